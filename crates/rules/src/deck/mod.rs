@@ -1,0 +1,2 @@
+mod legal;
+pub use legal::*;

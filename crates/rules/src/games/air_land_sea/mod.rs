@@ -1,0 +1,3 @@
+//! Air, Land & Sea.
+
+pub(super) const REFEREE: Option<&dyn crate::engine::Referee> = None;

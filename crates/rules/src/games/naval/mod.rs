@@ -1,0 +1,3 @@
+//! Naval.
+
+pub(super) const REFEREE: Option<&dyn crate::engine::Referee> = None;
