@@ -1,24 +1,27 @@
-//! Bots, written once against the rulebook trait. They decide on redealt worlds, never the true state.
+//! Bots, written once against the rulebook trait. They get a game only as a [`Sight`], which deals
+//! guesses at the hidden cards and never gives out the true state.
+
+mod lookahead;
+mod playout;
+mod search;
+mod sight;
+pub mod simulation;
+mod strategy;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::catalogue::CardId;
-use crate::engine::{Chance, Events, Outcome, Rulebook, Seat, Seeded};
+pub use playout::Playout;
+pub(crate) use playout::playout;
+use sight::Sight;
+pub(crate) use strategy::{Strategy, Tuning};
 
-/// What bots need to know of a game beyond its rules.
-pub(crate) trait Strategy: Rulebook {
-    /// How likely `seat` is to win an unfinished game from here, from 0 to 1. It has to be cheap.
-    fn appraise(setup: &Self::Setup, state: &Self::State, seat: Seat) -> f32;
-
-    /// Who took, or is to take, the first turn; asked right after `start`, and again at the end.
-    fn first_player(setup: &Self::Setup, state: &Self::State) -> Seat;
-
-    /// The distinct cards of its own deck that `seat` has drawn so far.
-    fn drawn(_setup: &Self::Setup, _state: &Self::State, _seat: Seat) -> Vec<CardId> {
-        Vec::new()
-    }
-}
+use crate::engine::{Chance, Seat};
 
 /// A computer player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -33,6 +36,18 @@ pub enum Bot {
 }
 
 impl Bot {
+    /// Weakest first.
+    pub const ALL: [Bot; 3] = [Bot::Random, Bot::Greedy, Bot::Search];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::Greedy => "greedy",
+            Self::Search => "search",
+        }
+    }
+
+    /// The bot's move in `seat`; `None` if the seat has no choice.
     pub(crate) fn choose<G: Strategy>(
         self,
         setup: &G::Setup,
@@ -40,28 +55,47 @@ impl Bot {
         seat: Seat,
         chance: &mut dyn Chance,
     ) -> Option<G::Move> {
-        let mut moves = Vec::new();
-        G::choices(setup, state, seat, &mut moves);
-        (!moves.is_empty()).then(|| moves.swap_remove(chance.index(moves.len())))
+        if G::outcome(setup, state).is_some() {
+            return None;
+        }
+        self.decide(&Sight::<G>::new(setup, state, seat), &mut Vec::new(), chance)
+    }
+
+    /// `moves` is scratch space, which a playout reuses.
+    fn decide<G: Strategy>(
+        self,
+        sight: &Sight<G>,
+        moves: &mut Vec<G::Move>,
+        chance: &mut dyn Chance,
+    ) -> Option<G::Move> {
+        sight.choices(moves);
+        if moves.len() < 2 {
+            return moves.pop();
+        }
+        let best = match self {
+            Self::Random => chance.index(moves.len()),
+            Self::Greedy => lookahead::rank(sight, moves, chance).first()?.index,
+            Self::Search => search::best(sight, moves, chance)?,
+        };
+        Some(moves.swap_remove(best))
     }
 }
 
-/// How one bot game went.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Playout {
-    pub outcome: Option<Outcome>,
-    pub decisions: u32,
+impl fmt::Display for Bot {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
 }
 
-pub(crate) fn playout<G: Strategy>(setup: &G::Setup, bots: &[Bot], seed: u64) -> Playout {
-    let (chance, events) = (&mut Seeded::new(seed), &mut Events::ignored());
-    let mut state = G::start(setup, chance, events);
-    let mut decisions = 0;
-    while let Some(seat) = G::to_act(setup, &state).first()
-        && let Some(chosen) = bots[seat].choose::<G>(setup, &state, seat, chance)
-    {
-        G::apply(setup, &mut state, seat, &chosen, chance, events);
-        decisions += 1;
+/// A name that is no bot's.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("there is no bot called {0:?}; the bots are random, greedy and search")]
+pub struct UnknownBot(String);
+
+impl FromStr for Bot {
+    type Err = UnknownBot;
+
+    fn from_str(name: &str) -> Result<Self, UnknownBot> {
+        Self::ALL.into_iter().find(|bot| bot.name() == name).ok_or_else(|| UnknownBot(name.to_owned()))
     }
-    Playout { outcome: G::outcome(setup, &state), decisions }
 }

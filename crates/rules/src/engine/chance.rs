@@ -39,7 +39,16 @@ impl Seeded {
 
     /// One of many independent generators under a seed, such as one for each game or move.
     pub fn stream(seed: u64, stream: u64) -> Self {
-        Self::new(Self::new(seed).0.next_u64().wrapping_add(Self::new(!stream).0.next_u64()))
+        Self::new(Self::stream_seed(seed, stream))
+    }
+
+    pub(crate) fn stream_seed(seed: u64, stream: u64) -> u64 {
+        Self::new(seed).0.next_u64().wrapping_add(Self::new(!stream).0.next_u64())
+    }
+
+    /// A generator seeded by two draws from another source.
+    pub(crate) fn from_chance(chance: &mut dyn Chance) -> Self {
+        Self::new(u64::from(chance.below(u32::MAX)) << 32 | u64::from(chance.below(u32::MAX)))
     }
 }
 

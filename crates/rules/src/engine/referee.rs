@@ -221,11 +221,11 @@ impl<G: Strategy> Referee for Adapter<G> {
 }
 
 /// MessagePack with field names: compact, and still readable after a field is added.
-fn encode(value: &impl Serialize) -> Result<Vec<u8>, Corrupt> {
+pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, Corrupt> {
     rmp_serde::to_vec_named(value).map_err(corrupt)
 }
 
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Corrupt> {
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Corrupt> {
     rmp_serde::from_slice(bytes).map_err(corrupt)
 }
 

@@ -1,0 +1,28 @@
+//! The wall between a bot and the true state.
+
+use crate::engine::{Chance, Rulebook, Seat};
+
+/// A game as one seat knows it. No other module can read `truth`, and the conformance suite shows that
+/// neither method below gives away a secret.
+pub(super) struct Sight<'a, G: Rulebook> {
+    pub(super) setup: &'a G::Setup,
+    pub(super) seat: Seat,
+    truth: &'a G::State,
+}
+
+impl<'a, G: Rulebook> Sight<'a, G> {
+    pub(super) fn new(setup: &'a G::Setup, truth: &'a G::State, seat: Seat) -> Self {
+        Self { setup, seat, truth }
+    }
+
+    /// Replaces `moves` with what the seat may do, which is the same in every world.
+    pub(super) fn choices(&self, moves: &mut Vec<G::Move>) {
+        moves.clear();
+        G::choices(self.setup, self.truth, self.seat, moves);
+    }
+
+    /// A fresh guess at everything that the seat cannot see.
+    pub(super) fn world(&self, chance: &mut dyn Chance) -> G::State {
+        G::redeal(self.setup, self.truth, self.seat, chance)
+    }
+}

@@ -1,1 +1,0 @@
-//! The suite that every game passes.

@@ -1,0 +1,37 @@
+//! The suite passes a sound game, and catches each kind of fault.
+
+use std::panic::catch_unwind;
+
+use super::run;
+use super::tricks::{Fault, Tricks};
+
+#[test]
+fn a_sound_game_passes() {
+    run::<Tricks<false>>(&Fault::None, 2, 0..20);
+    run::<Tricks<true>>(&Fault::None, 2, 0..20);
+}
+
+#[test]
+fn each_fault_is_caught_by_the_check_meant_for_it() {
+    let complaints = [
+        (Fault::NeverEnds, "does not end"),
+        (Fault::LosesACard, "not conserved"),
+        (Fault::OffersTooMuch, "does not come back as its move"),
+        (Fault::AcceptsTooMuch, "was not offered"),
+        (Fault::Overflows, "overflow"),
+        (Fault::ForgetsAField, "loading changes the state"),
+        (Fault::HasItsOwnDice, "replay goes another way"),
+        (Fault::LeaksInView, "shows what is hidden"),
+        (Fault::LeaksInRefusal, "gives away a secret"),
+        (Fault::LeaksInOrder, "or their order"),
+        (Fault::RedealsNothing, "hardly varies"),
+        (Fault::RedealsInPart, "(\"unseen\", 0) hardly varies"),
+        (Fault::SaysNothing, "has no sentence"),
+    ];
+    for (fault, complaint) in complaints {
+        let cause = catch_unwind(|| run::<Tricks<false>>(&fault, 2, 0..20)).expect_err(complaint);
+        let message =
+            cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref::<&str>().copied());
+        assert!(message.is_some_and(|message| message.contains(complaint)), "{fault:?}: {message:?}");
+    }
+}
