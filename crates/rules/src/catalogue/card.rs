@@ -78,6 +78,15 @@ impl Value {
     pub const MARKS: [&str; 3] = ["X", "*", "-"];
     /// Small enough that no sum over a deck overflows, or loses precision in JavaScript.
     pub const INTEGERS: RangeInclusive<i64> = -1_000_000_000..=1_000_000_000;
+
+    /// Reads a folded word for true or false.
+    pub(crate) fn boolean(word: &str) -> Option<bool> {
+        match word {
+            "true" | "yes" | "y" | "1" => Some(true),
+            "false" | "no" | "n" | "0" => Some(false),
+            _ => None,
+        }
+    }
 }
 
 impl fmt::Display for Value {

@@ -1,2 +1,18 @@
+//! Deck lists, the formats that rule on them, and their verdicts.
+
+mod compiled;
+mod format;
+mod judge;
 mod legal;
-pub use legal::*;
+mod list;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+pub(crate) use compiled::{Compiled, CompiledRule, Matches, copy_limit};
+pub use format::{FormatSpec, Rule, RuleKind, Severity};
+pub use judge::Judge;
+pub(crate) use judge::Line;
+pub use legal::{LegalDeck, LegalEntry};
+pub use list::{Count, DeckEntry, DeckList};
+pub use verdict::{Verdict, Violation};

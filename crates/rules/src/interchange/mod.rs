@@ -1,0 +1,3 @@
+//! Files that people send and receive: card sheets and deck lists.
+
+pub mod sheet;

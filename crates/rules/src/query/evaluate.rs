@@ -1,0 +1,109 @@
+//! Finds the cards that match a query.
+
+use memchr::memmem::Finder;
+
+use super::{Prose, Query, Test};
+use crate::catalogue::{CardId, CardSet, Catalogue, Key};
+
+/// What a query is answered from.
+pub(crate) struct Context<'a> {
+    pub(crate) catalogue: &'a Catalogue,
+    /// The zone that the cards are in, when they are in a deck. Otherwise `zone:` asks where they may be.
+    pub(crate) zone: Option<usize>,
+    /// The cards that each format named by `legal:` allows.
+    pub(crate) legal: &'a [(String, CardSet)],
+}
+
+impl Context<'_> {
+    pub(crate) fn matches(&self, query: &Query) -> CardSet {
+        let mut cards = self.catalogue.no_cards();
+        self.add(query, &mut cards);
+        cards
+    }
+
+    fn add(&self, query: &Query, cards: &mut CardSet) {
+        let (catalogue, index) = (self.catalogue, self.catalogue.index());
+        match query {
+            Query::Any(options) => options.iter().for_each(|option| self.add(option, cards)),
+            Query::All(terms) => {
+                cards.union_with(&self.intersection(terms.iter().map(|term| self.matches(term))))
+            }
+            Query::Not(inner) => {
+                let mut others = self.matches(inner);
+                others.toggle_range(..);
+                cards.union_with(&others);
+            }
+            Query::Contains(prose, word) if !word.contains(' ') => self.add_word(*prose, word, cards),
+            Query::Contains(prose, phrase) => {
+                let finder = Finder::new(phrase);
+                self.add_checked(*prose, phrase, |text| finder.find(text.as_bytes()).is_some(), cards);
+            }
+            Query::Is(Prose::Name, name) => cards.insert_range(catalogue.named(name)),
+            Query::Is(Prose::Text, whole) => {
+                self.add_checked(Prose::Text, whole, |text| text == whole, cards)
+            }
+            Query::Id(id) => {
+                let id = if id.contains('.') {
+                    CardId::from(id.as_str())
+                } else {
+                    CardId::new(catalogue.id(), id)
+                };
+                cards.extend(catalogue.find(id.as_str(), id.author()));
+            }
+            Query::Type(kind) => index.types.add_equal(kind, cards),
+            Query::Set(set) => index.sets.add_equal(set, cards),
+            Query::Zone(None) => {}
+            Query::Zone(Some(zone)) => self.add_zone(*zone, cards),
+            Query::Legal { format, .. } => {
+                let named = self.legal.iter().filter(|(id, _)| id == format);
+                named.for_each(|(_, allowed)| cards.union_with(allowed));
+            }
+            Query::Attribute(attribute, test) => match test {
+                Test::Equals(key) => index.attributes[*attribute].add_equal(key, cards),
+                Test::Between(range) => index.attributes[*attribute].add_between(range, cards),
+                Test::HasValue => index.attributes[*attribute].add_all(cards),
+            },
+        }
+    }
+
+    fn intersection(&self, sets: impl Iterator<Item = CardSet>) -> CardSet {
+        let mut common = self.catalogue.no_cards();
+        common.insert_range(..);
+        sets.for_each(|set| common.intersect_with(&set));
+        common
+    }
+
+    fn add_word(&self, prose: Prose, word: &str, cards: &mut CardSet) {
+        match prose {
+            Prose::Name => self.catalogue.index().names.add_containing(word, cards),
+            Prose::Text => self.catalogue.index().texts.add_containing(word, cards),
+        }
+    }
+
+    /// Adds the cards that hold every word of `phrase`, and whose whole name or text passes `check`.
+    fn add_checked(&self, prose: Prose, phrase: &str, check: impl Fn(&str) -> bool, cards: &mut CardSet) {
+        let holders = phrase.split(' ').map(|word| {
+            let mut holders = self.catalogue.no_cards();
+            self.add_word(prose, word, &mut holders);
+            holders
+        });
+        cards.extend(self.intersection(holders).ones().filter(|position| match prose {
+            Prose::Name => check(self.catalogue.folded_name(*position)),
+            Prose::Text => check(&self.catalogue.index().folded_texts[*position]),
+        }));
+    }
+
+    fn add_zone(&self, zone: usize, cards: &mut CardSet) {
+        let system = self.catalogue.system();
+        match self.zone {
+            Some(actual) if actual == zone => cards.insert_range(..),
+            Some(_) => {}
+            None => {
+                let allowing =
+                    system.types.iter().filter(|(_, zones)| zones.as_slice().contains(&system.zones[zone]));
+                allowing
+                    .for_each(|(kind, _)| self.catalogue.index().types.add_equal(&Key::text(kind), cards));
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The one query language, which serves both search and deck rules.
+
+mod evaluate;
+mod fields;
+mod parse;
+mod search;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use std::ops::RangeInclusive;
+
+pub(crate) use evaluate::Context;
+pub use fields::{FIELDS, Field};
+pub(crate) use parse::{Usage, parse};
+pub use search::{Found, Search, SearchError};
+
+use crate::catalogue::Key;
+
+/// The longest search, in characters.
+pub const MAX_SEARCH_LENGTH: usize = 500;
+/// The longest query in a deck rule, in characters. A ban list makes a long one.
+pub const MAX_RULE_LENGTH: usize = 10_000;
+/// How deep brackets and negations may nest.
+pub const MAX_DEPTH: usize = 16;
+/// How many words one search, or one whole format, may look for in names and text.
+pub const MAX_WORDS: usize = 64;
+
+/// Why a query cannot be read.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message} (at position {position})")]
+pub struct QueryError {
+    /// In characters, from 0.
+    pub position: usize,
+    pub message: String,
+    /// The nearest field or value to a misspelt one.
+    pub suggestion: Option<String>,
+}
+
+impl QueryError {
+    fn new(position: usize, message: impl Into<String>) -> Self {
+        Self { position, message: message.into(), suggestion: None }
+    }
+
+    fn suggesting(mut self, suggestion: Option<&str>) -> Self {
+        if let Some(nearest) = suggestion {
+            self.message += &format!(" Did you mean `{nearest}`?");
+        }
+        Self { suggestion: suggestion.map(str::to_owned), ..self }
+    }
+}
+
+/// A query that has been checked against a system. Text in it is folded.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Query {
+    All(Vec<Query>),
+    Any(Vec<Query>),
+    Not(Box<Query>),
+    Contains(Prose, String),
+    Is(Prose, String),
+    Id(String),
+    Type(Key),
+    Set(Key),
+    /// A zone of the system, by index; `None` for a name that is no zone.
+    Zone(Option<usize>),
+    Legal {
+        format: String,
+        position: usize,
+    },
+    /// An attribute of the system, by index.
+    Attribute(usize, Test),
+}
+
+/// Where words are looked for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Prose {
+    Name,
+    Text,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Test {
+    Equals(Key),
+    Between(RangeInclusive<i64>),
+    HasValue,
+}
+
+impl Query {
+    /// Visits each test, with whether it counts for a card (`true`) or, under a negation, against.
+    fn each_test(&self, positive: bool, visit: &mut impl FnMut(&Query, bool)) {
+        match self {
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().for_each(|part| part.each_test(positive, visit))
+            }
+            Self::Not(inner) => inner.each_test(!positive, visit),
+            test => visit(test, positive),
+        }
+    }
+
+    pub(crate) fn mentions_zone(&self) -> bool {
+        let mut found = false;
+        self.each_test(true, &mut |test, _| found |= matches!(test, Self::Zone(_)));
+        found
+    }
+
+    /// How many scans of a vocabulary the query takes. They are its only costly part.
+    pub(crate) fn words(&self) -> usize {
+        let mut scans = 0;
+        self.each_test(true, &mut |test, _| {
+            if let Self::Contains(_, words) | Self::Is(Prose::Text, words) = test {
+                scans += words.split(' ').count();
+            }
+        });
+        // A bare word is looked for in both name and text.
+        scans.div_ceil(2)
+    }
+}
