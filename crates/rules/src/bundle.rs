@@ -90,7 +90,10 @@ impl Bundle {
                 }
                 ("", _, "md" | "txt" | "") => {}
                 _ => {
-                    return Err(fault(format!("{id}/{path}"), "a system's folder has no place for this file"));
+                    return Err(fault(
+                        format!("{id}/{path}"),
+                        "a system's folder has no place for this file",
+                    ));
                 }
             }
         }
