@@ -1,6 +1,6 @@
 //! A system: one game's card types, attributes and deck zones.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::Visibility;
 use crate::json::{FieldError, step};
 use crate::query::FIELDS;
-use crate::text::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose, fold};
+use crate::text::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose, fold, nearest};
 
 /// A system as its designer writes it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -73,6 +73,17 @@ impl System {
     /// The index of a zone.
     pub fn zone(&self, name: &str) -> Option<usize> {
         self.zones.iter().position(|zone| zone == name)
+    }
+
+    /// Refuses a name that is no integer attribute, and suggests the nearest that is.
+    pub(crate) fn check_integer(&self, attribute: &str) -> Result<(), String> {
+        if self.attributes.get(attribute) == Some(&AttributeKind::Integer) {
+            return Ok(());
+        }
+        let integers = self.attributes.iter().filter(|(_, kind)| **kind == AttributeKind::Integer);
+        let hint = nearest(attribute, integers.map(|(name, _)| name.as_str()));
+        let hint = hint.map(|name| format!(" Did you mean `{name}`?")).unwrap_or_default();
+        Err(format!("The system has no integer attribute `{attribute}`.{hint}"))
     }
 
     /// Every fault in the definition.

@@ -2,11 +2,11 @@
 
 use chrono::NaiveDate;
 
-use super::format::{FormatSpec, Rule, RuleKind};
-use crate::catalogue::{AttributeKind, CardSet, Catalogue, Value};
+use super::{FormatSpec, Line, Rule, RuleKind};
+use crate::catalogue::{CardSet, Catalogue, Value};
 use crate::json::FieldError;
 use crate::query::{self, Context, MAX_WORDS, Query, Usage};
-use crate::text::{check_name, nearest};
+use crate::text::check_name;
 
 #[derive(Debug)]
 pub(crate) struct Compiled {
@@ -28,7 +28,7 @@ pub(crate) struct Matches(Vec<CardSet>);
 
 impl Matches {
     pub(crate) fn new(query: &Query, catalogue: &Catalogue) -> Self {
-        let zones = if query.mentions_zone() { catalogue.system().zones.len() } else { 1 };
+        let zones = if query.mentions_zone() { catalogue.system().zones.len().max(1) } else { 1 };
         Self(
             (0..zones)
                 .map(|zone| Context { catalogue, zone: Some(zone), legal: &[] }.matches(query))
@@ -36,8 +36,39 @@ impl Matches {
         )
     }
 
+    pub(crate) fn in_zone(&self, zone: usize) -> &CardSet {
+        self.0.get(zone).unwrap_or(&self.0[0])
+    }
+
     pub(crate) fn contains(&self, position: usize, zone: usize) -> bool {
-        self.0.get(zone).or(self.0.first()).is_some_and(|cards| cards.contains(position))
+        self.in_zone(zone).contains(position)
+    }
+
+    pub(super) fn among<'l>(&self, lines: &'l [Line]) -> impl Iterator<Item = &'l Line> {
+        lines.iter().filter(|line| self.contains(line.position, line.zone))
+    }
+}
+
+impl CompiledRule {
+    /// Whether the lines meet the rule's `when`.
+    pub(crate) fn applies_to(&self, lines: &[Line]) -> bool {
+        self.when.as_ref().is_none_or(|when| when.among(lines).next().is_some())
+    }
+
+    /// What each matching copy of a card adds to the rule's total.
+    pub(crate) fn weight(&self, catalogue: &Catalogue, position: usize) -> i64 {
+        let summed = self.rule.attribute.as_ref();
+        summed.map_or(1, |attribute| catalogue.cards()[position].face.integer(attribute).unwrap_or(0))
+    }
+
+    pub(crate) fn total(&self, catalogue: &Catalogue, lines: &[Line]) -> i64 {
+        self.of.among(lines).map(|line| i64::from(line.count) * self.weight(catalogue, line.position)).sum()
+    }
+
+    /// The most copies that a `copies` rule allows of one card.
+    pub(crate) fn copy_limit(&self, catalogue: &Catalogue, position: usize) -> Option<i64> {
+        let own = |attribute: &String| catalogue.cards()[position].face.integer(attribute);
+        self.rule.max_from.as_ref().and_then(own).or(self.rule.max)
     }
 }
 
@@ -64,11 +95,15 @@ impl Compiled {
                 }));
             }
         }
-        if parsed.iter().flat_map(|(_, of, when)| of.iter().chain(when)).map(Query::words).sum::<usize>()
-            > MAX_WORDS
-        {
+        let queries = || parsed.iter().flat_map(|(_, of, when)| of.iter().chain(when));
+        if queries().map(Query::words).sum::<usize>() > MAX_WORDS {
             let message =
                 format!("A format looks for at most {MAX_WORDS} words; name cards with `id:` or `name=`.");
+            faults.push(FieldError::new("/rules", message));
+        }
+        if queries().map(Query::comparisons).sum::<usize>() > FormatSpec::MAX_COMPARISONS {
+            let message =
+                format!("A format compares attributes at most {} times.", FormatSpec::MAX_COMPARISONS);
             faults.push(FieldError::new("/rules", message));
         }
         if !faults.is_empty() {
@@ -93,13 +128,16 @@ impl Compiled {
 
     /// Whether a card is in the pool, and in some zone escapes every rule that allows none of it.
     pub(crate) fn allows(&self, position: usize, catalogue: &Catalogue, date: NaiveDate) -> bool {
-        let bars = |zone: usize, CompiledRule { rule, of, when }: &CompiledRule| {
+        let bars = |zone: usize, compiled: &CompiledRule| {
+            let CompiledRule { rule, of, when } = compiled;
             of.contains(position, zone)
                 && when.as_ref().is_none_or(|when| when.contains(position, zone))
                 && match rule.kind {
                     RuleKind::Forbid => true,
                     RuleKind::Count => rule.max == Some(0) || rule.one_of.as_deref() == Some(&[0]),
-                    RuleKind::Copies => copy_limit(rule, catalogue, position).is_some_and(|limit| limit < 1),
+                    RuleKind::Copies => {
+                        compiled.copy_limit(catalogue, position).is_some_and(|limit| limit < 1)
+                    }
                     RuleKind::Sum => false,
                 }
         };
@@ -109,13 +147,6 @@ impl Compiled {
                 .iter()
                 .any(|zone| !self.binding(date).any(|rule| bars(*zone, rule)))
     }
-}
-
-/// The most copies that a `copies` rule allows of one card.
-pub(crate) fn copy_limit(rule: &Rule, catalogue: &Catalogue, position: usize) -> Option<i64> {
-    let own =
-        rule.max_from.as_ref().and_then(|attribute| catalogue.cards()[position].face.integer(attribute));
-    own.or(rule.max)
 }
 
 /// Collects the faults of one rule.
@@ -145,6 +176,9 @@ impl Checker<'_> {
             rule.message.as_ref().map(|message| check_name(message, Rule::MAX_MESSAGE_LENGTH))
         {
             self.fault("message", fault);
+        }
+        if rule.message.as_ref().is_some_and(|message| message.matches("{cards}").count() > 1) {
+            self.fault("message", "A message names `{cards}` at most once.");
         }
         if rule.from.zip(rule.until).is_some_and(|(from, until)| from > until) {
             self.fault("until", "`until` is before `from`.");
@@ -200,18 +234,14 @@ impl Checker<'_> {
         }
         if one_of.is_some_and(|totals| !(1..=Rule::MAX_ONE_OF).contains(&totals.len())) {
             self.fault("one_of", format!("`one_of` lists from 1 to {} totals.", Rule::MAX_ONE_OF));
+        } else if one_of.is_some_and(|totals| !totals.iter().any(|total| rule.admits(*total, rule.max))) {
+            self.fault("one_of", "No total in `one_of` lies between `min` and `max`.");
         }
     }
 
     fn check_attribute(&mut self, field: &str, attribute: &Option<String>) {
-        let attributes = &self.catalogue.system().attributes;
-        if let Some(attribute) = attribute
-            && attributes.get(attribute) != Some(&AttributeKind::Integer)
-        {
-            let integers = attributes.iter().filter(|(_, kind)| **kind == AttributeKind::Integer);
-            let hint = nearest(attribute, integers.map(|(name, _)| name.as_str()));
-            let hint = hint.map(|name| format!(" Did you mean `{name}`?")).unwrap_or_default();
-            self.fault(field, format!("The system has no integer attribute `{attribute}`.{hint}"));
+        if let Some(Err(fault)) = attribute.as_ref().map(|name| self.catalogue.system().check_integer(name)) {
+            self.fault(field, fault);
         }
     }
 }

@@ -35,6 +35,8 @@ pub struct FormatSpec {
 impl FormatSpec {
     /// Inherited ones included.
     pub const MAX_RULES: usize = 200;
+    /// Tests of attributes, in all of a format's queries together. Each may read the whole catalogue.
+    pub const MAX_COMPARISONS: usize = 500;
     pub const MAX_SETS: usize = 100;
     /// How many formats a chain of `extends` may hold.
     pub const MAX_ANCESTRY: usize = 8;
@@ -101,6 +103,18 @@ impl Rule {
 
     pub(crate) fn applies_on(&self, date: NaiveDate) -> bool {
         self.from.is_none_or(|from| from <= date) && self.until.is_none_or(|until| date <= until)
+    }
+
+    /// The greatest total, for a rule that has one total.
+    pub(crate) fn greatest(&self) -> Option<i64> {
+        if self.kind == RuleKind::Forbid { Some(0) } else { self.max }
+    }
+
+    /// Whether a total keeps the rule. `max` is given, since a card may set its own.
+    pub(crate) fn admits(&self, total: i64, max: Option<i64>) -> bool {
+        self.min.is_none_or(|min| min <= total)
+            && max.is_none_or(|max| total <= max)
+            && self.one_of.as_ref().is_none_or(|totals| totals.contains(&total))
     }
 }
 

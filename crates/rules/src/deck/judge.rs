@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chrono::NaiveDate;
 
-use super::compiled::{Compiled, CompiledRule, Matches, copy_limit};
+use super::compiled::{Compiled, CompiledRule, Matches};
 use super::{DeckList, LegalDeck, LegalEntry, RuleKind, Verdict, Violation};
 use crate::catalogue::{Card, Catalogue};
 use crate::snapshot::{Format, Snapshot};
@@ -28,6 +28,18 @@ pub(crate) struct Line {
     pub(crate) count: u32,
 }
 
+impl Line {
+    /// Where a card in a zone is, or would go, among sorted lines.
+    pub(crate) fn find(lines: &[Self], position: usize, zone: usize) -> Result<usize, usize> {
+        lines.binary_search_by_key(&(position, zone), |line| (line.position, line.zone))
+    }
+
+    /// The copies of a card in a zone, among sorted lines.
+    pub(crate) fn count_of(lines: &[Self], position: usize, zone: usize) -> u32 {
+        Self::find(lines, position, zone).map_or(0, |index| lines[index].count)
+    }
+}
+
 /// A list, read against the catalogue.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Resolved {
@@ -38,11 +50,11 @@ pub(crate) struct Resolved {
 }
 
 /// One way in which lines break a rule.
-struct Breach<'a> {
+pub(crate) struct Breach<'a> {
     actual: i64,
     max: Option<i64>,
     /// The lines among which the cards at fault are.
-    among: &'a [Line],
+    pub(crate) among: &'a [Line],
 }
 
 impl<'a> Judge<'a> {
@@ -110,7 +122,11 @@ impl<'a> Judge<'a> {
     /// Whether lines, sorted and merged as `resolve` leaves them, keep a format's rules.
     pub(crate) fn is_legal(&self, compiled: &Compiled, lines: &[Line]) -> bool {
         lines.iter().all(|line| compiled.pool.contains(line.position))
-            && compiled.binding(self.date).all(|rule| self.breaches(rule, lines).is_empty())
+            && compiled.binding(self.date).all(|rule| self.keeps(rule, lines))
+    }
+
+    pub(crate) fn keeps(&self, rule: &CompiledRule, lines: &[Line]) -> bool {
+        self.breaches(rule, lines).is_empty()
     }
 
     fn rule_on(&self, Resolved { lines, faults }: Resolved) -> Verdict {
@@ -149,59 +165,45 @@ impl<'a> Judge<'a> {
             let CompiledRule { rule, of, when } = compiled;
             let report =
                 if rule.severity.is_violation() { &mut verdict.violations } else { &mut verdict.warnings };
-            report.extend(self.breaches(compiled, lines).into_iter().map(|Breach { actual, max, among }| {
-                let triggers = when.as_ref().map(|when| self.cards_matching(when, lines)).unwrap_or_default();
-                Violation::of_rule(rule, actual, max, &self.cards_matching(of, among), &triggers)
-            }));
+            let room = Verdict::MAX_VIOLATIONS.saturating_sub(report.len());
+            let triggers = when.as_ref().map(|when| self.cards_matching(when, lines)).unwrap_or_default();
+            for Breach { actual, max, among } in self.breaches(compiled, lines).into_iter().take(room) {
+                report.push(Violation::of_rule(
+                    rule,
+                    actual,
+                    max,
+                    &self.cards_matching(of, among),
+                    &triggers,
+                ));
+            }
         }
     }
 
     fn cards_matching(&self, matches: &Matches, lines: &[Line]) -> Vec<&'a Card> {
-        let mut positions: Vec<_> = matching(matches, lines).map(|line| line.position).collect();
+        let mut positions: Vec<_> = matches.among(lines).map(|line| line.position).collect();
         positions.dedup();
         positions.into_iter().map(|position| &*self.catalogue().cards()[position]).collect()
     }
 
-    fn breaches<'l>(
-        &self,
-        CompiledRule { rule, of, when }: &CompiledRule,
-        lines: &'l [Line],
-    ) -> Vec<Breach<'l>> {
-        if when.as_ref().is_some_and(|when| matching(when, lines).next().is_none()) {
+    pub(crate) fn breaches<'l>(&self, compiled: &CompiledRule, lines: &'l [Line]) -> Vec<Breach<'l>> {
+        if !compiled.applies_to(lines) {
             return Vec::new();
         }
-        let catalogue = self.catalogue();
-        let weight = |line: &Line| {
-            let face = || &catalogue.cards()[line.position].face;
-            i64::from(line.count)
-                * rule.attribute.as_ref().map_or(1, |summed| face().integer(summed).unwrap_or(0))
-        };
+        let (catalogue, rule) = (self.catalogue(), &compiled.rule);
         let breach = |among: &'l [Line], max: Option<i64>| {
-            let actual = matching(of, among).map(weight).sum();
-            let is_kept = rule.min.is_none_or(|min| min <= actual)
-                && max.is_none_or(|max| actual <= max)
-                && rule.one_of.as_ref().is_none_or(|totals| totals.contains(&actual));
-            (!is_kept).then_some(Breach { actual, max, among })
+            let actual = compiled.total(catalogue, among);
+            (!rule.admits(actual, max)).then_some(Breach { actual, max, among })
         };
-        match rule.kind {
-            RuleKind::Count | RuleKind::Sum => breach(lines, rule.max).into_iter().collect(),
-            RuleKind::Forbid => breach(lines, Some(0)).into_iter().collect(),
-            RuleKind::Copies => lines
-                .chunk_by(|left, right| {
-                    catalogue.first_namesake(left.position) == catalogue.first_namesake(right.position)
-                })
-                .filter_map(|namesakes| {
-                    let limits =
-                        matching(of, namesakes).filter_map(|line| copy_limit(rule, catalogue, line.position));
-                    breach(namesakes, limits.min())
-                })
-                .collect(),
+        if rule.kind != RuleKind::Copies {
+            return breach(lines, rule.greatest()).into_iter().collect();
         }
+        let name = |line: &Line| catalogue.first_namesake(line.position);
+        let limit = |line: &Line| compiled.copy_limit(catalogue, line.position);
+        lines
+            .chunk_by(|left, right| name(left) == name(right))
+            .filter_map(|namesakes| breach(namesakes, compiled.of.among(namesakes).filter_map(limit).min()))
+            .collect()
     }
-}
-
-fn matching<'l>(matches: &'l Matches, lines: &'l [Line]) -> impl Iterator<Item = &'l Line> {
-    lines.iter().filter(|line| matches.contains(line.position, line.zone))
 }
 
 impl Resolved {

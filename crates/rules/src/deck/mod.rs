@@ -9,7 +9,7 @@ mod list;
 mod tests;
 mod verdict;
 
-pub(crate) use compiled::{Compiled, CompiledRule, Matches, copy_limit};
+pub(crate) use compiled::{Compiled, CompiledRule};
 pub use format::{FormatSpec, Rule, RuleKind, Severity};
 pub use judge::Judge;
 pub(crate) use judge::Line;

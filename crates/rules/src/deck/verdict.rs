@@ -22,6 +22,12 @@ pub struct Verdict {
     pub warnings: Vec<Violation>,
 }
 
+impl Verdict {
+    /// The most violations, and the most warnings, that a verdict lists. Only a huge list that breaks many
+    /// `copies` rules at once reaches it.
+    pub const MAX_VIOLATIONS: usize = 3000;
+}
+
 /// One broken rule.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Violation {

@@ -2,6 +2,7 @@
 
 mod evaluate;
 mod fields;
+mod filter;
 mod parse;
 mod search;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use std::ops::RangeInclusive;
 
 pub(crate) use evaluate::Context;
 pub use fields::{FIELDS, Field};
+pub(crate) use filter::Filter;
 pub(crate) use parse::{Usage, parse};
 pub use search::{Found, Search, SearchError};
 
@@ -25,6 +27,8 @@ pub const MAX_RULE_LENGTH: usize = 10_000;
 pub const MAX_DEPTH: usize = 16;
 /// How many words one search, or one whole format, may look for in names and text.
 pub const MAX_WORDS: usize = 64;
+/// How many different formats one search may name with `legal:`.
+pub const MAX_FORMATS: usize = 8;
 
 /// Why a query cannot be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -103,7 +107,26 @@ impl Query {
         found
     }
 
-    /// How many scans of a vocabulary the query takes. They are its only costly part.
+    /// How many tests of attributes the query makes.
+    pub(crate) fn comparisons(&self) -> usize {
+        let mut comparisons = 0;
+        self.each_test(true, &mut |test, _| comparisons += usize::from(matches!(test, Self::Attribute(..))));
+        comparisons
+    }
+
+    /// Makes the sets that are hidden match nothing, as if they did not exist.
+    fn forget_sets(&mut self, is_hidden: &impl Fn(&str) -> bool) {
+        match self {
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter_mut().for_each(|part| part.forget_sets(is_hidden))
+            }
+            Self::Not(inner) => inner.forget_sets(is_hidden),
+            Self::Set(Key::Text(set)) if is_hidden(set) => *self = Self::Any(Vec::new()),
+            _ => {}
+        }
+    }
+
+    /// How many scans of a vocabulary the query takes.
     pub(crate) fn words(&self) -> usize {
         let mut scans = 0;
         self.each_test(true, &mut |test, _| {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::fields::{FIELDS, Target};
-use super::{Context, MAX_WORDS, Query, QueryError, Usage, parse};
+use super::{Filter, QueryError};
 use crate::catalogue::{AttributeKind, CardSet, Catalogue, Key};
 use crate::text::{fold, nearest};
 
@@ -47,8 +47,8 @@ impl Search<'_> {
         let ranks = sort_ranks(self.sort, catalogue).map_err(SearchError::Sort)?;
         let namesakes = catalogue.named(self.query);
         let exact = || namesakes.clone().filter(|position| catalogue.is_official(*position));
-        let mut cards = match self.matches(catalogue, legal) {
-            Ok(cards) => cards,
+        let mut cards = match Filter::new(self.query, catalogue, self.viewer, legal) {
+            Ok(filter) => filter.in_catalogue(),
             // A pasted name need not be a valid query.
             Err(_) if exact().next().is_some() => catalogue.no_cards(),
             Err(error) => return Err(error.into()),
@@ -57,57 +57,18 @@ impl Search<'_> {
         Ok(self.page(&cards, &namesakes, &ranks))
     }
 
-    fn matches(
-        &self,
-        catalogue: &Catalogue,
-        legal: impl Fn(&str) -> Option<CardSet>,
-    ) -> Result<CardSet, QueryError> {
-        let query = parse(self.query, catalogue.system(), Usage::Search)?;
-        if query.words() > MAX_WORDS {
-            return Err(QueryError::new(0, format!("A search has at most {MAX_WORDS} words.")));
-        }
-        let (mut formats, mut asked_for) = (Vec::new(), Vec::new());
-        query.each_test(true, &mut |test, positive| {
-            if let Query::Legal { format, position } = test {
-                let unknown = || QueryError::new(*position, format!("The system has no format `{format}`."));
-                formats.push(legal(format).map(|allowed| (format.clone(), allowed)).ok_or_else(unknown));
-            }
-            match test {
-                Query::Set(Key::Text(set))
-                    if catalogue.set(set).is_some_and(|set| !set.is_visible_to(self.viewer)) => {}
-                Query::Id(_) | Query::Set(_) | Query::Legal { .. } if positive => {
-                    asked_for.push(test.clone())
-                }
-                _ => {}
-            }
-        });
-        let context =
-            Context { catalogue, zone: None, legal: &formats.into_iter().collect::<Result<Vec<_>, _>>()? };
-        let mut cards = context.matches(&query);
-        if asked_for.is_empty() {
-            cards.intersect_with(catalogue.official());
-        } else {
-            // Fan cards and withdrawn ones appear only where the query asks for them by id, set or format.
-            let asked_for = context.matches(&Query::Any(asked_for));
-            let mut scope = catalogue.official().clone();
-            scope.extend(
-                asked_for
-                    .difference(catalogue.official())
-                    .filter(|card| catalogue.is_visible(*card, self.viewer)),
-            );
-            cards.intersect_with(&scope);
-        }
-        Ok(cards)
-    }
-
     fn page(&self, cards: &CardSet, namesakes: &Range<usize>, ranks: &[Vec<u32>]) -> Found {
         let key = |position: usize| {
             let ranks: [u32; MAX_SORT_FIELDS] =
                 std::array::from_fn(|field| ranks.get(field).map_or(0, |ranks| ranks[position]));
             (!namesakes.contains(&position), ranks, position)
         };
+        let total = cards.count_ones(..);
+        if self.after.is_some_and(|after| after >= cards.len()) {
+            return Found { positions: Vec::new(), total, has_more: false };
+        }
         let cursor = self.after.map(key);
-        let wanted = self.limit + 1;
+        let wanted = self.limit.saturating_add(1);
         let mut positions: Vec<usize> = if ranks.is_empty() && namesakes.is_empty() {
             // Positions are in order of name already.
             cards.ones().skip_while(|position| Some(*position) <= self.after).take(wanted).collect()
@@ -122,7 +83,7 @@ impl Search<'_> {
         };
         let has_more = positions.len() > self.limit;
         positions.truncate(self.limit);
-        Found { positions, total: cards.count_ones(..), has_more }
+        Found { positions, total, has_more }
     }
 }
 
@@ -136,7 +97,7 @@ fn sort_ranks(sort: &str, catalogue: &Catalogue) -> Result<Vec<Vec<u32>>, QueryE
     }
     let directed = |field: &str| {
         let field = fold(field);
-        let mut ranks = ascending_ranks(field.trim_start_matches('-'), catalogue)?;
+        let mut ranks = ascending_ranks(field.strip_prefix('-').unwrap_or(&field), catalogue)?;
         if field.starts_with('-') {
             ranks.iter_mut().filter(|rank| **rank != u32::MAX).for_each(|rank| *rank = u32::MAX - 1 - *rank);
         }
