@@ -1,0 +1,3 @@
+//! The naval game's tests.
+
+mod conformance;
