@@ -17,7 +17,7 @@ const READY: f32 = 0.35;
 const OVERRUN: f32 = 1.0;
 const ENEMY_CARD: f32 = 1.3;
 /// A card that is showing and will counterattack unless the next seat deals with it.
-const THREAT: f32 = 0.4;
+const THREAT: f32 = 0.9;
 const HINDRANCE: f32 = 0.3;
 /// Each further copy of a card in one hand is worth this share of the one before.
 const COPY: f32 = 0.7;
