@@ -48,8 +48,10 @@ pub(super) enum Event {
     Recovered { seat: Seat, card: CardId },
     /// A capture brought a cannon back.
     CannonRegained { seat: Seat, size: Size },
-    /// An enemy card left its stack.
+    /// An enemy card was destroyed.
     Destroyed { stack: u8, card: CardId },
+    /// A gun was cut out.
+    Captured { stack: u8, card: CardId },
     /// An enemy card lost this turn's counterattack.
     Silenced { stack: u8, card: CardId },
     /// An enemy card attacked a cannon. `count` is 0 if the cannon was braced.
@@ -108,6 +110,7 @@ impl Event {
             Self::Recovered { seat, card } => format!("{} takes back {}.", who(seat), what(card)),
             Self::CannonRegained { seat, size } => format!("{} regains the {size} pounder.", who(seat)),
             Self::Destroyed { stack, card } => format!("{} on {} is destroyed.", what(card), at(stack)),
+            Self::Captured { stack, card } => format!("{} on {} is captured.", what(card), at(stack)),
             Self::Silenced { stack, card } => format!("{} on {} is silenced.", what(card), at(stack)),
             Self::CannonStruck { card, seat, size, token, count, .. } => {
                 let tokens =

@@ -147,7 +147,7 @@ impl<'a> Judge<'a> {
     fn target(self, place: u8) -> Result<&'a Rules, Foul> {
         let stack = self.state.stacks.get(usize::from(place)).ok_or(Foul::NoTarget)?;
         let top = stack.top().map(|card| &self.setup[card]).filter(|rules| !rules.grid.is_empty());
-        Foul::AlreadyHit.unless(!stack.hit)?;
+        Foul::AlreadyHit.unless(stack.fate.is_none())?;
         Foul::TargetGuarded.unless(!self.state.is_guarded(self.setup, place))?;
         top.ok_or(Foul::NoTarget)
     }

@@ -7,7 +7,7 @@ use super::cards::Kind;
 use super::effects::{Hindrance, Power};
 use super::event::Event;
 use super::setup::Card;
-use super::state::Phase;
+use super::state::{Fate, Phase};
 use crate::engine::{Audience, Seat};
 
 impl Battle<'_> {
@@ -66,7 +66,7 @@ impl Battle<'_> {
 
     fn fire(&mut self, seat: Seat, Firing { cannon, ammunition, stack }: Firing) {
         self.lay_down(seat, ammunition);
-        self.state.stack_mut(stack).hit = true;
+        self.state.stack_mut(stack).fate = Some(Fate::Destroyed);
         let cannon = &mut self.state.player_mut(seat).cannon[usize::from(cannon)];
         cannon.this_turn.shots += 1;
         self.events.public(|| Event::Fired {
@@ -94,7 +94,8 @@ impl Battle<'_> {
             rules.powers.iter().for_each(|power| improve(cannon, power));
         }
         if let Some(stack) = targets.stack {
-            self.state.stack_mut(stack).hit = true;
+            let fate = if rules.has(&Power::Capture {}) { Fate::Captured } else { Fate::Destroyed };
+            self.state.stack_mut(stack).fate = Some(fate);
         }
         if let Some(size) = targets.regain {
             let this_turn = Drill { inactive: true, ..Drill::default() };

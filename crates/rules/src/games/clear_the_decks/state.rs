@@ -134,10 +134,18 @@ pub(super) struct Stack {
     pub vessel: Vessel,
     /// From the bottom up.
     pub layers: Vec<Layer>,
-    /// The top card will be destroyed when the attack ends.
-    pub hit: bool,
+    /// What will become of the top card when the attack ends.
+    pub fate: Option<Fate>,
     /// Nothing here counterattacks this turn.
     pub silenced: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Fate {
+    Destroyed,
+    /// Taken whole, and so without its consequences.
+    Captured,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -160,7 +168,7 @@ impl Layer {
 
 impl Stack {
     pub(super) fn new(vessel: Vessel, layers: Vec<Layer>) -> Self {
-        Self { vessel, layers, hit: false, silenced: false }
+        Self { vessel, layers, fate: None, silenced: false }
     }
 
     /// The top card, if it is face up.

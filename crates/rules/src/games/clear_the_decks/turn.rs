@@ -8,7 +8,7 @@ use super::cards::Kind;
 use super::effects::{Ability, Deed, EnemyDeck, Hindrance, Power};
 use super::enemy::Volleys;
 use super::event::Event;
-use super::state::{Consequence, Ending, Layer, Phase};
+use super::state::{Consequence, Ending, Fate, Layer, Phase};
 use crate::engine::Seat;
 
 pub(super) const HAND_LIMIT: usize = 8;
@@ -41,7 +41,7 @@ impl Battle<'_> {
         let is_tight = |battle: &Self| battle.state.stacks.iter().all(|stack| stack.has_hull(setup));
         let was_tight = is_tight(self);
         for place in self.state.places() {
-            self.destroy_if_hit(place);
+            self.remove_if_hit(place);
         }
         if was_tight && !is_tight(self) {
             self.answer_first_leak();
@@ -49,15 +49,18 @@ impl Battle<'_> {
         self.resolve_consequences();
     }
 
-    fn destroy_if_hit(&mut self, place: u8) {
+    fn remove_if_hit(&mut self, place: u8) {
         let stack = self.state.stack_mut(place);
-        let is_hit = mem::take(&mut stack.hit);
-        let Some(card) = stack.layers.pop_if(|_| is_hit).map(Layer::card) else { return };
+        let fate = stack.fate.take();
+        let Some(card) = stack.layers.pop_if(|_| fate.is_some()).map(Layer::card) else { return };
         // What it uncovers waits for the next turn, even if it lies face up.
         stack.silenced = true;
         match self.setup[card].kind.deck() {
             Some(deck) => self.state.enemy_deck(deck).discard.push(card),
             None => self.state.removed.push(card),
+        }
+        if fate == Some(Fate::Captured) {
+            return self.events.public(|| Event::Captured { stack: place, card: self.setup.id(card) });
         }
         self.events.public(|| Event::Destroyed { stack: place, card: self.setup.id(card) });
         for ability in &self.setup[card].abilities {

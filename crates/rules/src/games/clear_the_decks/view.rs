@@ -92,7 +92,7 @@ struct Stack {
     beneath: Vec<Option<CardId>>,
     /// Whether it still has a Hull. The game is won when no stack has.
     hull: bool,
-    /// The top card will be destroyed when the attack ends.
+    /// The top card will be destroyed or captured when the attack ends.
     hit: bool,
     /// The top card does not counterattack this turn.
     silenced: bool,
@@ -202,7 +202,7 @@ impl Stack {
             top: downwards.next().flatten(),
             beneath: downwards.collect(),
             hull: stack.has_hull(setup),
-            hit: stack.hit,
+            hit: stack.fate.is_some(),
             silenced: stack.silenced,
             guarded: state.is_guarded(setup, place),
         }

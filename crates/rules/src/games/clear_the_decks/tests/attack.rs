@@ -19,7 +19,7 @@ fn any_cannon_fires_any_kind_of_ammunition() {
     for (shot, target) in [("round", "bulwark"), ("chain", "main-sail"), ("grape", "topman")] {
         for cannon in 0..3 {
             let mut game = Game::solo(&format!("{shot}-shot"), &[target, ""]);
-            assert!(game.act(0, fire(cannon, shot, 0)).state.stacks[0].hit);
+            assert!(game.act(0, fire(cannon, shot, 0)).state.stacks[0].fate.is_some());
         }
     }
 }

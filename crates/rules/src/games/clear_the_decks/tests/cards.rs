@@ -16,7 +16,7 @@ fn an_advanced_tactic_keeps_its_officer_in_hand_but_uses_him_for_the_turn() {
 }
 
 #[test]
-fn cutting_out_removes_a_face_up_gun_and_nothing_else() {
+fn cutting_out_removes_only_a_face_up_gun_and_spares_its_consequences() {
     let mut game = Game::solo("cutting-out-attack midshipman", &["heavy-cannon", "bulwark"]);
     assert_eq!(game.refusal(0, cut_out(Some(0), 1, None)), "no_target");
     game.act(0, cut_out(Some(0), 0, None)).end_turn();
@@ -30,7 +30,7 @@ fn cutting_out_restores_a_lost_cannon_loaded_but_unable_to_fire_that_turn() {
     game.act(0, cut_out(Some(0), 0, Some("36")));
     assert_eq!(game.battery(0), "18d 36");
     assert_eq!(game.refusal(0, fire(1, "round", 1)), "cannon_inactive");
-    assert!(game.end_turn().act(0, fire(1, "round", 1)).state.stacks[1].hit);
+    assert!(game.end_turn().act(0, fire(1, "round", 1)).state.stacks[1].fate.is_some());
 }
 
 #[test]

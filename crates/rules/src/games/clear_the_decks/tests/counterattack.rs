@@ -56,7 +56,7 @@ fn more_attacks_than_cannon_wrap_round_and_skip_wrecks() {
 
 #[test]
 fn a_gun_does_one_damage_unless_it_says_more() {
-    assert_eq!(after("18 24 36", &["medium-cannon", "heavy-cannon"]), "18 24dd 36d");
+    assert_eq!(after("18 24 36", &[GUN, "heavy-cannon"]), "18 24dd 36d");
 }
 
 #[test]
@@ -148,6 +148,12 @@ fn an_empty_enemy_deck_is_reshuffled_and_with_no_discards_the_draw_fails() {
         game.state.enemy_deck(deck).discard = game.cards(discarded);
         assert_eq!(game.end_turn().tops(), format!("{crew} {discarded}"));
     }
+}
+
+#[test]
+fn consequences_come_after_reloading_and_before_the_counterattack() {
+    let mut game = Game::solo("round-shot", &["heavy-cannon", GUN]);
+    assert_eq!(game.act(0, fire(2, "round", 0)).end_turn().battery(0), "18 36r");
 }
 
 #[test]

@@ -31,6 +31,12 @@ fn defeat_by_boarders_is_immediate_even_with_a_marine_in_hand() {
 }
 
 #[test]
+fn a_consequence_can_take_the_last_cannon() {
+    let mut game = Game::solo("round-shot", &["heavy-cannon", ""]).armed(0, "36d");
+    assert_eq!(game.act(0, fire(0, "round", 0)).end_turn().result(), Some((vec![], "cannon_lost")));
+}
+
+#[test]
 fn an_event_can_take_the_last_cannon() {
     let mut game = Game::solo("round-shot", &["bulwark lucky-shot", ""]).armed(0, "18dd");
     assert_eq!(game.act(0, fire(0, "round", 0)).end_turn().result(), Some((vec![], "cannon_lost")));

@@ -92,7 +92,7 @@ fn smokey_deck_cancels_the_next_players_draw_powers_and_gifts_for_one_turn() {
 fn damp_powder_makes_the_next_players_heaviest_ready_cannon_inactive() {
     let mut game = uncovering("damp-powder", |game| game.holding(1, "round-shot").armed(1, "18 24 36r"));
     assert_eq!(game.refusal(1, fire(1, "round", 0)), "cannon_inactive");
-    assert!(game.end_turn().end_turn().act(1, fire(1, "round", 0)).state.stacks[0].hit);
+    assert!(game.end_turn().end_turn().act(1, fire(1, "round", 0)).state.stacks[0].fate.is_some());
 }
 
 #[test]

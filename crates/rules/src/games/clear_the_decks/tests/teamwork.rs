@@ -118,13 +118,13 @@ fn the_surgeon_returns_no_marine_no_ammunition_and_nothing_of_his_own_player() {
 #[test]
 fn a_bot_asks_for_a_chaser_that_saves_the_day_and_its_teammate_fires_it() {
     for bot in [Bot::Greedy, Bot::Search] {
-        let game = Game::against(2, &["heavy-cannon", "bulwark bulwark"]).armed(0, "18rd");
+        let game = Game::against(2, &["light-cannon", "bulwark bulwark"]).armed(0, "18rdd");
         let mut game = game.holding(1, "bow-chaser round-shot");
         while game.state.turn == 1 {
             let seat = game.to_act()[0];
             let chosen = bot.choose::<ClearTheDecks>(&game.setup, &game.state, Seat(seat), &mut game.chance);
             game.act(seat, json!(chosen.unwrap().written(&game.setup)));
         }
-        assert_eq!((&*game.tops(), &*game.battery(0)), ("bow-hull bulwark", "18d"), "{bot}");
+        assert_eq!((&*game.tops(), &*game.battery(0)), ("bow-hull bulwark", "18dd"), "{bot}");
     }
 }
