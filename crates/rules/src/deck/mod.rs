@@ -6,7 +6,7 @@ mod judge;
 mod legal;
 mod list;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod verdict;
 
 pub(crate) use compiled::{Compiled, CompiledRule};

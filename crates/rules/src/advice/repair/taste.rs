@@ -1,13 +1,14 @@
 //! Which cards suit a list, judged without knowing the game.
 //!
 //! A designer's pool shows what a sound deck looks like: a list is steered toward its mix of types, and
-//! toward its curve with a lean to the cheap end. Cards that are like the player's own come first.
+//! toward its curve with a lean to the cheap end. Cards that are like the player's own come first, and
+//! a card outside its default zone last.
 
 use std::collections::{BTreeMap, HashMap};
 
 use indexmap::IndexSet;
 
-use super::survey::{Slot, Survey};
+use super::survey::{MOST_CARDS, Slot, Survey};
 use crate::advice::curve_attribute;
 use crate::catalogue::{Face, Value};
 use crate::deck::{DeckList, Line};
@@ -36,7 +37,8 @@ pub(super) struct Choice {
     /// The copies in the player's list, with those that name a wrong zone.
     written: u32,
     shelves: [usize; 2],
-    likeness: f64,
+    /// What the card is worth whatever else is settled.
+    bias: f64,
 }
 
 pub(super) struct Taste {
@@ -66,7 +68,9 @@ impl Taste {
             let likeness: f64 =
                 labels(face).filter_map(|(label, vote)| Some(vote * favourites.get(&label)?)).sum();
             let shelves = both.map(|shelf| shelves.insert_full((slot.zone, shelf)).0);
-            Choice { slot, count: 0, written: slot.count_in(&chosen), shelves, likeness }
+            let is_aside = slot.zone != catalogue.zones_of(slot.position)[0];
+            let bias = likeness - if is_aside { f64::from(MOST_CARDS) } else { 0.0 };
+            Choice { slot, count: 0, written: slot.count_in(&chosen), shelves, bias }
         });
         let choices: Vec<_> = choices.collect();
         let (on_shelf, in_zone) = (vec![0.0; shelves.len()], vec![0.0; catalogue.system().zones.len()]);
@@ -87,7 +91,7 @@ impl Taste {
 
     /// How welcome a copy is, in cards by which the list falls short of its kind.
     pub(super) fn appeal(&self, choice: usize) -> f64 {
-        let Choice { slot, count, written, shelves, likeness } = &self.choices[choice];
+        let Choice { slot, count, written, shelves, bias } = &self.choices[choice];
         if (slot.held..*written).contains(count) {
             // The player chose this copy, and only put it in the wrong zone.
             return f64::MAX;
@@ -99,7 +103,7 @@ impl Taste {
             1..PLAYSET => 1.0,
             _ => -f64::from(*count),
         };
-        shelves.iter().map(shortfall).sum::<f64>() + likeness + repetition
+        shelves.iter().map(shortfall).sum::<f64>() + bias + repetition
     }
 }
 

@@ -1,0 +1,30 @@
+//! Tests of repair, stats and diffs.
+
+mod brute_force;
+mod built_in;
+mod diffs;
+mod repairs;
+mod scale;
+mod statistics;
+
+use super::{Repair, diff, repair};
+use crate::deck::{DeckList, Judge};
+
+fn size(list: &DeckList) -> u32 {
+    list.entries().iter().map(|entry| entry.count.get()).sum()
+}
+
+fn changes(repair: &Repair) -> u32 {
+    size(&repair.add) + size(&repair.remove)
+}
+
+/// Repairs a list, and checks that the parts of the answer agree.
+#[track_caller]
+fn checked_repair(judge: &Judge, list: &DeckList) -> Repair {
+    let repair = repair(judge, list);
+    assert_eq!(repair.verdict, judge.verdict(&repair.cards));
+    let difference = diff(judge.catalogue(), list, &repair.cards);
+    assert_eq!((&difference.add, &difference.remove), (&repair.add, &repair.remove));
+    assert!(repair.verdict.legal || (!repair.minimal && repair.cards == *list));
+    repair
+}

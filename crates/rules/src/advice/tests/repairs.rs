@@ -1,0 +1,101 @@
+//! Repairs in made-up formats.
+
+use serde_json::{Value as Json, json};
+
+use super::checked_repair;
+use crate::advice::Repair;
+use crate::deck::tests::{cards, deck, with_fans};
+use crate::testing::{TODAY, judge, tide};
+
+fn repaired(rules: &Json, list: &str) -> Repair {
+    checked_repair(&judge(&tide(&cards(), rules), "standard"), &deck(list))
+}
+
+#[track_caller]
+fn check(rules: &Json, list: &str, add: &str, remove: &str) {
+    let repair = repaired(rules, list);
+    assert_eq!((repair.add, repair.remove, repair.minimal), (deck(add), deck(remove), true));
+}
+
+#[test]
+fn a_legal_list_is_left_exactly_as_it_is() {
+    let repair = repaired(&json!([]), "1 eel@main, 1 crab, 1 eel");
+    assert!(repair.minimal && repair.cards == deck("1 eel@main, 1 crab, 1 eel"));
+}
+
+#[test]
+fn the_players_order_and_spelling_stay_and_new_cards_come_last() {
+    let rules = json!([{"kind": "count", "code": "relics", "of": "type:relic", "min": 1}, {"kind": "copies", "code": "copies", "max": 3}]);
+    assert_eq!(
+        repaired(&rules, "5 surge@main, 2 squid, 1 crab@side").cards,
+        deck("3 surge@main, 1 crab@side, 1 pearl")
+    );
+}
+
+#[test]
+fn a_tie_goes_to_keeping_the_players_cards() {
+    let rules = json!([{"kind": "count", "code": "relics", "of": "type:relic", "one_of": [0, 4]}]);
+    check(&rules, "1 pearl", "", "1 pearl");
+    check(&rules, "2 pearl", "2 pearl", "");
+}
+
+#[test]
+fn a_card_in_a_wrong_zone_is_the_first_choice_to_fill_its_right_one() {
+    let rules = json!([{"kind": "count", "code": "size", "of": "zone:main", "min": 3}]);
+    check(&rules, "1 crab, 2 surge@side", "2 surge", "2 surge@side");
+}
+
+#[test]
+fn removing_one_card_can_lift_a_rule_from_many() {
+    let singleton = json!([{"kind": "copies", "code": "singleton", "max": 1, "when": "id:kraken"}]);
+    check(&singleton, "1 kraken, 3 crab, 3 eel", "", "1 kraken");
+    let limits = json!([{"kind": "copies", "code": "copies", "max": 4, "max_from": "limit"}]);
+    check(&limits, "1 siren-old, 4 siren-new", "", "1 siren-old");
+}
+
+#[test]
+fn a_sum_can_be_mended_by_adding_a_negative_card() {
+    check(&json!([{"kind": "sum", "code": "budget", "attribute": "cost", "max": 6}]), "10 crab", "2 ebb", "");
+}
+
+#[test]
+fn added_cards_share_the_players_faction_and_fill_the_gap_in_the_curve() {
+    let card = |(faction, cost): (&str, i64)| json!({"name": format!("{faction} {cost}"), "type": "unit", "faction": faction, "cost": cost});
+    let cards =
+        ["deep", "reef", "sky"].into_iter().flat_map(|faction| [1, 5].map(|cost| card((faction, cost))));
+    let snapshot =
+        tide(&cards.collect(), &json!([{"kind": "count", "code": "size", "of": "zone:main", "min": 6}]));
+    let added = |list: &str| checked_repair(&judge(&snapshot, "standard"), &deck(list)).add;
+    assert_eq!(added("4 reef-5"), deck("2 reef-1"));
+    assert_eq!(added("5 sky-1"), deck("1 sky-5"));
+}
+
+#[test]
+fn an_oversized_list_loses_what_it_has_too_much_of() {
+    check(&json!([{"kind": "count", "code": "size", "max": 8}]), "1 crab, 8 kraken, 1 surge", "", "2 kraken");
+}
+
+#[test]
+fn a_format_that_no_list_can_meet_gets_an_honest_answer() {
+    let impossible = [
+        json!([{"kind": "count", "code": "size", "min": 9}, {"kind": "copies", "code": "copies", "max": 1}]),
+        json!([{"kind": "sum", "code": "odd", "of": "id:eel or id:ebb", "attribute": "cost", "one_of": [7]}]),
+        json!([{"kind": "count", "code": "size", "min": 1_000_000_000}]),
+    ];
+    for rules in impossible {
+        assert!(!repaired(&rules, "2 crab").verdict.legal, "{rules}");
+    }
+}
+
+#[test]
+fn only_cards_in_the_pool_are_kept_or_added() {
+    let size = json!([{"kind": "count", "code": "size", "of": "coral or ghost or eel", "min": 2}, {"kind": "copies", "code": "copies", "max": 1}]);
+    let snapshot = with_fans(&[
+        ("alice~open", json!({"sets": ["alice~reef"], "rules": size})),
+        ("alice~draft", json!({"sets": ["alice~vault"], "rules": size, "visibility": "private"})),
+    ]);
+    let repair =
+        |format| checked_repair(&snapshot.judge(format, Some("alice"), TODAY).unwrap(), &deck("1 eel"));
+    assert!(!repair("alice~open").verdict.legal);
+    assert_eq!(repair("alice~draft").cards, deck("1 alice~coral, 1 alice~ghost"));
+}
