@@ -1,0 +1,99 @@
+//! The embedded font, Vollkorn: its metrics, and its files for browsers and for the PNG renderer.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use resvg::usvg::{Font, FontData, FontKey, FontResolver, FontStyle};
+use skrifa::instance::{LocationRef, Size};
+use skrifa::{FontRef, MetadataProvider};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Style {
+    Regular,
+    Bold,
+    Italic,
+}
+
+struct Files {
+    ttf: &'static [u8],
+    woff2: &'static [u8],
+    /// A quarter of the size, and enough for most cards.
+    basic_woff2: &'static [u8],
+}
+
+macro_rules! files {
+    ($style:literal) => {
+        Files {
+            ttf: include_bytes!(concat!("../../assets/fonts/", $style, ".ttf")),
+            woff2: include_bytes!(concat!("../../assets/fonts/", $style, ".woff2")),
+            basic_woff2: include_bytes!(concat!("../../assets/fonts/", $style, "-basic.woff2")),
+        }
+    };
+}
+
+/// In the order of the styles.
+static FILES: [Files; 3] = [files!("regular"), files!("bold"), files!("italic")];
+static ADVANCES: LazyLock<[HashMap<char, f32>; 3]> = LazyLock::new(|| FILES.each_ref().map(advances));
+
+fn advances(files: &Files) -> HashMap<char, f32> {
+    let Ok(font) = FontRef::new(files.ttf) else { return HashMap::new() };
+    let (size, location) = (Size::unscaled(), LocationRef::default());
+    let (metrics, em) =
+        (font.glyph_metrics(size, location), f32::from(font.metrics(size, location).units_per_em));
+    let advance = |(letter, glyph)| Some((char::from_u32(letter)?, metrics.advance_width(glyph)? / em));
+    font.charmap().mappings().filter_map(advance).collect()
+}
+
+impl Style {
+    /// A letter's width as a part of the font size; `None` if the font lacks the letter.
+    pub(super) fn advance(self, letter: char) -> Option<f32> {
+        ADVANCES[self as usize].get(&letter).copied()
+    }
+
+    /// Whether only the full font file has this letter.
+    pub(super) fn needs_full_font(self, letter: char) -> bool {
+        !is_basic(letter) && self.advance(letter).is_some()
+    }
+
+    /// The attributes that select this style on a `<text>`.
+    pub(super) fn attributes(self) -> &'static str {
+        ["", r#" font-weight="700""#, r#" font-style="italic""#][self as usize]
+    }
+
+    /// The CSS that carries this style's font within a picture, since an `<img>` loads no other file.
+    pub(super) fn font_face(self, is_full: bool) -> String {
+        let files = &FILES[self as usize];
+        let data = STANDARD.encode(if is_full { files.woff2 } else { files.basic_woff2 });
+        let descriptor = ["", "font-weight:700;", "font-style:italic;"][self as usize];
+        format!("@font-face{{font-family:Vollkorn;{descriptor}src:url(data:font/woff2;base64,{data})}}")
+    }
+}
+
+/// The characters that `assets/fonts/subset.py` puts in the basic files.
+fn is_basic(letter: char) -> bool {
+    letter.is_ascii() || "·–—‘’“”…".contains(letter)
+}
+
+/// Gives the renderer these fonts and no others, so that a picture is the same on every machine.
+pub(super) struct Embedded;
+
+impl FontResolver for Embedded {
+    fn select_font(&self, font: &Font) -> Option<FontKey> {
+        let style = match (font.style(), font.weight()) {
+            (FontStyle::Normal, 700..) => Style::Bold,
+            (FontStyle::Normal, _) => Style::Regular,
+            _ => Style::Italic,
+        };
+        Some(FontKey(style as u64))
+    }
+
+    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
+        None
+    }
+
+    fn load(&self, key: FontKey) -> Option<FontData> {
+        Some(FontData::new(FILES.get(key.0 as usize)?.ttf, 0))
+    }
+}

@@ -1,0 +1,173 @@
+//! Pictures are checked by what the renderer makes of them, not by the sums that laid them out.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use quarterdeck_rules::catalogue::{Card, CardId, Face, System, Value};
+use resvg::usvg::{Node, Rect};
+use serde_json::json;
+
+use super::{back_svg, parse, png, render, svg};
+
+const LONG: &str = "The quick brown fox jumps over the lazy dog. ";
+
+fn system() -> System {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("seed-data/naval/system.json");
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+fn card(name: &str, kind: &str, text: &str) -> Card {
+    let attributes = json!({"rank": 3, "movement": 2, "attack": 14, "defense": 16, "arrows": ["n", "se"], "flavor": "Ahoy."});
+    let (name, kind, text) = (name.to_owned(), kind.to_owned(), text.to_owned());
+    let face =
+        Face { name, kind, text, attributes: serde_json::from_value(attributes).unwrap(), ..Face::default() };
+    Card { id: CardId::from("naval.test"), revision: 1, face, printings: Vec::new() }
+}
+
+/// Each line of text as the renderer read it, with the box around its ink in tenths of a millimetre.
+fn lines(svg: &str) -> Vec<(String, Rect)> {
+    fn gather(nodes: &[Node], lines: &mut Vec<(String, Rect)>) {
+        for node in nodes {
+            match node {
+                Node::Group(group) => gather(group.children(), lines),
+                Node::Text(text) => {
+                    let words = text.chunks().iter().map(|chunk| chunk.text()).collect();
+                    lines.push((words, text.flattened().bounding_box().unwrap()));
+                }
+                Node::Path(_) | Node::Image(_) => {}
+            }
+        }
+    }
+    let mut lines = Vec::new();
+    gather(parse(svg).unwrap().root().children(), &mut lines);
+    lines
+}
+
+fn prose(svg: &str) -> String {
+    lines(svg).into_iter().map(|(words, _)| words).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_naval_card_shows_all_that_the_rulebook_lists() {
+    let picture = svg("naval", &system(), &card("Harbor Sloop", "ship", "Draw a card."));
+    let expected = "Harbor Sloop Ship 2 Movement 14 Attack 16 Defense Draw a card. Ahoy. Naval withdrawn";
+    assert_eq!(prose(&picture), expected);
+    assert_eq!(picture.matches(r#"class="rank""#).count(), 3);
+    assert_eq!(picture.matches(r#"class="arrow-"#).count(), 2);
+    assert!(picture.contains(r#""arrow-n""#) && picture.contains(r#""arrow-se""#));
+    assert!(picture.len() < 60_000, "{} bytes", picture.len());
+}
+
+#[test]
+fn each_type_has_its_own_colour_and_ships_are_brown() {
+    let frame = |system_id: &str, kind: &str| {
+        let picture = svg(system_id, &system(), &card("Test", kind, ""));
+        picture.split("stop-color=\"").nth(1).unwrap().split('"').next().unwrap().to_owned()
+    };
+    for system_id in ["naval", "other"] {
+        let colours: HashSet<_> = system().types.keys().map(|kind| frame(system_id, kind)).collect();
+        assert_eq!(colours.len(), 9);
+    }
+    let rgb = |kind: &str| {
+        let [_, red, green, blue] =
+            u32::from_str_radix(&frame("naval", kind)[1..], 16).unwrap().to_be_bytes();
+        [red, green, blue]
+    };
+    assert!(matches!(rgb("ship"), [100..=160, 60..=110, 0..=59]));
+    assert!(matches!(rgb("flagship"), [170..=255, 0..=60, 0..=60]));
+    assert!(matches!(rgb("fortification"), [240..=255, 240..=255, 240..=255]));
+    assert!(matches!(rgb("action"), [0..=70, 0..=120, 160..=255]));
+}
+
+#[test]
+fn the_artwork_follows_the_card_and_nothing_else() {
+    let (mut other, first) = (card("Test", "ship", ""), svg("naval", &system(), &card("Test", "ship", "")));
+    other.face.image_url = Some("https://example.com/art.png".to_owned());
+    assert_eq!(svg("naval", &system(), &other), first);
+    other.id = CardId::from("naval.other");
+    assert_ne!(svg("naval", &system(), &other), first);
+}
+
+#[test]
+fn every_type_and_size_makes_a_sound_picture_whatever_its_numbers() {
+    let cases = [
+        ("Test", i64::MIN),
+        ("Steam Tower", 2),
+        ("Sloop Wall", 3),
+        ("Galley Battle", 4),
+        ("Boat Dock", i64::MAX),
+    ];
+    for (kind, (name, number)) in system().types.keys().flat_map(|kind| cases.map(|case| (kind, case))) {
+        let mut card = card(name, kind, "");
+        card.face.attributes =
+            ["rank", "attack"].map(|name| (name.to_owned(), Value::Integer(number))).into();
+        let picture = svg("naval", &system(), &card);
+        assert!(prose(&picture).starts_with(name), "{kind}");
+        assert!(!picture.contains("--"), "a doubled sign breaks the path of {kind} {name}");
+    }
+}
+
+#[test]
+fn markup_in_a_card_stays_text() {
+    let markup = r#"</text><script>x("&amp;")</script>]]>"#;
+    let mut hostile = card(markup, markup, &format!("{markup}\0\u{202e}\u{ffff}"));
+    hostile.face.attributes.insert("flavor".to_owned(), Value::Text(markup.to_owned()));
+    let system = System { name: markup.to_owned(), ..system() };
+    for (picture, times) in
+        [(svg("naval", &system, &hostile), 4), (svg("other", &system, &hostile), 5), (back_svg(&system), 1)]
+    {
+        assert!(!picture.contains("<script") && !picture.contains('\u{202e}'));
+        assert_eq!(prose(&picture).replace(' ', "").matches(markup).count(), times);
+    }
+}
+
+#[test]
+fn text_of_any_length_keeps_within_the_panels_and_off_other_lines() {
+    let cases = [
+        ("W".repeat(200), "m".repeat(10_000)),
+        (LONG.repeat(4), LONG.repeat(12)),
+        ("龍".repeat(200), "Ωμέγα корабль 龍の船\n".repeat(300)),
+        (format!("Z{}", "\u{301}".repeat(199)), String::new()),
+    ];
+    for (system_id, (name, text)) in cases.iter().flat_map(|case| [("naval", case), ("other", case)]) {
+        let lines = lines(&svg(system_id, &system(), &card(name, "ship", text)));
+        for (index, (words, ink)) in lines.iter().enumerate() {
+            assert!(
+                ink.left() > 42.0 && ink.right() < 588.0 && ink.top() > 36.0 && ink.bottom() < 862.0,
+                "{words}: {ink:?}"
+            );
+            let overlap = |other: &Rect| ink.intersect(other).is_some_and(|both| both.height() > 2.0);
+            assert!(!lines[..index].iter().any(|(_, other)| overlap(other)), "{words}");
+        }
+    }
+}
+
+#[test]
+fn text_shrinks_before_it_is_cut_and_a_cut_is_marked() {
+    let shown =
+        |sentences: usize| prose(&svg("other", &system(), &card("Test", "ship", &LONG.repeat(sentences))));
+    let whole = shown(20);
+    assert!(whole.contains(&LONG.repeat(20)) && !whole.contains('…'));
+    assert!(shown(200).contains('…'));
+}
+
+#[test]
+fn the_larger_font_file_is_embedded_only_where_a_letter_needs_it() {
+    let size = |name: &str| svg("other", &system(), &card(name, "ship", "")).len();
+    assert!(size("Корабль") > size("“Bosun’s” Ship") + 10_000);
+}
+
+#[test]
+fn a_png_has_the_size_of_a_card_and_shows_its_text() {
+    let picture = svg("other", &system(), &card("MMMMMMMMMM", "ship", ""));
+    let title =
+        render(&picture).unwrap().clone_rect(resvg::tiny_skia::IntRect::from_xywh(100, 55, 545, 55).unwrap());
+    let ink = title.unwrap().pixels().iter().filter(|pixel| pixel.red() < 80).count();
+    assert!((3000..15_000).contains(&ink), "{ink} dark pixels");
+
+    let bytes = png(&back_svg(&system())).unwrap();
+    assert_eq!(bytes[..4], *b"\x89PNG");
+    assert_eq!(bytes[16..24], [745_u32.to_be_bytes(), 1040_u32.to_be_bytes()].concat());
+    assert!(png("<svg").is_err());
+}
