@@ -1,1 +1,18 @@
-fn main() {}
+//! Quarterdeck: a card database and deck-building service that enforces deck rules and referees games.
+//!
+//! Imports run one way: `cli` → `api` → `service` → `store`, and each may use `quarterdeck_rules`.
+
+mod api;
+mod auth;
+mod built_in;
+mod cli;
+mod error;
+mod ids;
+mod service;
+mod settings;
+mod store;
+mod time;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

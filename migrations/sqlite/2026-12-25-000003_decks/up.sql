@@ -1,0 +1,37 @@
+-- A starter deck has no owner. A fork's parent may since have been deleted.
+CREATE TABLE decks (
+    id TEXT NOT NULL PRIMARY KEY,
+    owner_id TEXT REFERENCES users (id),
+    system_id TEXT NOT NULL REFERENCES systems (id),
+    format_id TEXT NOT NULL REFERENCES formats (id),
+    folded_name TEXT NOT NULL,
+    is_public BOOLEAN NOT NULL,
+    revision INTEGER NOT NULL,
+    parent_id TEXT,
+    created_at BIGINT NOT NULL,
+    updated_at BIGINT NOT NULL
+);
+CREATE INDEX decks_by_owner ON decks (owner_id, updated_at, id);
+CREATE INDEX decks_by_format ON decks (format_id, is_public, updated_at, id);
+CREATE INDEX decks_by_system ON decks (system_id, is_public, updated_at, id);
+CREATE INDEX decks_by_age ON decks (is_public, updated_at, id);
+
+CREATE TABLE deck_revisions (
+    deck_id TEXT NOT NULL REFERENCES decks (id) ON DELETE CASCADE,
+    revision INTEGER NOT NULL,
+    is_shared BOOLEAN NOT NULL,
+    content TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    PRIMARY KEY (deck_id, revision)
+);
+
+-- The cards and tags of each deck's newest revision. Two of the deck's columns are repeated here, so that
+-- a page of the public decks that hold a card is one short walk along an index.
+CREATE TABLE deck_terms (
+    deck_id TEXT NOT NULL REFERENCES decks (id) ON DELETE CASCADE,
+    term TEXT NOT NULL,
+    is_public BOOLEAN NOT NULL,
+    updated_at BIGINT NOT NULL,
+    PRIMARY KEY (deck_id, term)
+);
+CREATE INDEX deck_terms_by_term ON deck_terms (term, is_public, updated_at, deck_id);

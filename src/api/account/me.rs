@@ -1,0 +1,73 @@
+//! The caller's own account.
+
+use actix_web::web::{Data, Json};
+use actix_web::{HttpResponse, get, post};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+use validator::Validate;
+
+use super::sessions::check_password;
+use crate::api::http::{Body, Input, NoParams};
+use crate::auth::{Caller, Scope, Secret};
+use crate::error::Result;
+use crate::ids::Username;
+use crate::service::{Node, accounts};
+use crate::time::Timestamp;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(get_me).service(change_password);
+}
+
+#[derive(Serialize, ToSchema)]
+struct Account {
+    username: Username,
+    is_admin: bool,
+    created_at: Timestamp,
+    /// What the token in use may do.
+    scopes: Vec<Scope>,
+}
+
+/// Read the signed-in account
+#[utoipa::path(tag = "accounts", security(("bearer" = [])), responses(
+    (status = 200, description = "The account.", body = Account),
+))]
+#[get("/me")]
+async fn get_me(node: Data<Node>, caller: Caller, _: NoParams) -> Result<Json<Account>> {
+    let user = accounts::profile(&node, &caller).await?;
+    let scopes = caller.scopes.iter().collect();
+    Ok(Json(Account { username: user.id, is_admin: user.is_admin, created_at: user.created_at, scopes }))
+}
+
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"current_password": "correct horse battery", "new_password": "staple upon staple"})))]
+struct PasswordChange {
+    #[schema(value_type = String, format = Password)]
+    current_password: Secret,
+    #[validate(custom(function = check_password))]
+    #[schema(value_type = String, format = Password, min_length = 8, max_length = 1024)]
+    new_password: Secret,
+}
+
+impl Input for PasswordChange {}
+
+/// Change the password
+///
+/// Every other password sign-in ends. Personal tokens and granted apps go on working.
+#[utoipa::path(tag = "accounts", security(("password" = [])), request_body = PasswordChange, responses(
+    (status = 204, description = "Changed."),
+    (status = 403, description = "`wrong_password` or `password_sign_in_required`"),
+))]
+#[post("/me/password")]
+async fn change_password(
+    node: Data<Node>,
+    caller: Caller,
+    _: NoParams,
+    body: Result<Body<PasswordChange>>,
+) -> Result<HttpResponse> {
+    caller.require_password_sign_in()?;
+    let Body(PasswordChange { current_password, new_password }) = body?;
+    accounts::change_password(&node, caller, current_password, new_password).await?;
+    Ok(HttpResponse::NoContent().finish())
+}

@@ -1,0 +1,83 @@
+//! A card on the wire. What strangers see is serialised once for each edition.
+
+use std::borrow::Cow;
+
+use quarterdeck_rules::catalogue::{CardId, Face, Printing};
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+use utoipa::ToSchema;
+
+use crate::error::{Error, Result};
+use crate::service::library::Edition;
+
+/// A card, at its newest revision.
+#[derive(Serialize, ToSchema)]
+pub struct Card<'a> {
+    #[schema(value_type = CardId)]
+    id: &'a CardId,
+    system: &'a str,
+    #[serde(flatten)]
+    #[schema(inline, value_type = Face)]
+    face: &'a Face,
+    /// Counts from 1; an erratum makes the next.
+    revision: u32,
+    /// The sets that hold the card, oldest first.
+    #[schema(value_type = Vec<Printing>)]
+    printings: Vec<&'a Printing>,
+    /// Whether no set holds the card any longer.
+    withdrawn: bool,
+    /// The system owner's formats that allow the card today.
+    legal_in: Vec<&'a str>,
+}
+
+/// Writes an edition's cards for one viewer.
+pub struct CardWriter<'a> {
+    edition: &'a Edition,
+    viewer: Option<&'a str>,
+    /// Who can see the system, and sees no more of it than all such viewers do.
+    anyone: Option<&'a str>,
+    sees_private_formats: bool,
+}
+
+impl<'a> CardWriter<'a> {
+    /// The viewer can see the system.
+    pub fn new(edition: &'a Edition, viewer: Option<&'a str>) -> Self {
+        let anyone = edition.owner().filter(|_| !edition.is_visible_to(None));
+        let sees_private_formats = viewer != anyone
+            && edition.official_formats(viewer).count() > edition.official_formats(anyone).count();
+        Self { edition, viewer, anyone, sees_private_formats }
+    }
+
+    pub fn json(&self, position: usize) -> Result<Cow<'a, RawValue>> {
+        let is_author =
+            || self.viewer.is_some() && self.edition.catalogue().cards()[position].id.author() == self.viewer;
+        if self.sees_private_formats || is_author() {
+            return self.write(position, self.viewer).map(Cow::Owned);
+        }
+        self.edition.card_json(position, || self.write(position, self.anyone)).map(Cow::Borrowed)
+    }
+
+    pub fn each(&self, positions: impl IntoIterator<Item = usize>) -> Result<Vec<Cow<'a, RawValue>>> {
+        positions.into_iter().map(|position| self.json(position)).collect()
+    }
+
+    fn write(&self, position: usize, viewer: Option<&str>) -> Result<Box<RawValue>> {
+        let (edition, catalogue) = (self.edition, self.edition.catalogue());
+        let card = &catalogue.cards()[position];
+        let is_visible =
+            |printing: &&Printing| catalogue.set(&printing.set).is_some_and(|set| set.is_visible_to(viewer));
+        let printings: Vec<_> = card.printings.iter().filter(is_visible).collect();
+        let allowing =
+            edition.official_formats(viewer).filter(|format| edition.allows(format, position, edition.date));
+        let card = Card {
+            id: &card.id,
+            system: catalogue.id(),
+            face: &card.face,
+            revision: card.revision,
+            withdrawn: printings.is_empty(),
+            printings,
+            legal_in: allowing.map(|format| format.id.as_str()).collect(),
+        };
+        to_raw_value(&card).map_err(Error::internal)
+    }
+}

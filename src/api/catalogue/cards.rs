@@ -1,0 +1,188 @@
+//! Searching and reading cards.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use actix_web::http::header::ContentType;
+use actix_web::web::{Data, Path};
+use actix_web::{HttpRequest, HttpResponse, get};
+use quarterdeck_rules::catalogue::{CardId, Face};
+use quarterdeck_rules::query::{QueryError, Search, SearchError};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::card_json::{Card, CardWriter};
+use crate::api::http::{Cursor, Limit, NoParams, PageParams, Params, Tag, page_by_key, page_of};
+use crate::auth::Visitor;
+use crate::built_in::DEFAULT_SYSTEM;
+use crate::error::{Error, Evidence, Kind, Result};
+use crate::service::Node;
+use crate::service::library::Edition;
+use crate::store::catalogue;
+use crate::time::Timestamp;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(search_cards).service(get_card).service(list_card_revisions);
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct SearchParams {
+    /// The system to search; `naval` if left out.
+    #[param(example = "naval")]
+    system: Option<String>,
+    /// Bare words, `"phrases"`, `field:value`, `= != < <= > >=`, `-` for not, `or` and brackets.
+    #[serde(default)]
+    #[param(example = "type:ship rank<=2", max_length = 500)]
+    q: String,
+    /// Up to three fields, separated by commas, each with `-` for descending. The default is `name`.
+    #[serde(default)]
+    #[param(example = "-attack")]
+    sort: String,
+    #[serde(default)]
+    #[param(inline)]
+    limit: Limit,
+    #[param(value_type = Option<String>)]
+    cursor: Option<Cursor>,
+}
+
+/// One page of cards.
+#[derive(Serialize, ToSchema)]
+struct CardPage<'a> {
+    #[schema(value_type = Vec<Card>)]
+    items: Vec<Cow<'a, RawValue>>,
+    /// Pass it as `cursor` to get the next page; null on the last.
+    #[schema(required, value_type = Option<String>)]
+    next_cursor: Option<Cursor>,
+    /// How many cards match.
+    total: usize,
+}
+
+/// Search a system's cards
+///
+/// The whole query is first tried as a name, so a pasted name finds its card, at the top. Fan cards and
+/// withdrawn ones appear only where the query asks for them with `set:`, `id:` or `legal:`.
+#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])), params(SearchParams), responses(
+    (status = 200, description = "The matching cards.", body = CardPage),
+    (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
+    (status = 400, description = "`invalid_query`, with its `position` and perhaps a `suggestion`; or `invalid_parameter`"),
+    (status = 404, description = "`not_found`: there is no such system"),
+))]
+#[get("/cards")]
+async fn search_cards(
+    node: Data<Node>,
+    request: HttpRequest,
+    visitor: Visitor,
+    Params(params): Params<SearchParams>,
+) -> Result<HttpResponse> {
+    let viewer = visitor.catalogue_viewer();
+    let edition = node.library.system(params.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
+    let (catalogue, tag) = (edition.catalogue(), Tag::of(&edition, viewer));
+    let after = Cursor::key::<String>(&params.cursor)?
+        .map(|id| catalogue.find(&id, viewer).ok_or_else(Cursor::invalid));
+    let search = Search {
+        query: &params.q,
+        sort: &params.sort,
+        after: after.transpose()?,
+        limit: params.limit.0,
+        viewer,
+    };
+    let found = edition.search(&search, edition.date).map_err(|error| match error {
+        SearchError::Query(error) => query_error("invalid_query", "q", error),
+        SearchError::Sort(error) => query_error("invalid_parameter", "sort", error),
+    })?;
+    let last = found.positions.last().filter(|_| found.has_more);
+    let next_cursor = last.map(|last| Cursor::after(&catalogue.cards()[*last].id));
+    let items = CardWriter::new(&edition, viewer).each(found.positions)?;
+    Ok(tag.json(&request, &CardPage { items, next_cursor, total: found.total }))
+}
+
+fn query_error(code: &'static str, parameter: &str, error: QueryError) -> Error {
+    let problem = Error::field(code, format!("/{parameter}"), error.to_string()).of_kind(Kind::Malformed);
+    let evidence =
+        Evidence { position: Some(error.position), suggestion: error.suggestion, ..problem.evidence.clone() };
+    problem.with(evidence)
+}
+
+/// The edition that has a card that the viewer can see, and the card's position in it.
+pub(super) async fn find_card(node: &Node, id: &str, viewer: Option<&str>) -> Result<(Arc<Edition>, usize)> {
+    let system = id.split_once('.').map_or("", |(system, _)| system);
+    let edition = node.library.get(system).await?.filter(|edition| edition.is_visible_to(viewer));
+    let found =
+        edition.and_then(|edition| edition.catalogue().find(id, viewer).map(|position| (edition, position)));
+    found.ok_or_else(|| Error::not_found("card"))
+}
+
+/// Read a card
+#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])),
+    params(("id" = String, Path, example = "naval.harbor-sloop")),
+    responses(
+        (status = 200, description = "The card, even if it has been withdrawn.", body = Card),
+        (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
+    ),
+)]
+#[get("/cards/{id}")]
+async fn get_card(
+    node: Data<Node>,
+    request: HttpRequest,
+    visitor: Visitor,
+    id: Path<String>,
+    _: NoParams,
+) -> Result<HttpResponse> {
+    let viewer = visitor.catalogue_viewer();
+    let (edition, position) = find_card(&node, &id, viewer).await?;
+    let (tag, json) = (Tag::of(&edition, viewer), CardWriter::new(&edition, viewer).json(position)?);
+    Ok(tag
+        .not_modified(&request)
+        .unwrap_or_else(|| tag.ok().insert_header(ContentType::json()).body(json.get().to_owned())))
+}
+
+/// What a card said from one moment on.
+#[derive(Serialize, ToSchema)]
+pub struct CardRevision {
+    id: CardId,
+    revision: i32,
+    #[serde(flatten)]
+    #[schema(inline)]
+    face: Face,
+    /// The version of the system that brought the revision.
+    catalogue_version: i64,
+    created_at: Timestamp,
+}
+
+page_of!(CardRevisionPage, CardRevision);
+
+/// List a card's revisions
+#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])),
+    params(("id" = String, Path, example = "naval.harbor-sloop"), PageParams),
+    responses(
+        (status = 200, description = "Newest first.", body = CardRevisionPage),
+        (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
+    ),
+)]
+#[get("/cards/{id}/revisions")]
+async fn list_card_revisions(
+    node: Data<Node>,
+    request: HttpRequest,
+    visitor: Visitor,
+    id: Path<String>,
+    Params(PageParams { limit, cursor }): Params<PageParams>,
+) -> Result<HttpResponse> {
+    let viewer = visitor.catalogue_viewer();
+    let (edition, _) = find_card(&node, &id, viewer).await?;
+    let card = CardId::from(id.as_str());
+    let rows = node.database.read(move |connection| catalogue::card_revisions(connection, &id)).await?;
+    let revisions = rows.into_iter().map(|(revision, face, catalogue_version, created_at)| CardRevision {
+        id: card.clone(),
+        revision,
+        face,
+        catalogue_version,
+        created_at,
+    });
+    let total = Some(revisions.len());
+    let (items, next_cursor) = page_by_key(revisions.collect(), limit, &cursor, |item| item.revision)?;
+    Ok(Tag::of(&edition, viewer).json(&request, &CardRevisionPage { items, next_cursor, total }))
+}

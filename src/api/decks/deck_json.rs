@@ -1,0 +1,103 @@
+//! A deck on the wire.
+
+use actix_web::http::header;
+use actix_web::{HttpResponse, HttpResponseBuilder};
+use quarterdeck_rules::catalogue::Visibility;
+use quarterdeck_rules::deck::{DeckList, Verdict};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::api::PREFIX;
+use crate::api::http::page_of;
+use crate::ids::{DeckId, Username};
+use crate::service::decks::Judged;
+use crate::store::decks::Content;
+use crate::time::Timestamp;
+
+/// A saved list, at one revision. An illegal deck can be saved, but never seated.
+#[derive(Serialize, ToSchema)]
+pub struct Deck {
+    id: DeckId,
+    name: String,
+    description: String,
+    tags: Vec<String>,
+    visibility: Visibility,
+    system: String,
+    format: String,
+    cards: DeckList,
+    /// Counts from 1; every save makes the next. It is also the ETag.
+    revision: i32,
+    /// By today's cards and rules, so it can change without an edit.
+    verdict: Verdict,
+    /// Null for a starter deck.
+    #[schema(required)]
+    author: Option<Username>,
+    /// Whether it is one of the built-in decks, which anyone may play.
+    starter: bool,
+    /// The deck that this one was forked from, while that is public.
+    #[schema(required, value_type = Option<String>)]
+    parent: Option<DeckId>,
+    created_at: Timestamp,
+    /// When this revision was saved.
+    updated_at: Timestamp,
+}
+
+/// A deck's fields. A request that takes a deck ignores those of them that it has no use for.
+pub(super) const FIELDS: &[&str] = &[
+    "id",
+    "name",
+    "description",
+    "tags",
+    "visibility",
+    "system",
+    "format",
+    "cards",
+    "revision",
+    "verdict",
+    "author",
+    "starter",
+    "parent",
+    "created_at",
+    "updated_at",
+];
+
+page_of!(DeckPage, Deck);
+
+impl From<Judged> for Deck {
+    fn from(Judged { deck, verdict }: Judged) -> Self {
+        let Content { name, description, tags, visibility, system, format, cards } = deck.content;
+        Self {
+            id: deck.id,
+            name,
+            description,
+            tags,
+            visibility,
+            system,
+            format,
+            cards,
+            revision: deck.revision,
+            verdict,
+            starter: deck.owner.is_none(),
+            author: deck.owner,
+            parent: deck.parent,
+            created_at: deck.created_at,
+            updated_at: deck.updated_at,
+        }
+    }
+}
+
+pub(super) fn ok(deck: Judged) -> HttpResponse {
+    respond(HttpResponse::Ok(), deck)
+}
+
+pub(super) fn created(deck: Judged) -> HttpResponse {
+    let mut response = HttpResponse::Created();
+    response.insert_header((header::LOCATION, format!("{PREFIX}/decks/{}", deck.deck.id)));
+    respond(response, deck)
+}
+
+/// The ETag is for `If-Match` alone. No cache may keep a deck, since its verdict can change under one tag.
+fn respond(mut response: HttpResponseBuilder, deck: Judged) -> HttpResponse {
+    response.insert_header((header::ETAG, format!("\"{}\"", deck.deck.revision)));
+    response.insert_header((header::CACHE_CONTROL, "no-store")).json(Deck::from(deck))
+}

@@ -1,0 +1,184 @@
+//! Deck lists as files, in and out.
+
+use actix_web::web::{Data, Json, Path, Payload};
+use actix_web::{HttpRequest, HttpResponse, get, post};
+use quarterdeck_rules::deck::{DeckList, Judge, Verdict};
+use quarterdeck_rules::interchange::{
+    self, ExportError, ExportKind, Exported, ImportError, MAX_IMPORT_BYTES, Problem,
+};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+use validator::Validate;
+
+use super::deck_json::FIELDS;
+use crate::api::http::{Binary, Body, Input, Params, PublicUrl, download, read_bytes, rules};
+use crate::auth::{Scope, Visitor};
+use crate::error::{Error, Kind, Result};
+use crate::ids::DeckId;
+use crate::service::Node;
+use crate::service::decks::{self, Unsaved};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(import_deck).service(export_list).service(export_deck);
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct ImportParams {
+    /// The format whose cards the names are looked up in, and that gives the verdict.
+    #[param(example = "ensign")]
+    format: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ImportedDeck {
+    /// The file's title for the deck, if it has one.
+    #[schema(required)]
+    name: Option<String>,
+    format: String,
+    /// Every line that was understood.
+    cards: DeckList,
+    /// Every line that was not.
+    problems: Vec<Problem>,
+    verdict: Verdict,
+}
+
+/// Read a deck list from a file
+///
+/// Plain text, CSV, JSON, a Cockatrice deck or a deck code, told apart by content. Nothing is stored.
+#[utoipa::path(tag = "workshop", security((), ("bearer" = ["catalogue:read"])), params(ImportParams),
+    request_body(description = "The file, of at most 2 MiB.", content(
+        (String = "text/plain", example = "3 Harbor Sloop"),
+        (inline(Binary) = "application/octet-stream"),
+    )),
+    responses(
+        (status = 200, description = "What was understood, and what was not.", body = ImportedDeck),
+        (status = 422, description = "`unreadable_file` or `unknown_format`"),
+    ),
+)]
+#[post("/decks/import")]
+async fn import_deck(
+    node: Data<Node>,
+    request: HttpRequest,
+    visitor: Visitor,
+    Params(ImportParams { format }): Params<ImportParams>,
+    payload: Payload,
+) -> Result<Json<ImportedDeck>> {
+    let file = read_bytes(&request, payload, MAX_IMPORT_BYTES).await?;
+    let unsaved = Unsaved::open(&node, &visitor, format.clone(), None).await?;
+    let import = move || {
+        let judge = unsaved.judge()?;
+        let imported = interchange::import(&file, &judge).map_err(|error| match error {
+            ImportError::TooLarge(detail) => Error::new(Kind::TooLarge, "body_too_large", detail),
+            ImportError::Unreadable(detail) => Error::new(Kind::Invalid, "unreadable_file", detail),
+        })?;
+        let verdict = judge.verdict(&imported.cards);
+        Ok(Json(ImportedDeck {
+            name: imported.name,
+            format,
+            cards: imported.cards,
+            problems: imported.problems,
+            verdict,
+        }))
+    };
+    node.advising.run(import).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct ExportParams {
+    /// The kind of file; `text` by default. `tts` is a saved object for Tabletop Simulator.
+    #[serde(rename = "as", default)]
+    #[param(inline)]
+    kind: ExportKind,
+}
+
+/// A list to export. A whole deck may be sent; its other fields are ignored.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"name": "First try", "format": "ensign", "cards": [{"card": "naval.harbor-sloop", "count": 3}]})))]
+struct ListToExport {
+    format: String,
+    cards: DeckList,
+    #[validate(custom(function = rules::name))]
+    #[schema(min_length = 1, max_length = 200)]
+    name: Option<String>,
+    #[validate(custom(function = rules::description))]
+    #[schema(max_length = 10000)]
+    description: Option<String>,
+}
+
+impl Input for ListToExport {
+    const ECHOED: &[&str] = FIELDS;
+}
+
+fn export(deck: &Exported, kind: ExportKind, judge: &Judge, url: &PublicUrl) -> Result<HttpResponse> {
+    let back = url.card_back(judge.catalogue().id());
+    let file =
+        interchange::export(deck, kind, judge, &|card| url.picture_of(card), &back).map_err(|error| {
+            let code =
+                if matches!(error, ExportError::UnknownCard(_)) { "unknown_card" } else { "deck_too_large" };
+            Error::field(code, "/cards", error.to_string())
+        })?;
+    Ok(download(HttpResponse::Ok(), if deck.name.is_empty() { "deck" } else { deck.name }, file))
+}
+
+/// Export a list that is not saved
+#[utoipa::path(tag = "workshop", security((), ("bearer" = ["catalogue:read"])), params(ExportParams), request_body = ListToExport,
+    responses(
+        (status = 200, description = "The file.", content(
+            (inline(Binary) = "application/octet-stream"), ("text/plain"), ("text/csv"), ("application/json"), ("application/xml"),
+        )),
+        (status = 422, description = "`invalid_field` or `unknown_format`; for `tts`, `unknown_card` or `deck_too_large`"),
+    ),
+)]
+#[post("/decks/export")]
+async fn export_list(
+    node: Data<Node>,
+    visitor: Visitor,
+    url: PublicUrl,
+    Params(ExportParams { kind }): Params<ExportParams>,
+    Body(body): Body<ListToExport>,
+) -> Result<HttpResponse> {
+    let unsaved = Unsaved::open(&node, &visitor, body.format, None).await?;
+    let (name, description) = (body.name.unwrap_or_default(), body.description.unwrap_or_default());
+    export(
+        &Exported { name: &name, description: &description, list: &body.cards },
+        kind,
+        &unsaved.judge()?,
+        &url,
+    )
+}
+
+/// Export a deck
+///
+/// Every kind but `tts` imports as the same deck.
+#[utoipa::path(tag = "decks", security((), ("bearer" = ["decks:read"])),
+    params(("id" = String, Path, example = "ensign-iron-wall"), ExportParams),
+    responses(
+        (status = 200, description = "The file.", content(
+            (inline(Binary) = "application/octet-stream"), ("text/plain"), ("text/csv"), ("application/json"), ("application/xml"),
+        )),
+        (status = 422, description = "`deck_too_large`, for `tts`"),
+    ),
+)]
+#[get("/decks/{id}/export")]
+async fn export_deck(
+    node: Data<Node>,
+    visitor: Visitor,
+    id: Path<DeckId>,
+    url: PublicUrl,
+    Params(ExportParams { kind }): Params<ExportParams>,
+) -> Result<HttpResponse> {
+    let opened = decks::open(&node, &visitor, id.into_inner(), Scope::DecksRead).await?;
+    let content = &opened.deck.content;
+    export(
+        &Exported { name: &content.name, description: &content.description, list: &content.cards },
+        kind,
+        &opened.judge()?,
+        &url,
+    )
+}

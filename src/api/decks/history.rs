@@ -1,0 +1,200 @@
+//! A deck's revisions, the differences between decks, and forks.
+
+use actix_web::web::{Data, Json, Path};
+use actix_web::{HttpResponse, get, post};
+use quarterdeck_rules::advice::{Diff, diff};
+use quarterdeck_rules::catalogue::Visibility;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+use validator::Validate;
+
+use super::deck_json::{Deck, DeckPage, created, ok};
+use crate::api::http::{Cursor, Idempotent, IfMatch, Input, NoParams, PageParams, Params, rules};
+use crate::auth::{Caller, Scope, Visitor};
+use crate::error::Result;
+use crate::ids::DeckId;
+use crate::service::Node;
+use crate::service::decks::{self, Fork, Opened};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(list_deck_revisions)
+        .service(get_deck_revision)
+        .service(restore_deck_revision)
+        .service(diff_decks)
+        .service(fork_deck);
+}
+
+/// List a deck's revisions
+///
+/// Others than the owner see only those saved while the deck was shared.
+#[utoipa::path(tag = "decks", security((), ("bearer" = ["decks:read"])),
+    params(("id" = String, Path, example = "ensign-iron-wall"), PageParams),
+    responses((status = 200, description = "The deck at each revision, newest first.", body = DeckPage)),
+)]
+#[get("/decks/{id}/revisions")]
+async fn list_deck_revisions(
+    node: Data<Node>,
+    visitor: Visitor,
+    id: Path<DeckId>,
+    Params(params): Params<PageParams>,
+) -> Result<Json<DeckPage>> {
+    let before = Cursor::key(&params.cursor)?;
+    let (revisions, next) =
+        decks::revisions(&node, &visitor, id.into_inner(), before, params.limit.0).await?;
+    let items = revisions.into_iter().map(Into::into).collect();
+    Ok(Json(DeckPage { items, next_cursor: next.as_ref().map(Cursor::after), total: None }))
+}
+
+/// Read one revision of a deck
+#[utoipa::path(tag = "decks", security((), ("bearer" = ["decks:read"])),
+    params(("id" = String, Path, example = "ensign-iron-wall"), ("revision" = i32, Path, example = 1)),
+    responses((status = 200, description = "The deck as it was, with a verdict by today's cards.", body = Deck)),
+)]
+#[get("/decks/{id}/revisions/{revision}")]
+async fn get_deck_revision(
+    node: Data<Node>,
+    visitor: Visitor,
+    path: Path<(DeckId, i32)>,
+    _: NoParams,
+) -> Result<HttpResponse> {
+    let (id, revision) = path.into_inner();
+    let deck = decks::open_revision(&node, &visitor, id, Some(revision), Scope::DecksRead).await?;
+    decks::judged(&node, deck).await.map(ok)
+}
+
+/// Restore a revision of a deck
+///
+/// Saves it again as the newest revision, so nothing is lost. The deck's visibility does not change.
+#[utoipa::path(tag = "decks", security(("bearer" = ["decks:write"])),
+    params(
+        ("id" = String, Path),
+        ("revision" = i32, Path, example = 1),
+        ("If-Match" = Option<String>, Header),
+        ("Idempotency-Key" = Option<String>, Header),
+    ),
+    responses(
+        (status = 200, description = "The new revision.", body = Deck),
+        (status = 409, description = "`quota_exceeded`"),
+        (status = 422, description = "`private_cards` or `idempotency_key_reused`"),
+    ),
+)]
+#[post("/decks/{id}/revisions/{revision}/restore")]
+async fn restore_deck_revision(
+    node: Data<Node>,
+    caller: Caller,
+    path: Path<(DeckId, i32)>,
+    IfMatch(expected): IfMatch,
+    _: NoParams,
+    request: Idempotent<Nothing>,
+) -> Result<HttpResponse> {
+    let ((id, revision), key) = (path.into_inner(), request.key(&caller.user));
+    decks::restore(&node, caller, id, revision, expected, key).await.map(ok)
+}
+
+#[derive(Deserialize, Validate)]
+#[serde(deny_unknown_fields)]
+struct Nothing {}
+
+impl Input for Nothing {}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct DiffParams {
+    /// Another deck to start from, in place of this one.
+    #[param(value_type = Option<String>, example = "ensign-wolf-pack")]
+    against: Option<DeckId>,
+    /// The revision to start from: by default the one before `to`, or the newest of `against`.
+    from: Option<i32>,
+    /// The revision of this deck to arrive at; by default its newest.
+    to: Option<i32>,
+}
+
+/// What turns one list into another.
+#[derive(Serialize, ToSchema)]
+struct DeckDiff {
+    /// Null where there is no earlier revision, so that every card is an addition.
+    #[schema(required)]
+    from: Option<DeckRevisionId>,
+    to: DeckRevisionId,
+    #[serde(flatten)]
+    #[schema(inline)]
+    changes: Diff,
+}
+
+#[derive(Serialize, ToSchema)]
+struct DeckRevisionId {
+    deck: DeckId,
+    revision: i32,
+}
+
+/// Compare a deck with an earlier revision, or with another deck
+#[utoipa::path(tag = "decks", security((), ("bearer" = ["decks:read"])),
+    params(("id" = String, Path, example = "ensign-iron-wall"), DiffParams),
+    responses((status = 200, description = "The cards to add and to remove.", body = DeckDiff)),
+)]
+#[get("/decks/{id}/diff")]
+async fn diff_decks(
+    node: Data<Node>,
+    visitor: Visitor,
+    id: Path<DeckId>,
+    Params(params): Params<DiffParams>,
+) -> Result<Json<DeckDiff>> {
+    let open = |id, revision| decks::open_revision(&node, &visitor, id, revision, Scope::DecksRead);
+    let Opened { deck: to, edition, .. } = open(id.clone(), params.to).await?;
+    let from = match (params.against, params.from) {
+        (None, None) => {
+            let (earlier, _) =
+                decks::revisions(&node, &visitor, id.into_inner(), Some(to.revision), 1).await?;
+            earlier.into_iter().next().map(|earlier| earlier.deck)
+        }
+        (other, revision) => Some(open(other.unwrap_or(id.into_inner()), revision).await?.deck),
+    };
+    let before = from.as_ref().map(|from| from.content.cards.clone()).unwrap_or_default();
+    Ok(Json(DeckDiff {
+        changes: diff(edition.catalogue(), &before, &to.content.cards),
+        from: from.map(|from| DeckRevisionId { deck: from.id, revision: from.revision }),
+        to: DeckRevisionId { deck: to.id, revision: to.revision },
+    }))
+}
+
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"name": "My Iron Wall"})))]
+struct ForkInput {
+    /// By default the parent's.
+    #[validate(custom(function = rules::name))]
+    #[schema(min_length = 1, max_length = 200)]
+    name: Option<String>,
+    /// `private` by default.
+    #[schema(nullable = false)]
+    visibility: Option<Visibility>,
+    /// The parent's revision to copy; by default its newest.
+    revision: Option<i32>,
+}
+
+impl Input for ForkInput {}
+
+/// Fork a deck
+///
+/// Copies any deck that the caller can see into a new one of their own.
+#[utoipa::path(tag = "decks", security(("bearer" = ["decks:write"])), request_body = Option<ForkInput>,
+    params(("id" = String, Path, example = "ensign-iron-wall"), ("Idempotency-Key" = Option<String>, Header)),
+    responses(
+        (status = 201, description = "The new deck.", body = Deck),
+        (status = 409, description = "`quota_exceeded`"),
+    ),
+)]
+#[post("/decks/{id}/fork")]
+async fn fork_deck(
+    node: Data<Node>,
+    caller: Caller,
+    id: Path<DeckId>,
+    _: NoParams,
+    request: Idempotent<ForkInput>,
+) -> Result<HttpResponse> {
+    let (key, ForkInput { name, visibility, revision }) = (request.key(&caller.user), request.body);
+    decks::fork(&node, caller, id.into_inner(), Fork { revision, name, visibility }, key).await.map(created)
+}

@@ -1,0 +1,216 @@
+//! Creating, reading, changing and deleting a deck.
+
+use actix_web::web::{Data, Path};
+use actix_web::{HttpResponse, delete, get, patch, post, put};
+use quarterdeck_rules::catalogue::Visibility;
+use quarterdeck_rules::deck::DeckList;
+use quarterdeck_rules::text::check_name;
+use serde::{Deserialize, Deserializer};
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+use validator::{Validate, ValidationError};
+
+use super::deck_json::{Deck, FIELDS, created, ok};
+use crate::api::http::{Body, Idempotent, IfMatch, Input, NoParams, rules};
+use crate::auth::{Caller, Scope, Visitor};
+use crate::error::Result;
+use crate::ids::DeckId;
+use crate::service::Node;
+use crate::service::decks::{self, Draft};
+
+const MAX_TAGS: usize = 20;
+const MAX_TAG_LENGTH: usize = 40;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(create_deck)
+        .service(get_deck)
+        .service(replace_deck)
+        .service(patch_deck)
+        .service(delete_deck);
+}
+
+/// A deck to save. A deck that was read can be sent back whole; its read-only fields are ignored.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"name": "First try", "format": "ensign", "cards": [{"card": "naval.harbor-sloop", "count": 3}]})))]
+struct DeckInput {
+    #[validate(custom(function = rules::name))]
+    #[schema(min_length = 1, max_length = 200)]
+    name: String,
+    format: String,
+    cards: DeckList,
+    /// `private` at first.
+    #[schema(nullable = false)]
+    visibility: Option<Visibility>,
+    #[validate(custom(function = rules::description))]
+    #[schema(max_length = 10000)]
+    description: Option<String>,
+    #[validate(custom(function = check_tags))]
+    #[schema(max_items = 20)]
+    tags: Option<Vec<String>>,
+}
+
+impl Input for DeckInput {
+    const ECHOED: &[&str] = FIELDS;
+}
+
+impl From<DeckInput> for Draft {
+    fn from(DeckInput { name, format, cards, visibility, description, tags }: DeckInput) -> Self {
+        Self { name: Some(name), format: Some(format), cards: Some(cards), visibility, description, tags }
+    }
+}
+
+/// A JSON Merge Patch. `cards` and `tags` are replaced whole; null resets a field that has a default.
+#[derive(Default, Deserialize, Validate, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(examples(json!({"visibility": "public", "tags": ["swarm"]})))]
+struct DeckPatch {
+    #[serde(deserialize_with = "never_null")]
+    #[validate(custom(function = rules::name))]
+    #[schema(nullable = false, min_length = 1, max_length = 200)]
+    name: Option<String>,
+    #[serde(deserialize_with = "never_null")]
+    #[schema(nullable = false)]
+    format: Option<String>,
+    #[serde(deserialize_with = "never_null")]
+    #[schema(nullable = false)]
+    cards: Option<DeckList>,
+    #[serde(deserialize_with = "null_as_default")]
+    visibility: Option<Visibility>,
+    #[serde(deserialize_with = "null_as_default")]
+    #[validate(custom(function = rules::description))]
+    #[schema(max_length = 10000)]
+    description: Option<String>,
+    #[serde(deserialize_with = "null_as_default")]
+    #[validate(custom(function = check_tags))]
+    #[schema(max_items = 20)]
+    tags: Option<Vec<String>>,
+}
+
+impl Input for DeckPatch {
+    const ECHOED: &[&str] = FIELDS;
+}
+
+fn never_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
+}
+
+fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    field: D,
+) -> Result<Option<T>, D::Error> {
+    Option::deserialize(field).map(|value| Some(value.unwrap_or_default()))
+}
+
+fn check_tags(tags: &[String]) -> Result<(), ValidationError> {
+    if tags.len() > MAX_TAGS {
+        return Err(rules::fault(format!("A deck has at most {MAX_TAGS} tags.")));
+    }
+    let check = |(tag, number)| {
+        check_name(tag, MAX_TAG_LENGTH).map_err(|cause| rules::fault(format!("Tag {number}: {cause}")))
+    };
+    tags.iter().map(String::as_str).zip(1..).try_for_each(check)
+}
+
+/// Save a new deck
+///
+/// It need not be legal, but every card must exist.
+#[utoipa::path(tag = "decks", security(("bearer" = ["decks:write"])), request_body = DeckInput,
+    params(("Idempotency-Key" = Option<String>, Header)),
+    responses(
+        (status = 201, description = "The deck, with its verdict.", body = Deck),
+        (status = 409, description = "`quota_exceeded`"),
+        (status = 422, description = "`invalid_field`, `unknown_format`, `unknown_card`, `private_cards` or `idempotency_key_reused`"),
+    ),
+)]
+#[post("/decks")]
+async fn create_deck(
+    node: Data<Node>,
+    caller: Caller,
+    _: NoParams,
+    request: Result<Idempotent<DeckInput>>,
+) -> Result<HttpResponse> {
+    let user = caller.require(Scope::DecksWrite)?;
+    let request = request?;
+    let key = request.key(user);
+    decks::create(&node, caller, request.body.into(), key).await.map(created)
+}
+
+/// Read a deck
+#[utoipa::path(tag = "decks", security((), ("bearer" = ["decks:read"])),
+    params(("id" = String, Path, example = "ensign-iron-wall")),
+    responses((status = 200, description = "The deck, with a verdict by today's cards.", body = Deck)),
+)]
+#[get("/decks/{id}")]
+async fn get_deck(node: Data<Node>, visitor: Visitor, id: Path<DeckId>, _: NoParams) -> Result<HttpResponse> {
+    let deck = decks::open(&node, &visitor, id.into_inner(), Scope::DecksRead).await?;
+    decks::judged(&node, deck).await.map(ok)
+}
+
+/// Replace a deck
+///
+/// Saves the next revision. Optional fields that are left out keep their values.
+#[utoipa::path(tag = "decks", security(("bearer" = ["decks:write"])), request_body = DeckInput,
+    params(("id" = String, Path), ("If-Match" = Option<String>, Header)),
+    responses(
+        (status = 200, description = "The new revision.", body = Deck),
+        (status = 409, description = "`quota_exceeded`"),
+        (status = 422, description = "`invalid_field`, `unknown_format`, `unknown_card` or `private_cards`"),
+    ),
+)]
+#[put("/decks/{id}")]
+async fn replace_deck(
+    node: Data<Node>,
+    caller: Caller,
+    id: Path<DeckId>,
+    IfMatch(expected): IfMatch,
+    _: NoParams,
+    body: Result<Body<DeckInput>>,
+) -> Result<HttpResponse> {
+    caller.require(Scope::DecksWrite)?;
+    decks::update(&node, caller, id.into_inner(), body?.0.into(), expected).await.map(ok)
+}
+
+/// Change some fields of a deck
+#[utoipa::path(tag = "decks", security(("bearer" = ["decks:write"])),
+    request_body(content((DeckPatch = "application/merge-patch+json"))),
+    params(("id" = String, Path), ("If-Match" = Option<String>, Header)),
+    responses(
+        (status = 200, description = "The new revision.", body = Deck),
+        (status = 409, description = "`quota_exceeded`"),
+        (status = 422, description = "`invalid_field`, `unknown_format`, `unknown_card` or `private_cards`"),
+    ),
+)]
+#[patch("/decks/{id}")]
+async fn patch_deck(
+    node: Data<Node>,
+    caller: Caller,
+    id: Path<DeckId>,
+    IfMatch(expected): IfMatch,
+    _: NoParams,
+    body: Result<Body<DeckPatch>>,
+) -> Result<HttpResponse> {
+    caller.require(Scope::DecksWrite)?;
+    let Body(DeckPatch { name, format, cards, visibility, description, tags }) = body?;
+    let draft = Draft { name, description, tags, visibility, format, cards };
+    decks::update(&node, caller, id.into_inner(), draft, expected).await.map(ok)
+}
+
+/// Delete a deck
+///
+/// Its revisions go with it. Games and forks made from it stay whole.
+#[utoipa::path(tag = "decks", security(("bearer" = ["decks:write"])),
+    params(("id" = String, Path), ("If-Match" = Option<String>, Header)),
+    responses((status = 204, description = "Deleted.")),
+)]
+#[delete("/decks/{id}")]
+async fn delete_deck(
+    node: Data<Node>,
+    caller: Caller,
+    id: Path<DeckId>,
+    IfMatch(expected): IfMatch,
+    _: NoParams,
+) -> Result<HttpResponse> {
+    decks::delete(&node, caller, id.into_inner(), expected).await?;
+    Ok(HttpResponse::NoContent().finish())
+}

@@ -1,0 +1,40 @@
+//! The caller as an extractor. A token that is sent must be good, even where none is needed.
+
+use actix_web::dev::Payload;
+use actix_web::http::header;
+use actix_web::web::Data;
+use actix_web::{FromRequest, HttpRequest};
+use futures_util::future::{Either, LocalBoxFuture, Ready, ready};
+
+use crate::auth::{Caller, Secret, Visitor, invalid_token};
+use crate::error::{Error, Result};
+use crate::service::Node;
+
+impl FromRequest for Visitor {
+    type Error = Error;
+    type Future = Either<Ready<Result<Self>>, LocalBoxFuture<'static, Result<Self>>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let Some(authorization) = request.headers().get(header::AUTHORIZATION) else {
+            return Either::Left(ready(Ok(Self(None))));
+        };
+        let credentials = authorization.to_str().ok().and_then(|value| value.split_once(' '));
+        let bearer = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        let token = bearer.map(|(_, token)| Secret::from(token.trim().to_owned()));
+        let node = request.app_data::<Data<Node>>().cloned();
+        Either::Right(Box::pin(async move {
+            let node = node.ok_or_else(|| Error::internal("the app has no node"))?;
+            node.authenticator.authenticate(&token.ok_or_else(invalid_token)?).await.map(Self::from)
+        }))
+    }
+}
+
+impl FromRequest for Caller {
+    type Error = Error;
+    type Future = LocalBoxFuture<'static, Result<Self>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        let visitor = Visitor::from_request(request, payload);
+        Box::pin(async move { visitor.await?.signed_in().cloned() })
+    }
+}

@@ -1,0 +1,88 @@
+//! Files in responses, and the links inside them.
+
+use std::future::{Ready, ready};
+
+use actix_web::dev::Payload;
+use actix_web::http::header::{
+    self, Charset, ContentDisposition, DispositionParam, DispositionType, ExtendedValue,
+};
+use actix_web::web::Data;
+use actix_web::{FromRequest, HttpRequest, HttpResponse, HttpResponseBuilder};
+use quarterdeck_rules::catalogue::Card;
+use quarterdeck_rules::interchange::Export;
+use quarterdeck_rules::text::slug;
+use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
+
+use crate::api::PREFIX;
+use crate::error::{Error, Result};
+use crate::service::Node;
+
+/// The schema of a file's bytes.
+pub enum Binary {}
+
+impl PartialSchema for Binary {
+    fn schema() -> RefOr<Schema> {
+        ObjectBuilder::new()
+            .schema_type(Type::String)
+            .format(Some(SchemaFormat::KnownFormat(KnownFormat::Binary)))
+            .into()
+    }
+}
+
+impl ToSchema for Binary {}
+
+/// Sends a file under a user's name for it, made safe for headers and file systems.
+pub fn download(
+    mut response: HttpResponseBuilder,
+    name: &str,
+    Export { bytes, media_type, extension }: Export,
+) -> HttpResponse {
+    let is_unsafe = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
+    let readable: String = name.trim_start_matches('.').replace(is_unsafe, "_").chars().take(80).collect();
+    let readable = ExtendedValue {
+        charset: Charset::Ext("UTF-8".to_owned()),
+        language_tag: None,
+        value: format!("{readable}.{extension}").into_bytes(),
+    };
+    let parameters = vec![
+        DispositionParam::Filename(format!("{}.{extension}", slug(name))),
+        DispositionParam::FilenameExt(readable),
+    ];
+    let disposition = ContentDisposition { disposition: DispositionType::Attachment, parameters };
+    response.content_type(media_type).insert_header(disposition).body(bytes)
+}
+
+/// The address at which users reach the service, without a final slash.
+#[derive(Debug, Clone)]
+pub struct PublicUrl(pub String);
+
+impl PublicUrl {
+    /// The designer's own picture if there is one, else ours.
+    pub fn picture_of(&self, card: &Card) -> String {
+        card.face
+            .image_url
+            .clone()
+            .unwrap_or_else(|| format!("{}{PREFIX}/cards/{}/image.png", self.0, card.id))
+    }
+
+    pub fn card_back(&self, system: &str) -> String {
+        format!("{}{PREFIX}/systems/{system}/back.png", self.0)
+    }
+}
+
+impl FromRequest for PublicUrl {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let configured = request.app_data::<Data<Node>>().and_then(|node| node.settings.public_url.as_ref());
+        let asked = || {
+            let host = request.headers().get(header::HOST)?.to_str().ok()?;
+            Some(url::Url::parse(&format!("http://{host}")).ok()?.origin().ascii_serialization())
+        };
+        let url = configured.map(|url| url.as_str().trim_end_matches('/').to_owned()).or_else(asked);
+        ready(Ok(Self(url.unwrap_or_else(|| format!("http://{}", request.app_config().local_addr())))))
+    }
+}

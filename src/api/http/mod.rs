@@ -1,0 +1,20 @@
+//! The conventions that every route keeps: problems, bodies, parameters, callers, pages and caching.
+
+mod body;
+mod caller;
+mod conditional;
+mod download;
+mod envelope;
+mod page;
+mod params;
+mod problem;
+pub mod rules;
+
+pub use body::{Body, Idempotent, Input, MAX_JSON_BYTES, read_bytes};
+pub use conditional::{IfMatch, Tag};
+pub use download::{Binary, PublicUrl, download};
+pub use envelope::{envelope, unrouted};
+pub(super) use page::page_of;
+pub use page::{Cursor, Limit, PageParams, page_by_key};
+pub use params::{NoParams, Params};
+pub use problem::Problem;

@@ -1,0 +1,89 @@
+//! The OpenAPI document: generated from the handlers, served, and browsable offline.
+
+mod conventions;
+mod schemas;
+
+use actix_web::dev::ResourceDef;
+use actix_web::http::header::ContentType;
+use actix_web::web::{self, Bytes, Data, ServiceConfig};
+use actix_web::{App, HttpResponse};
+use anyhow::Context;
+use serde_json::Value;
+use utoipa::OpenApi;
+use utoipa_actix_web::AppExt;
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+use super::http::Problem;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "Quarterdeck", description = include_str!("introduction.md")),
+    servers((url = "/", description = "The server that this document came from")),
+    components(schemas(Problem)),
+    tags(
+        (name = "accounts", description = "Registering, signing in, and tokens for other programs."),
+        (name = "catalogue", description = "Systems, sets, cards and formats. Reading needs no account."),
+        (name = "workshop", description = "Judge, repair, measure, import and export a list without saving it or signing in."),
+        (name = "decks", description = "Saved decks, their history and their forks."),
+        (name = "games", description = "Tables, moves and live updates."),
+        (name = "simulations", description = "Many bot games between decks, for a win rate."),
+        (name = "publishing", description = "Your own systems, sets and formats."),
+        (name = "operations", description = "Probes and metrics."),
+    ),
+)]
+struct Frame;
+
+fn generate() -> anyhow::Result<Value> {
+    let (_, generated) =
+        App::new().into_utoipa_app().openapi(Frame::openapi()).configure(super::routes).split_for_parts();
+    let mut document = serde_json::to_value(generated)?;
+    let components =
+        document["components"]["schemas"].as_object_mut().context("the document has no schemas")?;
+    super::games::add_schemas(components);
+    schemas::simplify(&mut document);
+    conventions::apply(&mut document);
+    Ok(document)
+}
+
+/// The document, as it is served and committed.
+pub fn document() -> anyhow::Result<String> {
+    Ok(format!("{:#}\n", generate()?))
+}
+
+/// What the server keeps of the document.
+pub struct Served {
+    json: Bytes,
+    /// Each path with its methods, those without parameters first.
+    paths: Vec<(ResourceDef, String)>,
+}
+
+impl Served {
+    pub fn new() -> anyhow::Result<Self> {
+        let document = generate()?;
+        let mut paths = Vec::from_iter(document["paths"].as_object().into_iter().flatten());
+        paths.sort_by_key(|(path, _)| path.matches('{').count());
+        let paths = paths.into_iter().map(|(path, operations)| {
+            let methods =
+                operations.as_object().into_iter().flatten().map(|(method, _)| method.to_uppercase());
+            (ResourceDef::new(path.as_str()), methods.collect::<Vec<_>>().join(", "))
+        });
+        Ok(Self { paths: paths.collect(), json: format!("{document:#}\n").into() })
+    }
+
+    /// The methods that a request's path has, as an `Allow` header lists them.
+    pub fn methods_of(&self, path: &str) -> Option<&str> {
+        self.paths.iter().find(|(pattern, _)| pattern.is_match(path)).map(|(_, methods)| methods.as_str())
+    }
+}
+
+pub fn routes(config: &mut ServiceConfig) {
+    let serve = async |served: Data<Served>| {
+        HttpResponse::Ok().insert_header(ContentType::json()).body(served.json.clone())
+    };
+    // The default validator is a badge from another host.
+    let browser = Config::new(["/openapi.json"]).validator_url("none");
+    config
+        .route("/openapi.json", web::get().to(serve))
+        .service(web::redirect("/docs", "/docs/"))
+        .service(SwaggerUi::new("/docs/{_:.*}").config(browser));
+}

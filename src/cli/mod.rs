@@ -1,0 +1,57 @@
+//! The command line.
+
+mod serve;
+mod validate;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::api;
+use crate::settings::Settings;
+
+/// A card database and deck-building service that enforces deck rules and referees games.
+/// With no command, it serves.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the service
+    Serve(Box<Settings>),
+    /// Judge a deck list in a built-in format, with no server. Exits 0 if legal, 1 if illegal, 2 if unreadable
+    Validate(validate::Arguments),
+    /// Print the OpenAPI document
+    Openapi,
+}
+
+/// Also what clap exits with on a usage error.
+const FAILURE: u8 = 2;
+
+pub fn run() -> ExitCode {
+    let Cli { command, settings } = Cli::parse();
+    let outcome = match command.unwrap_or(Command::Serve(Box::new(settings))) {
+        Command::Serve(settings) => serve::run(*settings),
+        Command::Validate(arguments) => validate::run(&arguments),
+        Command::Openapi => api::document().and_then(|document| print(&document)),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(FAILURE)
+    })
+}
+
+/// Unlike `print!`, it does not panic when the reader has gone, as under `| head`.
+fn print(text: &str) -> anyhow::Result<ExitCode> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}

@@ -1,0 +1,172 @@
+//! The one error type. Each error has a stable code and a sentence that names its cause.
+
+use std::fmt;
+use std::time::Duration;
+
+use quarterdeck_rules::deck::Verdict;
+use quarterdeck_rules::interchange::sheet::CellFault;
+use quarterdeck_rules::json::{FieldError, step};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What sort of failure it is. Each has one HTTP status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Malformed,
+    Unauthenticated,
+    Forbidden,
+    NotFound,
+    MethodNotAllowed,
+    Conflict,
+    PreconditionFailed,
+    TooLarge,
+    UnsupportedMediaType,
+    Invalid,
+    TooManyRequests,
+    Internal,
+    Unavailable,
+}
+
+/// Boxed, so that a `Result` stays small.
+#[derive(Debug, Clone)]
+pub struct Error(Box<Failure>);
+
+#[derive(Debug, Clone)]
+pub struct Failure {
+    pub kind: Kind,
+    pub code: &'static str,
+    pub detail: String,
+    pub evidence: Evidence,
+    pub retry_after: Option<Duration>,
+    /// For the log and the command line; never sent to a client.
+    pub cause: Option<String>,
+}
+
+/// What some errors add to their sentence.
+#[derive(Debug, Clone, Default, Serialize, ToSchema)]
+pub struct Evidence {
+    /// The fields at fault.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<FieldError>,
+    /// With `deck_illegal`: why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub verdict: Option<Verdict>,
+    /// With `invalid_query`: where the fault is, in characters from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub position: Option<usize>,
+    /// The nearest match to something misspelt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub suggestion: Option<String>,
+    /// With `invalid_sheet`: the cells at fault.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<CellFault>,
+}
+
+impl Error {
+    pub fn new(kind: Kind, code: &'static str, detail: impl Into<String>) -> Self {
+        let (detail, evidence) = (detail.into(), Evidence::default());
+        Self(Box::new(Failure { kind, code, detail, evidence, retry_after: None, cause: None }))
+    }
+
+    /// What does not exist, and what the caller may not see. `what` is a noun such as "deck".
+    pub fn not_found(what: &str) -> Self {
+        Self::new(Kind::NotFound, "not_found", format!("There is no such {what}."))
+    }
+
+    pub fn forbidden(detail: impl Into<String>) -> Self {
+        Self::new(Kind::Forbidden, "forbidden", detail)
+    }
+
+    /// One field of the body is at fault, for a cause that has a code of its own.
+    pub fn field(code: &'static str, pointer: impl Into<String>, message: impl Into<String>) -> Self {
+        Self::fields(code, vec![FieldError::new(pointer, message)])
+    }
+
+    pub fn fields(code: &'static str, errors: Vec<FieldError>) -> Self {
+        let detail = match errors.as_slice() {
+            [] => String::new(),
+            [only] if only.pointer.is_empty() => only.message.clone(),
+            [only] => only.to_string(),
+            [first, rest @ ..] => format!("{first} (and {} more; see `errors`)", rest.len()),
+        };
+        Self::new(Kind::Invalid, code, detail).with(Evidence { errors, ..Evidence::default() })
+    }
+
+    /// A query parameter or a header is at fault.
+    pub fn parameter(name: &str, message: impl Into<String>) -> Self {
+        Self::parameters(FieldError::new(step(name), message))
+    }
+
+    pub fn parameters(fault: FieldError) -> Self {
+        Self::fields("invalid_parameter", vec![fault]).of_kind(Kind::Malformed)
+    }
+
+    /// A fault of ours.
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        Self::new(Kind::Internal, "internal", "The server failed. The cause is in its log.").caused_by(cause)
+    }
+
+    /// The database cannot be reached or written just now.
+    pub fn unavailable(cause: impl fmt::Display) -> Self {
+        Self::new(
+            Kind::Unavailable,
+            "database_unavailable",
+            "The database is unavailable. Try again shortly.",
+        )
+        .retry_after(Duration::from_secs(2))
+        .caused_by(cause)
+    }
+
+    pub fn with(mut self, evidence: Evidence) -> Self {
+        self.0.evidence = evidence;
+        self
+    }
+
+    pub fn of_kind(mut self, kind: Kind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub fn retry_after(mut self, wait: Duration) -> Self {
+        self.0.retry_after = Some(wait);
+        self
+    }
+
+    fn caused_by(mut self, cause: impl fmt::Display) -> Self {
+        self.0.cause = Some(cause.to_string());
+        self
+    }
+}
+
+impl std::ops::Deref for Error {
+    type Target = Failure;
+
+    fn deref(&self) -> &Failure {
+        &self.0
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cause.as_ref().unwrap_or(&self.detail).fmt(formatter)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<Vec<FieldError>> for Error {
+    fn from(errors: Vec<FieldError>) -> Self {
+        Self::fields("invalid_field", errors)
+    }
+}
+
+impl From<FieldError> for Error {
+    fn from(error: FieldError) -> Self {
+        vec![error].into()
+    }
+}

@@ -1,0 +1,96 @@
+//! Turns a bearer token into a caller.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use quick_cache::sync::Cache;
+
+use crate::auth::{Caller, GrantKind, PERSONAL_TOKEN_PREFIX, Scopes, Secret, Signer, invalid_token};
+use crate::error::{Error, Kind, Result};
+use crate::ids::GrantId;
+use crate::store::{Change, Connection, Database, accounts, settings};
+use crate::time::Timestamp;
+
+const REMEMBERED_CALLERS: usize = 10_000;
+/// How long a revoked token can go on working on a node that cannot hear of the revocation.
+const TRUST: Duration = Duration::from_secs(5);
+
+pub struct Authenticator {
+    pub(super) signer: Signer,
+    database: Arc<Database>,
+    /// By grant id, or by the hash of a personal token.
+    callers: Cache<String, Remembered>,
+    /// Moves with every change to an account, which outdates all that was remembered before it.
+    epoch: Arc<AtomicU64>,
+}
+
+#[derive(Clone)]
+struct Remembered {
+    caller: Caller,
+    epoch: u64,
+    until: Timestamp,
+}
+
+impl Authenticator {
+    pub(super) async fn start(database: &Arc<Database>, secret: Option<Secret>) -> anyhow::Result<Arc<Self>> {
+        let secret = match secret {
+            Some(secret) => secret,
+            None => database
+                .write(|tx| settings::get_or_insert(tx, "jwt_secret", Secret::random("").expose()))
+                .await?
+                .into(),
+        };
+        let epoch = Arc::new(AtomicU64::new(0));
+        let listener_epoch = Arc::clone(&epoch);
+        database.on_change(move |change| {
+            if matches!(change, Change::Account(_) | Change::Anything) {
+                listener_epoch.fetch_add(1, Ordering::SeqCst);
+            }
+        });
+        let (signer, database) = (Signer::new(&secret)?, Arc::clone(database));
+        Ok(Arc::new(Self { signer, database, callers: Cache::new(REMEMBERED_CALLERS), epoch }))
+    }
+
+    pub async fn authenticate(&self, token: &Secret) -> Result<Caller> {
+        let is_personal = token.expose().starts_with(PERSONAL_TOKEN_PREFIX);
+        let key = if is_personal { token.hash() } else { self.signer.verify(token)?.0 };
+        let (epoch, now) = (self.epoch.load(Ordering::SeqCst), Timestamp::now());
+        if let Some(known) = self.callers.get(&key).filter(|known| known.epoch == epoch && now < known.until)
+        {
+            return Ok(known.caller);
+        }
+        let lookup = key.clone();
+        let (caller, expires_at) = self
+            .database
+            .read(move |connection| {
+                let grant = match is_personal {
+                    true => accounts::secret(connection, &lookup)?.ok_or_else(invalid_token)?.0,
+                    false => GrantId(lookup),
+                };
+                caller_of(connection, &grant)
+            })
+            .await?;
+        let until = expires_at.map_or(now + TRUST, |expiry| expiry.min(now + TRUST));
+        self.callers.insert(key, Remembered { caller: caller.clone(), epoch, until });
+        Ok(caller)
+    }
+}
+
+/// Who holds a grant that is in force, and when it expires.
+pub(super) fn caller_of(connection: &mut Connection, grant: &GrantId) -> Result<(Caller, Option<Timestamp>)> {
+    let (grant, user) = accounts::grant_with_user(connection, grant)?.ok_or_else(invalid_token)?;
+    if user.password_hash.is_none() || grant.expires_at.is_some_and(|expiry| expiry <= Timestamp::now()) {
+        return Err(invalid_token());
+    }
+    if user.is_suspended {
+        return Err(suspended().of_kind(Kind::Unauthenticated));
+    }
+    let kind = GrantKind::from_name(&grant.kind).ok_or_else(invalid_token)?;
+    let scopes = Scopes::from_stored(&grant.scopes);
+    Ok((Caller { user: user.id, grant: grant.id, kind, scopes, is_admin: user.is_admin }, grant.expires_at))
+}
+
+pub(super) fn suspended() -> Error {
+    Error::new(Kind::Forbidden, "account_suspended", "This account has been suspended.")
+}

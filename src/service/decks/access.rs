@@ -1,0 +1,87 @@
+//! The one rule for who may see a deck. Viewing, exporting, stats, diffs, forks and seating all go by it.
+
+use std::sync::Arc;
+
+use quarterdeck_rules::deck::Judge;
+
+use super::{edition_of, judge_of};
+use crate::auth::{Scope, Visitor};
+use crate::error::{Error, Result};
+use crate::ids::DeckId;
+use crate::service::Node;
+use crate::service::library::Edition;
+use crate::store::decks::{self, Content, Deck};
+
+/// A revision of a deck that the caller may see.
+pub struct Opened {
+    pub deck: Deck,
+    pub edition: Arc<Edition>,
+    /// Whether the caller sees it as its owner, and so sees its whole history.
+    pub is_own: bool,
+}
+
+impl Opened {
+    pub fn judge(&self) -> Result<Judge<'_>> {
+        judge_of(&self.edition, &self.deck)
+    }
+}
+
+/// Why others could not be shown this content, if they could not.
+pub(super) fn obstacle_to_sharing(edition: &Edition, content: &Content) -> Option<String> {
+    if !edition.format(&content.format).is_some_and(|format| edition.can_see(format, None)) {
+        return Some(format!("its format `{}` or that format's system is private", content.format));
+    }
+    let mut cards = content.cards.entries().iter().map(|entry| &entry.card);
+    let private =
+        cards.find(|card| card.author().is_some() && edition.catalogue().find(card.as_str(), None).is_none());
+    private.map(|card| format!("it holds the private card {card}"))
+}
+
+/// `scope` is what a token needs to see its own user's private decks for the purpose at hand.
+pub(super) async fn admit(
+    node: &Node,
+    visitor: &Visitor,
+    deck: Deck,
+    scope: Scope,
+) -> Result<Option<Opened>> {
+    let owner = visitor.0.as_ref().filter(|caller| deck.owner.as_ref() == Some(&caller.user));
+    if owner.is_none() && !deck.content.visibility.is_shared() {
+        return Ok(None);
+    }
+    let Some(edition) = edition_of(node, &deck).await? else { return Ok(None) };
+    let is_shared =
+        deck.content.visibility.is_shared() && obstacle_to_sharing(&edition, &deck.content).is_none();
+    let is_own = match owner {
+        Some(owner) if is_shared => owner.with(scope).is_some(),
+        Some(owner) => owner.require(scope).map(|_| true)?,
+        None => false,
+    };
+    Ok((is_own || is_shared).then_some(Opened { deck, edition, is_own }))
+}
+
+/// A deck's newest revision.
+pub async fn open(node: &Node, visitor: &Visitor, id: DeckId, scope: Scope) -> Result<Opened> {
+    let missing = || Error::not_found("deck");
+    let deck =
+        node.database.read(move |connection| decks::find(connection, &id)).await?.ok_or_else(missing)?;
+    admit(node, visitor, deck, scope).await?.ok_or_else(missing)
+}
+
+/// One revision, or the newest. Others see only those saved while the deck was shared, and only while it is.
+pub async fn open_revision(
+    node: &Node,
+    visitor: &Visitor,
+    id: DeckId,
+    revision: Option<i32>,
+    scope: Scope,
+) -> Result<Opened> {
+    let newest = open(node, visitor, id.clone(), scope).await?;
+    let Some(revision) = revision.filter(|revision| *revision != newest.deck.revision) else {
+        return Ok(newest);
+    };
+    let missing = || Error::not_found("revision");
+    let found =
+        node.database.read(move |connection| decks::revisions(connection, &id, revision, false, 1)).await?;
+    let deck = found.into_iter().find(|deck| deck.revision == revision).ok_or_else(missing)?;
+    admit(node, visitor, deck, scope).await?.ok_or_else(missing)
+}

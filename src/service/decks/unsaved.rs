@@ -1,0 +1,38 @@
+//! Judging lists that are not saved, for which no account is needed.
+
+use std::sync::Arc;
+
+use chrono::NaiveDate;
+use quarterdeck_rules::deck::Judge;
+use quarterdeck_rules::snapshot::Snapshot;
+
+use crate::auth::Visitor;
+use crate::error::Result;
+use crate::service::Node;
+use crate::service::library::{self, AsOf, unknown_format};
+
+/// All that a [`Judge`] borrows, owned, so that it can move to another thread.
+pub struct Unsaved {
+    snapshot: Arc<Snapshot>,
+    format: String,
+    viewer: Option<String>,
+    date: NaiveDate,
+}
+
+impl Unsaved {
+    pub async fn open(node: &Node, visitor: &Visitor, format: String, as_of: Option<AsOf>) -> Result<Self> {
+        let (edition, viewer) = (node.library.for_format(&format).await?, visitor.catalogue_viewer());
+        edition.judge(&format, viewer)?;
+        let (snapshot, date) = match as_of {
+            Some(moment) => (library::as_of(node, &edition, &format, moment).await?, moment.date()),
+            None => (edition.snapshot(), edition.date),
+        };
+        Ok(Self { snapshot, format, viewer: viewer.map(str::to_owned), date })
+    }
+
+    pub fn judge(&self) -> Result<Judge<'_>> {
+        self.snapshot
+            .judge(&self.format, self.viewer.as_deref(), self.date)
+            .ok_or_else(|| unknown_format(&self.format))
+    }
+}

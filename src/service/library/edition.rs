@@ -1,0 +1,78 @@
+//! A system as this node holds it in memory.
+
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
+use chrono::NaiveDate;
+use quarterdeck_rules::catalogue::Card;
+use quarterdeck_rules::deck::Judge;
+use quarterdeck_rules::snapshot::Snapshot;
+use serde_json::value::RawValue;
+
+use crate::error::{Error, Result};
+use crate::store::catalogue::SystemRow;
+
+/// One version of a system, on one day. Rules are dated, so what is legal can change at midnight.
+pub struct Edition {
+    pub row: SystemRow,
+    pub date: NaiveDate,
+    snapshot: Arc<Snapshot>,
+    /// Each card's JSON as a stranger sees it, by position, written when it is first asked for.
+    cards: Box<[OnceLock<Box<RawValue>>]>,
+}
+
+impl Edition {
+    pub(super) fn new(row: SystemRow, snapshot: Arc<Snapshot>, date: NaiveDate) -> Self {
+        let cards = snapshot.catalogue().cards().iter().map(|_| OnceLock::new()).collect();
+        Self { row, date, snapshot, cards }
+    }
+
+    pub(super) fn on(&self, date: NaiveDate) -> Self {
+        Self::new(self.row.clone(), Arc::clone(&self.snapshot), date)
+    }
+
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        Arc::clone(&self.snapshot)
+    }
+
+    /// Roughly how many bytes it takes, with its indexes and JSON.
+    pub(super) fn weight(&self) -> usize {
+        const BASE: usize = 64 << 10;
+        const PER_CARD: usize = 1500;
+        let cards = self.catalogue().cards().iter();
+        let values = |card: &Card| {
+            card.face.attributes.values().map(|value| 100 + value.to_string().len()).sum::<usize>()
+        };
+        BASE + cards.map(|card| PER_CARD + 3 * (card.face.text.len() + values(card))).sum::<usize>()
+    }
+
+    /// The validator of a format that the viewer can see, for this edition's day.
+    pub fn judge<'a>(&'a self, format: &str, viewer: Option<&'a str>) -> Result<Judge<'a>> {
+        self.snapshot.judge(format, viewer, self.date).ok_or_else(|| unknown_format(format))
+    }
+
+    pub fn card_json(
+        &self,
+        position: usize,
+        write: impl FnOnce() -> Result<Box<RawValue>>,
+    ) -> Result<&RawValue> {
+        let slot = &self.cards[position];
+        match slot.get() {
+            Some(json) => Ok(json),
+            None => write().map(|json| &**slot.get_or_init(|| json)),
+        }
+    }
+}
+
+impl Deref for Edition {
+    type Target = Snapshot;
+
+    fn deref(&self) -> &Snapshot {
+        &self.snapshot
+    }
+}
+
+pub fn unknown_format(format: &str) -> Error {
+    let format: String = format.chars().take(200).collect();
+    Error::field("unknown_format", "/format", format!("There is no format `{format}`."))
+}

@@ -1,0 +1,94 @@
+//! Grants that are kept alive by rotating refresh tokens.
+
+use std::time::Duration;
+
+use super::Node;
+use super::authentication::caller_of;
+use crate::auth::{Caller, GrantKind, REFRESH_TOKEN_PREFIX, Scopes, Secret, invalid_token};
+use crate::error::Result;
+use crate::ids::{GrantId, Username, random_id};
+use crate::store::Tx;
+use crate::store::accounts::{self, Grant};
+use crate::time::Timestamp;
+
+/// A grant that goes unused for this long ends.
+pub const REFRESH_TOKEN_LIFETIME: Duration = Duration::from_hours(30 * 24);
+/// A refresh token that comes again this soon is a retry or a second tab. Later it is taken for stolen.
+const REUSE_GRACE: Duration = Duration::from_secs(60);
+
+/// A grant with a new refresh token, not yet committed or signed for.
+pub struct Session {
+    user: Username,
+    grant: GrantId,
+    refresh_token: Secret,
+}
+
+pub struct Tokens {
+    pub access_token: Secret,
+    pub refresh_token: Secret,
+}
+
+impl Session {
+    pub fn open(tx: &mut Tx, user: &Username, kind: GrantKind, name: &str, scopes: Scopes) -> Result<Self> {
+        let now = Timestamp::now();
+        let grant = Grant {
+            id: GrantId(random_id()),
+            user_id: user.clone(),
+            kind: kind.name().to_owned(),
+            name: name.to_owned(),
+            scopes: scopes.to_string(),
+            created_at: now,
+            expires_at: Some(now + REFRESH_TOKEN_LIFETIME),
+        };
+        accounts::insert_grant(tx, &grant)?;
+        Self::with_new_token(tx, grant.user_id, grant.id)
+    }
+
+    fn with_new_token(tx: &mut Tx, user: Username, grant: GrantId) -> Result<Self> {
+        let refresh_token = Secret::random(REFRESH_TOKEN_PREFIX);
+        accounts::insert_secret(tx, &refresh_token.hash(), &grant)?;
+        Ok(Self { user, grant, refresh_token })
+    }
+
+    pub fn into_tokens(self, node: &Node) -> Result<Tokens> {
+        let access_token = node.authenticator.signer.sign(&self.user, &self.grant)?;
+        Ok(Tokens { access_token, refresh_token: self.refresh_token })
+    }
+}
+
+/// Spends a refresh token of a grant of this kind, for a new pair.
+pub async fn refresh(node: &Node, token: Secret, kind: GrantKind) -> Result<Tokens> {
+    let rotated = node.database.write(move |tx| {
+        let hash = token.hash();
+        let (grant, spent_at) = accounts::secret(tx, &hash)?.ok_or_else(invalid_token)?;
+        let (caller, _) = caller_of(tx, &grant)?;
+        if spent_at.is_some_and(|spent_at| spent_at + REUSE_GRACE < Timestamp::now()) {
+            // Not an error yet, which would roll the revocation back.
+            return accounts::revoke_grant(tx, &caller.user, &grant).map(|_| None);
+        }
+        if caller.kind != kind || !accounts::spend_secret(tx, &hash)? {
+            return Ok(None);
+        }
+        accounts::extend_grant(tx, &grant, Timestamp::now() + REFRESH_TOKEN_LIFETIME)?;
+        Session::with_new_token(tx, caller.user, grant).map(Some)
+    });
+    rotated.await?.ok_or_else(invalid_token)?.into_tokens(node)
+}
+
+/// Ends the caller's own grant.
+pub async fn end(node: &Node, caller: Caller) -> Result<()> {
+    node.database.write(move |tx| accounts::revoke_grant(tx, &caller.user, &caller.grant).map(drop)).await
+}
+
+/// Ends the grant that a refresh or personal token belongs to, if there is one.
+pub async fn end_by_token(node: &Node, token: Secret) -> Result<()> {
+    let ended = node.database.write(move |tx| {
+        if let Some((grant, _)) = accounts::secret(tx, &token.hash())?
+            && let Some((grant, _)) = accounts::grant_with_user(tx, &grant)?
+        {
+            accounts::revoke_grant(tx, &grant.user_id, &grant.id)?;
+        }
+        Ok(())
+    });
+    ended.await
+}

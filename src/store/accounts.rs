@@ -1,0 +1,139 @@
+//! Users, and the grants by which they are signed in.
+
+use diesel::prelude::*;
+
+use super::{Change, Connection, Tx, on_backend};
+use crate::error::Result;
+use crate::ids::{GrantId, Username};
+use crate::time::Timestamp;
+
+table! {
+    users (id) {
+        id -> Text,
+        password_hash -> Nullable<Text>,
+        is_admin -> Bool,
+        is_suspended -> Bool,
+        created_at -> BigInt,
+    }
+}
+
+table! {
+    grants (id) {
+        id -> Text,
+        user_id -> Text,
+        kind -> Text,
+        name -> Text,
+        scopes -> Text,
+        created_at -> BigInt,
+        expires_at -> Nullable<BigInt>,
+    }
+}
+
+table! {
+    grant_secrets (hash) {
+        hash -> Text,
+        grant_id -> Text,
+        spent_at -> Nullable<BigInt>,
+    }
+}
+
+joinable!(grants -> users (user_id));
+joinable!(grant_secrets -> grants (grant_id));
+allow_tables_to_appear_in_same_query!(users, grants, grant_secrets);
+
+#[derive(Clone, Queryable, Insertable)]
+#[diesel(table_name = users, treat_none_as_default_value = false)]
+pub struct User {
+    pub id: Username,
+    /// `None` once the account is deleted.
+    pub password_hash: Option<String>,
+    pub is_admin: bool,
+    pub is_suspended: bool,
+    pub created_at: Timestamp,
+}
+
+#[derive(Debug, Clone, Queryable, Insertable)]
+#[diesel(table_name = grants, treat_none_as_default_value = false)]
+pub struct Grant {
+    pub id: GrantId,
+    pub user_id: Username,
+    /// The name of a [`crate::auth::GrantKind`].
+    pub kind: String,
+    /// A personal token's name, or an app's origin.
+    pub name: String,
+    /// Separated by spaces.
+    pub scopes: String,
+    pub created_at: Timestamp,
+    pub expires_at: Option<Timestamp>,
+}
+
+/// False if the name is taken.
+pub fn insert_user(connection: &mut Connection, user: &User) -> Result<bool> {
+    let inserted = on_backend!(connection => {
+        diesel::insert_into(users::table).values(user).on_conflict_do_nothing().execute(connection)
+    })?;
+    Ok(inserted == 1)
+}
+
+/// A user who has not deleted the account.
+pub fn user(connection: &mut Connection, id: &Username) -> Result<Option<User>> {
+    Ok(users::table.find(id).filter(users::password_hash.is_not_null()).first(connection).optional()?)
+}
+
+pub fn set_password_hash(connection: &mut Connection, id: &Username, hash: &str) -> Result<()> {
+    diesel::update(users::table.find(id)).set(users::password_hash.eq(hash)).execute(connection)?;
+    Ok(())
+}
+
+pub fn insert_grant(connection: &mut Connection, grant: &Grant) -> Result<()> {
+    diesel::insert_into(grants::table).values(grant).execute(connection)?;
+    Ok(())
+}
+
+pub fn grant_with_user(connection: &mut Connection, id: &GrantId) -> Result<Option<(Grant, User)>> {
+    Ok(grants::table.find(id).inner_join(users::table).first(connection).optional()?)
+}
+
+pub fn extend_grant(connection: &mut Connection, id: &GrantId, until: Timestamp) -> Result<()> {
+    diesel::update(grants::table.find(id)).set(grants::expires_at.eq(until)).execute(connection)?;
+    Ok(())
+}
+
+pub fn revoke_grant(tx: &mut Tx, user: &Username, id: &GrantId) -> Result<bool> {
+    tx.announce(Change::Account(user.clone()));
+    Ok(diesel::delete(grants::table.find(id).filter(grants::user_id.eq(user))).execute(&mut **tx)? == 1)
+}
+
+/// Revokes a user's grants of one kind, but for `kept`.
+pub fn revoke_others(tx: &mut Tx, user: &Username, kind: &str, kept: &GrantId) -> Result<()> {
+    tx.announce(Change::Account(user.clone()));
+    let others = grants::user_id.eq(user).and(grants::kind.eq(kind)).and(grants::id.ne(kept));
+    diesel::delete(grants::table.filter(others)).execute(&mut **tx)?;
+    Ok(())
+}
+
+pub fn insert_secret(connection: &mut Connection, hash: &str, grant: &GrantId) -> Result<()> {
+    let row = (grant_secrets::hash.eq(hash), grant_secrets::grant_id.eq(grant));
+    diesel::insert_into(grant_secrets::table).values(row).execute(connection)?;
+    Ok(())
+}
+
+/// The grant that a secret belongs to, and when the secret was spent.
+pub fn secret(connection: &mut Connection, hash: &str) -> Result<Option<(GrantId, Option<Timestamp>)>> {
+    let secret = grant_secrets::table.find(hash).select((grant_secrets::grant_id, grant_secrets::spent_at));
+    Ok(secret.first(connection).optional()?)
+}
+
+/// False if it had been spent already.
+pub fn spend_secret(connection: &mut Connection, hash: &str) -> Result<bool> {
+    let unspent = grant_secrets::table.find(hash).filter(grant_secrets::spent_at.is_null());
+    Ok(diesel::update(unspent).set(grant_secrets::spent_at.eq(Timestamp::now())).execute(connection)? == 1)
+}
+
+/// Deletes expired grants, and secrets spent before `spent_before`.
+pub fn delete_expired(connection: &mut Connection, spent_before: Timestamp) -> Result<()> {
+    diesel::delete(grants::table.filter(grants::expires_at.lt(Timestamp::now()))).execute(connection)?;
+    diesel::delete(grant_secrets::table.filter(grant_secrets::spent_at.lt(spent_before)))
+        .execute(connection)?;
+    Ok(())
+}

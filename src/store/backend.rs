@@ -1,0 +1,198 @@
+//! Every difference between SQLite and PostgreSQL.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, anyhow, bail};
+use diesel::connection::{AnsiTransactionManager, Connection as _, SimpleConnection, TransactionManager};
+use diesel::migration::MigrationSource;
+use diesel::prelude::*;
+use diesel::r2d2::{ManageConnection, R2D2Connection};
+use diesel::result::{DatabaseErrorKind, Error as QueryError};
+use diesel::sql_types::{BigInt, Text};
+use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
+
+use crate::error::{Error, Kind, Result};
+
+#[derive(diesel::MultiConnection)]
+pub enum Connection {
+    Postgres(PgConnection),
+    Sqlite(SqliteConnection),
+}
+
+/// Compiles one query for each backend, for upserts and batch inserts, which `MultiConnection` lacks.
+macro_rules! on_backend {
+    ($connection:ident => $query:expr) => {
+        match &mut *$connection {
+            $crate::store::Connection::Postgres($connection) => $query,
+            $crate::store::Connection::Sqlite($connection) => $query,
+        }
+    };
+}
+pub(super) use on_backend;
+
+const SQLITE_MIGRATIONS: EmbeddedMigrations = embed_migrations!("migrations/sqlite");
+const POSTGRES_MIGRATIONS: EmbeddedMigrations = embed_migrations!("migrations/postgres");
+const CHANNEL: &str = "quarterdeck";
+
+/// Where the database is. It has no `Debug`, since a URL may hold a password.
+#[derive(Clone)]
+pub enum Location {
+    Sqlite(PathBuf),
+    Postgres(String),
+}
+
+impl Location {
+    /// Takes known schemes only: diesel alone would make a SQLite file named after any other URL.
+    pub fn parse(url: &str) -> anyhow::Result<Self> {
+        match url.split_once("://") {
+            Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres(url.to_owned())),
+            Some(("sqlite", "" | ":memory:")) => {
+                bail!("a SQLite URL needs a file, as in sqlite://quarterdeck.db")
+            }
+            Some(("sqlite", path)) => Ok(Self::Sqlite(path.into())),
+            _ => bail!("the database URL (DATABASE_URL) must start with sqlite:// or postgres://"),
+        }
+    }
+
+    pub fn open(&self) -> Result<Connection> {
+        match self {
+            Self::Sqlite(path) => {
+                let cannot = |error| Error::unavailable(format!("cannot open {}: {error}", path.display()));
+                let mut sqlite = SqliteConnection::establish(&path.to_string_lossy()).map_err(cannot)?;
+                // With a write-ahead log, only FULL makes a commit outlast a power cut.
+                sqlite.batch_execute(
+                    "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+                     PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864;",
+                )?;
+                Ok(Connection::Sqlite(sqlite))
+            }
+            Self::Postgres(url) => {
+                let cannot = |error| Error::unavailable(format!("cannot connect to PostgreSQL: {error}"));
+                PgConnection::establish(url).map(Connection::Postgres).map_err(cannot)
+            }
+        }
+    }
+}
+
+impl ManageConnection for Location {
+    type Connection = Connection;
+    type Error = Error;
+
+    fn connect(&self) -> Result<Connection> {
+        self.open()
+    }
+
+    fn is_valid(&self, connection: &mut Connection) -> Result<()> {
+        Ok(connection.ping()?)
+    }
+
+    fn has_broken(&self, connection: &mut Connection) -> bool {
+        std::thread::panicking() || connection.is_broken()
+    }
+}
+
+impl From<QueryError> for Error {
+    fn from(error: QueryError) -> Self {
+        match &error {
+            QueryError::DatabaseError(
+                DatabaseErrorKind::UniqueViolation | DatabaseErrorKind::ForeignKeyViolation,
+                _,
+            ) => Error::new(
+                Kind::Conflict,
+                "conflict",
+                "Another request changed this at the same moment. Try again.",
+            ),
+            QueryError::DatabaseError(
+                DatabaseErrorKind::NotNullViolation | DatabaseErrorKind::CheckViolation,
+                _,
+            ) => Error::internal(error),
+            // A lost connection, a full disk and a timeout have no kinds of their own on both backends.
+            QueryError::DatabaseError(..)
+            | QueryError::BrokenTransactionManager
+            | QueryError::RollbackErrorOnCommit { .. } => Error::unavailable(error),
+            _ => Error::internal(error),
+        }
+    }
+}
+
+impl Connection {
+    /// Starts a transaction that will write. On SQLite it takes the write lock at once, since a
+    /// transaction that reads first fails on upgrading, whatever the busy timeout.
+    pub(super) fn begin_writing(&mut self) -> Result<()> {
+        Ok(match self {
+            Self::Sqlite(sqlite) => AnsiTransactionManager::begin_transaction_sql(sqlite, "BEGIN IMMEDIATE"),
+            Self::Postgres(postgres) => AnsiTransactionManager::begin_transaction(postgres),
+        }?)
+    }
+
+    pub(super) fn commit(&mut self) -> Result<()> {
+        let connection = self;
+        Ok(on_backend!(connection => AnsiTransactionManager::commit_transaction(connection))?)
+    }
+
+    /// Makes other writers that take the same lock wait for this transaction. SQLite has one writer anyway.
+    pub fn lock(&mut self, name: &str) -> Result<()> {
+        if let Self::Postgres(postgres) = self {
+            let lock = diesel::sql_query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))");
+            lock.bind::<Text, _>(name).execute(postgres)?;
+        }
+        Ok(())
+    }
+
+    /// Brings the tables up to date. Nodes that start together take turns.
+    pub(super) fn migrate(&mut self) -> anyhow::Result<()> {
+        self.begin_writing()?;
+        self.lock("migrations")?;
+        match self {
+            Self::Sqlite(sqlite) => migrate(sqlite, SQLITE_MIGRATIONS),
+            Self::Postgres(postgres) => migrate(postgres, POSTGRES_MIGRATIONS),
+        }?;
+        Ok(self.commit()?)
+    }
+
+    /// Tells other nodes, if and when the transaction commits.
+    pub(super) fn notify(&mut self, payload: &str) -> Result<()> {
+        if let Self::Postgres(postgres) = self {
+            let notify = diesel::sql_query("SELECT pg_notify($1, $2)");
+            notify.bind::<Text, _>(CHANNEL).bind::<Text, _>(payload).execute(postgres)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn listen(&mut self) -> Result<()> {
+        Ok(self.batch_execute(&format!("LISTEN {CHANNEL}"))?)
+    }
+
+    /// The notifications that have arrived. It does not wait for any.
+    pub(super) fn notifications(&mut self) -> Result<Vec<String>> {
+        let Self::Postgres(postgres) = self else { return Ok(Vec::new()) };
+        postgres.notifications_iter().map(|notification| Ok(notification?.payload)).collect()
+    }
+
+    /// On SQLite, a number that moves whenever another connection commits.
+    pub(super) fn data_version(&mut self) -> Result<i64> {
+        let query = diesel::dsl::sql::<BigInt>("data_version FROM pragma_data_version");
+        Ok(diesel::select(query).get_result(self)?)
+    }
+}
+
+fn migrate<DB>(
+    connection: &mut impl MigrationHarness<DB>,
+    migrations: EmbeddedMigrations,
+) -> anyhow::Result<()>
+where
+    DB: diesel::backend::Backend,
+{
+    let known = MigrationSource::<DB>::migrations(&migrations).map_err(|error| anyhow!(error))?;
+    let applied = connection.applied_migrations().map_err(|error| anyhow!(error))?;
+    if let Some(newer) =
+        applied.iter().find(|version| known.iter().all(|known| known.name().version() != **version))
+    {
+        bail!("the database is newer than this binary (it has migration {newer}); run a newer Quarterdeck");
+    }
+    connection
+        .run_pending_migrations(migrations)
+        .map(drop)
+        .map_err(|error| anyhow!(error))
+        .context("a migration failed")
+}

@@ -1,0 +1,78 @@
+use diesel::prelude::*;
+
+table! {
+    systems (id) {
+        id -> Text,
+        owner_id -> Nullable<Text>,
+        visibility -> Text,
+        is_archived -> Bool,
+        version -> BigInt,
+        updated_at -> BigInt,
+    }
+}
+
+table! {
+    system_versions (system_id, version) {
+        system_id -> Text,
+        version -> BigInt,
+        definition -> Text,
+        created_at -> BigInt,
+    }
+}
+
+table! {
+    sets (system_id, id) {
+        system_id -> Text,
+        id -> Text,
+        owner_id -> Nullable<Text>,
+        name -> Text,
+        visibility -> Text,
+        is_archived -> Bool,
+        since_version -> BigInt,
+    }
+}
+
+table! {
+    card_revisions (card_id, revision) {
+        card_id -> Text,
+        revision -> Integer,
+        system_id -> Text,
+        face -> Text,
+        since_version -> BigInt,
+        until_version -> Nullable<BigInt>,
+    }
+}
+
+table! {
+    printings (card_id, set_id, since_version) {
+        card_id -> Text,
+        set_id -> Text,
+        system_id -> Text,
+        number -> Nullable<Text>,
+        since_version -> BigInt,
+        until_version -> Nullable<BigInt>,
+    }
+}
+
+table! {
+    formats (id) {
+        id -> Text,
+        system_id -> Text,
+        owner_id -> Nullable<Text>,
+        visibility -> Text,
+        is_archived -> Bool,
+    }
+}
+
+table! {
+    format_revisions (format_id, revision) {
+        format_id -> Text,
+        revision -> Integer,
+        definition -> Text,
+        since_version -> BigInt,
+    }
+}
+
+joinable!(formats -> systems (system_id));
+joinable!(format_revisions -> formats (format_id));
+allow_tables_to_appear_in_same_query!(systems, system_versions, card_revisions, formats, format_revisions);

@@ -1,0 +1,96 @@
+//! Tells this node what has been committed, by itself or by another.
+
+use std::sync::{Arc, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use diesel::r2d2::R2D2Connection;
+use parking_lot::RwLock;
+use serde::{Deserialize, Serialize};
+
+use super::backend::Location;
+use super::{Connection, to_json};
+use crate::error::Result;
+use crate::ids::{Username, random_id};
+
+/// Something that a node may hold in memory has changed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    /// A system, or one of its sets or formats.
+    System(String),
+    /// A user's grants or standing.
+    Account(Username),
+    /// A game, by id.
+    Game(String),
+    /// There is new work for whichever node is free.
+    Work,
+    /// Changes may have been missed, so nothing in memory can be trusted.
+    Anything,
+}
+
+type Listener = Box<dyn Fn(&Change) + Send + Sync>;
+
+pub(super) struct Changes {
+    /// Marks this node's own notifications, of which it has heard already.
+    node: String,
+    listeners: RwLock<Vec<Listener>>,
+}
+
+/// libpq cannot wait for a notification through diesel, so the socket is polled.
+const POLL: Duration = Duration::from_millis(10);
+const PING: Duration = Duration::from_secs(2);
+const RECONNECT: Duration = Duration::from_millis(250);
+
+impl Changes {
+    pub(super) fn new() -> Arc<Self> {
+        Arc::new(Self { node: random_id(), listeners: RwLock::default() })
+    }
+
+    pub(super) fn subscribe(&self, listener: Listener) {
+        self.listeners.write().push(listener);
+    }
+
+    pub(super) fn deliver(&self, changes: &[Change]) {
+        let listeners = self.listeners.read();
+        changes.iter().for_each(|change| listeners.iter().for_each(|listener| listener(change)));
+    }
+
+    pub(super) fn send_to_other_nodes(&self, connection: &mut Connection, changes: &[Change]) -> Result<()> {
+        changes.iter().try_for_each(|change| connection.notify(&to_json(&(&self.node, change))?))
+    }
+
+    /// Listens to other nodes for as long as the database is in use.
+    pub(super) fn follow_other_nodes(self: &Arc<Self>, location: Location) -> std::io::Result<()> {
+        let changes = Arc::downgrade(self);
+        let follow = move || {
+            while let Err(error) = Self::follow(&changes, &location) {
+                tracing::debug!(%error, "not listening to other nodes");
+                thread::sleep(RECONNECT);
+            }
+        };
+        thread::Builder::new().name("listener".to_owned()).spawn(follow).map(drop)
+    }
+
+    fn follow(changes: &Weak<Self>, location: &Location) -> Result<()> {
+        let mut connection = location.open()?;
+        connection.listen()?;
+        let (mut heard, mut pinged) = (vec![Change::Anything], Instant::now());
+        while let Some(changes) = changes.upgrade() {
+            for payload in connection.notifications()? {
+                match serde_json::from_str::<(String, Change)>(&payload) {
+                    Ok((node, _)) if node == changes.node => {}
+                    Ok((_, change)) => heard.push(change),
+                    Err(_) => heard.push(Change::Anything),
+                }
+            }
+            changes.deliver(&std::mem::take(&mut heard));
+            if pinged.elapsed() > PING {
+                connection.ping()?;
+                pinged = Instant::now();
+            }
+            thread::sleep(POLL);
+        }
+        Ok(())
+    }
+}

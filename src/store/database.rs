@@ -1,0 +1,130 @@
+//! Runs queries off the request threads.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use diesel::Connection as _;
+use diesel::r2d2::Pool;
+use tokio::sync::Semaphore;
+
+use super::backend::Location;
+use super::changes::Changes;
+use super::writer::Writer;
+use super::{Change, Connection};
+use crate::error::{Error, Result};
+
+const POOL_SIZE: u32 = 8;
+/// How long a request waits for a connection before it is refused.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+pub struct Database {
+    pool: Pool<Location>,
+    /// One for each connection, so that requests wait as futures and not as threads.
+    turns: Arc<Semaphore>,
+    /// SQLite only.
+    writer: Option<Writer>,
+    changes: Arc<Changes>,
+}
+
+/// A transaction that writes.
+pub struct Tx<'a> {
+    connection: &'a mut Connection,
+    changes: Vec<Change>,
+}
+
+impl Database {
+    /// Connects, and migrates the database if it needs it.
+    pub fn open(url: &str) -> anyhow::Result<Self> {
+        let location = Location::parse(url)?;
+        let mut connection = location.open().context("the database cannot be opened")?;
+        connection.migrate()?;
+        let changes = Changes::new();
+        let writer = match location {
+            Location::Sqlite(_) => Some(Writer::start(location.clone(), connection, Arc::clone(&changes))?),
+            Location::Postgres(_) => changes.follow_other_nodes(location.clone()).map(|()| None)?,
+        };
+        // A ping at each checkout would halve PostgreSQL's read rate.
+        let pool = Pool::builder().max_size(POOL_SIZE).min_idle(Some(1)).test_on_check_out(false);
+        let pool = pool.connection_timeout(PATIENCE).build(location)?;
+        Ok(Self { pool, turns: Arc::new(Semaphore::new(POOL_SIZE as usize)), writer, changes })
+    }
+
+    /// Calls `listener` after each commit, on any node, and before the writer on this one is answered.
+    /// It must not block.
+    pub fn on_change(&self, listener: impl Fn(&Change) + Send + Sync + 'static) {
+        self.changes.subscribe(Box::new(listener));
+    }
+
+    /// Runs queries outside any transaction.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let turn = tokio::time::timeout(PATIENCE, Arc::clone(&self.turns).acquire_owned()).await;
+        let turn = turn.map_err(Error::unavailable)?.map_err(Error::unavailable)?;
+        let pool = self.pool.clone();
+        let outcome = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            work(&mut *pool.get().map_err(Error::unavailable)?)
+        });
+        outcome.await.map_err(Error::internal)?
+    }
+
+    /// Runs one transaction. It is durable once this returns `Ok`, and an `Err` from `work` undoes it.
+    ///
+    /// On PostgreSQL writers run side by side, so one that reads before it writes either checks a
+    /// version as it updates or takes a [`Connection::lock`].
+    pub async fn write<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Tx) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        if let Some(writer) = &self.writer {
+            return writer.write(work).await;
+        }
+        let changes = Arc::clone(&self.changes);
+        self.read(move |connection| {
+            let (outcome, made) = connection.transaction(|connection| {
+                let mut tx = Tx::new(connection);
+                let (outcome, made) = (work(&mut tx)?, tx.into_changes());
+                changes.send_to_other_nodes(connection, &made)?;
+                Ok::<_, Error>((outcome, made))
+            })?;
+            changes.deliver(&made);
+            Ok(outcome)
+        })
+        .await
+    }
+}
+
+impl<'a> Tx<'a> {
+    pub(super) fn new(connection: &'a mut Connection) -> Self {
+        Self { connection, changes: Vec::new() }
+    }
+
+    /// Tells every node of a change, once the transaction has committed.
+    pub fn announce(&mut self, change: Change) {
+        if !self.changes.contains(&change) {
+            self.changes.push(change);
+        }
+    }
+
+    pub(super) fn into_changes(self) -> Vec<Change> {
+        self.changes
+    }
+}
+
+impl Deref for Tx<'_> {
+    type Target = Connection;
+
+    fn deref(&self) -> &Connection {
+        self.connection
+    }
+}
+
+impl DerefMut for Tx<'_> {
+    fn deref_mut(&mut self) -> &mut Connection {
+        self.connection
+    }
+}

@@ -1,0 +1,87 @@
+//! Idempotency keys: a request that is sent again takes effect once.
+
+use std::time::Duration;
+
+use diesel::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Connection, Tx, from_json, on_backend, to_json};
+use crate::error::{Error, Result};
+use crate::ids::Username;
+use crate::time::Timestamp;
+
+table! {
+    idempotency_keys (user_id, name) {
+        user_id -> Text,
+        name -> Text,
+        fingerprint -> Text,
+        outcome -> Text,
+        created_at -> BigInt,
+    }
+}
+use idempotency_keys as keys;
+
+const LIFETIME: Duration = Duration::from_hours(24);
+
+/// A key, with a digest of the request that carried it.
+#[derive(Debug, Clone)]
+pub struct Key {
+    pub user: Username,
+    pub name: String,
+    pub fingerprint: String,
+}
+
+/// What the request with this key came to, if it has been made before.
+pub fn earlier<T: DeserializeOwned>(connection: &mut Connection, key: &Key) -> Result<Option<T>> {
+    let live =
+        keys::table.find((&key.user, &key.name)).filter(keys::created_at.gt(Timestamp::now() - LIFETIME));
+    match live.select((keys::fingerprint, keys::outcome)).first::<(String, String)>(connection).optional()? {
+        None => Ok(None),
+        Some((fingerprint, outcome)) if fingerprint == key.fingerprint => from_json(&outcome).map(Some),
+        Some(_) => Err(Error::field(
+            "idempotency_key_reused",
+            "",
+            "This Idempotency-Key was used for another request.",
+        )),
+    }
+}
+
+/// Does `work` unless the key has been used, and stores its outcome in the same transaction.
+pub fn once<T: Serialize + DeserializeOwned>(
+    tx: &mut Tx,
+    key: Option<&Key>,
+    work: impl FnOnce(&mut Tx) -> Result<T>,
+) -> Result<T> {
+    let Some(key) = key else { return work(tx) };
+    tx.lock(&format!("idempotency {} {}", key.user, key.name))?;
+    if let Some(outcome) = earlier(tx, key)? {
+        return Ok(outcome);
+    }
+    let outcome = work(tx)?;
+    remember(tx, key, &to_json(&outcome)?)?;
+    Ok(outcome)
+}
+
+fn remember(connection: &mut Connection, key: &Key, outcome: &str) -> Result<()> {
+    let row = (
+        keys::fingerprint.eq(&key.fingerprint),
+        keys::outcome.eq(outcome),
+        keys::created_at.eq(Timestamp::now()),
+    );
+    let insert =
+        diesel::insert_into(keys::table).values((keys::user_id.eq(&key.user), keys::name.eq(&key.name), row));
+    on_backend!(connection => insert.on_conflict((keys::user_id, keys::name)).do_update().set(row).execute(connection))?;
+    Ok(())
+}
+
+pub fn delete_expired(connection: &mut Connection) -> Result<()> {
+    diesel::delete(keys::table.filter(keys::created_at.le(Timestamp::now() - LIFETIME)))
+        .execute(connection)?;
+    Ok(())
+}
+
+pub fn delete_all_of(connection: &mut Connection, user: &Username) -> Result<()> {
+    diesel::delete(keys::table.filter(keys::user_id.eq(user))).execute(connection)?;
+    Ok(())
+}

@@ -1,0 +1,38 @@
+//! The database: tables, rows and queries, each written once for SQLite and PostgreSQL.
+
+pub mod accounts;
+mod backend;
+pub mod catalogue;
+mod changes;
+mod database;
+pub mod decks;
+pub mod games;
+pub mod idempotency;
+pub mod settings;
+mod writer;
+
+pub use backend::Connection;
+use backend::on_backend;
+pub use changes::Change;
+pub use database::{Database, Tx};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+
+/// Rows in one statement. PostgreSQL takes at most 65,535 parameters, and SQLite 32,766.
+const BATCH: usize = 1000;
+
+fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(Error::internal)
+}
+
+fn from_json<T: DeserializeOwned>(stored: &str) -> Result<T> {
+    serde_json::from_str(stored)
+        .map_err(|error| Error::internal(format!("stored JSON is unreadable: {error}")))
+}
+
+/// Reads an enum that is stored as its name.
+fn from_name<T: DeserializeOwned>(stored: &str) -> Result<T> {
+    serde_json::from_value(stored.into()).map_err(Error::internal)
+}

@@ -1,0 +1,117 @@
+//! SQLite's one writer. Writes that arrive together share a commit, and so one sync to disk; each has a
+//! savepoint, so that it fails alone. No writer of this process ever meets a lock.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::thread;
+use std::time::Duration;
+
+use diesel::connection::SimpleConnection;
+use tokio::sync::oneshot;
+
+use super::backend::Location;
+use super::changes::Changes;
+use super::{Change, Connection, Tx};
+use crate::error::{Error, Result};
+
+const QUEUE: usize = 4096;
+const MOST_IN_ONE_COMMIT: usize = 128;
+/// How soon a write by another process, such as `quarterdeck admin`, is noticed.
+const WATCH: Duration = Duration::from_millis(200);
+
+pub(super) struct Writer(SyncSender<Box<dyn Job>>);
+
+trait Job: Send {
+    /// Whether the work succeeded.
+    fn run(&mut self, tx: &mut Tx) -> bool;
+    fn reply(self: Box<Self>, commit: Result<()>);
+}
+
+struct Work<F, T> {
+    work: Option<F>,
+    outcome: Option<Result<T>>,
+    reply: oneshot::Sender<Result<T>>,
+}
+
+impl<F: FnOnce(&mut Tx) -> Result<T> + Send, T: Send> Job for Work<F, T> {
+    fn run(&mut self, tx: &mut Tx) -> bool {
+        self.outcome = self.work.take().and_then(|work| catch_unwind(AssertUnwindSafe(|| work(tx))).ok());
+        matches!(self.outcome, Some(Ok(_)))
+    }
+
+    fn reply(self: Box<Self>, commit: Result<()>) {
+        let outcome = self.outcome.unwrap_or_else(|| Err(Error::internal("a write panicked")));
+        // The caller may have gone, which undoes nothing.
+        self.reply.send(commit.and(outcome)).ok();
+    }
+}
+
+impl Writer {
+    pub(super) fn start(
+        location: Location,
+        mut connection: Connection,
+        changes: Arc<Changes>,
+    ) -> anyhow::Result<Self> {
+        let (sender, jobs) = sync_channel(QUEUE);
+        let data_version = Some(connection.data_version()?);
+        let state = WriterThread { location, connection: Some(connection), data_version, changes };
+        thread::Builder::new().name("writer".to_owned()).spawn(move || state.serve(&jobs))?;
+        Ok(Self(sender))
+    }
+
+    pub(super) async fn write<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Tx) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, outcome) = oneshot::channel();
+        self.0
+            .try_send(Box::new(Work { work: Some(work), outcome: None, reply }))
+            .map_err(Error::unavailable)?;
+        outcome.await.map_err(Error::unavailable)?
+    }
+}
+
+struct WriterThread {
+    location: Location,
+    /// Dropped after a failure, which rolls back whatever was open.
+    connection: Option<Connection>,
+    data_version: Option<i64>,
+    changes: Arc<Changes>,
+}
+
+impl WriterThread {
+    fn serve(mut self, jobs: &Receiver<Box<dyn Job>>) {
+        loop {
+            let mut batch: Vec<_> = match jobs.recv_timeout(WATCH) {
+                Ok(first) => [first].into_iter().chain(jobs.try_iter()).take(MOST_IN_ONE_COMMIT).collect(),
+                Err(RecvTimeoutError::Timeout) => Vec::new(),
+                Err(RecvTimeoutError::Disconnected) => return,
+            };
+            let commit = self.commit(&mut batch).map(|changes| self.changes.deliver(&changes));
+            batch.into_iter().for_each(|job| job.reply(commit.clone()));
+        }
+    }
+
+    fn commit(&mut self, batch: &mut [Box<dyn Job>]) -> Result<Vec<Change>> {
+        let mut connection = self.connection.take().map_or_else(|| self.location.open(), Ok)?;
+        let (seen, data_version) = (self.data_version.take(), Some(connection.data_version()?));
+        let mut changes = if seen == data_version { Vec::new() } else { vec![Change::Anything] };
+        if !batch.is_empty() {
+            connection.begin_writing()?;
+            for job in batch {
+                connection.batch_execute("SAVEPOINT job")?;
+                let mut tx = Tx::new(&mut connection);
+                if job.run(&mut tx) {
+                    changes.extend(tx.into_changes());
+                    connection.batch_execute("RELEASE job")?;
+                } else {
+                    connection.batch_execute("ROLLBACK TO job; RELEASE job")?;
+                }
+            }
+            connection.commit()?;
+        }
+        (self.connection, self.data_version) = (Some(connection), data_version);
+        Ok(changes)
+    }
+}

@@ -1,0 +1,68 @@
+//! A database that lasts for one test.
+
+use std::path::Path;
+
+use diesel::connection::SimpleConnection;
+use diesel::{Connection, PgConnection, SqliteConnection};
+use tempfile::TempDir;
+
+pub struct Database {
+    pub url: String,
+    folder: TempDir,
+    /// The PostgreSQL server that has the database, and its name there.
+    postgres: Option<(String, String)>,
+}
+
+/// The URL of a database from which others can be created, when the suite runs on PostgreSQL.
+pub fn postgres_server() -> Option<String> {
+    std::env::var("QUARTERDECK_TEST_POSTGRES").ok()
+}
+
+impl Database {
+    /// An empty database of the kind that the suite runs on.
+    pub fn new() -> Self {
+        let mut database = Self::sqlite();
+        if let Some(server) = postgres_server() {
+            let name = format!("quarterdeck_test_{:016x}", rand::random::<u64>());
+            PgConnection::establish(&server)
+                .unwrap()
+                .batch_execute(&format!("CREATE DATABASE {name}"))
+                .unwrap();
+            let mut url = url::Url::parse(&server).unwrap();
+            url.set_path(&name);
+            (database.url, database.postgres) = (url.into(), Some((server, name)));
+        }
+        database
+    }
+
+    pub fn sqlite() -> Self {
+        let folder = TempDir::new().unwrap();
+        Self { url: format!("sqlite://{}", folder.path().join("test.db").display()), folder, postgres: None }
+    }
+
+    /// A scratch folder, which holds the database if that is SQLite.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Runs SQL behind the service's back, to age or damage what it has stored.
+    pub fn execute(&self, sql: &str) {
+        match self.url.strip_prefix("sqlite://") {
+            Some(path) => SqliteConnection::establish(path)
+                .unwrap()
+                .batch_execute(&format!("PRAGMA busy_timeout = 10000; {sql}")),
+            None => PgConnection::establish(&self.url).unwrap().batch_execute(sql),
+        }
+        .unwrap();
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        if let Some((server, name)) = &self.postgres
+            && let Ok(mut connection) = PgConnection::establish(server)
+        {
+            connection.batch_execute(&format!("DROP DATABASE {name} WITH (FORCE)")).ok();
+        }
+    }
+}

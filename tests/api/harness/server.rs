@@ -1,0 +1,108 @@
+//! The binary under test, as a process.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::{Client, Database};
+
+pub const PASSWORD: &str = "correct horse battery";
+
+/// The binary, with none of the settings that the tests' own environment may hold.
+pub fn quarterdeck() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_quarterdeck"));
+    for (name, _) in
+        std::env::vars().filter(|(name, _)| name.starts_with("QUARTERDECK_") || name == "DATABASE_URL")
+    {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// A running node. It derefs to a client that is not signed in, and is killed when dropped.
+pub struct Server {
+    pub process: Child,
+    pub database: Arc<Database>,
+    stranger: Client,
+    settings: Vec<(String, String)>,
+    log: PathBuf,
+}
+
+impl Server {
+    /// A node on a new database, with rate limits and quotas off.
+    pub fn start() -> Self {
+        Self::with(&[])
+    }
+
+    /// A node on a new database, with these environment variables.
+    pub fn with(settings: &[(&str, &str)]) -> Self {
+        Self::on(&Arc::new(Database::new()), settings)
+    }
+
+    pub fn on(database: &Arc<Database>, settings: &[(&str, &str)]) -> Self {
+        let log = database.folder().join(format!("{:x}.log", rand::random::<u64>()));
+        let mut process = quarterdeck()
+            .envs([
+                ("DATABASE_URL", &*database.url),
+                ("QUARTERDECK_BIND", "127.0.0.1:0"),
+                ("QUARTERDECK_RATE_LIMIT", "off"),
+            ])
+            .envs(settings.iter().copied())
+            .stdout(Stdio::piped())
+            .stderr(File::create(&log).unwrap())
+            .spawn()
+            .unwrap();
+        let mut greeting = String::new();
+        BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut greeting).unwrap();
+        let settings = settings.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+        let url = greeting.split_whitespace().last().unwrap_or_default();
+        let server =
+            Self { process, database: Arc::clone(database), stranger: Client::new(url), settings, log };
+        assert!(url.starts_with("http://"), "the server did not start");
+        server
+    }
+
+    /// Kills the process without warning, and starts another on the same database.
+    pub fn restart(self) -> Self {
+        let (database, settings) = (Arc::clone(&self.database), self.settings.clone());
+        drop(self);
+        Self::on(
+            &database,
+            &settings.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect::<Vec<_>>(),
+        )
+    }
+
+    /// Registers a user, and signs in.
+    pub fn user(&self, name: &str) -> Client {
+        let tokens =
+            self.post("/auth/register", &json!({"username": name, "password": PASSWORD})).expect(201);
+        self.with_token(tokens["access_token"].as_str().unwrap())
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(&self.log).unwrap()
+    }
+}
+
+impl Deref for Server {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.stranger
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().ok();
+        self.process.wait().ok();
+        if std::thread::panicking() {
+            eprintln!("the server's log:\n{}", self.log());
+        }
+    }
+}
