@@ -5,6 +5,8 @@ mod export;
 mod import;
 pub mod sheet;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 pub use export::{ExportError, ExportKind, Exported, MAX_TABLETOP_CARDS, cockatrice_database, export};
 pub use import::{

@@ -1,13 +1,36 @@
-//! A set of cards as a designer's sheet.
+//! A set of cards as a designer's sheet: CSV, TSV, XLSX or JSON.
 
-use std::collections::HashSet;
+mod cells;
+mod columns;
+mod faults;
+mod json;
+mod rows;
+mod table;
+#[cfg(test)]
+mod tests;
+mod workbook;
+mod write;
+
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
 use utoipa::ToSchema;
+pub use write::{SheetKind, write};
 
+pub use super::syntax::delimited::MAX_COLUMNS;
+use super::syntax::{self, encoding};
 use crate::catalogue::{CardId, Face, System};
-use crate::{games, json, text};
+
+/// The largest sheet, and the most text in a workbook's cells.
+pub const MAX_BYTES: usize = 64 << 20;
+/// The most that a workbook may unpack to.
+pub const MAX_UNPACKED_BYTES: usize = 256 << 20;
+/// The most cards in a sheet.
+pub const MAX_ROWS: usize = 100_000;
+/// The most attribute values in a sheet, each item of a list included. It bounds memory.
+pub const MAX_VALUES: usize = 4_000_000;
+/// The most faults, or warnings, that are listed.
+pub const MAX_FAULTS: usize = 1000;
 
 /// Where a sheet's cards are going.
 #[derive(Debug, Clone, Copy)]
@@ -45,6 +68,15 @@ pub struct CellFault {
     pub message: String,
 }
 
+impl fmt::Display for CellFault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.column.as_str() {
+            "" => write!(formatter, "Row {}: {}", self.row, self.message),
+            column => write!(formatter, "Row {}, column {column}: {}", self.row, self.message),
+        }
+    }
+}
+
 /// Why a sheet is refused.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum SheetError {
@@ -54,50 +86,33 @@ pub enum SheetError {
     /// The file is past a limit of size.
     #[error("{0}")]
     TooLarge(String),
-    #[error("The sheet has bad cells: {0:?}")]
+    /// In order of row. Past [`MAX_FAULTS`], one more entry gives the total.
+    #[error("{}", summary(.0))]
     Cells(Vec<CellFault>),
 }
 
-/// Reads a sheet.
+fn summary(faults: &[CellFault]) -> String {
+    const SHOWN: usize = 10;
+    let shown: String = faults.iter().take(SHOWN).map(|fault| format!("\n{fault}")).collect();
+    format!("The sheet has bad cells:{shown}{}", if faults.len() > SHOWN { "\n…" } else { "" })
+}
+
+/// Reads a sheet, whose kind is told from its bytes. Any bad cell refuses all of it.
 pub fn read(bytes: &[u8], target: Target) -> Result<Sheet, SheetError> {
-    let objects: Vec<serde_json::Map<String, Json>> =
-        json::from_slice(bytes).map_err(|error| SheetError::Unreadable(error.to_string()))?;
-    let (mut rows, mut faults, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-    for (object, row) in objects.into_iter().zip(1..) {
-        let mut fault =
-            |column: &str, message: String| faults.push(CellFault { row, column: column.into(), message });
-        let (mut face, mut id, mut number) = (Face::default(), None, None);
-        for (column, cell) in object {
-            let words = cell.as_str().map_or_else(|| cell.to_string(), str::to_owned);
-            match column.as_str() {
-                "id" => id = Some(words),
-                "number" => number = Some(words),
-                "name" => face.name = words,
-                "type" if target.system.types.contains_key(&words) => face.kind = words,
-                "text" => face.text = words,
-                "effects" => face.effects = Some(cell),
-                _ => match json::from_value(&cell) {
-                    Ok(value) if target.system.attributes.contains_key(&column) => {
-                        face.attributes.insert(column, value);
-                    }
-                    _ => fault(&column, format!("{cell} does not fit the system.")),
-                },
-            }
-        }
-        match games::referee(target.system_id).map(|referee| referee.card_text(&face)) {
-            Some(Ok(text)) => face.text = text,
-            Some(Err(error)) => fault(&error.column, error.message),
-            None => {}
-        }
-        let slug = id.unwrap_or_else(|| text::slug(&face.name));
-        let id = CardId::new(
-            target.system_id,
-            &target.author.map_or(slug.clone(), |author| format!("{author}~{slug}")),
-        );
-        if !seen.insert(id.clone()) {
-            fault("id", format!("{id} comes twice."));
-        }
-        rows.push(Row { id, number, face });
+    if bytes.len() > MAX_BYTES {
+        return Err(SheetError::TooLarge(format!("A sheet is at most {} MiB.", MAX_BYTES >> 20)));
     }
-    if faults.is_empty() { Ok(Sheet { rows, warnings: Vec::new() }) } else { Err(SheetError::Cells(faults)) }
+    if bytes.starts_with(encoding::ZIP_SIGNATURE) {
+        return workbook::read(bytes, target);
+    }
+    let text = encoding::decode(bytes).map_err(SheetError::Unreadable)?;
+    if syntax::json::is_likely(&text) {
+        json::read(&text, target)
+    } else {
+        table::read_delimited(&text, target)
+    }
+}
+
+fn too_many_rows() -> SheetError {
+    SheetError::TooLarge(format!("A sheet holds at most {MAX_ROWS} cards."))
 }

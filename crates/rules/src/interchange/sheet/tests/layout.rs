@@ -1,0 +1,93 @@
+use super::*;
+
+pub(super) const CLEAN: &str =
+    "name,type,cost,traits,text\nCafé,support_craft,3,\"a, b\",\"One\nTwo\"\n\"\"\"Ace\"\" Pilot\",unit,,,\n";
+
+#[test]
+fn an_ordinary_file_reads_as_a_clean_one() {
+    let clean = rows(CLEAN);
+    assert_eq!((&*clean[0].face.text, &*clean[1].face.name), ("One\nTwo", "\"Ace\" Pilot"));
+    let files = [
+        format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace('\n', " \u{a0}\n"),
+        CLEAN.replace(',', ";"),
+        CLEAN.replace(',', "\t").replace("a\t b", "a|b").replace("\"\"\"Ace\"\" Pilot\"", "\"Ace\" Pilot"),
+        CLEAN.replace(',', ", "),
+        CLEAN.replace('é', "e\u{301}").replace(" Pilot", "\u{a0}Pilot").replace("support_craft", "Support Craft"),
+        format!("Reef, second printing\n\n{CLEAN},,,,\n\n"),
+        format!("sep=;\n{}", CLEAN.replace(',', ";")),
+        format!("```csv\n{CLEAN}```"),
+        ", TEXT ,Name,,Type ,Cost,Traits,Image URL\n,\"One\nTwo\",Café,,support_craft,3,a;b\n\n,,\"Ace\" Pilot,,unit".into(),
+        r#"// cards
+        [{"Name": "Café", "type": "support_craft", "cost": 3.0, "traits": ["a", "b"], "text": "One\r\nTwo"},
+         {"name": "\"Ace\" Pilot", "type": "unit", "cost": null, "traits": []}]"#
+            .into(),
+    ];
+    for file in files {
+        assert_eq!(rows(&file), clean, "{file}");
+    }
+    assert_eq!(rows(encoding_rs::WINDOWS_1252.encode(CLEAN).0), clean);
+    assert_eq!(rows(CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), clean);
+}
+
+#[test]
+fn every_fault_is_reported_by_the_row_that_a_spreadsheet_shows() {
+    let sheet = "Title\n\nname,type,cost,text\nA,unit,one,\"two\nlines\"\n\n,boat,2\nB,unit,1,a,b";
+    assert_eq!(places(sheet), "4 cost, 6 type, 6 name, 7 E");
+    let json = r#"[{"name": "A", "type": "unit", "cost": [1]}, 7, {"name": "B", "name": "C", "hue": 1}, {"name": "D", "type": "unit", "hue": 2}]"#;
+    assert_eq!(places(json), "1 cost, 2 , 3 name, 3 hue, 3 type");
+}
+
+#[test]
+fn a_bad_header_is_reported_once_with_the_nearest_column() {
+    let found = faults("Card Name,type,cots,cost,Cost\nA,unit,1,1,1\nB,unit,1,1,1");
+    let found: Vec<_> = found.iter().map(ToString::to_string).collect();
+    let expected = [
+        "Row 1, column Card Name: The system has no column `Card Name`. Did you mean `name`?",
+        "Row 1, column cots: The system has no column `cots`. Did you mean `cost`?",
+        "Row 1, column Cost: This column comes twice.",
+        "Row 1, column name: The sheet needs a column `name`.",
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn faults_past_the_limit_are_counted() {
+    let found = faults(format!("name,type\n{}", ",unit\n".repeat(MAX_FAULTS + 234)));
+    assert_eq!(found.len(), MAX_FAULTS + 1);
+    assert_eq!(found[MAX_FAULTS].message, "These are the first 1000 of 1234 faults.");
+}
+
+#[test]
+fn a_file_that_is_no_sheet_is_refused_with_the_cause() {
+    let files: [(&[u8], &str); 7] = [
+        (b"", "no header"),
+        (b"just,some\nwords,here", "no header"),
+        (b"name,type\n\"A,unit\nB,\"unit\"", "Row 2 has a quote"),
+        (b"{\"cards\": []}", "an array"),
+        (b"[{\"name\": \"A\"", "malformed"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"\xd0\xcf\x11\xe0", "Office"),
+    ];
+    for (file, cause) in files {
+        let refusal = read(file, target());
+        assert!(
+            matches!(&refusal, Err(SheetError::Unreadable(message)) if message.contains(cause)),
+            "{refusal:?}"
+        );
+    }
+}
+
+#[test]
+fn a_sheet_past_a_limit_is_refused() {
+    let files = [
+        vec![0; MAX_BYTES + 1],
+        format!("name,type\n{}", ",unit\n".repeat(MAX_ROWS + 1)).into_bytes(),
+        format!("[{}{{}}]", "{},".repeat(MAX_ROWS)).into_bytes(),
+        format!("name,type\nA,unit{}x", ",".repeat(MAX_COLUMNS)).into_bytes(),
+    ];
+    for file in files {
+        assert!(matches!(read(&file, target()), Err(SheetError::TooLarge(_))));
+    }
+}
