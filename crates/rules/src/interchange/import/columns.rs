@@ -23,7 +23,7 @@ impl Names<'_> {
         let is_card = |cell: &str| !self.named(cell).is_empty() || self.by_id(cell).is_some();
         let is_number = |cell: &str| counts::whole(cell).is_some();
         let name = folded.iter().position(|cell| is_card(cell) && !is_number(cell));
-        let name = name.or_else(|| folded.iter().rposition(|cell| is_card(cell)))?;
+        let name = name.or_else(|| folded.iter().rposition(|cell| cells.len() == 2 && is_card(cell)))?;
         let mut fields = vec![(Field::Name, cells[name].to_owned())];
         let mut numbers = 0;
         for (_, cell) in folded.iter().enumerate().filter(|(column, _)| *column != name) {

@@ -6,7 +6,7 @@ use super::suggestions::Suggester;
 use super::{ImportError, Imported, MAX_LINE_LENGTH, Problem, Section, check_lines};
 use crate::catalogue::CardId;
 use crate::deck::{Count, DeckList};
-use crate::interchange::syntax::{excerpt, quoted};
+use crate::interchange::syntax::{clean, excerpt, quoted};
 use crate::text::{MAX_NAME_LENGTH, check_name};
 
 pub(super) struct Draft<'a> {
@@ -37,7 +37,7 @@ impl<'a> Draft<'a> {
 
     /// Names the deck, unless it has a name or this could not be one. Says whether it did.
     pub(super) fn name(&mut self, name: &str) -> bool {
-        let name = name.trim().replace(['\n', '\t'], " ");
+        let name = clean(name).replace(['\n', '\t'], " ");
         let is_taken = self.name.is_none() && check_name(&name, MAX_NAME_LENGTH).is_ok();
         if is_taken {
             self.name = Some(name);

@@ -130,16 +130,29 @@ impl Names<'_> {
             let ends = ends.iter().rev().take(MAX_NOTES);
             ends.filter(|end| !self.may_go_on(text, **end)).find_map(|end| read(*end, None))
         };
-        if self.is_full_id(word) {
-            by_name().filter(|name| name.name.len() > word.len()).or_else(by_id).or_else(by_name)
-        } else if ends.is_empty() {
-            // A short id may be a number or a plain word, which says little once anything follows it.
-            by_id().filter(|id| {
-                word.len() == text.len() || id.notes.labels.is_empty() || word.contains(['-', '~'])
-            })
-        } else {
-            by_name()
+        let by_noted_id = || {
+            let (id, card) = self.noted_id(text)?;
+            let name = self.catalogue.folded_name(card);
+            (name.len() < id && text.starts_with(name)).then(|| read(name.len(), Some(card)))?
+        };
+        let longest_name = ends.last().copied().unwrap_or(0);
+        let is_full_id = self.is_full_id(word);
+        if is_full_id && longest_name <= word.len() {
+            return by_id().or_else(by_noted_id).or_else(by_name);
         }
+        // A short id may be a plain word, and so the start of a misspelt name.
+        let is_id = is_full_id
+            || (longest_name < word.len()
+                && (word == text || word.contains(['-', '~']) || !self.may_go_on(text, word.len())));
+        by_name().or_else(by_noted_id).or_else(|| is_id.then(by_id)?)
+    }
+
+    /// The place and card of the last id in brackets, which finds a fan card that its name would not.
+    fn noted_id(&self, text: &str) -> Option<(usize, usize)> {
+        text.rmatch_indices(['[', '(']).take(MAX_NOTES).find_map(|(at, _)| {
+            let id = text[at + 1..].split([']', ')']).next().filter(|id| self.is_full_id(id))?;
+            Some((at, self.by_id(id)?))
+        })
     }
 
     /// Whether the text goes on after a name as a longer name does: `Pier 8` is not eight of `Pier` where
@@ -154,7 +167,7 @@ impl Names<'_> {
         if is_digit(next) {
             self.next_name(&format!("{stem}0")).strip_prefix(stem).is_some_and(is_digit)
         } else {
-            !stem.ends_with(' ') && self.next_name(stem).starts_with(stem)
+            &stem[end..] != " " && self.next_name(stem).starts_with(stem)
         }
     }
 }
@@ -166,6 +179,7 @@ fn unknown(line: &str, folded: &str, rest: &str, count: Option<&str>) -> Fault {
     let is_note = |after: &str| {
         after.starts_with(['#', '*', '●', '•'])
             || bracketed(after).is_some()
+            || counts::marked(after).is_some()
             || counts::whole(after).is_some()
     };
     let bare = note_starts.find(|(_, after)| is_note(after)).map_or(rest, |(end, _)| &rest[..end]);

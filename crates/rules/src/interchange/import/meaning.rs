@@ -7,7 +7,11 @@ use super::names::{Names, is_too_long};
 use crate::text::fold;
 
 const NAME_LABELS: [&str; 6] = ["name", "deck name", "deckname", "title", "deck", "decklist"];
-const REMARK_LABELS: [&str; 16] = [
+const REMARK_LABELS: [&str; 20] = [
+    "created",
+    "updated",
+    "exported",
+    "generated",
     "format",
     "tier",
     "game",

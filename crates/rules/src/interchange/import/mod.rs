@@ -80,7 +80,8 @@ pub fn import(bytes: &[u8], judge: &Judge) -> Result<Imported, ImportError> {
     let names = Names::new(judge);
     let mut draft = Draft::new(&names);
     // A card may be named like the opening of any format.
-    let opens_with_card = text.trim_start().lines().next().is_some_and(|line| names.is_name(line));
+    let first_line = text.trim_start().lines().next().filter(|line| line.contains(char::is_alphanumeric));
+    let opens_with_card = first_line.is_some_and(|line| names.is_name(line));
     if opens_with_card {
         text::read(&text, &mut draft)?;
     } else if syntax::json::is_likely(&text) {
@@ -89,7 +90,7 @@ pub fn import(bytes: &[u8], judge: &Judge) -> Result<Imported, ImportError> {
         cockatrice::read(&text, &mut draft)?;
     } else if let Some((line, code)) = code::find(&text) {
         code::read(line, &code, &mut draft)?;
-    } else if let Some(table) = table::Table::find(&text) {
+    } else if let Some(table) = table::Table::find(&text, &names) {
         table.read(&mut draft)?;
     } else {
         text::read(&text, &mut draft)?;

@@ -1,5 +1,7 @@
 //! The names that an unknown one may have meant, for a bounded amount of work.
 
+use std::collections::HashMap;
+
 use super::MAX_SUGGESTED_LINES;
 use super::names::Names;
 use crate::text::{MAX_NAME_LENGTH, fold};
@@ -13,6 +15,8 @@ pub(super) struct Suggester<'a> {
     /// The first known card of each name, with its [`letter_pairs`]. Made on first use.
     signatures: Vec<(usize, u128)>,
     searches_left: usize,
+    /// By position, since one ambiguous name may fill every line.
+    spellings: HashMap<usize, String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +44,7 @@ fn likeness(guess: &str, name: &str) -> Option<Likeness> {
 
 impl<'a> Suggester<'a> {
     pub(super) fn new(names: &'a Names<'a>) -> Self {
-        Self { names, signatures: Vec::new(), searches_left: MAX_SUGGESTED_LINES }
+        Self { names, signatures: Vec::new(), searches_left: MAX_SUGGESTED_LINES, spellings: HashMap::new() }
     }
 
     pub(super) fn suggest(&mut self, guesses: &[String]) -> Vec<String> {
@@ -60,7 +64,7 @@ impl<'a> Suggester<'a> {
     }
 
     /// For each card, the shortest text that imports as it.
-    pub(super) fn spell(&self, cards: &[usize]) -> Vec<String> {
+    pub(super) fn spell(&mut self, cards: &[usize]) -> Vec<String> {
         let spell = |position: &usize| {
             let card = self.names.card(*position);
             let name = &card.face.name;
@@ -70,7 +74,10 @@ impl<'a> Suggester<'a> {
                 |text: &String| self.names.line(text).is_ok_and(|entry| entry.position == *position);
             spellings.into_iter().flatten().find(is_read).unwrap_or_else(|| card.id.to_string())
         };
-        cards.iter().map(spell).collect()
+        cards
+            .iter()
+            .map(|position| self.spellings.entry(*position).or_insert_with(|| spell(position)).clone())
+            .collect()
     }
 
     /// The cards that are like any of the guesses, the likeliest first.

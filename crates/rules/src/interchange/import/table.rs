@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::fields::{Field, Fields};
 use super::line::Fault;
-use super::{ImportError, Meaning, text};
+use super::{ImportError, Meaning, Names, text};
 use crate::interchange::syntax::delimited::{Record, records, unguarded};
 use crate::interchange::syntax::encoding::LineNumbers;
 
@@ -19,7 +19,7 @@ pub(super) struct Table<'t> {
 
 impl<'t> Table<'t> {
     /// Looks for a header: a column that names the cards, and at least one more that is known.
-    pub(super) fn find(text: &'t str) -> Option<Self> {
+    pub(super) fn find(text: &'t str, names: &Names) -> Option<Self> {
         [',', ';', '\t', '|'].into_iter().find_map(|delimiter| {
             records(text, delimiter).map_while(Result::ok).take(MAX_TITLE_ROWS + 1).find_map(|header| {
                 let known =
@@ -32,7 +32,13 @@ impl<'t> Table<'t> {
                     // Beside the name alone, `Number` is how many.
                     *number = Field::Count;
                 }
-                (names_cards && columns.len() > 1).then_some(Self { text, delimiter, header, columns })
+                let is_text = || matches!(names.meaning(header.source), Meaning::Cards(_) | Meaning::Name(_));
+                (names_cards && columns.len() > 1 && !is_text()).then_some(Self {
+                    text,
+                    delimiter,
+                    header,
+                    columns,
+                })
             })
         })
     }
@@ -58,8 +64,13 @@ impl<'t> Table<'t> {
                 continue;
             }
             let fields = self.fields(&record);
-            fields.get(Field::DeckName).map(|name| draft.name(name));
+            if let Some(name) = fields.get(Field::DeckName) {
+                draft.name(name);
+            }
             let mut read = draft.names.entry(&fields);
+            if read.is_ok() && count_columns > 0 && fields.get(Field::Count).is_none() {
+                read = Err(Fault::UnclearCount("The row's count is empty."));
+            }
             if record.cells.iter().any(|(column, _)| *column > width) {
                 let cause = "The row has more cells than the header. Put quotes around a name with a comma.";
                 read = Err(Fault::Unreadable(cause.to_owned()));

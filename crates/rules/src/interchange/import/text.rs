@@ -57,8 +57,9 @@ impl Reader<'_, '_> {
                 otherwise: Err(Fault::Unknown { guesses, has_count }),
                 ..
             } => {
-                let is_group =
-                    matches!(meaning, Meaning::Doubtful { .. }) && matches!(below, [Meaning::Cards(_), ..]);
+                let is_group = line.trim_end().ends_with([':', ')', ']'])
+                    && matches!(meaning, Meaning::Doubtful { .. })
+                    && matches!(below, [Meaning::Cards(_), ..]);
                 let has_list = has_more || below.iter().any(|later| !matches!(later, Meaning::Fault(_)));
                 below.first() == Some(&Meaning::Underline)
                     || (has_list && !has_count && !is_group && !self.draft.suggester.is_near_miss(guesses))
@@ -98,8 +99,9 @@ impl Reader<'_, '_> {
                     self.draft.add(number, line, otherwise.clone())?;
                 }
             }
-            Meaning::Fault(Fault::Unknown { has_count: false, .. })
-                if matches!(below, [Meaning::Underline, Meaning::Cards(_), ..]) => {}
+            Meaning::Fault(Fault::Unknown { guesses, has_count: false })
+                if matches!(below, [Meaning::Underline, Meaning::Cards(_), ..])
+                    && !self.draft.suggester.is_near_miss(guesses) => {}
             Meaning::Fault(fault) => self.draft.add(number, line, Err(fault.clone()))?,
         }
         Ok(())

@@ -2,11 +2,9 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::catalogue::{AttributeKind, Value};
 use crate::interchange::syntax::json::{Shape, shape};
-use crate::interchange::syntax::{quoted, whole_number};
+use crate::interchange::syntax::{clean, quoted, whole_number};
 use crate::text::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose, fold};
 
 const MAX_LIST_ITEMS: usize = 100;
@@ -27,7 +25,7 @@ pub(super) enum Cell<'a> {
 }
 
 impl Cell<'_> {
-    /// The cell's text, the same however it was typed or saved.
+    /// The cell's text, or why it has none.
     pub(super) fn clean(&self) -> Result<Cow<'_, str>, String> {
         let text = match self {
             Self::Text(text) => &**text,
@@ -39,17 +37,6 @@ impl Cell<'_> {
         }
         Ok(clean(text))
     }
-}
-
-fn clean(text: &str) -> Cow<'_, str> {
-    let is_padding = |letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}');
-    let text = text.trim_matches(is_padding);
-    if text.is_ascii() && !text.contains(['\n', '\r']) {
-        return text.into();
-    }
-    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{202f}'], " ");
-    let lines: Vec<_> = text.lines().map(str::trim_end).collect();
-    lines.join("\n").nfc().collect::<String>().into()
 }
 
 /// `None` for a list without items.
@@ -73,10 +60,13 @@ fn integer(text: &str) -> Result<Value, String> {
     let (min, max) = Value::INTEGERS.into_inner();
     match whole_number(&folded).filter(|number| Value::INTEGERS.contains(number)) {
         Some(number) => Ok(Value::Integer(number)),
-        None if folded.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') => {
+        None if folded.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()) => {
             Err(format!("{} is not a number from {min} to {max}.", quoted(text)))
         }
-        None => Err(format!("{} is not a whole number. Write digits alone, or X, * or -.", quoted(text))),
+        None => Err(format!(
+            "{} is not a plain whole number. Write digits without separators or units, or X, * or -.",
+            quoted(text)
+        )),
     }
 }
 

@@ -5,6 +5,22 @@ pub(super) mod encoding;
 pub(super) mod json;
 pub(super) mod xml;
 
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// Text that is the same however it was typed or saved: trimmed, with plain spaces and composed accents.
+pub(super) fn clean(text: &str) -> Cow<'_, str> {
+    let is_padding = |letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}');
+    let text = text.trim_matches(is_padding);
+    if text.is_ascii() && !text.contains(['\n', '\r']) {
+        return text.into();
+    }
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{202f}'], " ");
+    let lines: Vec<_> = text.lines().map(str::trim_end).collect();
+    lines.join("\n").nfc().collect::<String>().into()
+}
+
 /// Reads folded text as a whole number: `3`, `+3`, `3.0`, `3,00`, `1.2e3` or `1 200`.
 ///
 /// `1.000` and `1,200` are refused, since they mean different numbers in different countries.

@@ -11,7 +11,7 @@ fn written(list: &str, kind: ExportKind) -> String {
 fn text_is_plain_where_that_is_enough() {
     assert_eq!(
         written("5 Star\n2 scout-b\n12x Pounder\n3 Volley\n1 R&R\nSB: 1 R&R", ExportKind::Text),
-        "// Name: Raid & <Run>\n\n// main (18)\n12x Pounder\n1 R&R\n2 Scout [tide.scout-b]\n3 Volley\n\n\
+        "// Name: Raid & <Run>\n\n// main (18)\n3 Volley\n12x Pounder\n1 R&R\n2 Scout [tide.scout-b]\n\n\
          // stars (5)\n5 Star\n\n// side (1)\n1 R&R\n"
     );
 }

@@ -49,12 +49,15 @@ fn a_table_reads_by_its_header() {
         ("| Card | Qty |\n|---|---|\n| Cutter | 2 |", "2 cutter"),
         ("```csv\ncount,name\n2,Cutter\n1,Nope\n```", "2 cutter, 4:unknown_card"),
         ("name,count\nCutter,2\nTotal,2", "2 cutter"),
+        ("name,count\nCutter,", "2:invalid_count"),
         ("count,name\n2,Cutter\nSideboard,\n1,Cutter", "2 cutter, 1 cutter@side"),
         ("name,count,notes\nCutter,two or so,\"a\nb\"\nStars,5,", "2:invalid_count, 4:unknown_card"),
         ("count,name\n2,Nelson, Hero of the Nile", "2:unreadable_line"),
         ("name,set,Anzahl\nCutter,core,2", "1 cutter, 1:invalid_count"),
         ("count,name,id\n2,Xebec,tide.cutter\n1,Old Name,tide.star", "1 star, 2:ambiguous_card"),
     ]);
+    assert_eq!(read("Exported: 2026-01-02\ncount,name").name, None);
+    assert_eq!(read("Cafe\u{301}\u{a0}Raid\ncount,name").name.as_deref(), Some("Café Raid"));
     assert_eq!(read("Night Raid,\n\ncount,name\n2,Cutter").name.as_deref(), Some("Night Raid"));
 }
 

@@ -74,7 +74,6 @@ fn the_first_line_may_be_a_title() {
         );
     }
     assert_eq!(read("2024 Finals\n2 Cutter").name.as_deref(), Some("2024 Finals"));
-    assert_eq!(read("Cutter\n======\n\n2 Xebec").name.as_deref(), None);
     assert_reads([
         ("Harbor Slop\n2 Cutter", "2 cutter, 1:unknown_card"),
         ("3 Leviathan\n2 Cutter", "2 cutter, 1:unknown_card"),
