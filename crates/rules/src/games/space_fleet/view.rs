@@ -123,6 +123,8 @@ struct Unit {
     max_hull: u8,
     /// Four regions, one, or for a squadron none.
     shields: Vec<Shield>,
+    /// The region that its owner has picked to regenerate in this round, in place of the weakest.
+    regenerating: Option<Sector>,
     batteries: Vec<Battery>,
     /// What it can spend on a move, with its boosts and any charge.
     movement: i32,
@@ -245,6 +247,7 @@ impl Board<'_> {
             hulls: unit.hulls[..profile.craft.into()].to_vec(),
             max_hull: profile.hull,
             shields: profile.regions().iter().map(shield).collect(),
+            regenerating: unit.deeds.favoured,
             batteries: batteries.collect(),
             movement: self.allowance(id),
             command: self.command(id),
