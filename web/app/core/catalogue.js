@@ -1,0 +1,62 @@
+// Systems, formats and cards, fetched once and shared between pages.
+
+import { api, getAll } from "./api.js";
+import { onUserChange } from "./session.js";
+
+/** Long enough to spare a page its repeats, and short enough for an erratum to show. */
+const LIFETIME_MS = 5 * 60_000;
+
+/** @type {Map<string, Promise<any>>} */
+const answers = new Map();
+
+/**
+ * @template T
+ * @param {string} key
+ * @param {() => Promise<T>} load
+ * @returns {Promise<T>}
+ */
+function cached(key, load) {
+  const answer = answers.get(key) ?? load();
+  if (!answers.has(key)) answer.catch(() => answers.delete(key));
+  answers.set(key, answer);
+  return answer;
+}
+
+/** Call it after publishing. */
+export function forgetCatalogue() {
+  answers.clear();
+}
+
+onUserChange(forgetCatalogue);
+setInterval(forgetCatalogue, LIFETIME_MS);
+
+export const listSystems = () => cached("systems", () => getAll("/systems"));
+
+/** @param {string} id */
+export const getSystem = (id) => cached(`system ${id}`, () => api.get("/systems/{id}", { path: { id } }));
+
+/** @param {string} [system] */
+export const listFormats = (system) =>
+  cached(`formats ${system ?? ""}`, () => getAll("/formats", { query: { system } }));
+
+/** @param {string} id */
+export const getFormat = (id) => cached(`format ${id}`, () => api.get("/formats/{id}", { path: { id } }));
+
+/** @param {string} id */
+export const listSets = (id) => cached(`sets ${id}`, () => getAll("/systems/{id}/sets", { path: { id } }));
+
+/**
+ * All of a system's own cards by id, for a game's table. Fan cards are not among them: ask `getCard`.
+ * @param {string} system
+ */
+export const cardsOfSystem = (system) =>
+  cached(`cards ${system}`, async () => {
+    const cards = await getAll("/cards", { query: { system } });
+    return new Map(cards.map((card) => [card.id, card]));
+  });
+
+/** @param {string} id */
+export const getCard = (id) => cached(`card ${id}`, () => api.get("/cards/{id}", { path: { id } }));
+
+/** @param {string} cardId */
+export const systemOf = (cardId) => cardId.slice(0, cardId.indexOf("."));

@@ -1,0 +1,130 @@
+import { errorState, loadingState, emptyState } from "../ui/states.js";
+import { byId, fill, h, loadStyles } from "./dom.js";
+
+/**
+ * @typedef {object} Route
+ * @property {string} path Its `:name` parts become the visit's `params`.
+ * @property {string} page A module whose default export takes a `Visit` and gives the page's content.
+ * @property {string[]} [styles] Style sheets to load first.
+ * @property {string} [section] The masthead's link to mark, if it is not the path's first part.
+ */
+
+/** A page that is ready sooner replaces the last without a flash of "Loading". */
+const PATIENCE_MS = 200;
+
+/** @type {Route[]} */
+let routes = [];
+let leaving = new AbortController();
+/** The path and query on show, which tell a step in history from a jump to a fragment. */
+let shown = "";
+
+const here = () => location.pathname + location.search;
+
+/** @param {Route[]} table */
+export function startRouter(table) {
+  routes = table;
+  addEventListener("popstate", () => here() !== shown && reload());
+  document.addEventListener("click", followLink);
+  reload();
+}
+
+/**
+ * @param {string} url
+ * @param {{ replace?: boolean }} [options]
+ */
+export async function navigate(url, { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", url);
+  byId("main").focus({ preventScroll: true });
+  await reload();
+  scrollTo(0, 0);
+}
+
+/**
+ * Keeps the address in step with a page's state, without showing the page anew.
+ * @param {string} url
+ */
+export function setUrl(url) {
+  history.replaceState(null, "", url);
+  shown = here();
+}
+
+/** @param {string} title */
+export function setTitle(title) {
+  document.title = title ? `${title} · Quarterdeck` : "Quarterdeck";
+}
+
+/** Builds the current page anew. */
+export async function reload() {
+  leaving.abort();
+  const { signal } = (leaving = new AbortController());
+  const main = byId("main");
+  shown = here();
+  setTitle("");
+  const timer = setTimeout(() => signal.aborted || fill(main, loadingState()), PATIENCE_MS);
+  const content = await open(signal).catch((error) => signal.aborted || errorState(error, reload));
+  clearTimeout(timer);
+  if (signal.aborted || content === true) return;
+  fill(main, content);
+  // Browsers honour `autofocus` only once, and on a phone it would raise the keyboard.
+  const first = main.querySelector("[autofocus]");
+  if (first instanceof HTMLElement && matchMedia("(pointer: fine)").matches)
+    first.focus({ preventScroll: true });
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @returns {Promise<Child>}
+ */
+async function open(signal) {
+  for (const route of routes) {
+    const params = match(route.path, location.pathname);
+    if (!params) continue;
+    markSection(route.section ?? `/${route.path.split("/")[1]}`);
+    const [page] = await Promise.all([
+      import(`../${route.page}.js`),
+      ...(route.styles ?? []).map(loadStyles),
+    ]);
+    signal.throwIfAborted();
+    return page.default({ params, query: new URLSearchParams(location.search), signal });
+  }
+  markSection("");
+  return emptyState(
+    "Off the chart",
+    "There is no page at this address.",
+    h("a.button", { href: "/" }, "Front page"),
+  );
+}
+
+/**
+ * @param {string} pattern
+ * @param {string} path
+ */
+function match(pattern, path) {
+  const found = new RegExp(`^${pattern.replace(/:(\w+)/g, "(?<$1>[^/]+)")}/?$`).exec(path);
+  const params = Object.entries(found?.groups ?? {}).map(([name, text]) => [name, decodeURIComponent(text)]);
+  return found && Object.fromEntries(params);
+}
+
+/** @param {string} section */
+function markSection(section) {
+  for (const link of document.querySelectorAll(".masthead nav a")) {
+    link.ariaCurrent = link.getAttribute("href") === section ? "page" : null;
+  }
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const link = event.target instanceof Element && event.target.closest("a[href]");
+  const isPlain = !(
+    event.defaultPrevented ||
+    event.button ||
+    event.metaKey ||
+    event.ctrlKey ||
+    event.shiftKey
+  );
+  if (!isPlain || !(link instanceof HTMLAnchorElement) || link.origin !== location.origin) return;
+  if (link.target || link.hash || link.hasAttribute("download")) return;
+  if (!routes.some((route) => match(route.path, link.pathname))) return;
+  event.preventDefault();
+  navigate(link.href);
+}

@@ -1,0 +1,37 @@
+import { ApiError, isAbort } from "./core/api.js";
+import { byId, fill, h } from "./core/dom.js";
+import { reload, startRouter } from "./core/router.js";
+import { onUserChange, username } from "./core/session.js";
+import { icon } from "./ui/icons.js";
+import { signIn } from "./ui/sign-in.js";
+import { toastError } from "./ui/toast.js";
+
+function showAccount() {
+  const name = username();
+  fill(
+    byId("account"),
+    name
+      ? h("a", { href: "/account", "aria-label": `Account: ${name}` }, icon("user"), h("span.truncate", name))
+      : h("button", { type: "button", onclick: () => signIn() }, "Sign in"),
+  );
+}
+
+// A refusal that no page handles is still told to the user. Anything else is a bug, and reaches the console.
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason instanceof ApiError) toastError(event.reason);
+  if (event.reason instanceof ApiError || isAbort(event.reason)) event.preventDefault();
+});
+
+onUserChange(({ hasLeft }) => {
+  showAccount();
+  // What one user saw must not stay on the screen for the next.
+  if (hasLeft) reload();
+});
+showAccount();
+
+startRouter([
+  { path: "/", page: "pages/home", styles: ["pages/home"] },
+  { path: "/play", page: "play/lobby", styles: ["play/play"] },
+  { path: "/games/:id", page: "play/game", styles: ["play/play"], section: "/play" },
+  { path: "/playtest", page: "play/playtest", styles: ["play/play"], section: "/play" },
+]);

@@ -1,0 +1,32 @@
+import { byId, h } from "../core/dom.js";
+
+const SHOWN_MS = 5000;
+
+/**
+ * @param {string} message
+ * @param {{ tone?: "good" | "bad", action?: { label: string, run: () => void } }} [options]
+ */
+export function toast(message, { tone = "good", action } = {}) {
+  const tray = byId("toasts");
+  const onclick = () => {
+    note.remove();
+    action?.run();
+  };
+  const note = h(
+    "div.toast",
+    { class: tone },
+    h("span", message),
+    action && h("button", { onclick }, action.label),
+  );
+  // Showing it anew lifts it above any open dialog.
+  tray.togglePopover(false);
+  tray.togglePopover(true);
+  tray.append(note);
+  if (tray.childElementCount > 3) tray.firstElementChild?.remove();
+  setTimeout(() => note.remove(), action || tone === "bad" ? 2 * SHOWN_MS : SHOWN_MS);
+}
+
+/** @param {Error} error */
+export function toastError(error) {
+  toast(error.message, { tone: "bad" });
+}

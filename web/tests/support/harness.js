@@ -1,0 +1,112 @@
+// One server and one browser for a test file, and a fresh browser profile for each visitor.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, before, test } from "node:test";
+import { chromium } from "playwright-core";
+import { startServer } from "./server.js";
+
+export const PASSWORD = "correct horse battery";
+/** Generous, since it only ever runs out in a failing test. */
+const PATIENCE_MS = 30_000;
+
+let server;
+let browser;
+let users = 0;
+
+function findChromium() {
+  const folders = process.env.PATH.split(delimiter);
+  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
+  return paths.find(existsSync) ?? assert.fail("Chromium is not on the PATH.");
+}
+
+before(async () => {
+  server = await startServer();
+  browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
+});
+
+after(async () => {
+  await browser?.close();
+  await server?.stop();
+});
+
+/** Calls the API from outside the browser, to set a scene or to check what was stored. A string is sent as a file. */
+export async function call(method, path, { user, body } = {}) {
+  const isFile = typeof body === "string";
+  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
+  if (user) headers.Authorization = `Bearer ${user.access_token}`;
+  const response = await fetch(`${server.origin}/api/v1${path}`, {
+    method,
+    headers,
+    body: isFile ? body : JSON.stringify(body),
+  });
+  const text = await response.text();
+  assert.ok(response.ok, `${method} ${path}: ${response.status} ${text}`);
+  return text ? JSON.parse(text) : undefined;
+}
+
+/** A new account, with its `username` and tokens. */
+export async function register(username = `sailor${++users}`) {
+  return { username, ...(await call("POST", "/auth/register", { body: { username, password: PASSWORD } })) };
+}
+
+/** Fills in the open sign-in dialog. */
+export async function enterCredentials(page, username, { isNew = false } = {}) {
+  const dialog = page.getByRole("dialog", { name: "Welcome aboard" });
+  await dialog.getByRole("button", { name: isNew ? "New account" : "I have an account" }).click();
+  await dialog.getByLabel("Username").fill(username);
+  await dialog.getByLabel("Password").fill(PASSWORD);
+  await dialog.getByLabel("Password").press("Enter");
+  await dialog.waitFor({ state: "detached" });
+}
+
+/**
+ * A test that fails on any console error or uncaught exception. Its body is given:
+ * - `visit(path, { user, ...contextOptions })`: a page in a new browser profile, signed in as `user` if there is one;
+ * - `expectRefusal(status, pattern)`: lets requests whose URL matches fail with that status (0: no answer at all).
+ */
+export function journey(name, body) {
+  test(name, async () => {
+    const [contexts, faults, refusals] = [[], [], []];
+    const isExpected = (message) => {
+      const failure = /^Failed to load resource: (?:.* status of (\d+))?/.exec(message.text());
+      const matches = ({ status, pattern }) =>
+        status === Number(failure[1] ?? 0) && pattern.test(message.location().url);
+      return failure && refusals.some(matches);
+    };
+    const visit = async (path, { user, ...options } = {}) => {
+      const session = user && JSON.stringify({ ...user, expires_at: Date.now() + user.expires_in * 1000 });
+      const localStorage = session ? [{ name: "quarterdeck.session", value: session }] : [];
+      const context = await browser.newContext({
+        baseURL: server.origin,
+        viewport: { width: 1360, height: 860 },
+        reducedMotion: "reduce",
+        storageState: session && { cookies: [], origins: [{ origin: server.origin, localStorage }] },
+        ...options,
+      });
+      contexts.push(context);
+      context.setDefaultTimeout(PATIENCE_MS);
+      context.on("weberror", (error) => faults.push(error.error().stack));
+      context.on("console", (message) => {
+        if (message.type() === "error" && !isExpected(message))
+          faults.push(`${message.text()} (${message.location().url})`);
+      });
+      const page = await context.newPage();
+      await page.goto(path);
+      return page;
+    };
+    try {
+      await body({ visit, expectRefusal: (status, pattern) => refusals.push({ status, pattern }) });
+    } catch (error) {
+      throw faults.length
+        ? new Error(`${error.message}\nThe browser reported:\n${faults.join("\n")}`, { cause: error })
+        : error;
+    } finally {
+      await Promise.all(contexts.map((context) => context.close()));
+    }
+    assert.deepEqual(faults, [], "The browser reported errors.");
+  });
+}
