@@ -7,6 +7,9 @@ use crate::advice::budget::{Budget, Spent};
 use crate::advice::program::{Column, Demand, Outcome, Program, Span, minimise};
 use crate::deck::Rule;
 
+/// A safe model proves nothing, so among more groups than this it adds cards from a sample only.
+const MOST_SAFE_GROUPS: usize = 2000;
+
 /// How `copies` rules limit the slots of the names that are not spelt out.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Caps {
@@ -50,7 +53,7 @@ impl<'a> Model<'a> {
         spelt_out: &BTreeSet<usize>,
         budget: &mut Budget,
     ) -> Result<Self, Spent> {
-        budget.spend(survey.slots.len() * Budget::LOOKUP / 2 + survey.classes.len() * 4 * Budget::LOOKUP)?;
+        budget.spend(survey.slots.len() * Budget::LOOKUP / 2 + survey.classes.len() * 2 * Budget::LOOKUP)?;
         let demand = |rule: &Tracked| {
             let when = rule.trigger.into_iter().collect();
             Some(Demand { row: rule.total?, allowed: allowed_totals(&rule.compiled.rule), when })
@@ -110,11 +113,17 @@ impl<'a> Model<'a> {
     }
 
     fn add_columns(&mut self) {
+        let stride = match self.caps {
+            Caps::Hopeful => 1,
+            Caps::Safe => self.groups.len().div_ceil(MOST_SAFE_GROUPS),
+        };
         for (index, Group { slots, weights }) in self.groups.iter().enumerate() {
             let slots = slots.iter().map(|slot| &self.survey.slots[*slot]);
             let room: i64 = slots.clone().map(|slot| i64::from(self.caps.of(slot))).sum();
             let kept: i64 = slots.map(|slot| i64::from(slot.held.min(self.caps.of(slot)))).sum();
-            for (cost, max) in [(-1, kept), (1, (room - kept).min(MOST_CARDS.into()))] {
+            let may_grow = kept > 0 || index.is_multiple_of(stride);
+            let spare = if may_grow { (room - kept).min(MOST_CARDS.into()) } else { 0 };
+            for (cost, max) in [(-1, kept), (1, spare)] {
                 if max > 0 {
                     self.program.columns.push(Column { cost, max, weights: weights.clone() });
                     self.owners.push(index);

@@ -80,7 +80,9 @@ fn a_sum_that_tells_all_cards_apart_still_gets_a_repair() {
 
 #[test]
 fn past_the_budget_a_repair_is_legal_but_not_called_minimal() {
-    let repair =
-        repaired("tangled", 1000, |index| format!("999 c{}{}", index / 2 * 60, ["", "@side"][index % 2]));
-    assert!(repair.verdict.legal && !repair.minimal);
+    let entry = |index: usize| format!("999 c{}{}", index / 2 * 60, ["", "@side"][index % 2]);
+    for format in ["tangled", "priced"] {
+        let repair = repaired(format, 1000, entry);
+        assert!(repair.verdict.legal && !repair.minimal, "{format}");
+    }
 }
