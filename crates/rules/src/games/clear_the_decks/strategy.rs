@@ -15,7 +15,9 @@ use crate::engine::{Chance, Events, Rulebook, Seat, Seeded};
 const CANNON: f32 = 1.5;
 const READY: f32 = 0.35;
 const OVERRUN: f32 = 1.0;
-const ENEMY_CARD: f32 = 1.3;
+const ENEMY_CARD: f32 = 1.8;
+/// What each turn adds to that, or a team could shelter behind harmless cards until the turn limit.
+const IMPATIENCE: f32 = 0.02;
 /// A card that is showing and will counterattack unless the next seat deals with it.
 const THREAT: f32 = 0.9;
 const HINDRANCE: f32 = 0.3;
@@ -24,7 +26,7 @@ const COPY: f32 = 0.7;
 /// Keeps a bot from troubling its teammates for nothing.
 const FAVOUR: f32 = 0.05;
 /// The lead at which a win is about three times as likely as a loss.
-const SCALE: f32 = 14.0;
+const SCALE: f32 = 20.0;
 
 impl Strategy for ClearTheDecks {
     const TUNING: Tuning = Tuning { work: 8_000, breadth: 6, ..Tuning::DEFAULT };
@@ -104,9 +106,10 @@ fn odds(setup: &Setup, state: &State, handicap: f32) -> f32 {
         return if ending == Ending::ShipSunk { 1.0 } else { 0.0 };
     }
     let crew = |player: &Player| player.cannon.iter().map(strength).chain(worths(setup, player)).sum::<f32>();
+    let per_card = ENEMY_CARD + IMPATIENCE * f32::from(state.turn);
     let enemy = |stack: &Stack| {
         let left = if stack.has_hull(setup) { stack.layers.len() - 1 } else { 0 };
-        ENEMY_CARD * left as f32 + THREAT * f32::from(menace(setup, stack))
+        per_card * left as f32 + THREAT * f32::from(menace(setup, stack))
     };
     let lead = state.players.iter().map(crew).sum::<f32>()
         - state.stacks.iter().map(enemy).sum::<f32>()
