@@ -4,6 +4,7 @@
 #![cfg(test)]
 
 mod account;
+mod basics;
 mod decks;
 mod games;
 mod harness;
