@@ -33,6 +33,8 @@ async fn check_health() -> Json<Health> {
 #[utoipa::path(tag = "operations", responses((status = 200, description = "It is ready.", body = Health)))]
 #[get("/readyz")]
 async fn check_readiness(node: Data<Node>) -> Result<Json<Health>> {
-    node.database.write(|tx| settings::get_or_insert(tx, "ready", "")).await?;
+    node.database
+        .write(|tx| settings::set(tx, "ready_at", &crate::time::Timestamp::now().millis().to_string()))
+        .await?;
     Ok(Json(Health { status: "ok" }))
 }

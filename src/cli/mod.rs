@@ -1,5 +1,6 @@
 //! The command line.
 
+mod backup;
 mod serve;
 mod validate;
 
@@ -28,6 +29,10 @@ enum Command {
     Serve(Box<Settings>),
     /// Judge a deck list in a built-in format, with no server. Exits 0 if legal, 1 if illegal, 2 if unreadable
     Validate(validate::Arguments),
+    /// Write a consistent copy of the database to a file, while it is in use
+    Backup(backup::Arguments),
+    /// Load a backup into an empty database of either kind
+    Restore(backup::Arguments),
     /// Print the OpenAPI document
     Openapi,
 }
@@ -40,6 +45,8 @@ pub fn run() -> ExitCode {
     let outcome = match command.unwrap_or(Command::Serve(Box::new(settings))) {
         Command::Serve(settings) => serve::run(*settings),
         Command::Validate(arguments) => validate::run(&arguments),
+        Command::Backup(arguments) => backup::take(&arguments),
+        Command::Restore(arguments) => backup::restore(&arguments),
         Command::Openapi => api::document().and_then(|document| print(&document)),
     };
     outcome.unwrap_or_else(|error| {

@@ -1,12 +1,13 @@
 //! Every difference between SQLite and PostgreSQL.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, bail};
+use diesel::backend::Backend as AnyBackend;
 use diesel::connection::{AnsiTransactionManager, Connection as _, SimpleConnection, TransactionManager};
 use diesel::migration::MigrationSource;
 use diesel::prelude::*;
-use diesel::r2d2::{ManageConnection, R2D2Connection};
 use diesel::result::{DatabaseErrorKind, Error as QueryError};
 use diesel::sql_types::{BigInt, Text};
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
@@ -54,6 +55,14 @@ impl Location {
         }
     }
 
+    /// For commands that must not make a SQLite file out of a mistyped path.
+    pub fn open_existing(&self) -> anyhow::Result<Connection> {
+        match self {
+            Self::Sqlite(path) if !path.exists() => bail!("there is no database at {}", path.display()),
+            _ => Ok(self.open()?),
+        }
+    }
+
     pub fn open(&self) -> Result<Connection> {
         match self {
             Self::Sqlite(path) => {
@@ -68,26 +77,18 @@ impl Location {
             }
             Self::Postgres(url) => {
                 let cannot = |error| Error::unavailable(format!("cannot connect to PostgreSQL: {error}"));
-                PgConnection::establish(url).map(Connection::Postgres).map_err(cannot)
+                PgConnection::establish(&with_timeouts(url)).map(Connection::Postgres).map_err(cannot)
             }
         }
     }
 }
 
-impl ManageConnection for Location {
-    type Connection = Connection;
-    type Error = Error;
-
-    fn connect(&self) -> Result<Connection> {
-        self.open()
-    }
-
-    fn is_valid(&self, connection: &mut Connection) -> Result<()> {
-        Ok(connection.ping()?)
-    }
-
-    fn has_broken(&self, connection: &mut Connection) -> bool {
-        std::thread::panicking() || connection.is_broken()
+/// Without these, a connection to a host that has vanished hangs for minutes. The URL's own values win.
+fn with_timeouts(url: &str) -> String {
+    const TIMEOUTS: &str = "connect_timeout=5&tcp_user_timeout=10000&keepalives_idle=5&keepalives_interval=2";
+    match url.split_once('?') {
+        Some((address, own)) => format!("{address}?{TIMEOUTS}&{own}"),
+        None => format!("{url}?{TIMEOUTS}"),
     }
 }
 
@@ -125,6 +126,17 @@ impl Connection {
         }?)
     }
 
+    /// Starts a transaction in which every read sees one moment.
+    pub(super) fn begin_reading(&mut self) -> Result<()> {
+        Ok(match self {
+            Self::Sqlite(sqlite) => AnsiTransactionManager::begin_transaction(sqlite),
+            Self::Postgres(postgres) => AnsiTransactionManager::begin_transaction_sql(
+                postgres,
+                "BEGIN ISOLATION LEVEL REPEATABLE READ",
+            ),
+        }?)
+    }
+
     pub(super) fn commit(&mut self) -> Result<()> {
         let connection = self;
         Ok(on_backend!(connection => AnsiTransactionManager::commit_transaction(connection))?)
@@ -143,11 +155,21 @@ impl Connection {
     pub(super) fn migrate(&mut self) -> anyhow::Result<()> {
         self.begin_writing()?;
         self.lock("migrations")?;
-        match self {
-            Self::Sqlite(sqlite) => migrate(sqlite, SQLITE_MIGRATIONS),
-            Self::Postgres(postgres) => migrate(postgres, POSTGRES_MIGRATIONS),
-        }?;
+        self.apply_migrations(None)?;
         Ok(self.commit()?)
+    }
+
+    /// Applies the pending migrations, or those of them that a backup lists.
+    pub(super) fn apply_migrations(&mut self, only: Option<&[String]>) -> anyhow::Result<()> {
+        match self {
+            Self::Sqlite(sqlite) => migrate(sqlite, SQLITE_MIGRATIONS, only),
+            Self::Postgres(postgres) => migrate(postgres, POSTGRES_MIGRATIONS, only),
+        }
+    }
+
+    pub(super) fn applied_migrations(&mut self) -> anyhow::Result<Vec<String>> {
+        let connection = self;
+        on_backend!(connection => applied(connection))
     }
 
     /// Tells other nodes, if and when the transaction commits.
@@ -176,23 +198,34 @@ impl Connection {
     }
 }
 
-fn migrate<DB>(
+fn applied<DB: AnyBackend>(connection: &mut impl MigrationHarness<DB>) -> anyhow::Result<Vec<String>> {
+    Ok(connection
+        .applied_migrations()
+        .map_err(|error| anyhow!(error))?
+        .iter()
+        .map(ToString::to_string)
+        .collect())
+}
+
+fn migrate<DB: AnyBackend>(
     connection: &mut impl MigrationHarness<DB>,
     migrations: EmbeddedMigrations,
-) -> anyhow::Result<()>
-where
-    DB: diesel::backend::Backend,
-{
+    only: Option<&[String]>,
+) -> anyhow::Result<()> {
     let known = MigrationSource::<DB>::migrations(&migrations).map_err(|error| anyhow!(error))?;
-    let applied = connection.applied_migrations().map_err(|error| anyhow!(error))?;
+    let known: BTreeMap<_, _> =
+        known.into_iter().map(|migration| (migration.name().version().to_string(), migration)).collect();
+    let applied = applied(connection)?;
     if let Some(newer) =
-        applied.iter().find(|version| known.iter().all(|known| known.name().version() != **version))
+        applied.iter().chain(only.unwrap_or_default()).find(|version| !known.contains_key(*version))
     {
-        bail!("the database is newer than this binary (it has migration {newer}); run a newer Quarterdeck");
+        bail!("the data is newer than this binary (it has migration {newer}); run a newer Quarterdeck");
     }
-    connection
-        .run_pending_migrations(migrations)
-        .map(drop)
-        .map_err(|error| anyhow!(error))
-        .context("a migration failed")
+    for (version, migration) in &known {
+        if !applied.contains(version) && only.is_none_or(|only| only.contains(version)) {
+            let run = connection.run_migration(migration).map_err(|error| anyhow!(error));
+            run.with_context(|| format!("migration {version} failed"))?;
+        }
+    }
+    Ok(())
 }

@@ -35,16 +35,26 @@ pub(super) struct Changes {
     /// Marks this node's own notifications, of which it has heard already.
     node: String,
     listeners: RwLock<Vec<Listener>>,
+    /// Until when PostgreSQL counts as reachable. Each ping on the listening connection puts it off.
+    reachable_until: RwLock<Option<Instant>>,
 }
 
 /// libpq cannot wait for a notification through diesel, so the socket is polled.
 const POLL: Duration = Duration::from_millis(10);
-const PING: Duration = Duration::from_secs(2);
+const PING: Duration = Duration::from_millis(500);
+const SILENCE: Duration = Duration::from_secs(4);
 const RECONNECT: Duration = Duration::from_millis(250);
 
 impl Changes {
     pub(super) fn new() -> Arc<Self> {
-        Arc::new(Self { node: random_id(), listeners: RwLock::default() })
+        Arc::new(Self { node: random_id(), listeners: RwLock::default(), reachable_until: RwLock::default() })
+    }
+
+    /// Resolves once PostgreSQL refuses connections or has fallen silent; never on SQLite.
+    pub(super) async fn outage(&self) {
+        while self.reachable_until.read().is_none_or(|until| Instant::now() < until) {
+            tokio::time::sleep(PING).await;
+        }
     }
 
     pub(super) fn subscribe(&self, listener: Listener) {
@@ -73,8 +83,16 @@ impl Changes {
     }
 
     fn follow(changes: &Weak<Self>, location: &Location) -> Result<()> {
-        let mut connection = location.open()?;
+        let reachable_for = |span| {
+            drop(
+                changes
+                    .upgrade()
+                    .map(|changes| changes.reachable_until.write().replace(Instant::now() + span)),
+            )
+        };
+        let mut connection = location.open().inspect_err(|_| reachable_for(Duration::ZERO))?;
         connection.listen()?;
+        reachable_for(SILENCE);
         let (mut heard, mut pinged) = (vec![Change::Anything], Instant::now());
         while let Some(changes) = changes.upgrade() {
             for payload in connection.notifications()? {
@@ -87,6 +105,7 @@ impl Changes {
             changes.deliver(&std::mem::take(&mut heard));
             if pinged.elapsed() > PING {
                 connection.ping()?;
+                reachable_for(SILENCE);
                 pinged = Instant::now();
             }
             thread::sleep(POLL);

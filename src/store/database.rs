@@ -45,9 +45,11 @@ impl Database {
             Location::Sqlite(_) => Some(Writer::start(location.clone(), connection, Arc::clone(&changes))?),
             Location::Postgres(_) => changes.follow_other_nodes(location.clone()).map(|()| None)?,
         };
-        // A ping at each checkout would halve PostgreSQL's read rate.
-        let pool = Pool::builder().max_size(POOL_SIZE).min_idle(Some(1)).test_on_check_out(false);
-        let pool = pool.connection_timeout(PATIENCE).build(location)?;
+        let pool = Pool::builder()
+            .max_size(POOL_SIZE)
+            .min_idle(Some(1))
+            .connection_timeout(PATIENCE)
+            .build(location)?;
         Ok(Self { pool, turns: Arc::new(Semaphore::new(POOL_SIZE as usize)), writer, changes })
     }
 
@@ -62,12 +64,24 @@ impl Database {
         &self,
         work: impl FnOnce(&mut Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        // A query that is abandoned here may still commit, as one may whose answer is lost on the way.
+        tokio::select! {
+            biased;
+            () = self.changes.outage() => Err(Error::unavailable("PostgreSQL does not answer")),
+            outcome = self.on_pool(work) => outcome,
+        }
+    }
+
+    async fn on_pool<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let turn = tokio::time::timeout(PATIENCE, Arc::clone(&self.turns).acquire_owned()).await;
         let turn = turn.map_err(Error::unavailable)?.map_err(Error::unavailable)?;
         let pool = self.pool.clone();
         let outcome = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            work(&mut *pool.get().map_err(Error::unavailable)?)
+            pool.get().map_err(Error::unavailable)?.run(work)
         });
         outcome.await.map_err(Error::internal)?
     }

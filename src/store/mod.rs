@@ -2,12 +2,15 @@
 
 pub mod accounts;
 mod backend;
+pub mod backup;
 pub mod catalogue;
 mod changes;
 mod database;
 pub mod decks;
 pub mod games;
 pub mod idempotency;
+pub mod integrity;
+mod pool;
 pub mod settings;
 mod writer;
 

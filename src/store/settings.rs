@@ -19,3 +19,10 @@ pub fn get_or_insert(connection: &mut Connection, name: &str, fresh: &str) -> Re
     on_backend!(connection => insert.on_conflict_do_nothing().execute(connection))?;
     Ok(settings::table.find(name).select(settings::value).first(connection)?)
 }
+
+pub fn set(connection: &mut Connection, name: &str, value: &str) -> Result<()> {
+    let insert =
+        diesel::insert_into(settings::table).values((settings::name.eq(name), settings::value.eq(value)));
+    on_backend!(connection => insert.on_conflict(settings::name).do_update().set(settings::value.eq(value)).execute(connection))?;
+    Ok(())
+}

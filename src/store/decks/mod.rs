@@ -12,7 +12,7 @@ pub use search::{Filter, Shelf, search};
 use serde::{Deserialize, Serialize};
 
 use super::{BATCH, Connection, from_json, on_backend, to_json};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ids::{DeckId, Username};
 use crate::time::Timestamp;
 
@@ -174,8 +174,7 @@ pub fn save(connection: &mut Connection, deck: &Deck) -> Result<()> {
     );
     diesel::insert_into(deck_revisions::table).values(revision).execute(connection)?;
 
-    let cards = content.cards.entries().iter().map(|entry| entry.card.to_string());
-    let terms: BTreeSet<_> = cards.chain(content.tags.iter().map(|tag| tag_term(tag))).collect();
+    let terms = terms(content);
     let listing = (deck_terms::is_public.eq(is_public), deck_terms::updated_at.eq(deck.updated_at));
     let rows: Vec<_> =
         terms.iter().map(|term| (deck_terms::deck_id.eq(id), deck_terms::term.eq(term), listing)).collect();
@@ -183,6 +182,23 @@ pub fn save(connection: &mut Connection, deck: &Deck) -> Result<()> {
         on_backend!(connection => diesel::insert_into(deck_terms::table).values(batch.to_vec()).execute(connection))?;
     }
     Ok(())
+}
+
+/// Fails unless every revision of a deck can be read, and the deck is found by its cards and tags.
+pub fn verify(connection: &mut Connection, id: &DeckId) -> Result<()> {
+    let revisions = revisions(connection, id, i32::MAX, false, i32::MAX as usize)?;
+    let stored = deck_terms::table
+        .filter(deck_terms::deck_id.eq(id))
+        .select(deck_terms::term)
+        .load::<String>(connection)?;
+    let is_indexed =
+        revisions.first().is_some_and(|newest| terms(&newest.content) == BTreeSet::from_iter(stored));
+    if is_indexed { Ok(()) } else { Err(Error::internal("its index of cards and tags is wrong")) }
+}
+
+fn terms(content: &Content) -> BTreeSet<String> {
+    let cards = content.cards.entries().iter().map(|entry| entry.card.to_string());
+    cards.chain(content.tags.iter().map(|tag| tag_term(tag))).collect()
 }
 
 /// A card's term is its id, which never starts with `#`.

@@ -19,7 +19,8 @@ fn the_frameworks_own_errors_are_problems_too() {
 fn a_bad_body_names_its_cause_and_stores_nothing() {
     let server = Server::start();
     let alice = server.user("alice");
-    let raw = |media_type: &str, body: &[u8]| alice.header("Content-Type", media_type).send("POST", "/decks", body);
+    let raw =
+        |media_type: &str, body: &[u8]| alice.header("Content-Type", media_type).send("POST", "/decks", body);
     raw("application/json", b"{\"name\": ").problem(400, "malformed_json");
     raw("application/json", b"\xff\xfe").problem(400, "malformed_json");
     raw("application/json", "[".repeat(10_000).as_bytes()).problem(400, "malformed_json");

@@ -14,15 +14,20 @@ fn operations() -> Vec<(String, String, Value)> {
     let paths = document["paths"].as_object().unwrap().iter();
     let of_path = |(path, methods): (&String, &Value)| {
         let methods = methods.as_object().unwrap().iter();
-        methods.map(|(method, operation)| (method.to_uppercase(), path.clone(), operation.clone())).collect::<Vec<_>>()
+        methods
+            .map(|(method, operation)| (method.to_uppercase(), path.clone(), operation.clone()))
+            .collect::<Vec<_>>()
     };
     paths.flat_map(of_path).collect()
 }
 
 fn example(described: &Value) -> Option<Value> {
     let document: Value = serde_json::from_str(COMMITTED).unwrap();
-    let schema = described["schema"]["oneOf"].as_array().and_then(|options| options.iter().find(|option| option["$ref"].is_string()));
-    let named = schema.unwrap_or(&described["schema"])["$ref"].as_str().and_then(|name| document.pointer(&name[1..]));
+    let schema = described["schema"]["oneOf"]
+        .as_array()
+        .and_then(|options| options.iter().find(|option| option["$ref"].is_string()));
+    let named =
+        schema.unwrap_or(&described["schema"])["$ref"].as_str().and_then(|name| document.pointer(&name[1..]));
     described.get("example").or(named.and_then(|schema| schema["examples"].get(0))).cloned()
 }
 
@@ -39,7 +44,10 @@ fn the_committed_document_is_the_one_that_is_printed_and_served() {
 
     assert_eq!(server.send_to_root("GET", "/docs", b"").header("location"), "/docs/");
     let page = server.send_to_root("GET", "/docs/", b"").text();
-    assert!(page.contains("swagger-ui-bundle.js") && !page.contains("//cdn") && !page.contains("https://"), "{page}");
+    assert!(
+        page.contains("swagger-ui-bundle.js") && !page.contains("//cdn") && !page.contains("https://"),
+        "{page}"
+    );
     assert_eq!(server.send_to_root("GET", "/docs/swagger-ui-bundle.js", b"").status, 200);
 }
 
@@ -49,7 +57,10 @@ fn every_operation_has_an_id_a_summary_its_security_and_its_errors() {
     for (method, path, operation) in operations() {
         assert!(ids.insert(operation["operationId"].as_str().unwrap().to_owned()), "{method} {path}");
         assert!(operation["summary"].is_string() && operation["security"].is_array(), "{method} {path}");
-        assert!(operation["responses"].as_object().unwrap().keys().any(|status| status.starts_with('4')), "{method} {path}");
+        assert!(
+            operation["responses"].as_object().unwrap().keys().any(|status| status.starts_with('4')),
+            "{method} {path}"
+        );
     }
 }
 
@@ -75,7 +86,9 @@ fn request_from_examples(path: &str, operation: &Value) -> Option<(String, Strin
         }
     }
     let (media_type, body) = match operation["requestBody"]["content"].as_object() {
-        Some(bodies) => bodies.iter().find_map(|(media_type, body)| Some((media_type.clone(), text(&example(body)?))))?,
+        Some(bodies) => {
+            bodies.iter().find_map(|(media_type, body)| Some((media_type.clone(), text(&example(body)?))))?
+        }
         None => Default::default(),
     };
     Some((format!("{path}?{}", serde_urlencoded::to_string(query).unwrap()), media_type, body.into_bytes()))
@@ -91,7 +104,13 @@ fn the_examples_work() {
         let stage = ["PUT", "POST", "GET", "PATCH", "DELETE"].iter().position(|known| known == method);
         let is_last = path.ends_with("/me") || path.ends_with("/password");
         let order = if method == "DELETE" { 1 } else { -1 };
-        (!path.ends_with("/register"), is_last, stage, path.contains("/formats") == (order < 0), -order * path.len() as i32)
+        (
+            !path.ends_with("/register"),
+            is_last,
+            stage,
+            path.contains("/formats") == (order < 0),
+            -order * path.len() as i32,
+        )
     });
     let (mut client, mut tried) = (server.clone(), 0);
     for (method, path, operation) in &operations {
@@ -107,5 +126,9 @@ fn the_examples_work() {
         }
         tried += 1;
     }
-    assert!(tried * 3 >= operations.len() * 2, "only {tried} of {} operations have examples", operations.len());
+    assert!(
+        tried * 3 >= operations.len() * 2,
+        "only {tried} of {} operations have examples",
+        operations.len()
+    );
 }

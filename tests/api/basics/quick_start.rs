@@ -10,9 +10,9 @@ fn the_readmes_quick_start_runs_from_registering_to_the_end_of_a_game() {
     let readme = include_str!("../../../README.md");
     let mut blocks = readme.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
     let script = blocks.find(|block| block.contains("/auth/register")).unwrap();
-    if Command::new("curl").arg("--version").output().is_err() {
-        assert!(std::env::var("CI").is_err(), "CI needs curl");
-        return eprintln!("the quick start needs curl, which this machine lacks");
+    if ["curl", "jq"].iter().any(|tool| Command::new(tool).arg("--version").output().is_err()) {
+        assert!(std::env::var("CI").is_err(), "CI needs curl and jq");
+        return eprintln!("the quick start needs curl and jq, and this machine lacks one");
     }
     let server = Server::with(&[("QUARTERDECK_RATE_LIMIT", "on")]);
     let script = script.replace("http://127.0.0.1:8080", &server.url);
@@ -20,7 +20,7 @@ fn the_readmes_quick_start_runs_from_registering_to_the_end_of_a_game() {
 
     let printed = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success(), "{printed}\n{}", String::from_utf8_lossy(&output.stderr));
-    for expected in ["\"total\":", "Harbor Sloop: 4 copies, at most 3 allowed.", "\"winners\":"] {
+    for expected in ["Gun Brig", "Harbor Sloop: 4 copies, at most 3 allowed.", "\"winners\":"] {
         assert!(printed.contains(expected), "{expected} is not in: {printed}");
     }
     assert_eq!(server.get("/decks?author=alice").items()[0]["verdict"]["legal"], true);

@@ -19,7 +19,9 @@ fn holder(server: &Server, tokens: &Value) -> Client {
 #[test]
 fn registering_checks_its_fields_and_a_name_is_taken_in_any_case() {
     let server = Server::start();
-    let register = |username: &str, password: &str| server.post("/auth/register", &json!({"username": username, "password": password}));
+    let register = |username: &str, password: &str| {
+        server.post("/auth/register", &json!({"username": username, "password": password}))
+    };
     register("al ice", PASSWORD).invalid("/username");
     register("alice~bob", PASSWORD).invalid("/username");
     register("alice", "seven77").invalid("/password");
@@ -71,7 +73,10 @@ fn changing_the_password_needs_the_old_one_and_ends_other_sign_ins() {
     let server = Server::start();
     let alice = server.user("alice");
     let elsewhere = log_in(&server, "alice", PASSWORD).expect(200);
-    let change = |current: &str| alice.post("/me/password", &json!({"current_password": current, "new_password": "staple upon staple"}));
+    let change = |current: &str| {
+        alice
+            .post("/me/password", &json!({"current_password": current, "new_password": "staple upon staple"}))
+    };
     change("not the password").problem(403, "wrong_password");
     change(PASSWORD).expect(204);
 
@@ -90,7 +95,12 @@ fn expired_altered_unsigned_and_wrongly_signed_tokens_fail() {
     let parts: Vec<_> = tokens["access_token"].as_str().unwrap().split('.').collect();
     let claims: Value = serde_json::from_slice(&BASE64_URL_SAFE_NO_PAD.decode(parts[1]).unwrap()).unwrap();
     let sign = |algorithm, secret: &str, claims: &Value| {
-        jsonwebtoken::encode(&Header::new(algorithm), claims, &EncodingKey::from_secret(secret.as_bytes()).unwrap()).unwrap()
+        jsonwebtoken::encode(
+            &Header::new(algorithm),
+            claims,
+            &EncodingKey::from_secret(secret.as_bytes()).unwrap(),
+        )
+        .unwrap()
     };
     let me = |token: &str| server.with_token(token).get("/me");
     let mut expired = claims.clone();
@@ -116,7 +126,8 @@ fn passwords_and_refresh_tokens_are_stored_hashed() {
     let server = Server::on(&crate::harness::Database::sqlite().into(), &[]);
     server.user("alice");
     let tokens = log_in(&server, "alice", PASSWORD).expect(200);
-    let files = server.database.folder().read_dir().unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
+    let files =
+        server.database.folder().read_dir().unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
     let stored = String::from_utf8_lossy(&files.flatten().collect::<Vec<_>>()).into_owned();
     assert!(stored.contains("$argon2id$"));
     assert!(!stored.contains(PASSWORD) && !stored.contains(tokens["refresh_token"].as_str().unwrap()));

@@ -11,7 +11,8 @@ use crate::harness::{Client, Database, Server, quarterdeck};
 fn with_no_settings_it_makes_a_sqlite_file_and_prints_its_addresses() {
     let folder = TempDir::new().unwrap();
     let mut command = quarterdeck();
-    let mut process = command.args(["--bind", "127.0.0.1:0"]).current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap();
+    let mut process =
+        command.args(["--bind", "127.0.0.1:0"]).current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(process.stdout.take().unwrap()).lines().take(2);
     let urls: Vec<_> = lines.map(|line| line.unwrap().split(' ').next_back().unwrap().to_owned()).collect();
     let card = Client::new(&urls[0]).get("/cards/naval.harbor-sloop");
@@ -35,7 +36,10 @@ fn a_wrong_database_url_is_a_clear_error_that_makes_no_file_and_shows_no_passwor
     ] {
         let output = quarterdeck().env("DATABASE_URL", url).current_dir(&folder).output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
-        assert!(!output.status.success() && message.contains(cause) && !message.contains("hunter2"), "{message}");
+        assert!(
+            !output.status.success() && message.contains(cause) && !message.contains("hunter2"),
+            "{message}"
+        );
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
@@ -44,7 +48,9 @@ fn a_wrong_database_url_is_a_clear_error_that_makes_no_file_and_shows_no_passwor
 fn starting_again_changes_nothing_and_keeps_acknowledged_writes_and_sign_ins() {
     let server = Server::start();
     let alice = server.user("alice");
-    let state = |client: &Client| ["/systems", "/formats", "/decks", "/decks?mine=true"].map(|path| client.get(path).expect(200));
+    let state = |client: &Client| {
+        ["/systems", "/formats", "/decks", "/decks?mine=true"].map(|path| client.get(path).expect(200))
+    };
     alice.post("/decks", &json!({"name": "Kept", "format": "ensign", "cards": []})).expect(201);
     let before = state(&alice);
 
@@ -61,7 +67,8 @@ fn a_newer_binarys_cards_arrive_as_revisions() {
     let server = server.restart();
 
     let revisions = server.get("/cards/naval.harbor-sloop/revisions").items();
-    let attacks: Vec<_> = revisions.iter().map(|card| json!([card["revision"], card["attributes"]["attack"]])).collect();
+    let attacks: Vec<_> =
+        revisions.iter().map(|card| json!([card["revision"], card["attributes"]["attack"]])).collect();
     assert_eq!(attacks, [json!([2, 4]), json!([1, 3])]);
     assert_eq!(server.get("/cards/naval.gun-brig").expect(200)["revision"], 1);
 }
@@ -70,14 +77,18 @@ fn a_newer_binarys_cards_arrive_as_revisions() {
 fn a_binary_refuses_a_database_newer_than_itself() {
     let database = Server::start().database.clone();
     database.execute("INSERT INTO __diesel_schema_migrations (version) VALUES ('29990101000000')");
-    let output = quarterdeck().env("DATABASE_URL", &database.url).args(["--bind", "127.0.0.1:0"]).output().unwrap();
+    let output =
+        quarterdeck().env("DATABASE_URL", &database.url).args(["--bind", "127.0.0.1:0"]).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("newer than this binary"), "{output:?}");
 }
 
 #[test]
 fn a_short_signing_secret_is_refused() {
     let database = Database::new();
-    let output = quarterdeck().envs([("DATABASE_URL", &*database.url), ("QUARTERDECK_JWT_SECRET", "short")]).output().unwrap();
+    let output = quarterdeck()
+        .envs([("DATABASE_URL", &*database.url), ("QUARTERDECK_JWT_SECRET", "short")])
+        .output()
+        .unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("at least 32 bytes"), "{output:?}");
 }
 
@@ -89,7 +100,9 @@ fn concurrent_writers_all_succeed() {
         for _ in 0..16 {
             scope.spawn(|| {
                 for _ in 0..8 {
-                    alice.post("/decks", &json!({"name": "One of many", "format": "ensign", "cards": []})).expect(201);
+                    alice
+                        .post("/decks", &json!({"name": "One of many", "format": "ensign", "cards": []}))
+                        .expect(201);
                 }
             });
         }

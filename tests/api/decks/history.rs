@@ -9,7 +9,9 @@ fn every_save_is_a_revision_that_can_be_read_compared_and_restored() {
     let alice = server.user("alice");
     let path = save(&alice, &json!({"name": "First", "cards": [copies(SLOOP, 3)]}));
     alice.patch(&path, &json!({"name": "Second", "cards": [copies(SLOOP, 1), copies(BRIG, 2)]})).expect(200);
-    alice.patch(&path, &json!({"name": "Third", "cards": [copies(BRIG, 3)], "visibility": "public"})).expect(200);
+    alice
+        .patch(&path, &json!({"name": "Third", "cards": [copies(BRIG, 3)], "visibility": "public"}))
+        .expect(200);
 
     let newest = alice.get(&format!("{path}/revisions?limit=2"));
     assert_eq!(newest.each("name"), ["Third", "Second"]);
@@ -25,12 +27,18 @@ fn every_save_is_a_revision_that_can_be_read_compared_and_restored() {
     assert_eq!(changes("?from=1&to=2"), json!([[copies(BRIG, 2)], [copies(SLOOP, 2)]]));
     assert_eq!(changes("?to=1"), json!([[copies(SLOOP, 3)], []]));
     let other = save(&alice, &json!({}));
-    assert_eq!(changes(&format!("?against={}", &other["/decks/".len()..])), json!([[copies(BRIG, 3)], [copies(SLOOP, 1)]]));
+    assert_eq!(
+        changes(&format!("?against={}", &other["/decks/".len()..])),
+        json!([[copies(BRIG, 3)], [copies(SLOOP, 1)]])
+    );
 
     let restore = format!("{path}/revisions/1/restore");
     alice.header("If-Match", "\"2\"").send("POST", &restore, b"").problem(412, "stale_revision");
     let restored = alice.send("POST", &restore, b"").expect(200);
-    assert_eq!((&restored["revision"], &restored["name"], &restored["visibility"]), (&json!(4), &json!("First"), &json!("public")));
+    assert_eq!(
+        (&restored["revision"], &restored["name"], &restored["visibility"]),
+        (&json!(4), &json!("First"), &json!("public"))
+    );
     assert_eq!(restored["cards"], json!([copies(SLOOP, 3)]));
 }
 
@@ -39,7 +47,9 @@ fn others_see_only_the_revisions_saved_while_the_deck_was_shared() {
     let server = Server::start();
     let (alice, bob) = (server.user("alice"), server.user("bob"));
     let path = save(&alice, &json!({"name": "Secret", "cards": [copies(BRIG, 3)]}));
-    alice.patch(&path, &json!({"name": "Shown", "cards": [copies(SLOOP, 1)], "visibility": "public"})).expect(200);
+    alice
+        .patch(&path, &json!({"name": "Shown", "cards": [copies(SLOOP, 1)], "visibility": "public"}))
+        .expect(200);
 
     assert_eq!(bob.get(&format!("{path}/revisions")).each("name"), ["Shown"]);
     bob.get(&format!("{path}/revisions/1")).problem(404, "not_found");

@@ -26,7 +26,12 @@ fn save(client: &Client, fields: &Value) -> String {
 }
 
 fn codes(verdict: &Value) -> Vec<&str> {
-    verdict["violations"].as_array().unwrap().iter().map(|violation| violation["code"].as_str().unwrap()).collect()
+    verdict["violations"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|violation| violation["code"].as_str().unwrap())
+        .collect()
 }
 
 fn sorted(cards: &Value) -> Vec<String> {

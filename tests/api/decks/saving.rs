@@ -14,7 +14,10 @@ fn a_deck_is_created_read_replaced_patched_and_deleted() {
     let created = alice.post("/decks", &body);
     let mut deck = created.expect(201);
     let path = created.header("location").strip_prefix("/api/v1").unwrap();
-    assert_eq!((created.header("etag"), &deck["visibility"], &deck["author"]), ("\"1\"", &json!("private"), &json!("alice")));
+    assert_eq!(
+        (created.header("etag"), &deck["visibility"], &deck["author"]),
+        ("\"1\"", &json!("private"), &json!("alice"))
+    );
     assert_eq!(deck["cards"], json!([copies(SLOOP, 4), copies(BRIG, 1)]));
     assert_eq!(codes(&deck["verdict"]), ["deck_size", "star_count", "flagship_count", "copy_limit"]);
     assert_eq!(alice.header("If-None-Match", "\"1\"").get(path).expect(200), deck);
@@ -26,8 +29,12 @@ fn a_deck_is_created_read_replaced_patched_and_deleted() {
     assert_eq!(replaced["verdict"]["format"], "captain");
 
     let patch = alice.header("Content-Type", "application/merge-patch+json");
-    let patched = patch.send("PATCH", path, br#"{"description": null, "visibility": "unlisted"}"#).expect(200);
-    assert_eq!((&patched["name"], &patched["description"], &patched["revision"]), (&json!("Bare"), &json!(""), &json!(4)));
+    let patched =
+        patch.send("PATCH", path, br#"{"description": null, "visibility": "unlisted"}"#).expect(200);
+    assert_eq!(
+        (&patched["name"], &patched["description"], &patched["revision"]),
+        (&json!("Bare"), &json!(""), &json!(4))
+    );
     alice.patch(path, &json!({"name": null})).invalid("/name");
 
     alice.delete(path).expect(204);
@@ -71,14 +78,22 @@ fn of_two_tabs_saving_one_revision_exactly_one_wins() {
 #[test]
 fn a_request_sent_again_with_its_idempotency_key_takes_effect_once() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice").header("Idempotency-Key", "k1"), server.user("bob").header("Idempotency-Key", "k1"));
-    let paths = thread::scope(|scope| [(); 6].map(|()| scope.spawn(|| save(&alice, &json!({})))).map(|retry| retry.join().unwrap()));
+    let (alice, bob) = (
+        server.user("alice").header("Idempotency-Key", "k1"),
+        server.user("bob").header("Idempotency-Key", "k1"),
+    );
+    let paths = thread::scope(|scope| {
+        [(); 6].map(|()| scope.spawn(|| save(&alice, &json!({})))).map(|retry| retry.join().unwrap())
+    });
     assert!(paths.iter().all(|path| *path == paths[0]));
     assert_eq!(alice.get("/decks?mine=true").items().len(), 1);
 
-    alice.post("/decks", &json!({"name": "Other", "format": "ensign", "cards": []})).problem(422, "idempotency_key_reused");
+    alice
+        .post("/decks", &json!({"name": "Other", "format": "ensign", "cards": []}))
+        .problem(422, "idempotency_key_reused");
     assert_ne!(save(&bob, &json!({})), paths[0]);
-    let fork = || alice.header("Idempotency-Key", "k2").send("POST", &format!("{STARTER}/fork"), b"").expect(201);
+    let fork =
+        || alice.header("Idempotency-Key", "k2").send("POST", &format!("{STARTER}/fork"), b"").expect(201);
     assert_eq!(fork(), fork());
 
     server.database.execute("UPDATE idempotency_keys SET created_at = created_at - 86400001");
@@ -90,7 +105,8 @@ fn each_built_in_format_has_two_legal_starter_decks_that_nobody_can_change() {
     let server = Server::start();
     for format in ["ensign", "commander", "captain", "space-fleet"] {
         let starters = server.get(&format!("/decks?starter=true&format={format}")).items();
-        let is_sound = |deck: &Value| deck["verdict"]["legal"] == true && deck["verdict"]["warnings"] == json!([]);
+        let is_sound =
+            |deck: &Value| deck["verdict"]["legal"] == true && deck["verdict"]["warnings"] == json!([]);
         assert!(starters.len() >= 2 && starters.iter().all(is_sound), "{format}: {starters:?}");
     }
     server.user("alice").delete(STARTER).problem(403, "forbidden");

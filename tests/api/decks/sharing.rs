@@ -10,10 +10,15 @@ fn one_rule_governs_viewing_exporting_stats_diffs_and_forks() {
     for (visibility, is_shared) in [("private", false), ("unlisted", true), ("public", true)] {
         let path = save(&alice, &json!({"visibility": visibility}));
         let against = format!("/decks/ensign-iron-wall/diff?against={}", &path["/decks/".len()..]);
-        let reads = ["", "/export", "/stats", "/diff", "/revisions", "/revisions/1"].map(|part| format!("{path}{part}"));
+        let reads = ["", "/export", "/stats", "/diff", "/revisions", "/revisions/1"]
+            .map(|part| format!("{path}{part}"));
         for read in reads.iter().chain([&against]) {
             let others = if is_shared { 200 } else { 404 };
-            assert_eq!([&alice, &bob, &server].map(|client| client.get(read).status), [200, others, others], "{visibility} {read}");
+            assert_eq!(
+                [&alice, &bob, &server].map(|client| client.get(read).status),
+                [200, others, others],
+                "{visibility} {read}"
+            );
         }
         assert_eq!(bob.post(&format!("{path}/fork"), &json!({})).status, if is_shared { 201 } else { 404 });
         let refusal = if is_shared { 403 } else { 404 };

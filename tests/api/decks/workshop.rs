@@ -8,18 +8,32 @@ fn a_verdict_needs_no_account_and_gives_every_violation_at_once() {
     let server = Server::start();
     let starter = server.get(STARTER).expect(200);
     let legal = server.post("/decks/validate", &starter).expect(200);
-    assert_eq!((&legal["legal"], &legal["legal_in"]), (&json!(true), &json!(["ensign", "commander", "captain"])));
+    assert_eq!(
+        (&legal["legal"], &legal["legal_in"]),
+        (&json!(true), &json!(["ensign", "commander", "captain"]))
+    );
 
     let misplaced = json!({"card": BRIG, "count": 1, "zone": "stars"});
-    let cards = [copies(SLOOP, 2), copies(SLOOP, 2), copies("naval.kraken", 1), copies("naval.naval-arsenal", 1), misplaced];
+    let cards = [
+        copies(SLOOP, 2),
+        copies(SLOOP, 2),
+        copies("naval.kraken", 1),
+        copies("naval.naval-arsenal", 1),
+        misplaced,
+    ];
     let verdict = server.post("/decks/validate", &json!({"format": "commander", "cards": cards})).expect(200);
-    assert_eq!(codes(&verdict), ["unknown_card", "wrong_zone", "deck_size", "star_count", "flagship_count", "copy_limit", "tier"]);
+    assert_eq!(
+        codes(&verdict),
+        ["unknown_card", "wrong_zone", "deck_size", "star_count", "flagship_count", "copy_limit", "tier"]
+    );
     assert_eq!(
         verdict["violations"][5],
         json!({"code": "copy_limit", "message": "Harbor Sloop: 4 copies, at most 3 allowed.", "cards": [SLOOP], "actual": 4, "max": 3})
     );
     server.post("/decks/validate", &json!({"format": "modern", "cards": []})).problem(422, "unknown_format");
-    server.post("/decks/validate", &json!({"format": "ensign", "cards": [], "as_of": "soon"})).invalid("/as_of");
+    server
+        .post("/decks/validate", &json!({"format": "ensign", "cards": [], "as_of": "soon"}))
+        .invalid("/as_of");
 }
 
 #[test]
@@ -27,7 +41,8 @@ fn repair_makes_the_fewest_changes_and_stats_give_exact_odds() {
     let server = Server::start();
     let list = json!({"format": "ensign", "cards": [copies(SLOOP, 4)]});
     let repair = server.post("/decks/repair", &list).expect(200);
-    let added: u64 = repair["add"].as_array().unwrap().iter().map(|entry| entry["count"].as_u64().unwrap()).sum();
+    let added: u64 =
+        repair["add"].as_array().unwrap().iter().map(|entry| entry["count"].as_u64().unwrap()).sum();
     // One sloop too many; then 37 cards to reach 40, and five stars.
     assert_eq!((&repair["remove"], added), (&json!([copies(SLOOP, 1)]), 42));
     assert_eq!((&repair["minimal"], &repair["verdict"]["legal"]), (&json!(true), &json!(true)));
@@ -48,9 +63,16 @@ fn every_export_imports_as_the_same_deck_under_an_awkward_name() {
     let path = save(&alice, &json!({"name": name, "format": "captain", "cards": starter["cards"]}));
     for kind in ["text", "json", "csv", "code", "cockatrice"] {
         let file = alice.get(&format!("{path}/export?as={kind}"));
-        assert!(file.header("content-disposition").starts_with("attachment; filename=\"r-d-cafe-1."), "{file:?}");
+        assert!(
+            file.header("content-disposition").starts_with("attachment; filename=\"r-d-cafe-1."),
+            "{file:?}"
+        );
         let imported = server.send("POST", "/decks/import?format=captain", &file.bytes).expect(200);
-        assert_eq!((sorted(&imported["cards"]), &imported["problems"]), (sorted(&starter["cards"]), &json!([])), "{kind}");
+        assert_eq!(
+            (sorted(&imported["cards"]), &imported["problems"]),
+            (sorted(&starter["cards"]), &json!([])),
+            "{kind}"
+        );
         let unsaved = server.post(&format!("/decks/export?as={kind}"), &alice.get(&path).expect(200));
         assert_eq!(unsaved.text(), file.text());
     }
@@ -65,7 +87,10 @@ fn an_import_reports_each_line_that_it_does_not_understand() {
     let import = |file: &[u8]| server.send("POST", "/decks/import?format=ensign", file);
     let imported = import("• 2× harbor sloop\r\n3 Gun Brgi\r\n".as_bytes()).expect(200);
     assert_eq!(imported["cards"], json!([copies(SLOOP, 2)]));
-    assert_eq!((&imported["problems"][0]["line"], &imported["problems"][0]["suggestions"][0]), (&json!(2), &json!("Gun Brig")));
+    assert_eq!(
+        (&imported["problems"][0]["line"], &imported["problems"][0]["suggestions"][0]),
+        (&json!(2), &json!("Gun Brig"))
+    );
     import("1 Harbor Sloop\n".repeat(100_000).as_bytes()).problem(413, "body_too_large");
     server.send("POST", "/decks/import", b"1 Harbor Sloop").problem(400, "invalid_parameter");
 }

@@ -45,8 +45,13 @@ impl Server {
     }
 
     pub fn on(database: &Arc<Database>, settings: &[(&str, &str)]) -> Self {
+        Self::spawn(quarterdeck(), database, settings)
+    }
+
+    /// For a command that wraps the binary.
+    pub fn spawn(mut command: Command, database: &Arc<Database>, settings: &[(&str, &str)]) -> Self {
         let log = database.folder().join(format!("{:x}.log", rand::random::<u64>()));
-        let mut process = quarterdeck()
+        let mut process = command
             .envs([
                 ("DATABASE_URL", &*database.url),
                 ("QUARTERDECK_BIND", "127.0.0.1:0"),

@@ -1,1 +1,58 @@
-//! Operations.
+//! Running the service in public: several nodes, faults and backups.
+
+mod backups;
+mod faults;
+mod nodes;
+mod relay;
+
+use std::process::Output;
+use std::thread;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Client, Database, Reply, quarterdeck};
+
+fn run(database: &Database, arguments: &[&str]) -> Output {
+    quarterdeck().env("DATABASE_URL", &database.url).args(arguments).output().unwrap()
+}
+
+/// The check with which every test here ends.
+#[track_caller]
+fn assert_whole(database: &Database) {
+    let output = run(database, &["admin", "check"]);
+    assert!(output.status.success(), "{output:?}");
+}
+
+/// Waits, for up to a minute, for what happens by itself.
+#[track_caller]
+fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let happened = (0..1200).any(|_| {
+        let happened = has_happened();
+        thread::sleep(Duration::from_millis(if happened { 0 } else { 50 }));
+        happened
+    });
+    assert!(happened, "it never happened that {what}");
+}
+
+fn new_deck() -> Value {
+    json!({"name": "Kept \"whole\" \\ ü\u{1f6a2}", "format": "ensign", "cards": [{"card": "naval.harbor-sloop", "count": 3}]})
+}
+
+/// Starts a naval game in which one user holds both seats, and gives its path.
+fn practice_game(user: &Client) -> String {
+    let seats = json!([{"deck": "ensign-iron-wall"}, {"deck": "ensign-wolf-pack"}]);
+    let game =
+        user.post("/games", &json!({"system": "naval", "format": "ensign", "seats": seats})).expect(201);
+    format!("/games/{}", game["id"].as_str().unwrap())
+}
+
+/// The body of a legal move; `None` if the game is over or the server has gone.
+fn next_move(user: &Client, game: &str) -> Option<Value> {
+    let read = |path: String| {
+        user.try_send("GET", &format!("/api/v1{path}"), b"").ok().map(|reply: Reply| reply.expect(200))
+    };
+    let seat = read(format!("{game}?seat=0"))?["to_act"].get(0)?.clone();
+    let actions = read(format!("{game}/actions?seat={seat}"))?;
+    Some(json!({"version": actions["version"], "seat": seat, "action": actions["items"][0]}))
+}
