@@ -14,7 +14,9 @@ from fontTools.ttLib import TTFont
 
 # `is_basic` in src/pictures/font.rs lists the same characters.
 BASIC = "20-7e,b7,2013,2014,2018,2019,201c,201d,2026"
-FULL = "20-7e,a0-17f,218-21b,300-30c,370-3ff,400-45f,490-491,1e9e,1ea0-1ef9,2010-2044,20ac,2122,2190-2193,2212"
+FULL = (
+    "20-7e,a0-17f,218-21b,300-30c,370-3ff,400-45f,490-491,1e9e,1ea0-1ef9,2010-2044,20ac,2122,2190-2193,2212"
+)
 
 
 def use_lining_figures(font):

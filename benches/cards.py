@@ -1,0 +1,29 @@
+"""A made-up system of any size, the same on every run."""
+
+import itertools
+import random
+
+SYSTEM = {
+    "name": "Large",
+    "visibility": "public",
+    "zones": ["main"],
+    "types": dict.fromkeys(["ship", "action", "fortification", "flagship"], "main"),
+    "attributes": {"rank": "integer", "attack": "integer", "defense": "integer", "rarity": "text"},
+}
+SYLLABLES = ["bar", "cor", "dun", "fal", "gim", "hol", "jex", "kur", "lom", "nav"]
+WORDS = ["".join(parts) for parts in itertools.product(SYLLABLES, repeat=3)]
+# Word frequencies fall off as in real text, and these are common enough to fill a page.
+SEARCHED = WORDS[10:30]
+
+
+def sheet(size: int) -> bytes:
+    chance = random.Random(1)
+    weights = list(itertools.accumulate(1 / (rank + 3) for rank in range(len(WORDS))))
+    rows = ["id,name,type,rank,attack,defense,rarity,text"]
+    for number in range(size):
+        name = " ".join(chance.sample(WORDS[40:], 2)).title()
+        kind = chance.choices(list(SYSTEM["types"]), [50, 30, 15, 5])[0]
+        numbers = f"{chance.randint(1, 5)},{chance.randint(0, 30)},{chance.randint(1, 30)}"
+        text = " ".join(chance.choices(WORDS, cum_weights=weights, k=chance.randint(8, 30)))
+        rows.append(f"c{number},{name},{kind},{numbers},{chance.choice(['common', 'rare'])},{text}")
+    return "\n".join(rows).encode()
