@@ -1,5 +1,6 @@
 //! The units in play, and where they stand.
 
+use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
@@ -55,7 +56,7 @@ impl Piece {
 }
 
 /// Indexing is for occupied spaces; a vacant one holds a blank piece.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Vec<(Space, Piece)>", into = "Vec<(Space, Piece)>")]
 pub(super) struct Board {
     pieces: [Piece; Space::COUNT],
@@ -65,6 +66,12 @@ pub(super) struct Board {
 impl Default for Board {
     fn default() -> Self {
         Self { pieces: [Piece::default(); Space::COUNT], held: [Spaces::NONE; 2] }
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_map().entries(self.occupied().map(|at| (at, &self[at]))).finish()
     }
 }
 

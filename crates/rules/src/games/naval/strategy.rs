@@ -1,8 +1,9 @@
 //! How bots judge a position. Worth is counted in points of attack or defense.
 
 use super::Naval;
-use super::card::{Blueprint, Kind};
-use super::grid::{ROWS, Space};
+use super::card::Kind;
+use super::effects::{Effect, Moment, Order};
+use super::grid::Space;
 use super::setup::Setup;
 use super::state::{PORT_HP, Phase, State};
 use crate::bots::Strategy;
@@ -12,6 +13,10 @@ use crate::engine::Seat;
 /// The lead at which a seat is taken to win three games in four.
 const CLEAR_LEAD: f32 = 70.0;
 const CARD_IN_HAND: f32 = 7.0;
+/// What a base is worth beyond its numbers, for the card that it can draw each turn.
+const BASE_SLOTS: f32 = 25.0;
+/// The share of a port strike that a vessel is already worth, from its own port to the enemy's.
+const THREAT_BY_DEPTH: [f32; 5] = [0.0, 0.15, 0.3, 0.5, 0.9];
 
 impl Strategy for Naval {
     fn appraise(setup: &Setup, state: &State, seat: Seat) -> f32 {
@@ -21,6 +26,10 @@ impl Strategy for Naval {
 
     fn first_player(_: &Setup, state: &State) -> Seat {
         state.first
+    }
+
+    fn turn(_: &Setup, state: &State) -> u32 {
+        state.turn.into()
     }
 
     fn drawn(setup: &Setup, state: &State, seat: Seat) -> Vec<CardId> {
@@ -41,19 +50,39 @@ fn worth(setup: &Setup, state: &State, seat: Seat) -> f32 {
     let cards = CARD_IN_HAND * (player.hand.len() as f32 - f32::from(turns));
     let lost = f32::from(PORT_HP - player.port_hp);
     let units: f32 = state.board.held_by(seat).map(|at| unit_worth(setup, state, at)).sum();
+    // The last points of a port are the dearest.
     cards + units - lost * (0.7 + lost / 150.0)
 }
 
 fn unit_worth(setup: &Setup, state: &State, at: Space) -> f32 {
     let piece = &state.board[at];
-    let card: &Blueprint = &setup[piece.card];
+    let card = &setup[piece.card];
     let attack = (f32::from(card.attack) + f32::from(piece.refit.attack)).max(0.0);
-    let hull = if card.kind.has_hull() { f32::from(piece.damage) } else { 0.0 };
-    let defense = f32::from(card.defense) + f32::from(piece.refit.defense) - hull;
-    let text = 2.0 * card.effects.len() as f32 + f32::from(card.energy - piece.energy_spent);
-    let body = CARD_IN_HAND + text + 0.5 * (attack + defense);
-    if card.kind == Kind::Base || card.kind == Kind::Fortification {
-        return body;
+    // Other damage is gone by the end of the turn.
+    let holes = if card.kind.has_hull() { f32::from(piece.damage) } else { 0.0 };
+    let defense = f32::from(card.defense) + f32::from(piece.refit.defense) - holes;
+    let text: f32 = card.effects.iter().map(|effect| effect_worth(effect, piece.face_down)).sum();
+    let secrecy = if piece.face_down { 1.0 } else { 0.0 };
+    let charges = f32::from(card.energy - piece.energy_spent);
+    let body = CARD_IN_HAND + 0.5 * (attack + defense) + text + secrecy + charges;
+    if !card.kind.is_vessel() {
+        return body + if card.kind == Kind::Base { BASE_SLOTS } else { 0.0 };
     }
-    body + attack * 0.8 * f32::from(at.depth(piece.seat)) / f32::from(ROWS - 1)
+    let speed = 2.0 * (f32::from(card.movement) + f32::from(piece.refit.movement)).clamp(0.0, 3.0);
+    let threat = attack + f32::from(card.keywords().siege) + 2.0;
+    let depth = at.depth(piece.seat);
+    let useful_depth = if card.obeys(Order::StrikePort) { depth } else { depth.min(2) };
+    body + speed + threat * THREAT_BY_DEPTH[usize::from(useful_depth)]
+}
+
+fn effect_worth(effect: &Effect, face_down: bool) -> f32 {
+    match *effect {
+        Effect::Ambush { amount } if face_down => 0.3 * f32::from(amount),
+        Effect::Armor { amount } => 0.6 * f32::from(amount),
+        Effect::Ram { amount } => 0.3 * f32::from(amount),
+        _ if face_down => 0.0,
+        Effect::Aura { .. } | Effect::Ability(_) | Effect::Trigger { when: Moment::TurnStart, .. } => 4.0,
+        Effect::Trigger { when: Moment::PortStrike | Moment::Victory, .. } => 2.0,
+        _ => 0.0,
+    }
 }

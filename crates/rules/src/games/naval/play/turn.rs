@@ -73,6 +73,8 @@ impl Game<'_> {
     /// `chosen`, and then begins the turn.
     pub(super) fn resolve_environment(&mut self, mut chosen: Option<Space>) {
         let (setup, seat) = (self.setup, self.state.priority());
+        // A new card's aura may sink units, which must not be offered as its target.
+        self.settle();
         while let Some(place) = self.state.environment.pending() {
             let (card, choice) = (self.state.environment.in_play[place].card, chosen.take());
             if choice.is_none() && !self.scene().environment_choices(card).is_empty() {

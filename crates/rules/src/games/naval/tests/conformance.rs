@@ -2,12 +2,12 @@
 
 use serde_json::{Value as Json, json};
 
+use super::sea::starters;
+use crate::engine::Seat;
 use crate::engine::conformance::{self, Conformance};
-use crate::engine::{Rulebook, Seat};
-use crate::games::naval::Naval;
 use crate::games::naval::setup::Setup;
 use crate::games::naval::state::{PORT_HP, STARS, State};
-use crate::testing;
+use crate::games::naval::{Naval, Scene};
 
 impl Conformance for Naval {
     /// Only the deck that a card belongs to, since a redealt world holds other cards than the true one.
@@ -49,7 +49,7 @@ impl Conformance for Naval {
             assert!(player.hand.is_sorted() && player.port_hp <= PORT_HP);
             assert!(player.stars_ready <= player.stars_face_up && player.stars_face_up <= STARS);
         }
-        let scene = crate::games::naval::Scene::new(setup, state);
+        let scene = Scene::new(setup, state);
         for at in state.board.occupied().filter(|_| !state.is_over()) {
             let damage = state.board[at].damage;
             assert!(damage == 0 || damage < scene.numbers(at).defense, "a wreck is still afloat");
@@ -57,34 +57,27 @@ impl Conformance for Naval {
     }
 }
 
-fn conforms(format: &'static str, decks: &[&str], options: Json) {
-    let decks: Vec<_> = decks.iter().map(|id| testing::starter("naval", id)).collect();
-    let options = serde_json::from_value(options).unwrap();
-    let setup = Naval::prepare(&testing::table("naval", Some(format), 2), &options, &decks).unwrap();
-    conformance::run::<Naval>(&setup, 2, 0..2);
+fn conforms(decks: &[&str], options: Json) {
+    conformance::run::<Naval>(&starters(decks, options), 2, 0..2);
 }
 
 #[test]
 fn ensign_conforms() {
-    conforms("ensign", &["ensign-iron-wall", "ensign-wolf-pack"], json!({}));
+    conforms(&["ensign-iron-wall", "ensign-wolf-pack"], json!({}));
 }
 
 #[test]
 fn commander_conforms_on_the_narrowest_board() {
-    conforms("commander", &["commander-boat-swarm", "commander-storm-front"], json!({"width": 3}));
+    conforms(&["commander-boat-swarm", "commander-storm-front"], json!({"width": 3}));
 }
 
 #[test]
 fn captain_conforms() {
-    conforms("captain", &["captain-home-fleet", "captain-free-corsairs"], json!({}));
+    conforms(&["captain-home-fleet", "captain-free-corsairs"], json!({}));
 }
 
 #[test]
 fn a_shared_deck_conforms_with_alternate_rules_on_the_widest_board() {
     let rules = ["naval.uncharted-reef", "naval.gulf-current", "naval.pack-ice"];
-    conforms(
-        "captain",
-        &["captain-home-fleet"],
-        json!({"width": 9, "shared_deck": true, "alternate_rules": rules}),
-    );
+    conforms(&["captain-home-fleet"], json!({"width": 9, "shared_deck": true, "alternate_rules": rules}));
 }
