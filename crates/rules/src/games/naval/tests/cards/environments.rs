@@ -67,6 +67,15 @@ fn storm_surge_hits_both_ports() {
 }
 
 #[test]
+fn morning_mist_hampers_every_vessel_in_the_rounds_first_turn_only() {
+    let mut sea = Sea::launching(&[("brig", (2, 2))], &[("brig", (3, 0)), ("wall", (4, 4))]);
+    sea.weather(&["morning-mist"]);
+    assert_eq!(changes(&sea), [[-5, 0, -2], [-5, 0, -2], SAME]);
+    sea.pass_turns(1);
+    assert_eq!(changes(&sea), [SAME; 3]);
+}
+
+#[test]
 fn uncharted_reef_blocks_a_space_for_the_game() {
     let mut sea = under("uncharted-reef");
     sea.does(choose((2, 1)));
