@@ -13,6 +13,12 @@ declare global {
   /** A schema of the OpenAPI document. */
   type Schema<Name extends keyof components["schemas"]> = components["schemas"][Name];
 
+  type Card = Schema<"Card">;
+  type Deck = Schema<"Deck">;
+  type Entry = Schema<"DeckEntry">;
+  type Format = Schema<"Format">;
+  type System = Schema<"System">;
+
   /** The paths that take a method, without the API's prefix. */
   type ApiPath<M extends string> = {
     [P in keyof paths]: paths[P] extends Record<M, object>

@@ -137,7 +137,7 @@ function renew(staleToken) {
     }
   };
   // Locks exist only on https and on localhost.
-  const turn = () => (navigator.locks ? navigator.locks.request("quarterdeck.renew", trade) : trade());
+  const turn = async () => await (navigator.locks?.request("quarterdeck.renew", trade) ?? trade());
   return (renewing = renewing.then(turn, turn));
 }
 

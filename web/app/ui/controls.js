@@ -100,6 +100,7 @@ export function form(submit, ...children) {
     event.preventDefault();
     return whileBusy(element, attempt);
   };
+  /** @type {HTMLFormElement} */
   const element = h("form.stack", { onsubmit }, children.slice(0, -1), fault, children.at(-1));
   return element;
 }
