@@ -2,6 +2,7 @@
 
 mod backup;
 mod serve;
+mod simulate;
 mod validate;
 
 use std::io::Write;
@@ -33,6 +34,8 @@ enum Command {
     Backup(backup::Arguments),
     /// Load a backup into an empty database of either kind
     Restore(backup::Arguments),
+    /// Play bot games between decks, with no server, and report who wins
+    Simulate(Box<simulate::Arguments>),
     /// Print the OpenAPI document
     Openapi,
 }
@@ -47,6 +50,7 @@ pub fn run() -> ExitCode {
         Command::Validate(arguments) => validate::run(&arguments),
         Command::Backup(arguments) => backup::take(&arguments),
         Command::Restore(arguments) => backup::restore(&arguments),
+        Command::Simulate(arguments) => simulate::run(&arguments),
         Command::Openapi => api::document().and_then(|document| print(&document)),
     };
     outcome.unwrap_or_else(|error| {

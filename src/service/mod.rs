@@ -9,6 +9,7 @@ mod lane;
 pub mod library;
 pub mod publishing;
 pub mod sessions;
+pub mod simulations;
 
 use std::sync::Arc;
 

@@ -12,6 +12,7 @@ pub mod idempotency;
 pub mod integrity;
 mod pool;
 pub mod settings;
+pub mod simulations;
 mod writer;
 
 pub use backend::Connection;

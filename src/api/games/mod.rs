@@ -1,8 +1,23 @@
 //! Games and simulations.
 
+mod game_json;
+mod history;
+mod listing;
+mod play;
+mod schemas;
+mod simulations;
+mod stream;
+mod tables;
+
+pub use schemas::add_schemas;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-pub fn routes(_config: &mut ServiceConfig) {}
-
-/// Adds each game's views, actions and events to the document's schemas.
-pub fn add_schemas(_schemas: &mut serde_json::Map<String, serde_json::Value>) {}
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .configure(play::routes)
+        .configure(stream::routes)
+        .configure(tables::routes)
+        .configure(listing::routes)
+        .configure(history::routes)
+        .configure(simulations::routes);
+}

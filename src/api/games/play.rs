@@ -1,0 +1,167 @@
+//! Reading a game, and moving in it.
+
+use std::time::Duration;
+
+use actix_web::web::{Data, Path};
+use actix_web::{HttpResponse, get, post};
+use quarterdeck_rules::engine::Seat;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use utoipa::openapi::schema::ArrayBuilder;
+use utoipa::openapi::{Array, Ref};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+use validator::Validate;
+
+use super::game_json::{Game, GameAction, SeatParams, ok, uncached};
+use super::schemas::TEMPLATE;
+use crate::api::http::{Idempotent, Input, Params};
+use crate::auth::{Caller, Scope, Visitor};
+use crate::error::{Error, Result};
+use crate::service::Node;
+use crate::service::games::{self, Attempt, Onlooker, Wait};
+use crate::store::games::GameId;
+
+const MAX_WAIT_SECONDS: u64 = 120;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(list_actions).service(play_action).service(get_game);
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct GameParams {
+    /// One of the caller's seats. By default, the first of them that the game waits for.
+    #[param(value_type = Option<u8>)]
+    seat: Option<Seat>,
+    /// Hold the answer for up to this many seconds, until the caller can act or the game is over.
+    #[serde(default)]
+    #[param(maximum = 120)]
+    wait: u64,
+    /// With `wait`: hold it until the game is past this version instead.
+    after: Option<i64>,
+}
+
+/// What a seat may do now.
+#[derive(Serialize, ToSchema)]
+struct ActionList {
+    /// To be posted with the action.
+    version: i32,
+    seat: Seat,
+    /// Each can be posted as it is. Where moves are continuous, they are a sample.
+    #[schema(value_type = Vec<GameAction>)]
+    items: Box<RawValue>,
+    #[schema(schema_with = templates)]
+    templates: Box<RawValue>,
+}
+
+fn templates() -> Array {
+    let description = "The ranges of continuous moves. Empty where every move is listed.";
+    ArrayBuilder::new().items(Ref::from_schema_name(TEMPLATE)).description(Some(description)).build()
+}
+
+/// A move.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"version": 1, "action": {"type": "end_phase"}})))]
+struct ActionInput {
+    /// The version of the game on which the move was chosen.
+    version: i64,
+    action: GameAction,
+    /// For a caller with several seats. By default, the first of them that the game waits for.
+    seat: Option<Seat>,
+}
+
+impl Input for ActionInput {}
+
+/// Read a game
+///
+/// Players see it from their seats, and others as spectators. When a `wait` runs out, the answer is the
+/// game as it stands.
+#[utoipa::path(tag = "games", security((), ("bearer" = ["games:play"])), params(("id" = String, Path), GameParams),
+    responses(
+        (status = 200, description = "The game.", body = Game),
+        (status = 403, description = "`not_your_seat` or `missing_scope`"),
+    ),
+)]
+#[get("/games/{id}")]
+async fn get_game(
+    node: Data<Node>,
+    visitor: Visitor,
+    id: Path<GameId>,
+    Params(GameParams { seat, wait, after }): Params<GameParams>,
+) -> Result<HttpResponse> {
+    if wait > MAX_WAIT_SECONDS {
+        return Err(Error::parameter("wait", format!("A request waits at most {MAX_WAIT_SECONDS} seconds.")));
+    }
+    let wait = Wait { patience: Duration::from_secs(wait), after };
+    let (moment, viewer) = games::read(&node, &Onlooker { visitor, seat }, &id, wait).await?;
+    ok(&moment, viewer)
+}
+
+/// List the legal actions
+///
+/// A client that knows no rules can finish any game by posting these. `resign` is always allowed, and
+/// never listed.
+#[utoipa::path(tag = "games", security(("bearer" = ["games:play"])), params(("id" = String, Path), SeatParams),
+    responses(
+        (status = 200, description = "The actions; none while the seat has nothing to do.", body = ActionList),
+        (status = 403, description = "`not_your_seat` or `missing_scope`"),
+    ),
+)]
+#[get("/games/{id}/actions")]
+async fn list_actions(
+    node: Data<Node>,
+    caller: Caller,
+    id: Path<GameId>,
+    Params(SeatParams { seat }): Params<SeatParams>,
+) -> Result<HttpResponse> {
+    caller.require(Scope::GamesPlay)?;
+    let player = Onlooker { visitor: caller.into(), seat };
+    let (moment, _) =
+        games::read(&node, &player, &id, Wait { patience: Duration::ZERO, after: None }).await?;
+    let seat = player.player(&moment)?;
+    let (items, templates) = match moment.position().filter(|_| !moment.is_finished()) {
+        Some(position) => (Some(position.actions(seat)?), position.templates(seat)?),
+        None => (None, None),
+    };
+    let or_none = |list: Option<_>| {
+        list.map_or_else(|| RawValue::from_string("[]".to_owned()), Ok).map_err(Error::internal)
+    };
+    let (version, items, templates) = (moment.step.version, or_none(items)?, or_none(templates)?);
+    Ok(uncached().json(ActionList { version, seat, items, templates }))
+}
+
+/// Make a move
+///
+/// Staleness is judged before the rules, and a refused move changes nothing. Where seats write their
+/// moves in secret at the same time, one seat's move does not make another's stale.
+#[utoipa::path(tag = "games", security(("bearer" = ["games:play"])), request_body = ActionInput,
+    params(("id" = String, Path), SeatParams, ("Idempotency-Key" = Option<String>, Header)),
+    responses(
+        (status = 200, description = "The game just after the move.", body = Game),
+        (status = 403, description = "`not_your_seat` or `missing_scope`"),
+        (status = 409, description = "`stale_version`: read the game again"),
+        (status = 422, description = "The code of the rule that the move breaks, such as `not_your_turn`, `game_over` or `game_not_started`; or `invalid_field` or `idempotency_key_reused`"),
+    ),
+)]
+#[post("/games/{id}/actions")]
+async fn play_action(
+    node: Data<Node>,
+    caller: Caller,
+    id: Path<GameId>,
+    Params(params): Params<SeatParams>,
+    request: Result<Idempotent<ActionInput>>,
+) -> Result<HttpResponse> {
+    let user = caller.require(Scope::GamesPlay)?;
+    let request = request?;
+    let key = request.key(user);
+    let ActionInput { version, action: GameAction(action), seat } = request.body;
+    if seat.zip(params.seat).is_some_and(|(in_body, in_query)| in_body != in_query) {
+        return Err(Error::parameter("seat", "The body names another seat."));
+    }
+    let player = Onlooker { visitor: caller.into(), seat: seat.or(params.seat) };
+    let (moment, seat) = games::act(&node, &player, &id, &Attempt { version, action }, key).await?;
+    ok(&moment, seat)
+}

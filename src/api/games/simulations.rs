@@ -1,0 +1,148 @@
+//! Starting, reading and deleting simulations.
+
+use actix_web::http::header;
+use actix_web::web::{Data, Json, Path};
+use actix_web::{HttpResponse, delete, get, post};
+use quarterdeck_rules::bots::Bot;
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+use validator::Validate;
+
+use super::tables::check_seat_count;
+use crate::api::PREFIX;
+use crate::api::http::{Cursor, Idempotent, Input, NoParams, PageParams, Params, page_of};
+use crate::auth::{Caller, Scope};
+use crate::error::Result;
+use crate::ids::DeckId;
+use crate::service::Node;
+use crate::service::games::GameOptions;
+use crate::service::simulations::{self, Request, Simulation};
+use crate::store::games::Contest;
+use crate::store::simulations::SimulationId;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(create_simulation)
+        .service(list_simulations)
+        .service(get_simulation)
+        .service(delete_simulation);
+}
+
+/// A series of bot games to play. Bots and decks keep their seats; who goes first is the game's own choice.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"system": "naval", "format": "ensign", "games": 100, "seats": [
+    {"bot": "greedy", "deck": "ensign-iron-wall"}, {"bot": "greedy", "deck": "ensign-wolf-pack"},
+]})))]
+struct SimulationInput {
+    system: String,
+    /// The format by which every deck is judged. By default, the system's simplest.
+    format: Option<String>,
+    #[schema(nullable = false)]
+    options: Option<GameOptions>,
+    #[schema(min_items = 1, max_items = 8)]
+    seats: Vec<SimulationSeatInput>,
+    /// At most 1,000 if a bot is `search`.
+    #[validate(range(min = 1, max = 100_000, message = "A simulation has from 1 to 100000 games."))]
+    #[schema(minimum = 1, maximum = 100_000)]
+    games: u32,
+    /// By default, a random one.
+    seed: Option<u64>,
+}
+
+impl Input for SimulationInput {}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SimulationSeatInput {
+    /// `greedy` by default.
+    bot: Option<Bot>,
+    /// Any deck that the caller can see. By default, a starter deck.
+    deck: Option<DeckId>,
+}
+
+page_of!(SimulationPage, Simulation);
+
+/// Start a simulation
+///
+/// It plays the decks and cards as they are now. Read it again for its progress and its report.
+#[utoipa::path(tag = "simulations", security(("bearer" = ["games:play"])), request_body = SimulationInput,
+    params(("Idempotency-Key" = Option<String>, Header)),
+    responses(
+        (status = 202, description = "The simulation, queued.", body = Simulation),
+        (status = 404, description = "`not_found`: a deck does not exist, or the caller may not see it"),
+        (status = 409, description = "`quota_exceeded`"),
+        (status = 422, description = "`deck_illegal` (with its `verdict`), `format_not_playable`, `unknown_system`, `unknown_format`, `invalid_field` or `idempotency_key_reused`"),
+    ),
+)]
+#[post("/simulations")]
+async fn create_simulation(
+    node: Data<Node>,
+    caller: Caller,
+    _: NoParams,
+    request: Result<Idempotent<SimulationInput>>,
+) -> Result<HttpResponse> {
+    let user = caller.require(Scope::GamesPlay)?;
+    let request = request?;
+    let key = request.key(user);
+    let SimulationInput { system, format, options, seats, games, seed } = request.body;
+    check_seat_count(seats.len())?;
+    let contest = Contest { system, format, options: options.unwrap_or_default().0 };
+    let seats = seats.into_iter().map(|seat| (seat.bot.unwrap_or(Bot::Greedy), seat.deck)).collect();
+    let simulation =
+        simulations::create(&node, &caller, Request { contest, seats, games, seed }, key).await?;
+    let location = (header::LOCATION, format!("{PREFIX}/simulations/{}", simulation.id));
+    Ok(HttpResponse::Accepted().insert_header(location).json(simulation))
+}
+
+/// List your simulations
+///
+/// Newest first. `total` is null.
+#[utoipa::path(tag = "simulations", security(("bearer" = ["games:play"])), params(PageParams),
+    responses((status = 200, description = "The simulations.", body = SimulationPage)),
+)]
+#[get("/simulations")]
+async fn list_simulations(
+    node: Data<Node>,
+    caller: Caller,
+    Params(PageParams { limit, cursor }): Params<PageParams>,
+) -> Result<Json<SimulationPage>> {
+    let mut items = simulations::list(&node, &caller, Cursor::key(&cursor)?, limit.0 + 1).await?;
+    let has_more = items.len() > limit.0;
+    items.truncate(limit.0);
+    let next_cursor =
+        items.last().filter(|_| has_more).map(|last| Cursor::after(&(last.created_at, &last.id)));
+    Ok(Json(SimulationPage { items, next_cursor, total: None }))
+}
+
+/// Read a simulation
+#[utoipa::path(tag = "simulations", security(("bearer" = ["games:play"])), params(("id" = String, Path)),
+    responses((status = 200, description = "Its progress, and its report so far.", body = Simulation)),
+)]
+#[get("/simulations/{id}")]
+async fn get_simulation(
+    node: Data<Node>,
+    caller: Caller,
+    id: Path<SimulationId>,
+    _: NoParams,
+) -> Result<Json<Simulation>> {
+    simulations::read(&node, &caller, id.into_inner()).await.map(Json)
+}
+
+/// Cancel or delete a simulation
+///
+/// It stops if it is unfinished, and its report goes with it.
+#[utoipa::path(tag = "simulations", security(("bearer" = ["games:play"])), params(("id" = String, Path)),
+    responses((status = 204, description = "Deleted.")),
+)]
+#[delete("/simulations/{id}")]
+async fn delete_simulation(
+    node: Data<Node>,
+    caller: Caller,
+    id: Path<SimulationId>,
+    _: NoParams,
+) -> Result<HttpResponse> {
+    simulations::delete(&node, &caller, id.into_inner()).await?;
+    Ok(HttpResponse::NoContent().finish())
+}

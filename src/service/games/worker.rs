@@ -1,0 +1,119 @@
+//! Plays bots' moves and calls time. The node that stores a step answers it at once; the game's `due_at`
+//! lets any node take over if that one dies, and the version check lets only one of them move.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tokio::time::MissedTickBehavior;
+
+use super::moment::current;
+use super::progression::{Purpose, chance};
+use super::{Moment, play};
+use crate::error::{Error, Kind, Result};
+use crate::service::Node;
+use crate::service::lane::Lane;
+use crate::store::games::{self, GameId, Move, OVERTAKEN};
+use crate::time::Timestamp;
+
+const POLL: Duration = Duration::from_millis(500);
+const MOST_IN_ONE_POLL: usize = 128;
+/// How long a game that cannot be played is left alone, so that it does not crowd out the others.
+const QUARANTINE: Duration = Duration::from_mins(5);
+
+pub(super) struct Worker {
+    woken: Mutex<HashSet<GameId>>,
+    bell: Notify,
+    thinking: Lane,
+}
+
+impl Worker {
+    pub(super) fn new() -> Self {
+        Self { woken: Mutex::default(), bell: Notify::new(), thinking: Lane::new("bots") }
+    }
+
+    pub(super) fn wake(&self, id: GameId) {
+        self.woken.lock().insert(id);
+        self.bell.notify_one();
+    }
+}
+
+pub(super) async fn run(node: &Node) {
+    tokio::join!(poll(node), dispatch(node));
+}
+
+async fn poll(node: &Node) {
+    let mut ticks = tokio::time::interval(POLL);
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    loop {
+        ticks.tick().await;
+        match node.database.read(|connection| games::due(connection, MOST_IN_ONE_POLL)).await {
+            Ok(due) => due.into_iter().for_each(|id| node.games.worker.wake(id)),
+            Err(error) => tracing::debug!(%error, "cannot look for games that are due"),
+        }
+    }
+}
+
+/// Tends each game that is woken, never twice at once.
+async fn dispatch(node: &Node) {
+    let worker = &node.games.worker;
+    let mut tending = FuturesUnordered::new();
+    // Whether each game that is being tended has been woken again meanwhile.
+    let mut again = HashMap::new();
+    loop {
+        tokio::select! {
+            () = worker.bell.notified() => {
+                for id in worker.woken.lock().drain() {
+                    if again.insert(id.clone(), again.contains_key(&id)).is_none() {
+                        tending.push(tend(node, id));
+                    }
+                }
+            }
+            Some(id) = tending.next() => {
+                if again.remove(&id) == Some(true) {
+                    worker.wake(id);
+                }
+            }
+        }
+    }
+}
+
+async fn tend(node: &Node, id: GameId) -> GameId {
+    match advance(node, &id).await {
+        Err(error) if error.code == OVERTAKEN => node.games.worker.wake(id.clone()),
+        Err(error) if error.kind == Kind::Internal => {
+            tracing::error!(%error, game = %id, "a game cannot be played on");
+            let (id, until) = (id.clone(), Timestamp::now() + QUARANTINE);
+            node.database.write(move |tx| games::postpone(tx, &id, until)).await.ok();
+        }
+        // The game has been deleted, or is still due and will be polled again.
+        Err(error) => tracing::debug!(%error, game = %id, "a game was not played on"),
+        Ok(()) => {}
+    }
+    id
+}
+
+/// Takes one step, if one is due. Storing it wakes the game again if another is.
+async fn advance(node: &Node, id: &GameId) -> Result<()> {
+    let before = current(node, id).await?;
+    if play::call_time(node, &before).await? || before.table.bot_among(before.step.progress.to_act).is_none()
+    {
+        return Ok(());
+    }
+    let seen = Arc::clone(&before);
+    let after = node.games.worker.thinking.run(move || bot_move(&seen)).await?;
+    play::store(node, &before, after, None).await.map(drop)
+}
+
+fn bot_move(before: &Moment) -> Result<Moment> {
+    let stuck = || Error::internal("a bot has no move");
+    let (seat, bot) = before.table.bot_among(before.step.progress.to_act).ok_or_else(stuck)?;
+    let mut chance = chance(&before.table, before.step.version, Purpose::Bot);
+    let action =
+        before.position().ok_or_else(stuck)?.bot_action(bot, seat, &mut *chance)?.ok_or_else(stuck)?;
+    play::apply(before, Move { seat, action }).map_err(Error::internal)
+}
