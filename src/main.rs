@@ -8,6 +8,7 @@ mod built_in;
 mod cli;
 mod error;
 mod ids;
+mod pictures;
 mod service;
 mod settings;
 mod store;

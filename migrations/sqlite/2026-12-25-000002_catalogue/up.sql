@@ -9,6 +9,13 @@ CREATE TABLE systems (
 );
 CREATE INDEX systems_by_owner ON systems (owner_id);
 
+-- A deleted system that had cards. Nobody else may take its id, which is part of theirs.
+CREATE TABLE retired_systems (
+    id TEXT NOT NULL PRIMARY KEY,
+    owner_id TEXT REFERENCES users (id),
+    version BIGINT NOT NULL
+);
+
 CREATE TABLE system_versions (
     system_id TEXT NOT NULL REFERENCES systems (id) ON DELETE CASCADE,
     version BIGINT NOT NULL,
@@ -22,6 +29,7 @@ CREATE TABLE sets (
     id TEXT NOT NULL,
     owner_id TEXT REFERENCES users (id),
     name TEXT NOT NULL,
+    description TEXT NOT NULL,
     visibility TEXT NOT NULL,
     is_archived BOOLEAN NOT NULL,
     since_version BIGINT NOT NULL,
@@ -34,12 +42,14 @@ CREATE TABLE card_revisions (
     card_id TEXT NOT NULL,
     revision INTEGER NOT NULL,
     system_id TEXT NOT NULL REFERENCES systems (id) ON DELETE CASCADE,
+    author_id TEXT REFERENCES users (id),
     face TEXT NOT NULL,
     since_version BIGINT NOT NULL,
     until_version BIGINT,
     PRIMARY KEY (card_id, revision)
 );
 CREATE INDEX card_revisions_by_system ON card_revisions (system_id, since_version);
+CREATE INDEX fan_cards_by_author ON card_revisions (author_id) WHERE author_id IS NOT NULL;
 
 CREATE TABLE printings (
     card_id TEXT NOT NULL,

@@ -34,18 +34,16 @@ pub struct Card<'a> {
 pub struct CardWriter<'a> {
     edition: &'a Edition,
     viewer: Option<&'a str>,
-    /// Who can see the system, and sees no more of it than all such viewers do.
-    anyone: Option<&'a str>,
     sees_private_formats: bool,
 }
 
 impl<'a> CardWriter<'a> {
     /// The viewer can see the system.
     pub fn new(edition: &'a Edition, viewer: Option<&'a str>) -> Self {
-        let anyone = edition.owner().filter(|_| !edition.is_visible_to(None));
+        let anyone = edition.anyone();
         let sees_private_formats = viewer != anyone
             && edition.official_formats(viewer).count() > edition.official_formats(anyone).count();
-        Self { edition, viewer, anyone, sees_private_formats }
+        Self { edition, viewer, sees_private_formats }
     }
 
     pub fn json(&self, position: usize) -> Result<Cow<'a, RawValue>> {
@@ -54,7 +52,7 @@ impl<'a> CardWriter<'a> {
         if self.sees_private_formats || is_author() {
             return self.write(position, self.viewer).map(Cow::Owned);
         }
-        self.edition.card_json(position, || self.write(position, self.anyone)).map(Cow::Borrowed)
+        self.edition.card_json(position, || self.write(position, self.edition.anyone())).map(Cow::Borrowed)
     }
 
     pub fn each(&self, positions: impl IntoIterator<Item = usize>) -> Result<Vec<Cow<'a, RawValue>>> {

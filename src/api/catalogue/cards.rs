@@ -51,14 +51,14 @@ struct SearchParams {
 
 /// One page of cards.
 #[derive(Serialize, ToSchema)]
-struct CardPage<'a> {
+pub struct CardPage<'a> {
     #[schema(value_type = Vec<Card>)]
-    items: Vec<Cow<'a, RawValue>>,
+    pub items: Vec<Cow<'a, RawValue>>,
     /// Pass it as `cursor` to get the next page; null on the last.
     #[schema(required, value_type = Option<String>)]
-    next_cursor: Option<Cursor>,
+    pub next_cursor: Option<Cursor>,
     /// How many cards match.
-    total: usize,
+    pub total: usize,
 }
 
 /// Search a system's cards

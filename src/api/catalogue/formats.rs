@@ -12,8 +12,7 @@ use crate::api::http::{Cursor, Limit, NoParams, Params, Tag, page_by_key, page_o
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::service::Node;
-use crate::service::library::Edition;
-use crate::store::catalogue;
+use crate::service::library::{Edition, Listing};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(list_formats).service(get_format);
@@ -31,6 +30,8 @@ pub struct Format {
     #[schema(required)]
     owner: Option<String>,
     revision: u32,
+    /// An archived format is left out of lists, and keeps working.
+    archived: bool,
     /// The built-in format that this one is or extends; null if games cannot be played in it.
     #[schema(required)]
     playable_as: Option<&'static str>,
@@ -43,6 +44,7 @@ impl Format {
             definition: format.spec.clone(),
             owner: edition.owner_of(&format.id).map(str::to_owned),
             revision: format.revision,
+            archived: edition.labels.archived_formats.contains(&format.id),
             playable_as: edition.playable_as(format),
         }
     }
@@ -57,6 +59,9 @@ struct FormatParams {
     /// Only this system's formats.
     #[param(example = "naval")]
     system: Option<String>,
+    /// Lists the caller's own archived formats instead.
+    #[serde(default)]
+    archived: bool,
     #[serde(default)]
     #[param(inline)]
     limit: Limit,
@@ -78,21 +83,18 @@ async fn list_formats(
     visitor: Visitor,
     Params(params): Params<FormatParams>,
 ) -> Result<HttpResponse> {
-    let viewer = visitor.catalogue_viewer().map(str::to_owned);
-    let mut rows = node
-        .database
-        .read(move |connection| catalogue::visible_formats(connection, viewer.as_deref()))
-        .await?;
-    rows.retain(|(_, system)| params.system.as_ref().is_none_or(|wanted| wanted == system));
-    let total = Some(rows.len());
-    let (rows, next_cursor) = page_by_key(rows, params.limit, &params.cursor, |(id, _)| id.clone())?;
-    let mut items = Vec::new();
-    for (id, _) in rows {
-        let edition = node.library.with_format(&id).await?;
-        items.extend(edition.and_then(|edition| Some(Format::new(&edition, edition.format(&id)?))));
+    let listing = Listing { viewer: visitor.catalogue_viewer(), archived: params.archived };
+    let ids = node.library.formats(listing, params.system.as_deref()).await?;
+    let total = Some(ids.len());
+    let (ids, next_cursor) = page_by_key(ids, params.limit, &params.cursor, String::clone)?;
+    let (mut items, mut versions) = (Vec::new(), Vec::new());
+    for id in ids {
+        if let Some(edition) = node.library.with_format(&id).await? {
+            items.extend(edition.format(&id).map(|format| Format::new(&edition, format)));
+            versions.push((id, edition.row.version, edition.row.updated_at));
+        }
     }
-    let revisions: Vec<_> = items.iter().map(|format| (&format.id, format.revision)).collect();
-    Ok(Tag::of_inputs((revisions, total), visitor.catalogue_viewer())
+    Ok(Tag::of_inputs((versions, total), listing.viewer)
         .json(&request, &FormatPage { items, next_cursor, total }))
 }
 

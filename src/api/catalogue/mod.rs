@@ -2,11 +2,25 @@
 
 mod card_json;
 mod cards;
+mod downloads;
 mod formats;
+mod lookup;
+mod pictures;
+mod publishing;
+mod sets;
 mod systems;
 
 use utoipa_actix_web::service_config::ServiceConfig;
 
+/// `lookup` has fixed paths that `/cards/{id}` would take.
 pub fn routes(config: &mut ServiceConfig) {
-    config.configure(cards::routes).configure(systems::routes).configure(formats::routes);
+    config
+        .configure(lookup::routes)
+        .configure(cards::routes)
+        .configure(pictures::routes)
+        .configure(systems::routes)
+        .configure(sets::routes)
+        .configure(formats::routes)
+        .configure(downloads::routes)
+        .configure(publishing::routes);
 }

@@ -1,24 +1,25 @@
-//! Reading systems and their sets.
+//! Reading systems.
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_rules::catalogue::{self as rules, Visibility};
+use quarterdeck_rules::catalogue::{self as rules, AttributeKind};
 use quarterdeck_rules::games;
-use serde::Serialize;
-use utoipa::ToSchema;
+use quarterdeck_rules::query::FIELDS;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::api::http::{NoParams, PageParams, Params, Tag, page_by_key, page_of};
+use crate::api::http::{Cursor, Limit, NoParams, Params, Tag, page_by_key, page_of};
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::ids::Username;
 use crate::service::Node;
-use crate::service::library::Edition;
-use crate::store::catalogue::{self, SystemRow};
+use crate::service::library::{Edition, Listing};
+use crate::store::catalogue::SystemRow;
 use crate::time::Timestamp;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(list_systems).service(get_system).service(list_sets);
+    config.service(list_systems).service(get_system).service(list_fields);
 }
 
 /// One tabletop game: its card types, attributes and deck zones.
@@ -34,6 +35,8 @@ pub struct System {
     /// Rises with every change to the system, its sets or its formats.
     version: i64,
     updated_at: Timestamp,
+    /// An archived system is left out of lists, and keeps working.
+    archived: bool,
     /// How the service referees the game; null for a system that has cards and decks but no play.
     #[schema(required)]
     play: Option<Play>,
@@ -50,7 +53,11 @@ struct Play {
 }
 
 impl System {
-    pub(super) fn new(row: SystemRow, definition: rules::System) -> Self {
+    pub(super) fn of(edition: &Edition) -> Self {
+        Self::new(edition.row.clone(), edition.catalogue().system().clone())
+    }
+
+    fn new(row: SystemRow, definition: rules::System) -> Self {
         let play = games::referee(&row.id).map(|referee| Play {
             min_seats: *referee.seats().start(),
             max_seats: *referee.seats().end(),
@@ -63,6 +70,7 @@ impl System {
             owner: row.owner_id,
             version: row.version,
             updated_at: row.updated_at,
+            archived: row.is_archived,
             play,
         }
     }
@@ -70,10 +78,24 @@ impl System {
 
 page_of!(SystemPage, System);
 
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct ListParams {
+    /// Lists the caller's own archived ones instead.
+    #[serde(default)]
+    pub archived: bool,
+    #[serde(default)]
+    #[param(inline)]
+    pub limit: Limit,
+    #[param(value_type = Option<String>)]
+    pub cursor: Option<Cursor>,
+}
+
 /// List systems
 ///
 /// The public ones, and the caller's own, by id.
-#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])), params(PageParams), responses(
+#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])), params(ListParams), responses(
     (status = 200, description = "The systems.", body = SystemPage),
     (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
 ))]
@@ -82,12 +104,11 @@ async fn list_systems(
     node: Data<Node>,
     request: HttpRequest,
     visitor: Visitor,
-    Params(params): Params<PageParams>,
+    Params(params): Params<ListParams>,
 ) -> Result<HttpResponse> {
-    let viewer = visitor.catalogue_viewer().map(str::to_owned);
     let rows = node
-        .database
-        .read(move |connection| catalogue::visible_systems(connection, viewer.as_deref()))
+        .library
+        .systems(Listing { viewer: visitor.catalogue_viewer(), archived: params.archived })
         .await?;
     let versions: Vec<_> = rows.iter().map(|(row, _)| (&row.id, row.version, row.updated_at)).collect();
     let (tag, total) = (Tag::of_inputs(versions, visitor.catalogue_viewer()), Some(rows.len()));
@@ -114,66 +135,79 @@ async fn get_system(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let edition = node.library.system(&id, viewer).await?;
-    let system = System::new(edition.row.clone(), edition.catalogue().system().clone());
-    Ok(Tag::of(&edition, viewer).json(&request, &system))
+    Ok(Tag::of(&edition, viewer).json(&request, &System::of(&edition)))
 }
 
-/// A release of cards.
+/// Something that a query can ask of a card.
 #[derive(Serialize, ToSchema)]
-#[schema(as = CardSet)]
-pub struct Set {
-    /// `<author>~<slug>` for a fan set.
-    id: String,
-    system: String,
+pub struct SearchField {
     name: String,
-    /// Null for a built-in set.
+    kind: AttributeKind,
+    description: &'static str,
+    /// Whether it is one of the system's own attributes, and not a field of every card.
+    attribute: bool,
+    sortable: bool,
+    operators: &'static [&'static str],
+    /// Every value, for a field whose values the system fixes; otherwise null.
     #[schema(required)]
-    owner: Option<String>,
-    /// The system owner's sets are public within their system.
-    visibility: Visibility,
-    card_count: usize,
+    values: Option<Vec<String>>,
 }
 
-impl Set {
-    pub(super) fn new(edition: &Edition, set: &rules::Set) -> Self {
-        Self {
-            id: set.id.clone(),
-            system: edition.row.id.clone(),
-            name: set.name.clone(),
-            owner: edition.owner_of(&set.id).map(str::to_owned),
-            visibility: set.visibility,
-            card_count: edition.catalogue().in_set(&set.id).len(),
-        }
-    }
+page_of!(SearchFieldPage, SearchField);
+
+fn search_fields(edition: &Edition, viewer: Option<&str>) -> Vec<SearchField> {
+    let (system, listing) = (edition.catalogue().system(), Listing { viewer, archived: false });
+    let field = |name: &str, kind, description, attribute, sortable| SearchField {
+        name: name.to_owned(),
+        kind,
+        description,
+        attribute,
+        sortable,
+        operators: match kind {
+            AttributeKind::Integer => &[":", "=", "!=", "<", "<=", ">", ">="],
+            _ => &[":", "=", "!="],
+        },
+        values: match name {
+            "type" => Some(system.types.keys().cloned().collect()),
+            "zone" => Some(system.zones.clone()),
+            "set" => Some(listing.sets(edition).map(|set| set.id.clone()).collect()),
+            "legal" => Some(listing.formats(edition).map(|format| format.id.clone()).collect()),
+            _ => None,
+        },
+    };
+    let common =
+        FIELDS.iter().map(|known| field(known.name, known.kind, known.description, false, known.sortable));
+    let attributes = system.attributes.iter().map(|(name, kind)| {
+        let description = match kind {
+            AttributeKind::Integer => "A whole number, or one of the marks `X`, `*` and `-`.",
+            AttributeKind::Text => "Text, matched whole.",
+            AttributeKind::List => "A list; `:` finds an item.",
+            AttributeKind::Boolean => "`true` or `false`.",
+        };
+        field(name, *kind, description, true, true)
+    });
+    common.chain(attributes).collect()
 }
 
-page_of!(CardSetPage, Set);
-
-/// List a system's sets
-///
-/// The owner's sets, public fan sets and the caller's own, oldest first.
+/// List the fields that a system's cards can be searched by
 #[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])),
-    params(("id" = String, Path, example = "naval"), PageParams),
+    params(("id" = String, Path, example = "naval")),
     responses(
-        (status = 200, description = "The sets.", body = CardSetPage),
+        (status = 200, description = "All of them, in one page.", body = SearchFieldPage),
         (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
     ),
 )]
-#[get("/systems/{id}/sets")]
-async fn list_sets(
+#[get("/systems/{id}/fields")]
+async fn list_fields(
     node: Data<Node>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
-    Params(params): Params<PageParams>,
+    _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let edition = node.library.system(&id, viewer).await?;
-    let is_listed =
-        |set: &&rules::Set| set.visibility == Visibility::Public || edition.owner_of(&set.id) == viewer;
-    let sets: Vec<_> = edition.catalogue().sets().iter().filter(is_listed).collect();
-    let total = Some(sets.len());
-    let (sets, next_cursor) = page_by_key(sets, params.limit, &params.cursor, |set| set.id.clone())?;
-    let items = sets.into_iter().map(|set| Set::new(&edition, set)).collect();
-    Ok(Tag::of(&edition, viewer).json(&request, &CardSetPage { items, next_cursor, total }))
+    let items = search_fields(&edition, viewer);
+    let page = SearchFieldPage { total: Some(items.len()), next_cursor: None, items };
+    Ok(Tag::of(&edition, viewer).json(&request, &page))
 }

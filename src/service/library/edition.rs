@@ -9,26 +9,45 @@ use quarterdeck_rules::deck::Judge;
 use quarterdeck_rules::snapshot::Snapshot;
 use serde_json::value::RawValue;
 
+use super::names::Names;
 use crate::error::{Error, Result};
-use crate::store::catalogue::SystemRow;
+use crate::store::catalogue::{Labels, SystemRow};
 
 /// One version of a system, on one day. Rules are dated, so what is legal can change at midnight.
 pub struct Edition {
     pub row: SystemRow,
     pub date: NaiveDate,
+    pub labels: Arc<Labels>,
+    pub names: Arc<Names>,
+    /// The bulk download in gzip, packed when it is first asked for.
+    pub bulk: OnceLock<Arc<[u8]>>,
     snapshot: Arc<Snapshot>,
     /// Each card's JSON as a stranger sees it, by position, written when it is first asked for.
     cards: Box<[OnceLock<Box<RawValue>>]>,
 }
 
 impl Edition {
-    pub(super) fn new(row: SystemRow, snapshot: Arc<Snapshot>, date: NaiveDate) -> Self {
-        let cards = snapshot.catalogue().cards().iter().map(|_| OnceLock::new()).collect();
-        Self { row, date, snapshot, cards }
+    pub(super) fn new(row: SystemRow, snapshot: Snapshot, labels: Labels, date: NaiveDate) -> Self {
+        let (names, cards) = (Arc::new(Names::new(snapshot.catalogue())), unwritten(&snapshot));
+        let (snapshot, labels) = (Arc::new(snapshot), Arc::new(labels));
+        Self { row, date, labels, names, bulk: OnceLock::new(), snapshot, cards }
     }
 
     pub(super) fn on(&self, date: NaiveDate) -> Self {
-        Self::new(self.row.clone(), Arc::clone(&self.snapshot), date)
+        Self {
+            row: self.row.clone(),
+            date,
+            labels: Arc::clone(&self.labels),
+            names: Arc::clone(&self.names),
+            bulk: OnceLock::new(),
+            snapshot: self.snapshot(),
+            cards: unwritten(self),
+        }
+    }
+
+    /// A viewer who can see the system, and sees no more of its owner's formats than all such viewers do.
+    pub fn anyone(&self) -> Option<&str> {
+        self.owner().filter(|_| !self.is_visible_to(None))
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {
@@ -38,7 +57,7 @@ impl Edition {
     /// Roughly how many bytes it takes, with its indexes and JSON.
     pub(super) fn weight(&self) -> usize {
         const BASE: usize = 64 << 10;
-        const PER_CARD: usize = 1500;
+        const PER_CARD: usize = 1700;
         let cards = self.catalogue().cards().iter();
         let values = |card: &Card| {
             card.face.attributes.values().map(|value| 100 + value.to_string().len()).sum::<usize>()
@@ -62,6 +81,10 @@ impl Edition {
             None => write().map(|json| &**slot.get_or_init(|| json)),
         }
     }
+}
+
+fn unwritten(snapshot: &Snapshot) -> Box<[OnceLock<Box<RawValue>>]> {
+    snapshot.catalogue().cards().iter().map(|_| OnceLock::new()).collect()
 }
 
 impl Deref for Edition {

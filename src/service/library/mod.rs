@@ -1,33 +1,46 @@
 //! The catalogue in memory. The database is the truth; reads are served from an immutable edition of each
 //! system, which is swapped when the system's version moves.
 
+mod changes;
 mod edition;
 mod history;
+mod listing;
+mod names;
+mod pictures;
 mod shelves;
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use changes::changed_since;
 pub use edition::{Edition, unknown_format};
 pub use history::{AsOf, as_of};
+pub use listing::Listing;
 use parking_lot::RwLock;
+pub use pictures::{Encoding, Picture};
 use shelves::Shelves;
-use tokio::sync::{Mutex, mpsc};
+use tokio::sync::{Mutex, MutexGuard, Semaphore, mpsc};
 
 use crate::error::{Error, Kind, Result};
 use crate::store::{Change, Database, Tx, catalogue};
 use crate::time::{Timestamp, today};
 
 /// How often a write is tried again because the catalogue moved under it.
-const ATTEMPTS: usize = 8;
+pub(super) const ATTEMPTS: usize = 8;
+/// How many bytes of large sheets may be arriving or waiting at once.
+const INTAKE_BYTES: usize = 512 << 20;
 
 pub struct Library {
     database: Arc<Database>,
     shelves: RwLock<Shelves>,
     /// A system is loaded by one task at a time. Its lock is picked by a hash of its id.
     loading: [Mutex<()>; 32],
+    /// Likewise for edits, which would otherwise be planned on each other's stale editions.
+    editing: [Mutex<()>; 32],
     hasher: RandomState,
+    pub(super) intake: Semaphore,
+    pictures: pictures::Drawn,
     history: history::Recent,
 }
 
@@ -41,7 +54,10 @@ impl Library {
             database: Arc::clone(database),
             shelves: RwLock::new(Shelves::new(budget)),
             loading: Default::default(),
+            editing: Default::default(),
             hasher: RandomState::new(),
+            intake: Semaphore::new(INTAKE_BYTES),
+            pictures: pictures::Drawn::new(),
             history: history::Recent::default(),
         });
         let (sender, changes) = mpsc::unbounded_channel();
@@ -130,9 +146,18 @@ impl Library {
         redated
     }
 
+    async fn lock<'a>(&self, locks: &'a [Mutex<()>], system: &str) -> MutexGuard<'a, ()> {
+        locks[self.hasher.hash_one(system) as usize % locks.len()].lock().await
+    }
+
+    /// Waits for this node's other edits of a system to end.
+    pub(super) async fn turn_to_edit(&self, system: &str) -> MutexGuard<'_, ()> {
+        self.lock(&self.editing, system).await
+    }
+
     /// A system as the database has it now.
     pub async fn refresh(&self, system: &str) -> Result<Option<Arc<Edition>>> {
-        let _loading = self.loading[self.hasher.hash_one(system) as usize % self.loading.len()].lock().await;
+        let _loading = self.lock(&self.loading, system).await;
         let (id, now) = (system.to_owned(), Timestamp::now());
         let shelved = self.shelves.read().get(system, now);
         let Some(row) = self.database.read(move |connection| catalogue::system(connection, &id)).await?
@@ -147,13 +172,13 @@ impl Library {
         }
         let loaded = self.database.read(move |connection| {
             let snapshot = catalogue::load(connection, &row)?;
-            let edition = Edition::new(row, Arc::new(snapshot), today());
+            let labels = catalogue::labels(connection, &row.id)?;
+            let edition = Edition::new(row, snapshot, labels, today());
             Ok((edition.weight(), Arc::new(edition)))
         });
         let (weight, edition) = loaded.await?;
         let displaced = self.shelves.write().put(Arc::clone(&edition), weight);
-        // Freeing a large catalogue takes long enough to stall a request thread.
-        tokio::task::spawn_blocking(move || drop(displaced));
+        discard(displaced);
         Ok(Some(edition))
     }
 
@@ -176,6 +201,15 @@ impl Library {
             }
             edition = self.refresh(&edition.row.id).await?.ok_or_else(|| Error::not_found("system"))?;
         }
-        Err(Error::new(Kind::Conflict, "conflict", "The system's cards keep changing. Try again."))
+        Err(keeps_changing())
     }
+}
+
+pub(super) fn keeps_changing() -> Error {
+    Error::new(Kind::Conflict, "conflict", "The system's cards keep changing. Try again.")
+}
+
+/// Freeing a large catalogue takes long enough to stall a request thread.
+pub(super) fn discard(large: impl Send + 'static) {
+    tokio::task::spawn_blocking(move || drop(large));
 }

@@ -6,10 +6,12 @@ use quarterdeck_rules::catalogue::{Set, Visibility};
 use quarterdeck_rules::interchange::sheet::{self, Target};
 use quarterdeck_rules::snapshot::Snapshot;
 
-use super::edits::{SetEdit, put_definition, put_format};
+use super::edits::{put_definition, put_format};
+use super::set_edit::SetEdit;
 use crate::built_in;
 use crate::error::{Error, Result};
 use crate::service::decks;
+use crate::store::catalogue::SetLabel;
 use crate::store::{Database, Tx, catalogue};
 
 /// The ids of the built-in systems.
@@ -26,7 +28,7 @@ fn publish(tx: &mut Tx, bundle: &Bundle) -> Result<()> {
     let id = bundle.id.as_str();
     let system = bundle.system.as_ref().ok_or_else(|| Error::internal(format!("{id} has no system.json")))?;
     match catalogue::system(tx, id)? {
-        None => catalogue::create_system(tx, id, None, system)?,
+        None => catalogue::create_system(tx, id, None, system).map(drop)?,
         Some(row) if row.owner_id.is_some() => {
             return Err(Error::internal(format!("a user owns the system {id}")));
         }
@@ -40,12 +42,12 @@ fn publish(tx: &mut Tx, bundle: &Bundle) -> Result<()> {
         let sheet = sheet::read(&file.sheet, Target { system_id: id, system, author: None })
             .map_err(Error::internal)?;
         let set = Set { id: file.id.clone(), name: file.name.clone(), visibility: Visibility::Public };
-        if SetEdit::plan(&snapshot, set, &sheet.rows).apply(tx, &snapshot)? {
+        if SetEdit::plan(&snapshot, set, sheet.rows).apply(tx, &snapshot, &SetLabel::default())? {
             snapshot = current(tx, id)?;
         }
     }
     for (format, spec) in &bundle.formats {
-        if put_format(tx, &snapshot, format, spec)? {
+        if put_format(tx, &snapshot, format, spec, None)? {
             snapshot = current(tx, id)?;
         }
     }

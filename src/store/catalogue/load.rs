@@ -2,16 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use diesel::dsl::{max, min};
 use diesel::prelude::*;
-use quarterdeck_rules::catalogue::{Card, CardId, Catalogue, Face, Printing, Set, System, Visibility};
+use quarterdeck_rules::catalogue::{Card, CardId, Catalogue, Printing, Set, System};
 use quarterdeck_rules::snapshot::{Format, Snapshot};
 
-use super::SystemRow;
 use super::schema::{card_revisions, format_revisions, formats, printings, sets, system_versions, systems};
+use super::{Labels, SetLabel, SystemRow};
 use crate::error::Result;
 use crate::store::{Connection, from_json, from_name};
-use crate::time::Timestamp;
 
 pub fn system(connection: &mut Connection, id: &str) -> Result<Option<SystemRow>> {
     Ok(systems::table.find(id).first(connection).optional()?)
@@ -21,68 +19,16 @@ pub fn format_system(connection: &mut Connection, format: &str) -> Result<Option
     Ok(formats::table.find(format).select(formats::system_id).first(connection).optional()?)
 }
 
-/// The systems that are listed for a viewer, by id.
-pub fn visible_systems(
-    connection: &mut Connection,
-    viewer: Option<&str>,
-) -> Result<Vec<(SystemRow, System)>> {
-    let is_listed = systems::visibility.eq(Visibility::Public.as_str()).and(systems::is_archived.eq(false));
-    let newest =
-        system_versions::system_id.eq(systems::id).and(system_versions::version.eq(systems::version));
-    let rows = systems::table
-        .inner_join(system_versions::table.on(newest))
-        .filter(is_listed.or(systems::owner_id.eq(viewer)))
-        .order(systems::id)
-        .select((systems::all_columns, system_versions::definition));
-    rows.load::<(SystemRow, String)>(connection)?
-        .into_iter()
-        .map(|(row, json)| Ok((row, from_json(&json)?)))
-        .collect()
-}
-
-/// The id and system of each format that is listed for a viewer.
-pub fn visible_formats(connection: &mut Connection, viewer: Option<&str>) -> Result<Vec<(String, String)>> {
-    let public = Visibility::Public.as_str();
-    let is_listed = formats::visibility
-        .eq(public)
-        .and(systems::visibility.eq(public))
-        .and(formats::is_archived.eq(false));
-    let rows = formats::table.inner_join(systems::table).filter(is_listed.or(formats::owner_id.eq(viewer)));
-    Ok(rows.order(formats::id).select((formats::id, formats::system_id)).load(connection)?)
-}
-
-/// The version that was current at a moment; `None` before the system existed.
-pub fn version_at(connection: &mut Connection, system: &str, moment: Timestamp) -> Result<Option<i64>> {
-    let until_then = system_versions::system_id.eq(system).and(system_versions::created_at.le(moment));
-    Ok(system_versions::table.filter(until_then).select(max(system_versions::version)).first(connection)?)
-}
-
-/// The first version that had both the format and some cards.
-pub fn first_usable_version(connection: &mut Connection, system: &str, format: &str) -> Result<Option<i64>> {
-    let revisions = format_revisions::table.filter(format_revisions::format_id.eq(format));
-    let with_format: Option<i64> =
-        revisions.select(min(format_revisions::since_version)).first(connection)?;
-    let cards = card_revisions::table.filter(card_revisions::system_id.eq(system));
-    Ok(with_format.max(cards.select(min(card_revisions::since_version)).first(connection)?))
-}
-
-/// Each revision of a card, newest first, with the version and the moment at which it was published.
-pub fn card_revisions(connection: &mut Connection, card: &str) -> Result<Vec<(i32, Face, i64, Timestamp)>> {
-    let published = system_versions::system_id
-        .eq(card_revisions::system_id)
-        .and(system_versions::version.eq(card_revisions::since_version));
-    let rows = card_revisions::table
-        .inner_join(system_versions::table.on(published))
-        .filter(card_revisions::card_id.eq(card))
-        .order(card_revisions::revision.desc())
-        .select((
-            card_revisions::revision,
-            card_revisions::face,
-            system_versions::version,
-            system_versions::created_at,
-        ));
-    let rows = rows.load::<(i32, String, i64, Timestamp)>(connection)?.into_iter();
-    rows.map(|(revision, face, version, moment)| Ok((revision, from_json(&face)?, version, moment))).collect()
+pub fn labels(connection: &mut Connection, system: &str) -> Result<Labels> {
+    let sets = sets::table.filter(sets::system_id.eq(system));
+    let sets = sets.select((sets::id, sets::description, sets::is_archived)).load(connection)?.into_iter();
+    let archived = formats::table.filter(formats::system_id.eq(system).and(formats::is_archived));
+    Ok(Labels {
+        sets: sets
+            .map(|(id, description, is_archived)| (id, SetLabel { description, is_archived }))
+            .collect(),
+        archived_formats: archived.select(formats::id).load::<String>(connection)?.into_iter().collect(),
+    })
 }
 
 /// Builds the snapshot of the version that `system` is at.
@@ -166,7 +112,7 @@ fn load_printings(
     Ok((by_card, shared))
 }
 
-fn load_formats(connection: &mut Connection, system: &str, version: i64) -> Result<Vec<Format>> {
+pub(super) fn load_formats(connection: &mut Connection, system: &str, version: i64) -> Result<Vec<Format>> {
     let rows = format_revisions::table
         .inner_join(formats::table)
         .filter(formats::system_id.eq(system).and(format_revisions::since_version.le(version)))

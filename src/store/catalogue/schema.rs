@@ -12,6 +12,14 @@ table! {
 }
 
 table! {
+    retired_systems (id) {
+        id -> Text,
+        owner_id -> Nullable<Text>,
+        version -> BigInt,
+    }
+}
+
+table! {
     system_versions (system_id, version) {
         system_id -> Text,
         version -> BigInt,
@@ -26,6 +34,7 @@ table! {
         id -> Text,
         owner_id -> Nullable<Text>,
         name -> Text,
+        description -> Text,
         visibility -> Text,
         is_archived -> Bool,
         since_version -> BigInt,
@@ -37,6 +46,7 @@ table! {
         card_id -> Text,
         revision -> Integer,
         system_id -> Text,
+        author_id -> Nullable<Text>,
         face -> Text,
         since_version -> BigInt,
         until_version -> Nullable<BigInt>,
@@ -75,4 +85,11 @@ table! {
 
 joinable!(formats -> systems (system_id));
 joinable!(format_revisions -> formats (format_id));
-allow_tables_to_appear_in_same_query!(systems, system_versions, card_revisions, formats, format_revisions);
+allow_tables_to_appear_in_same_query!(
+    systems,
+    system_versions,
+    card_revisions,
+    printings,
+    formats,
+    format_revisions
+);

@@ -1,11 +1,13 @@
 //! Writes the next version of a system.
 
 use diesel::prelude::*;
-use quarterdeck_rules::catalogue::{CardId, Face, Set, System};
+use quarterdeck_rules::catalogue::{CardId, Face, Set, System, author_of};
 use quarterdeck_rules::deck::FormatSpec;
 
-use super::SystemRow;
-use super::schema::{card_revisions, format_revisions, formats, printings, sets, system_versions, systems};
+use super::schema::{
+    card_revisions, format_revisions, formats, printings, retired_systems, sets, system_versions, systems,
+};
+use super::{SetLabel, SystemRow};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
 use crate::store::{BATCH, Change, Connection, Tx, on_backend, to_json};
@@ -19,18 +21,55 @@ pub struct NewRevision {
     pub face: Face,
 }
 
-/// Creates a system at version 1, with no cards.
-pub fn create_system(tx: &mut Tx, id: &str, owner: Option<&Username>, definition: &System) -> Result<()> {
+/// Creates a system with no cards. One that its owner had deleted goes on from the version that it had.
+pub fn create_system<'a>(
+    tx: &'a mut Tx,
+    id: &'a str,
+    owner: Option<&Username>,
+    definition: &System,
+) -> Result<Version<'a>> {
+    let retired = retired_systems::table.find(id);
+    let former = retired.select((retired_systems::owner_id, retired_systems::version));
+    let version = match former.first::<(Option<Username>, i64)>(&mut **tx).optional()? {
+        None => 0,
+        // A built-in system takes its id back from whoever had it.
+        Some((former, version)) if owner.is_none() || former.as_ref() == owner => version,
+        Some(_) => {
+            let detail = format!("`{id}` was another user's system, and cards' ids are never reused.");
+            return Err(Error::new(Kind::Conflict, "id_retired", detail));
+        }
+    };
+    diesel::delete(retired).execute(&mut **tx)?;
     let row = SystemRow {
         id: id.to_owned(),
         owner_id: owner.cloned(),
         visibility: definition.visibility.as_str().to_owned(),
         is_archived: false,
-        version: 0,
+        version,
         updated_at: Timestamp::now(),
     };
     diesel::insert_into(systems::table).values(&row).execute(&mut **tx)?;
-    Version::after(tx, id, 0, definition).map(drop)
+    Version::after(tx, id, version as u64, definition)
+}
+
+/// Deletes a system with all that is in it.
+pub fn delete_system(tx: &mut Tx, system: &SystemRow) -> Result<()> {
+    tx.announce(Change::System(system.id.clone()));
+    let connection = &mut **tx;
+    let cards = card_revisions::table.filter(card_revisions::system_id.eq(&system.id));
+    let had_cards = cards.select(card_revisions::revision).first::<i32>(connection).optional()?.is_some();
+    let first_version = system_versions::table.find((&system.id, 1)).select(system_versions::version);
+    let was_retired = first_version.first::<i64>(connection).optional()?.is_none();
+    if had_cards || was_retired {
+        let row = (
+            retired_systems::id.eq(&system.id),
+            retired_systems::owner_id.eq(&system.owner_id),
+            retired_systems::version.eq(system.version),
+        );
+        diesel::insert_into(retired_systems::table).values(row).execute(connection)?;
+    }
+    diesel::delete(systems::table.find(&system.id)).execute(connection)?;
+    Ok(())
 }
 
 /// The version that a transaction is writing. Holding one is the only way to change a catalogue.
@@ -65,13 +104,58 @@ impl<'a> Version<'a> {
         Ok(Self { connection, system, number })
     }
 
-    pub fn put_set(&mut self, set: &Set, owner: Option<&str>) -> Result<()> {
-        let details = (sets::name.eq(&set.name), sets::visibility.eq(set.visibility.as_str()));
+    pub fn archive_system(&mut self, is_archived: bool) -> Result<()> {
+        let system = diesel::update(systems::table.find(self.system));
+        system.set(systems::is_archived.eq(is_archived)).execute(self.connection)?;
+        Ok(())
+    }
+
+    pub fn archive_format(&mut self, id: &str, is_archived: bool) -> Result<()> {
+        let format = diesel::update(formats::table.find(id));
+        format.set(formats::is_archived.eq(is_archived)).execute(self.connection)?;
+        Ok(())
+    }
+
+    pub fn delete_format(&mut self, id: &str) -> Result<()> {
+        diesel::delete(formats::table.find(id)).execute(self.connection)?;
+        Ok(())
+    }
+
+    /// Its cards stay. A fan set leaves no record of them, which a later set of its id would make public.
+    pub fn delete_set(&mut self, id: &str) -> Result<()> {
+        let held =
+            printings::table.filter(printings::system_id.eq(self.system).and(printings::set_id.eq(id)));
+        if author_of(id).is_some() {
+            diesel::delete(held).execute(self.connection)?;
+        } else {
+            let end = diesel::update(held.filter(printings::until_version.is_null()));
+            end.set(printings::until_version.eq(self.number)).execute(self.connection)?;
+        }
+        diesel::delete(sets::table.find((self.system, id))).execute(self.connection)?;
+        Ok(())
+    }
+
+    /// Erases a user's fan cards whose sets have all been deleted.
+    pub fn erase_loose_cards(&mut self, author: &str) -> Result<()> {
+        let printed =
+            printings::table.filter(printings::system_id.eq(self.system)).select(printings::card_id);
+        let own = card_revisions::author_id.eq(author).and(card_revisions::system_id.eq(self.system));
+        let loose = card_revisions::table.filter(own).filter(card_revisions::card_id.ne_all(printed));
+        diesel::delete(loose).execute(self.connection)?;
+        Ok(())
+    }
+
+    pub fn put_set(&mut self, set: &Set, label: &SetLabel, owner: Option<&str>) -> Result<()> {
+        let details = (
+            sets::name.eq(&set.name),
+            sets::description.eq(&label.description),
+            sets::visibility.eq(set.visibility.as_str()),
+            sets::is_archived.eq(label.is_archived),
+        );
         let insert = diesel::insert_into(sets::table).values((
             sets::system_id.eq(self.system),
             sets::id.eq(&set.id),
             sets::owner_id.eq(owner),
-            sets::is_archived.eq(false),
             sets::since_version.eq(self.number),
             details,
         ));
@@ -94,6 +178,7 @@ impl<'a> Version<'a> {
                     card_revisions::card_id.eq(new.card.as_str()),
                     card_revisions::revision.eq(new.revision as i32),
                     card_revisions::system_id.eq(self.system),
+                    card_revisions::author_id.eq(new.card.author()),
                     card_revisions::face.eq(to_json(&new.face)?),
                     card_revisions::since_version.eq(self.number),
                 ))

@@ -1,0 +1,226 @@
+//! A whole system at once, and what has changed since, so that an editor can work offline.
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Read};
+use std::sync::Arc;
+
+use actix_web::http::header::{self, AcceptEncoding, ContentEncoding, ContentType, Encoding};
+use actix_web::web::{Bytes, Data, Path};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse, get};
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use futures_util::{Stream, stream};
+use quarterdeck_rules::catalogue::author_of;
+use quarterdeck_rules::interchange::{Export, cockatrice_database};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::card_json::{Card, CardWriter};
+use super::formats::Format;
+use super::sets::Set;
+use super::systems::System;
+use crate::api::http::{Binary, Cursor, Limit, NoParams, Params, PublicUrl, Tag, download};
+use crate::auth::Visitor;
+use crate::error::{Error, Result};
+use crate::service::Node;
+use crate::service::library::{self, Edition};
+
+const CHUNK_BYTES: u64 = 64 << 10;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(download_system).service(list_changes).service(download_cockatrice_database);
+}
+
+/// A system with its owner's sets, formats and cards, or some of the cards. Fans' work is left out.
+#[derive(Serialize, ToSchema)]
+struct SystemCopy<'a> {
+    /// What to pass as `since` when next asking for changes.
+    version: i64,
+    system: System,
+    /// All of them, always.
+    sets: Vec<Set>,
+    /// All of them, always.
+    formats: Vec<Format>,
+    /// Withdrawn cards too, marked as such.
+    #[schema(value_type = Vec<Card>)]
+    items: Vec<Cow<'a, RawValue>>,
+    /// Pass it as `cursor` to get the next page; null on the last, and in a bulk download.
+    #[schema(required, value_type = Option<String>)]
+    next_cursor: Option<Cursor>,
+    /// How many cards all pages hold.
+    total: usize,
+}
+
+impl<'a> SystemCopy<'a> {
+    /// The same for all who can see the system.
+    fn new(edition: &'a Edition, cards: impl Iterator<Item = usize>) -> Result<Self> {
+        let sets = edition.catalogue().sets().iter().filter(|set| author_of(&set.id).is_none());
+        let items = CardWriter::new(edition, edition.anyone()).each(cards)?;
+        Ok(Self {
+            version: edition.row.version,
+            system: System::of(edition),
+            sets: sets.map(|set| Set::new(edition, set)).collect(),
+            formats: edition
+                .official_formats(edition.anyone())
+                .map(|format| Format::new(edition, format))
+                .collect(),
+            next_cursor: None,
+            total: items.len(),
+            items,
+        })
+    }
+}
+
+fn pack(edition: &Edition) -> Result<Arc<[u8]>> {
+    // A request that was ahead in the queue may have packed it.
+    if let Some(packed) = edition.bulk.get() {
+        return Ok(Arc::clone(packed));
+    }
+    let cards = edition.catalogue().cards();
+    let copy = SystemCopy::new(edition, (0..cards.len()).filter(|card| cards[*card].id.author().is_none()))?;
+    let mut gzip = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
+    serde_json::to_writer(&mut gzip, &copy).map_err(Error::internal)?;
+    let packed = gzip.into_inner().map_err(Error::internal)?.finish().map_err(Error::internal)?;
+    Ok(Arc::clone(edition.bulk.get_or_init(|| packed.into())))
+}
+
+/// A chunk at a time, so that a slow client holds little memory and a quick one does not hold its thread.
+fn unpack(packed: Arc<[u8]>) -> impl Stream<Item = io::Result<Bytes>> {
+    stream::try_unfold(GzDecoder::new(io::Cursor::new(packed)), async |mut decoder| {
+        tokio::task::yield_now().await;
+        let mut chunk = Vec::new();
+        decoder.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk)?;
+        Ok((!chunk.is_empty()).then(|| (Bytes::from(chunk), decoder)))
+    })
+}
+
+/// Download a whole system
+///
+/// In gzip, for a client that accepts it.
+#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])),
+    params(("id" = String, Path, example = "naval")),
+    responses(
+        (status = 200, description = "Every card, by name.", body = SystemCopy),
+        (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
+    ),
+)]
+#[get("/systems/{id}/bulk")]
+async fn download_system(
+    node: Data<Node>,
+    request: HttpRequest,
+    visitor: Visitor,
+    id: Path<String>,
+    _: NoParams,
+) -> Result<HttpResponse> {
+    let viewer = visitor.catalogue_viewer();
+    let edition = node.library.system(&id, viewer).await?;
+    let offered = [Encoding::gzip(), Encoding::identity()];
+    let chosen =
+        request.get_header::<AcceptEncoding>().and_then(|accepted| accepted.negotiate(offered.iter()));
+    let is_gzip = chosen == Some(Encoding::gzip());
+    let tag = Tag::of_inputs((edition.row.version, edition.row.updated_at, edition.date, is_gzip), viewer);
+    if let Some(unchanged) = tag.not_modified(&request) {
+        return Ok(unchanged);
+    }
+    let packed = match edition.bulk.get() {
+        Some(packed) => Arc::clone(packed),
+        None => node.packing.run(move || pack(&edition)).await?,
+    };
+    let mut response = tag.ok();
+    response.insert_header(ContentType::json()).append_header((header::VARY, "Accept-Encoding"));
+    Ok(match is_gzip {
+        true => response.insert_header(ContentEncoding::Gzip).body(Bytes::from_owner(packed)),
+        false => response.streaming(unpack(packed)),
+    })
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct ChangeParams {
+    /// The `version` of the copy that the caller has; 0, the default, for none.
+    #[serde(default)]
+    #[param(example = 1)]
+    since: u32,
+    #[serde(default)]
+    #[param(inline)]
+    limit: Limit,
+    #[param(value_type = Option<String>)]
+    cursor: Option<Cursor>,
+}
+
+/// List what has changed in a system
+///
+/// Each card whose face, printings or legality differ from how they were at a version, as it is today.
+#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])),
+    params(("id" = String, Path, example = "naval"), ChangeParams),
+    responses(
+        (status = 200, description = "The changed cards, by id.", body = SystemCopy),
+        (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
+        (status = 422, description = "`unknown_version`: start again from the bulk download"),
+    ),
+)]
+#[get("/systems/{id}/changes")]
+async fn list_changes(
+    node: Data<Node>,
+    request: HttpRequest,
+    visitor: Visitor,
+    id: Path<String>,
+    Params(ChangeParams { since, limit: Limit(limit), cursor }): Params<ChangeParams>,
+) -> Result<HttpResponse> {
+    // The caller's version may have come from a node that is ahead of this one.
+    node.library.refresh(&id).await?;
+    let viewer = visitor.catalogue_viewer();
+    let edition = node.library.system(&id, viewer).await?;
+    let tag = Tag::of(&edition, viewer);
+    if let Some(unchanged) = tag.not_modified(&request) {
+        return Ok(unchanged);
+    }
+    // Every page gives the first one's version, so that a change made between pages is not missed.
+    let (version, last) = Cursor::key(&cursor)?.unwrap_or((edition.row.version, String::new()));
+    let changed = library::changed_since(&node, &edition, since.into()).await?;
+    let id_at = |position: &usize| edition.catalogue().cards()[*position].id.as_str();
+    let rest = &changed[changed.partition_point(|position| id_at(position) <= last.as_str())..];
+    let next_cursor = (rest.len() > limit).then(|| Cursor::after(&(version, id_at(&rest[limit - 1]))));
+    let page = SystemCopy::new(&edition, rest.iter().copied().take(limit))?;
+    Ok(tag.ok().json(SystemCopy { version, next_cursor, total: changed.len(), ..page }))
+}
+
+/// Download a system as a Cockatrice card database
+///
+/// It holds the system owner's cards in print, and makes decks exported as `cockatrice` usable there.
+#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])),
+    params(("id" = String, Path, example = "naval")),
+    responses(
+        (status = 200, description = "Version 4 of the format.", body = inline(Binary), content_type = "application/xml"),
+        (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
+    ),
+)]
+#[get("/systems/{id}/cockatrice.xml")]
+async fn download_cockatrice_database(
+    node: Data<Node>,
+    request: HttpRequest,
+    visitor: Visitor,
+    id: Path<String>,
+    url: PublicUrl,
+    _: NoParams,
+) -> Result<HttpResponse> {
+    let viewer = visitor.catalogue_viewer();
+    let edition = node.library.system(&id, viewer).await?;
+    let tag = Tag::of_inputs((edition.row.version, edition.row.updated_at, &url.0), viewer);
+    if let Some(unchanged) = tag.not_modified(&request) {
+        return Ok(unchanged);
+    }
+    let write = move || {
+        let catalogue = edition.catalogue();
+        let cards: Vec<_> =
+            (0..catalogue.cards().len()).filter(|card| catalogue.is_official(*card)).collect();
+        Ok(cockatrice_database(catalogue, &cards, &|card| url.picture_of(card)).into_bytes())
+    };
+    let file =
+        Export { bytes: node.packing.run(write).await?, media_type: "application/xml", extension: "xml" };
+    Ok(download(tag.ok(), &id, file))
+}

@@ -1,0 +1,148 @@
+//! Uploading a sheet, and changing or deleting its set.
+
+use actix_web::http::header::ContentLength;
+use actix_web::web::{Data, Path, Payload};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse, delete, patch, put};
+use quarterdeck_rules::catalogue::Visibility;
+use quarterdeck_rules::interchange::sheet;
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+use validator::Validate;
+
+use super::{never_null, null_as_default, saved};
+use crate::api::catalogue::sets::Set;
+use crate::api::http::{Binary, Body, Input, NoParams, Params, read_bytes, rules};
+use crate::auth::Caller;
+use crate::error::{Error, Result};
+use crate::service::Node;
+use crate::service::publishing::uploads::{self, Report, Upload};
+use crate::service::publishing::{Details, Publisher, Saved, sets};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(upload_set).service(patch_set).service(delete_set);
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct UploadParams {
+    /// Reports what would happen, and stores nothing.
+    #[serde(default)]
+    dry_run: bool,
+    /// The set's name; at first, its id. Left out, it stays as it is.
+    #[param(min_length = 1, max_length = 200)]
+    name: Option<String>,
+    /// For a fan set, which is `private` at first. Left out, it stays as it is.
+    #[param(inline, nullable = false)]
+    visibility: Option<Visibility>,
+}
+
+/// Upload a set
+///
+/// The set comes to hold exactly the sheet's cards; one bad cell refuses all of it. The columns are `name`,
+/// `type`, optionally `id`, `text`, `number` and `image_url`, one for each attribute, and in a playable system
+/// `effects`. In someone else's system the set's id is `<your name>~<slug>`, and a bare slug is given that
+/// prefix.
+#[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])),
+    params(("id" = String, Path, example = "tidewater"), ("set" = String, Path, example = "core"), UploadParams),
+    request_body(description = "CSV, TSV, XLSX or a JSON array of flat objects, told apart by content; at most 64 MiB.", content(
+        (inline(Binary) = "application/octet-stream"),
+        (String = "text/csv", example = "name,type,cost\nReef Guard,unit,2\n"),
+    )),
+    responses(
+        (status = 200, description = "The set was replaced, or this was a dry run.", body = Report),
+        (status = 201, description = "The set is new.", body = Report),
+        (status = 409, description = "`in_use`, `quota_exceeded` or `conflict`"),
+        (status = 422, description = "`invalid_sheet`, with `cells` by row and column; or `invalid_field`"),
+    ),
+)]
+#[put("/systems/{id}/sets/{set}")]
+async fn upload_set(
+    node: Data<Node>,
+    request: HttpRequest,
+    caller: Caller,
+    path: Path<(String, String)>,
+    Params(UploadParams { dry_run, name, visibility }): Params<UploadParams>,
+    payload: Payload,
+) -> Result<HttpResponse> {
+    let (publisher, (system, set)) = (Publisher::new(&node, &caller)?, path.into_inner());
+    let _room = uploads::make_room(&node, request.get_header::<ContentLength>().map(usize::from))?;
+    let sheet = read_bytes(&request, payload, sheet::MAX_BYTES).await?.into();
+    let upload =
+        Upload { publisher, set, details: Details { name, visibility, ..Details::default() }, sheet };
+    if dry_run {
+        return Ok(HttpResponse::Ok().json(uploads::dry_run(&node, &system, upload).await?));
+    }
+    let report = uploads::publish(&node, &system, upload).await?;
+    Ok(saved(report.created, &format!("/systems/{system}/sets/{}", report.id), &report))
+}
+
+/// A JSON Merge Patch; null resets a field that has a default.
+#[derive(Default, Deserialize, Validate, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(examples(json!({"name": "Core Set"})))]
+struct CardSetPatch {
+    #[serde(deserialize_with = "never_null")]
+    #[schema(nullable = false, min_length = 1, max_length = 200)]
+    name: Option<String>,
+    #[serde(deserialize_with = "null_as_default")]
+    #[validate(custom(function = rules::description))]
+    #[schema(max_length = 10000)]
+    description: Option<String>,
+    /// Only a fan set's can change.
+    #[serde(deserialize_with = "null_as_default")]
+    visibility: Option<Visibility>,
+    #[serde(deserialize_with = "null_as_default")]
+    archived: Option<bool>,
+}
+
+impl Input for CardSetPatch {
+    const ECHOED: &[&str] = &["id", "system", "owner", "card_count"];
+}
+
+/// Rename, share or archive a set
+#[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])), request_body = CardSetPatch,
+    params(("id" = String, Path, example = "tidewater"), ("set" = String, Path, example = "core")),
+    responses(
+        (status = 200, description = "The set.", body = Set),
+        (status = 409, description = "`in_use`: others rely on it, so it cannot be made private; or `conflict`"),
+    ),
+)]
+#[patch("/systems/{id}/sets/{set}")]
+async fn patch_set(
+    node: Data<Node>,
+    caller: Caller,
+    path: Path<(String, String)>,
+    _: NoParams,
+    body: Result<Body<CardSetPatch>>,
+) -> Result<HttpResponse> {
+    let (publisher, (system, set)) = (Publisher::new(&node, &caller)?, path.into_inner());
+    let CardSetPatch { name, description, visibility, archived } = body?.0;
+    let details = Details { name, description, visibility, archived };
+    let Saved { id, is_new, edition } = sets::patch(&node, publisher, &system, set, details).await?;
+    let set = edition.catalogue().set(&id).ok_or_else(|| Error::not_found("set"))?;
+    Ok(saved(is_new, &format!("/systems/{system}/sets/{id}"), &Set::new(&edition, set)))
+}
+
+/// Delete a set
+///
+/// Its cards that no other set holds are withdrawn.
+#[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])),
+    params(("id" = String, Path, example = "tidewater"), ("set" = String, Path, example = "core")),
+    responses(
+        (status = 204, description = "It is gone."),
+        (status = 409, description = "`in_use`: other people's decks hold its cards, or a format names it; or `conflict`"),
+    ),
+)]
+#[delete("/systems/{id}/sets/{set}")]
+async fn delete_set(
+    node: Data<Node>,
+    caller: Caller,
+    path: Path<(String, String)>,
+    _: NoParams,
+) -> Result<HttpResponse> {
+    let (system, set) = path.into_inner();
+    sets::delete(&node, Publisher::to_delete(&caller)?, &system, set).await?;
+    Ok(HttpResponse::NoContent().finish())
+}

@@ -1,0 +1,169 @@
+//! Writing a system.
+
+use actix_web::web::{Data, Path};
+use actix_web::{HttpResponse, delete, patch, put};
+use indexmap::IndexMap;
+use quarterdeck_rules::catalogue::{AttributeKind, Visibility, Zones};
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+use validator::Validate;
+
+use super::{never_null, null_as_default, saved};
+use crate::api::catalogue::systems::System;
+use crate::api::http::{Body, Input, NoParams};
+use crate::auth::Caller;
+use crate::error::Result;
+use crate::service::Node;
+use crate::service::publishing::systems::{self, Draft, Entries};
+use crate::service::publishing::{Details, Publisher, Saved};
+
+const READ_ONLY: &[&str] = &["id", "owner", "version", "updated_at", "play"];
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(put_system).service(patch_system).service(delete_system);
+}
+
+/// A system to save. One that was read can be sent back whole; its read-only fields are ignored.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({
+    "name": "Tidewater", "zones": ["main", "relics"], "types": {"unit": "main", "spell": "main", "relic": "relics"},
+    "attributes": {"cost": "integer", "faction": "text", "traits": "list", "unique": "boolean", "limit": "integer"},
+})))]
+struct SystemInput {
+    #[schema(min_length = 1, max_length = 200)]
+    name: String,
+    #[schema(max_length = 10000)]
+    description: Option<String>,
+    /// `private` at first.
+    #[schema(nullable = false)]
+    visibility: Option<Visibility>,
+    archived: Option<bool>,
+    /// The parts of a deck. Cards are drawn from the first.
+    #[schema(min_items = 1, max_items = 16)]
+    zones: Vec<String>,
+    /// Each card type, with its zone, or its zones with the default first.
+    #[schema(value_type = BTreeMap<String, Zones>)]
+    types: IndexMap<String, Zones>,
+    /// What cards carry besides a name, a type and text.
+    #[schema(value_type = Option<BTreeMap<String, AttributeKind>>)]
+    attributes: Option<IndexMap<String, AttributeKind>>,
+}
+
+impl Input for SystemInput {
+    const ECHOED: &[&str] = READ_ONLY;
+}
+
+/// A JSON Merge Patch. Null removes a type or an attribute, and resets a field that has a default.
+#[derive(Default, Deserialize, Validate, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schema(examples(json!({"visibility": "public", "attributes": {"rarity": "text"}})))]
+struct SystemPatch {
+    #[serde(deserialize_with = "never_null")]
+    #[schema(nullable = false, min_length = 1, max_length = 200)]
+    name: Option<String>,
+    #[serde(deserialize_with = "null_as_default")]
+    #[schema(max_length = 10000)]
+    description: Option<String>,
+    #[serde(deserialize_with = "null_as_default")]
+    visibility: Option<Visibility>,
+    #[serde(deserialize_with = "null_as_default")]
+    archived: Option<bool>,
+    #[serde(deserialize_with = "never_null")]
+    #[schema(nullable = false)]
+    zones: Option<Vec<String>>,
+    #[serde(deserialize_with = "never_null")]
+    #[schema(nullable = false, value_type = Option<BTreeMap<String, Value>>)]
+    types: Option<IndexMap<String, Option<Zones>>>,
+    #[serde(deserialize_with = "never_null")]
+    #[schema(value_type = Option<BTreeMap<String, Value>>)]
+    attributes: Option<Option<IndexMap<String, Option<AttributeKind>>>>,
+}
+
+impl Input for SystemPatch {
+    const ECHOED: &[&str] = READ_ONLY;
+}
+
+fn answer(Saved { id, is_new, edition }: Saved) -> HttpResponse {
+    saved(is_new, &format!("/systems/{id}"), &System::of(&edition))
+}
+
+/// Create or replace a system
+///
+/// Optional fields that are left out keep their values. A new definition must still fit the owner's cards
+/// and formats.
+#[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])), request_body = SystemInput,
+    params(("id" = String, Path, example = "tidewater")),
+    responses(
+        (status = 200, description = "The system, replaced.", body = System),
+        (status = 201, description = "The new system.", body = System),
+        (status = 409, description = "`in_use`, `id_retired`, `quota_exceeded` or `conflict`"),
+    ),
+)]
+#[put("/systems/{id}")]
+async fn put_system(
+    node: Data<Node>,
+    caller: Caller,
+    id: Path<String>,
+    _: NoParams,
+    body: Result<Body<SystemInput>>,
+) -> Result<HttpResponse> {
+    let publisher = Publisher::new(&node, &caller)?;
+    let SystemInput { name, description, visibility, archived, zones, types, attributes } = body?.0;
+    let draft = Draft {
+        details: Details { name: Some(name), description, visibility, archived },
+        zones: Some(zones),
+        types: Some(Entries::Whole(types)),
+        attributes: attributes.map(Entries::Whole),
+    };
+    systems::put(&node, publisher, id.into_inner(), draft).await.map(answer)
+}
+
+/// Change part of a system
+#[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])), request_body = SystemPatch,
+    params(("id" = String, Path, example = "tidewater")),
+    responses(
+        (status = 200, description = "The system.", body = System),
+        (status = 409, description = "`in_use`: others rely on it, so it cannot be made private; or `conflict`"),
+    ),
+)]
+#[patch("/systems/{id}")]
+async fn patch_system(
+    node: Data<Node>,
+    caller: Caller,
+    id: Path<String>,
+    _: NoParams,
+    body: Result<Body<SystemPatch>>,
+) -> Result<HttpResponse> {
+    let publisher = Publisher::new(&node, &caller)?;
+    let SystemPatch { name, description, visibility, archived, zones, types, attributes } = body?.0;
+    let draft = Draft {
+        details: Details { name, description, visibility, archived },
+        zones,
+        types: types.map(Entries::Merged),
+        attributes: attributes.map(|patch| patch.map_or(Entries::Whole(IndexMap::new()), Entries::Merged)),
+    };
+    systems::patch(&node, publisher, id.into_inner(), draft).await.map(answer)
+}
+
+/// Delete a system
+///
+/// Its sets, cards and formats go with it. If it had cards, only its owner can use the id again.
+#[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])),
+    params(("id" = String, Path, example = "tidewater")),
+    responses(
+        (status = 204, description = "It is gone."),
+        (status = 409, description = "`in_use`: it has decks, or other people's sets or formats; or `conflict`"),
+    ),
+)]
+#[delete("/systems/{id}")]
+async fn delete_system(
+    node: Data<Node>,
+    caller: Caller,
+    id: Path<String>,
+    _: NoParams,
+) -> Result<HttpResponse> {
+    systems::delete(&node, Publisher::to_delete(&caller)?, &id).await?;
+    Ok(HttpResponse::NoContent().finish())
+}

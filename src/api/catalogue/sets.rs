@@ -1,0 +1,157 @@
+//! Reading sets.
+
+use std::sync::Arc;
+
+use actix_web::web::{Data, Path};
+use actix_web::{HttpRequest, HttpResponse, get};
+use quarterdeck_rules::catalogue::{self as rules, Visibility};
+use quarterdeck_rules::interchange::sheet::{self, SheetKind};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::systems::ListParams;
+use crate::api::http::{Binary, NoParams, Params, Tag, download, page_by_key, page_of};
+use crate::auth::Visitor;
+use crate::error::{Error, Result};
+use crate::service::Node;
+use crate::service::library::{Edition, Listing};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(list_sets).service(get_set).service(download_set);
+}
+
+/// A release of cards.
+#[derive(Serialize, ToSchema)]
+#[schema(as = CardSet)]
+pub struct Set {
+    /// `<author>~<slug>` for a fan set.
+    id: String,
+    system: String,
+    name: String,
+    description: String,
+    /// Null for a built-in set.
+    #[schema(required)]
+    owner: Option<String>,
+    /// The system owner's sets are public within their system.
+    visibility: Visibility,
+    /// An archived set is left out of lists, and its cards keep working.
+    archived: bool,
+    card_count: usize,
+}
+
+impl Set {
+    pub(super) fn new(edition: &Edition, set: &rules::Set) -> Self {
+        let label = edition.labels.of_set(&set.id);
+        Self {
+            id: set.id.clone(),
+            system: edition.row.id.clone(),
+            name: set.name.clone(),
+            description: label.description,
+            owner: edition.owner_of(&set.id).map(str::to_owned),
+            visibility: set.visibility,
+            archived: label.is_archived,
+            card_count: edition.catalogue().in_set(&set.id).len(),
+        }
+    }
+}
+
+page_of!(CardSetPage, Set);
+
+/// List a system's sets
+///
+/// The owner's sets, public fan sets and the caller's own, oldest first.
+#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])),
+    params(("id" = String, Path, example = "naval"), ListParams),
+    responses(
+        (status = 200, description = "The sets.", body = CardSetPage),
+        (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
+    ),
+)]
+#[get("/systems/{id}/sets")]
+async fn list_sets(
+    node: Data<Node>,
+    request: HttpRequest,
+    visitor: Visitor,
+    id: Path<String>,
+    Params(params): Params<ListParams>,
+) -> Result<HttpResponse> {
+    let viewer = visitor.catalogue_viewer();
+    let edition = node.library.system(&id, viewer).await?;
+    let sets: Vec<_> = Listing { viewer, archived: params.archived }.sets(&edition).collect();
+    let total = Some(sets.len());
+    let (sets, next_cursor) = page_by_key(sets, params.limit, &params.cursor, |set| set.id.clone())?;
+    let items = sets.into_iter().map(|set| Set::new(&edition, set)).collect();
+    Ok(Tag::of(&edition, viewer).json(&request, &CardSetPage { items, next_cursor, total }))
+}
+
+async fn find_set(
+    node: &Node,
+    (system, id): &(String, String),
+    viewer: Option<&str>,
+) -> Result<(Arc<Edition>, rules::Set)> {
+    let edition = node.library.system(system, viewer).await?;
+    let set = edition.catalogue().set(id).filter(|set| set.is_visible_to(viewer)).cloned();
+    Ok((edition, set.ok_or_else(|| Error::not_found("set"))?))
+}
+
+/// Read a set
+#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])),
+    params(("id" = String, Path, example = "naval"), ("set" = String, Path, example = "core")),
+    responses(
+        (status = 200, description = "The set. A search for `set:<id>` gives its cards.", body = Set),
+        (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
+    ),
+)]
+#[get("/systems/{id}/sets/{set}")]
+async fn get_set(
+    node: Data<Node>,
+    request: HttpRequest,
+    visitor: Visitor,
+    path: Path<(String, String)>,
+    _: NoParams,
+) -> Result<HttpResponse> {
+    let viewer = visitor.catalogue_viewer();
+    let (edition, set) = find_set(&node, &path, viewer).await?;
+    Ok(Tag::of(&edition, viewer).json(&request, &Set::new(&edition, &set)))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct SheetParams {
+    /// The kind of file; `csv` by default.
+    #[serde(rename = "as", default)]
+    #[param(inline)]
+    kind: SheetKind,
+}
+
+/// Download a set as a sheet
+///
+/// Uploading it again changes nothing.
+#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])),
+    params(("id" = String, Path, example = "naval"), ("set" = String, Path, example = "core"), SheetParams),
+    responses(
+        (status = 200, description = "The sheet.", content(
+            (inline(Binary) = "application/octet-stream"), ("text/csv"), ("application/json"),
+        )),
+        (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
+    ),
+)]
+#[get("/systems/{id}/sets/{set}/sheet")]
+async fn download_set(
+    node: Data<Node>,
+    request: HttpRequest,
+    visitor: Visitor,
+    path: Path<(String, String)>,
+    Params(SheetParams { kind }): Params<SheetParams>,
+) -> Result<HttpResponse> {
+    let viewer = visitor.catalogue_viewer();
+    let (edition, rules::Set { id, name, .. }) = find_set(&node, &path, viewer).await?;
+    let tag = Tag::of(&edition, viewer);
+    if let Some(unchanged) = tag.not_modified(&request) {
+        return Ok(unchanged);
+    }
+    let file = node.packing.run(move || Ok(sheet::write(edition.catalogue(), &id, kind))).await?;
+    Ok(download(tag.ok(), &name, file))
+}

@@ -1,0 +1,51 @@
+//! What a change of cards does to stored decks.
+
+use std::sync::Arc;
+
+use quarterdeck_rules::deck::Judge;
+use quarterdeck_rules::snapshot::Snapshot;
+
+use crate::error::Result;
+use crate::ids::DeckId;
+use crate::service::Node;
+use crate::service::library::discard;
+use crate::store::catalogue::usage;
+use crate::store::decks::{self, Deck};
+use crate::time::today;
+
+/// Decks are judged this many at a time, which bounds memory and lets other uploads take turns.
+const DECKS_AT_ONCE: usize = 500;
+
+/// How many decks are legal `before` and not `after`. Only those that hold a `touched` card can be, and
+/// `after` is made only if there are any.
+pub(super) async fn decks_made_illegal(
+    node: &Node,
+    touched: Vec<String>,
+    before: Arc<Snapshot>,
+    after: impl FnOnce() -> Arc<Snapshot> + Send + 'static,
+) -> Result<usize> {
+    let holders = node.database.read(move |connection| usage::decks_holding(connection, &touched)).await?;
+    if holders.is_empty() {
+        discard((before, after));
+        return Ok(0);
+    }
+    let snapshots = Arc::new((before, node.packing.run(move || Ok(after())).await?));
+    let mut count = 0;
+    for batch in Vec::from_iter(holders.into_keys()).chunks(DECKS_AT_ONCE).map(<[DeckId]>::to_vec) {
+        let read = node.database.read(move |connection| {
+            batch.iter().filter_map(|id| decks::find(connection, id).transpose()).collect()
+        });
+        let (decks, snapshots): (Vec<Deck>, _) = (read.await?, Arc::clone(&snapshots));
+        let is_spoilt = move |deck: &Deck| is_legal(&snapshots.0, deck) && !is_legal(&snapshots.1, deck);
+        count += node.packing.run(move || Ok(decks.into_iter().filter(is_spoilt).count())).await?;
+    }
+    discard(snapshots);
+    Ok(count)
+}
+
+fn is_legal(snapshot: &Snapshot, deck: &Deck) -> bool {
+    snapshot.format(&deck.content.format).is_some_and(|format| {
+        let judge = Judge { snapshot, format, viewer: deck.owner.as_deref(), date: today() };
+        judge.verdict(&deck.content.cards).legal
+    })
+}
