@@ -1,6 +1,7 @@
 //! The command line.
 
 mod backup;
+mod publish;
 mod serve;
 mod simulate;
 mod validate;
@@ -30,6 +31,8 @@ enum Command {
     Serve(Box<Settings>),
     /// Judge a deck list in a built-in format, with no server. Exits 0 if legal, 1 if illegal, 2 if unreadable
     Validate(validate::Arguments),
+    /// Publish a folder of sheets and formats on a server
+    Publish(publish::Arguments),
     /// Write a consistent copy of the database to a file, while it is in use
     Backup(backup::Arguments),
     /// Load a backup into an empty database of either kind
@@ -48,6 +51,7 @@ pub fn run() -> ExitCode {
     let outcome = match command.unwrap_or(Command::Serve(Box::new(settings))) {
         Command::Serve(settings) => serve::run(*settings),
         Command::Validate(arguments) => validate::run(&arguments),
+        Command::Publish(arguments) => publish::run(&arguments),
         Command::Backup(arguments) => backup::take(&arguments),
         Command::Restore(arguments) => backup::restore(&arguments),
         Command::Simulate(arguments) => simulate::run(&arguments),

@@ -11,11 +11,9 @@ CREATE TABLE systems (
 );
 CREATE INDEX systems_by_owner ON systems (owner_id);
 
--- A deleted system that had cards. Nobody else may take its id, which is part of theirs.
+-- Deleted systems that had cards. A system's id is part of its cards' ids, which are never reused.
 CREATE TABLE retired_systems (
-    id TEXT COLLATE "C" NOT NULL PRIMARY KEY,
-    owner_id TEXT COLLATE "C" REFERENCES users (id),
-    version BIGINT NOT NULL
+    id TEXT COLLATE "C" NOT NULL PRIMARY KEY
 );
 
 CREATE TABLE system_versions (

@@ -122,7 +122,7 @@ pub fn forget(tx: &mut Tx, user: &Username) -> Result<()> {
         let Some(row) = locked_row(tx, &system)? else { continue };
         let snapshot = catalogue::load(tx, &row)?;
         if snapshot.owner() == Some(user) && is_free(Removal::Delete.check_system(tx, &snapshot))? {
-            catalogue::delete_system(tx, &row)?;
+            catalogue::delete_system(tx, &system)?;
         } else {
             forget_within(tx, &snapshot, user)?;
         }

@@ -122,7 +122,7 @@ pub async fn delete(node: &Node, publisher: Publisher, id: &str) -> Result<()> {
         publisher.authorize_system(edition)?;
         Ok(|tx: &mut Tx, edition: &Edition| {
             Removal::Delete.check_system(tx, edition)?;
-            catalogue::delete_system(tx, &edition.row)
+            catalogue::delete_system(tx, &edition.row.id)
         })
     });
     deleted.await.map(drop)

@@ -14,8 +14,6 @@ table! {
 table! {
     retired_systems (id) {
         id -> Text,
-        owner_id -> Nullable<Text>,
-        version -> BigInt,
     }
 }
 

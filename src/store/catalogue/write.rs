@@ -21,54 +21,40 @@ pub struct NewRevision {
     pub face: Face,
 }
 
-/// Creates a system with no cards. One that its owner had deleted goes on from the version that it had.
+/// Creates a system at version 1, with no cards.
 pub fn create_system<'a>(
     tx: &'a mut Tx,
     id: &'a str,
     owner: Option<&Username>,
     definition: &System,
 ) -> Result<Version<'a>> {
-    let retired = retired_systems::table.find(id);
-    let former = retired.select((retired_systems::owner_id, retired_systems::version));
-    let version = match former.first::<(Option<Username>, i64)>(&mut **tx).optional()? {
-        None => 0,
-        // A built-in system takes its id back from whoever had it.
-        Some((former, version)) if owner.is_none() || former.as_ref() == owner => version,
-        Some(_) => {
-            let detail = format!("`{id}` was another user's system, and cards' ids are never reused.");
-            return Err(Error::new(Kind::Conflict, "id_retired", detail));
-        }
-    };
-    diesel::delete(retired).execute(&mut **tx)?;
+    let retired = retired_systems::table.find(id).select(retired_systems::id);
+    // A new built-in system must not keep the service from starting.
+    if owner.is_some() && retired.first::<String>(&mut **tx).optional()?.is_some() {
+        let detail = format!("A deleted system had the id `{id}`, and its cards' ids are never reused.");
+        return Err(Error::new(Kind::Conflict, "id_retired", detail));
+    }
     let row = SystemRow {
         id: id.to_owned(),
         owner_id: owner.cloned(),
         visibility: definition.visibility.as_str().to_owned(),
         is_archived: false,
-        version,
+        version: 0,
         updated_at: Timestamp::now(),
     };
     diesel::insert_into(systems::table).values(&row).execute(&mut **tx)?;
-    Version::after(tx, id, version as u64, definition)
+    Version::after(tx, id, 0, definition)
 }
 
 /// Deletes a system with all that is in it.
-pub fn delete_system(tx: &mut Tx, system: &SystemRow) -> Result<()> {
-    tx.announce(Change::System(system.id.clone()));
+pub fn delete_system(tx: &mut Tx, id: &str) -> Result<()> {
+    tx.announce(Change::System(id.to_owned()));
     let connection = &mut **tx;
-    let cards = card_revisions::table.filter(card_revisions::system_id.eq(&system.id));
-    let had_cards = cards.select(card_revisions::revision).first::<i32>(connection).optional()?.is_some();
-    let first_version = system_versions::table.find((&system.id, 1)).select(system_versions::version);
-    let was_retired = first_version.first::<i64>(connection).optional()?.is_none();
-    if had_cards || was_retired {
-        let row = (
-            retired_systems::id.eq(&system.id),
-            retired_systems::owner_id.eq(&system.owner_id),
-            retired_systems::version.eq(system.version),
-        );
-        diesel::insert_into(retired_systems::table).values(row).execute(connection)?;
+    let cards = card_revisions::table.filter(card_revisions::system_id.eq(id));
+    if cards.select(card_revisions::revision).first::<i32>(connection).optional()?.is_some() {
+        diesel::insert_into(retired_systems::table).values(retired_systems::id.eq(id)).execute(connection)?;
     }
-    diesel::delete(systems::table.find(&system.id)).execute(connection)?;
+    diesel::delete(systems::table.find(id)).execute(connection)?;
     Ok(())
 }
 

@@ -149,7 +149,7 @@ async fn patch_system(
 
 /// Delete a system
 ///
-/// Its sets, cards and formats go with it. If it had cards, only its owner can use the id again.
+/// Its sets, cards and formats go with it. If it had cards, its id can never be used again.
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])),
     params(("id" = String, Path, example = "tidewater")),
     responses(

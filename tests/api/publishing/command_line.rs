@@ -1,0 +1,71 @@
+//! `quarterdeck publish`.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+
+use super::*;
+use crate::harness::{PASSWORD, Server, quarterdeck};
+
+fn write(root: &Path, file: &str, content: impl ToString) {
+    fs::create_dir_all(root.join(file).parent().unwrap()).unwrap();
+    fs::write(root.join(file), content.to_string()).unwrap();
+}
+
+#[test]
+fn a_folder_is_checked_rehearsed_and_published() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    let tokens = server.post("/auth/login", &json!({"username": "alice", "password": PASSWORD})).expect(200);
+    let root = &server.database.folder().join("games");
+    let publish = |folder: &str, flags: &[&str], status: i32, words: &str| {
+        let mut command = quarterdeck();
+        command
+            .arg("publish")
+            .arg(root.join(folder))
+            .args(["--url", &server.url])
+            .args(flags)
+            .env("NO_PROXY", "127.0.0.1");
+        let output =
+            command.env("QUARTERDECK_TOKEN", tokens["access_token"].as_str().unwrap()).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(output.status.code() == Some(status) && said.contains(words), "{said}");
+    };
+    write(root, "tidewater/system.json", definition());
+    write(root, "tidewater/sets.json", json!({"core": "Core & More"}));
+    write(root, "tidewater/sets/.DS_Store", "not a sheet");
+    write(root, "tidewater/formats/standard.json", standard());
+    write(root, "tidewater/sets/core.csv", CORE.replace("Tide Pool,unit,,1,0", "Tide Pool,unit,,1,free"));
+    publish("tidewater", &[], 2, "tidewater/sets/core has bad cells:\n  Row 2, column cost: ");
+    write(root, "tidewater/sets/core.csv", CORE);
+    publish("tidewater", &["--dry-run"], 0, "new; its 8 cards");
+    alice.get("/systems/tidewater").problem(404, "not_found");
+
+    publish("tidewater", &[], 0, "8 added, 0 changed, 0 withdrawn, 0 unchanged");
+    assert_eq!(server.get(CORE_SET).expect(200)["name"], "Core & More");
+    assert_eq!(violations(&server, &list(&[("kraken", 2)])), ["copy_limit"]);
+    let published = version(&server);
+    publish("tidewater", &[], 0, "8 unchanged");
+    write(root, "tidewater/sets/core.csv", core_without("Pearl"));
+    publish("tidewater", &["--dry-run"], 0, "1 withdrawn");
+    assert_eq!(version(&server), published);
+
+    write(root, "tidewater/system.json", definition().to_string().replace("traits", "tags"));
+    write(root, "tidewater/sets/core.csv", CORE.replace("Traits", "Tags"));
+    write(
+        root,
+        "naval/sets/reef.csv",
+        "name,type,rank,movement,attack,defense,arrows\nRaft,ship,1,1,many,1,n\n",
+    );
+    publish("naval", &[], 2, "Row 2, column attack: ");
+    write(
+        root,
+        "naval/sets/reef.csv",
+        "name,type,rank,movement,attack,defense,arrows\nRaft,ship,1,1,1,1,n\n",
+    );
+    publish("", &["--fan-sets", "public"], 0, "Published.");
+    assert_eq!(search(&server, "tidewater", "tags:ghost"), ["tidewater.ysolde-drowned"]);
+    assert_eq!(server.get("/systems/tidewater").expect(200)["attributes"].get("traits"), None);
+    server.get("/cards/naval.alice~raft").expect(200);
+}
