@@ -1,0 +1,60 @@
+import { api, randomKey } from "../core/api.js";
+import { listSystems } from "../core/catalogue.js";
+import { h } from "../core/dom.js";
+import { navigate, setTitle, setUrl } from "../core/router.js";
+import { withAccount } from "../ui/sign-in.js";
+import { playableFormats } from "./decks.js";
+import { gameLists } from "./lobby/lists.js";
+import { newGame } from "./lobby/new-game.js";
+import { loadTable } from "./table/contract.js";
+
+/** @typedef {{ system: Schema<"System">, table: import("./table/contract.js").AnyTable }} Offering */
+
+/** @param {Visit} visit */
+export default async function lobbyPage({ query, signal }) {
+  setTitle("Play");
+  const id = query.get("deck");
+  const [systems, formats, deck] = await Promise.all([
+    listSystems(),
+    playableFormats(),
+    id ? api.get("/decks/{id}", { path: { id }, signal }) : null,
+  ]);
+  const playable = systems.filter(({ play }) => play);
+  // The games that take decks come first, since decks are what the rest of the app is about.
+  playable.sort((one, other) => (other.play?.formats.length ?? 0) - (one.play?.formats.length ?? 0));
+  const quick = playable.find((system) => system.id === query.get("quick"));
+  if (quick) {
+    // Neither a reload nor the back button should start another game.
+    setUrl("/play");
+    quickStart(quick, signal);
+  }
+  const offerings = await Promise.all(
+    playable.map(async (system) => ({ system, table: await loadTable(system.id) })),
+  );
+  return h(
+    "div.page",
+    h("div.page-head", h("h1", "Play"), h("a.button", { href: "/playtest" }, "Play-test a deck")),
+    h("div.lobby", await newGame(offerings, formats, deck, signal), gameLists(systems, signal)),
+  );
+}
+
+/**
+ * Goes straight to a game against a bot, with starter decks.
+ * @param {Schema<"System">} system
+ * @param {AbortSignal} signal
+ */
+async function quickStart({ id: system, play }, signal) {
+  const format = play?.formats[0];
+  const start = async () => {
+    const starters = format ? await api.get("/decks", { query: { starter: true, format }, signal }) : null;
+    const [own, other] = starters?.items.map(({ id }) => id) ?? [];
+    /** @type {Schema<"GameInput">} */
+    const body = { system, format, seats: [{ deck: own }, { bot: "greedy", deck: other }] };
+    return api.post("/games", { body, headers: { "Idempotency-Key": randomKey() }, signal });
+  };
+  const game = await withAccount(
+    { reason: "Pick a name, and your game starts at once.", register: true },
+    start,
+  );
+  if (game) await navigate(`/games/${game.id}`);
+}

@@ -1,0 +1,127 @@
+// Has bots play one deck against another, many times.
+
+import { api, randomKey, withQuery } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { navigate, reload, setTitle } from "../core/router.js";
+import { onUserChange, username } from "../core/session.js";
+import { ago, percent, plural } from "../core/text.js";
+import { field, form, select } from "../ui/controls.js";
+import { signInWall, withAccount } from "../ui/sign-in.js";
+import { deferred, emptyState } from "../ui/states.js";
+import { deckSelect, decksFor, playableFormats } from "./decks.js";
+import { matchup, simulationPanel } from "./playtest/run.js";
+import { BOTS } from "./seats.js";
+
+const SIZES = [20, 100, 400, 1000];
+
+/** @param {Visit} visit */
+export default async function playtestPage({ query, signal }) {
+  setTitle("Play-test");
+  const [id, shown] = [query.get("deck"), query.get("simulation")];
+  if (shown && !username()) return signInWall("A play-test is seen only by whoever ran it.", signal);
+  const [formats, deck, simulation] = await Promise.all([
+    playableFormats(),
+    id ? api.get("/decks/{id}", { path: { id }, signal }) : null,
+    shown ? api.get("/simulations/{id}", { path: { id: shown }, signal }) : null,
+  ]);
+  const setup = await setupForm(formats, deck, simulation);
+  const history = deferred(() => earlierRuns(id, signal));
+  // Signing in to start a run must not rebuild the form under it.
+  onUserChange(() => setup.ariaBusy || reload(), signal);
+  const intro =
+    "Two bots play your deck against another, and you see how often it wins and with which cards.";
+  return h(
+    "div.page",
+    h("h1", "Play-test"),
+    h(
+      "div.playtest",
+      h("section.panel", setup),
+      simulation
+        ? simulationPanel(simulation, history.refresh, signal)
+        : h("div.panel", emptyState("Is it any good?", intro)),
+      history,
+    ),
+  );
+}
+
+/**
+ * @param {Schema<"Format">[]} formats
+ * @param {Schema<"Deck"> | null} wanted
+ * @param {Schema<"Simulation"> | null} last The run whose settings the form starts from.
+ */
+async function setupForm(formats, wanted, last) {
+  const decks = h("div.stack");
+  /** @type {HTMLSelectElement[]} */
+  let seats = [];
+  const chosen = () => formats.find(({ id }) => id === format.value);
+  const showDecks = async () => {
+    const asked = chosen();
+    const found = asked ? await decksFor(asked, wanted) : [];
+    if (asked !== chosen()) return;
+    seats = [0, 1].map((seat) => {
+      const before = found.find(({ id }) => id === last?.seats[seat]?.deck?.id);
+      return deckSelect(found, (before ?? found[seat])?.id);
+    });
+    fill(
+      decks,
+      seats.map((control, seat) => field(seat ? "Opposing deck" : "Your deck", control)),
+    );
+  };
+  const format = select(
+    formats.map(({ id, name }) => [id, name]),
+    last?.format ?? wanted?.format,
+    showDecks,
+  );
+  const bot = select(BOTS, last?.seats[0]?.bot ?? "greedy");
+  const games = select(
+    SIZES.map((size) => [String(size), plural(size, "game")]),
+    String(last?.games ?? 400),
+  );
+  const start = async () => {
+    const body = {
+      system: chosen()?.system ?? "",
+      format: format.value,
+      games: Number(games.value),
+      seats: seats.map(({ value }) => ({ deck: value, bot: /** @type {Schema<"Bot">} */ (bot.value) })),
+    };
+    const request = { body, headers: { "Idempotency-Key": randomKey() } };
+    const run = await withAccount({ reason: "Play-tests are kept with your account." }, () =>
+      api.post("/simulations", request),
+    );
+    if (run) await navigate(withQuery("/playtest", { deck: wanted?.id, simulation: run.id }));
+  };
+  await showDecks();
+  return form(
+    start,
+    field("Format", format),
+    decks,
+    field("Played by", bot, "The search bot plays best, and takes far longer."),
+    field("Length", games),
+    h("button.primary", "Run the play-test"),
+  );
+}
+
+/**
+ * @param {string | null} deck
+ * @param {AbortSignal} signal
+ */
+async function earlierRuns(deck, signal) {
+  const runs = username() ? (await api.get("/simulations", { query: { limit: 200 }, signal })).items : [];
+  const lines = runs.map((run) => {
+    const rate = run.status === "finished" && run.report?.win_rates[0];
+    return h(
+      "li",
+      h(
+        "a",
+        { href: withQuery("/playtest", { deck, simulation: run.id }) },
+        h(
+          "span.grow",
+          h("b", matchup(run)),
+          h("small", `${plural(run.games, "game")} · ${ago(run.created_at)}`),
+        ),
+        h("span.badge", rate ? percent(rate.rate) : run.status),
+      ),
+    );
+  });
+  return runs.length > 0 && h("section.panel.game-list", h("h3", "Your play-tests"), h("ul.plain", lines));
+}

@@ -1,0 +1,91 @@
+// The picks that lead to each action of Clear the Decks!
+
+/** @import { Listed, Step } from "../../table/contract.js" */
+/** @typedef {import("../../table/contract.js").Position<Schema<"ClearTheDecksView">>} Position */
+
+/** @type {(seat: number, card: string) => string} */
+export const cardKey = (seat, card) => `card ${seat} ${card}`;
+/** @type {(seat: number, place: number) => string} */
+export const cannonKey = (seat, place) => `cannon ${seat} ${place}`;
+/** @param {number} place */
+export const stackKey = (place) => `stack ${place}`;
+
+/** @param {Position} position */
+export function prompt({ view: { phase, asked, silencing, active_seat, players }, card, who }) {
+  if (asked) return `${who(active_seat)} asks for your help with ${card(asked.card).name}.`;
+  if (phase === "discard") return `Discard down to ${players[active_seat]?.hand_limit} cards.`;
+  if (silencing) return `${card(silencing.card).name} silences a neighbour. Pick which.`;
+  return "Pick ammunition to fire, or another card to play.";
+}
+
+/**
+ * @param {Listed<Schema<"ClearTheDecksAction">>} action
+ * @param {Position} position
+ * @returns {Step[]}
+ */
+export function steps(action, { view, side, card, who }) {
+  /** @type {(id: string, seat?: number) => Step} */
+  const held = (id, seat = side) => ({
+    key: cardKey(seat, id),
+    label: `Pick ${card(id).name}${seat === side ? "" : ` of ${who(seat)}`}`,
+    ask: `${card(id).name}. ${card(id).text}`,
+  });
+  /** @type {(place: number, ask: string) => Step} */
+  const cannon = (place, ask) => ({
+    key: cannonKey(side, place),
+    label: `Use the ${view.players[side]?.cannon[place]?.size} pounder`,
+    ask,
+  });
+  /** @type {(place: number, verb: string) => Step} */
+  const stack = (place, verb) => {
+    const top = view.stacks[place]?.top;
+    const label = `${verb} ${top ? card(top).name : "the card"} on stack ${place + 1}`;
+    return { key: stackKey(place), label, tone: "danger", ask: "Which cannon do you take?" };
+  };
+  /** @type {(label: string) => Step} */
+  const order = (label) => ({ key: label, label, tone: "primary" });
+  /** @type {(shot: { ammunition: string, cannon: number, stack: number }) => Step[]} */
+  const firing = (shot) => [
+    { ...held(shot.ammunition), ask: `Which cannon fires the ${card(shot.ammunition).name}?` },
+    cannon(shot.cannon, "At which target?"),
+    stack(shot.stack, "Fire at"),
+  ];
+
+  switch (action.type) {
+    case "fire":
+      return firing(action);
+    case "play": {
+      const aim = [
+        action.cannon == null ? [] : cannon(action.cannon, "At which target?"),
+        action.stack == null ? [] : stack(action.stack, "Attack"),
+        action.regain == null ? [] : order(`Take the ${action.regain} pounder`),
+      ].flat();
+      return [held(action.card), ...(aim.length ? aim : [order(`Play ${card(action.card).name}`)])];
+    }
+    case "roll":
+      return [
+        cannon(action.cannon, "Roll this cannon to a teammate?"),
+        order(`Roll it to ${who(action.to)}`),
+      ];
+    case "ask":
+      return [held(action.card, action.seat), order(`Ask ${who(action.seat)} to help with it`)];
+    case "give":
+      return [held(action.card), order(`Pass it to ${who(view.active_seat)}`)];
+    case "chase":
+      return [
+        held(action.card),
+        { ...order("Fire a chaser"), ask: "With which ammunition?" },
+        ...firing(action),
+      ];
+    case "recover":
+      return [held(action.card), order(`Return ${card(action.used).name}`)];
+    case "discard":
+      return [held(action.card), order(`Discard ${card(action.card).name}`)];
+    case "silence":
+      return [stack(action.stack, "Silence")];
+    case "decline":
+      return [{ key: "decline", label: "Decline" }];
+    case "end_turn":
+      return [order("End turn")];
+  }
+}
