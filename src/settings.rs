@@ -1,6 +1,9 @@
 //! What an operator can set. Each flag has an environment variable.
 
+use std::net::IpAddr;
+
 use clap::{Args, ValueEnum};
+use ipnet::IpNet;
 use url::Url;
 
 use crate::auth::Secret;
@@ -34,6 +37,14 @@ pub struct Settings {
     #[arg(long, env = "QUARTERDECK_RATE_LIMIT", default_value = "on")]
     pub rate_limit: Switch,
 
+    /// Addresses or networks, separated by commas, whose X-Forwarded-For is believed [default: none]
+    #[arg(long, env = "QUARTERDECK_TRUSTED_PROXIES", value_delimiter = ',', value_parser = network)]
+    pub trusted_proxies: Vec<IpNet>,
+
+    /// How the log on standard error is written; QUARTERDECK_LOG=quarterdeck=debug adds every request
+    #[arg(long, env = "QUARTERDECK_LOG_FORMAT", default_value = "text")]
+    pub log_format: LogFormat,
+
     /// About how many megabytes of users' systems to keep in memory
     #[arg(long, env = "QUARTERDECK_CATALOGUE_MEMORY", default_value_t = 1024)]
     pub catalogue_memory: usize,
@@ -41,6 +52,18 @@ pub struct Settings {
     /// Who may publish systems, sets and formats
     #[arg(long, env = "QUARTERDECK_PUBLISHERS", default_value = "everyone")]
     pub publishers: Publishers,
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    let network = text.trim().parse().or_else(|_| text.trim().parse::<IpAddr>().map(IpNet::from));
+    network.map_err(|_| "this is neither an address, such as 10.0.0.1, nor a network, such as 10.0.0.0/8")
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    /// One object on each line
+    Json,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -1,17 +1,18 @@
-//! Probes for load balancers and orchestrators.
+//! Probes for load balancers and orchestrators, and metrics for Prometheus.
 
-use actix_web::get;
 use actix_web::web::{Data, Json};
+use actix_web::{HttpResponse, get};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use super::http::Metrics;
 use crate::error::Result;
 use crate::service::Node;
 use crate::store::settings;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(check_health).service(check_readiness);
+    config.service(check_health).service(check_readiness).service(get_metrics);
 }
 
 #[derive(Serialize, ToSchema)]
@@ -37,4 +38,17 @@ async fn check_readiness(node: Data<Node>) -> Result<Json<Health>> {
         .write(|tx| settings::set(tx, "ready_at", &crate::time::Timestamp::now().millis().to_string()))
         .await?;
     Ok(Json(Health { status: "ok" }))
+}
+
+/// Read this node's metrics
+///
+/// Requests by route, method and status, and how full the database pool and the work queues are.
+#[utoipa::path(tag = "operations", responses(
+    (status = 200, description = "The metrics, for Prometheus.", body = String, content_type = "text/plain"),
+))]
+#[get("/metrics")]
+async fn get_metrics(node: Data<Node>, metrics: Data<Metrics>) -> Result<HttpResponse> {
+    Ok(HttpResponse::Ok()
+        .content_type("text/plain; version=0.0.4; charset=utf-8")
+        .body(metrics.report(&node)?))
 }

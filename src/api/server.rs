@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::sync::Arc;
+use std::time::Duration;
 
 use actix_web::middleware::from_fn;
 use actix_web::web::{Data, to};
@@ -9,26 +10,33 @@ use actix_web::{App, HttpServer};
 use anyhow::Context;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::http::{envelope, unrouted};
+use super::http::{Metrics, envelope, unrouted};
 use super::{openapi, routes, web};
 use crate::service::Node;
 
 /// How long requests in flight get to finish after SIGTERM.
 const DRAIN_SECONDS: u64 = 10;
+/// How long a client gets to send a request's headers.
+const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
+/// Longer than the minute for which proxies keep an idle connection, so that they are the ones to close it.
+const KEEP_ALIVE: Duration = Duration::from_secs(75);
 
 pub async fn serve(node: Arc<Node>) -> anyhow::Result<()> {
     let (bind, data) = (node.settings.bind.clone(), Data::from(Arc::clone(&node)));
     let document = Data::new(openapi::Served::new()?);
+    let metrics = Data::new(Metrics::new());
     let server = HttpServer::new(move || {
         App::new()
             .app_data(data.clone())
             .app_data(document.clone())
+            .app_data(metrics.clone())
             .wrap(from_fn(envelope))
             .configure(|config| routes(&mut ServiceConfig::new(config)))
             .configure(openapi::routes)
             .configure(web::routes)
             .default_service(to(unrouted))
     });
+    let server = server.client_request_timeout(HEADER_TIMEOUT).keep_alive(KEEP_ALIVE);
     let stop = stop_signal().context("cannot listen for signals")?;
     let server = server.tcp_nodelay(true).shutdown_timeout(DRAIN_SECONDS).shutdown_signal(async move {
         stop.await;

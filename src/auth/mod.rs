@@ -1,6 +1,7 @@
 //! Passwords, tokens and scopes. Nothing here touches the database or HTTP.
 
 mod caller;
+pub mod oauth;
 pub mod password;
 mod scope;
 mod secret;

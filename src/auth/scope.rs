@@ -59,6 +59,21 @@ impl Scopes {
         Scope::ALL.into_iter().filter(|scope| names.split(' ').any(|name| name == scope.name())).collect()
     }
 
+    /// Reads a request's list. `None` if it holds a name that is no scope.
+    pub fn parse(names: &str) -> Option<Self> {
+        let find = |name| Scope::ALL.into_iter().find(|scope| scope.name() == name);
+        names.split_ascii_whitespace().map(find).collect()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Those that both sets hold.
+    pub fn within(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     pub fn contains(self, scope: Scope) -> bool {
         self.0 & (1 << scope as u8) != 0
     }

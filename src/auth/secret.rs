@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use crate::ids::random_text;
 
 /// A password, a token or a URL that may hold one. `Debug` hides it.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Secret(String);
 
 impl Secret {

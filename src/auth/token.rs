@@ -7,7 +7,7 @@ use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
 
-use super::Secret;
+use super::{Scopes, Secret};
 use crate::error::{Error, Kind, Result};
 use crate::ids::{GrantId, Username, random_id};
 
@@ -24,6 +24,8 @@ struct Claims {
     sub: Username,
     /// What the token may do is read from its grant, so revoking that ends the token.
     sid: GrantId,
+    /// It can only narrow the grant.
+    scope: String,
     jti: String,
     iat: u64,
     exp: u64,
@@ -51,19 +53,26 @@ impl Signer {
         })
     }
 
-    pub fn sign(&self, user: &Username, grant: &GrantId) -> Result<Secret> {
+    pub fn sign(&self, user: &Username, grant: &GrantId, scopes: Scopes) -> Result<Secret> {
         let iat = jsonwebtoken::get_current_timestamp();
         let exp = iat + ACCESS_TOKEN_LIFETIME.as_secs();
-        let claims = Claims { sub: user.clone(), sid: grant.clone(), jti: random_id(), iat, exp };
+        let claims = Claims {
+            sub: user.clone(),
+            sid: grant.clone(),
+            scope: scopes.to_string(),
+            jti: random_id(),
+            iat,
+            exp,
+        };
         jsonwebtoken::encode(&Header::new(ALGORITHM), &claims, &self.encoding)
             .map(Secret::from)
             .map_err(Error::internal)
     }
 
-    /// The grant that a token names.
-    pub fn verify(&self, token: &Secret) -> Result<GrantId> {
+    /// The grant that a token names, and the scopes that it was issued for.
+    pub fn verify(&self, token: &Secret) -> Result<(GrantId, Scopes)> {
         match jsonwebtoken::decode::<Claims>(token.expose(), &self.decoding, &self.validation) {
-            Ok(verified) => Ok(verified.claims.sid),
+            Ok(verified) => Ok((verified.claims.sid, Scopes::from_stored(&verified.claims.scope))),
             Err(error) if *error.kind() == ErrorKind::ExpiredSignature => Err(Error::new(
                 Kind::Unauthenticated,
                 "token_expired",

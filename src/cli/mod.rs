@@ -1,5 +1,6 @@
 //! The command line.
 
+mod admin;
 mod backup;
 mod publish;
 mod serve;
@@ -39,6 +40,8 @@ enum Command {
     Restore(backup::Arguments),
     /// Play bot games between decks, with no server, and report who wins
     Simulate(Box<simulate::Arguments>),
+    /// Manage users and what they have shared; it works while the service runs
+    Admin(admin::Arguments),
     /// Print the OpenAPI document
     Openapi,
 }
@@ -55,6 +58,7 @@ pub fn run() -> ExitCode {
         Command::Backup(arguments) => backup::take(&arguments),
         Command::Restore(arguments) => backup::restore(&arguments),
         Command::Simulate(arguments) => simulate::run(&arguments),
+        Command::Admin(arguments) => admin::run(arguments),
         Command::Openapi => api::document().and_then(|document| print(&document)),
     };
     outcome.unwrap_or_else(|error| {

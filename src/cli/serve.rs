@@ -7,13 +7,16 @@ use tracing_subscriber::EnvFilter;
 
 use crate::api;
 use crate::service::Node;
-use crate::settings::Settings;
+use crate::settings::{LogFormat, Settings};
 
 pub fn run(settings: Settings) -> anyhow::Result<ExitCode> {
     let filter = EnvFilter::try_from_env("QUARTERDECK_LOG")
         .unwrap_or_else(|_| EnvFilter::new("warn,quarterdeck=info"));
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
-    log.with_ansi(std::io::stderr().is_terminal()).init();
+    match settings.log_format {
+        LogFormat::Text => log.with_ansi(std::io::stderr().is_terminal()).init(),
+        LogFormat::Json => log.json().flatten_event(true).init(),
+    }
     actix_web::rt::System::new().block_on(async { api::serve(Node::start(settings).await?).await })?;
     Ok(ExitCode::SUCCESS)
 }

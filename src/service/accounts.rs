@@ -1,16 +1,24 @@
-//! Registering, signing in and changing a password.
+//! Registering, signing in, changing a password and leaving.
 
-use super::Node;
+use std::net::IpAddr;
+use std::sync::Arc;
+
 use super::authentication::suspended;
 use super::sessions::{Session, Tokens};
+use super::{Node, games, publishing};
 use crate::auth::{Caller, GrantKind, Scopes, Secret, invalid_token, password};
 use crate::error::{Error, Kind, Result};
-use crate::ids::Username;
-use crate::store::Tx;
-use crate::store::accounts::{self, User};
+use crate::ids::{DeckId, Username};
+use crate::store::accounts::{self, User, codes};
+use crate::store::decks::{self, Deck};
+use crate::store::{Tx, idempotency};
 use crate::time::Timestamp;
 
-pub async fn register(node: &Node, username: Username, password: Secret) -> Result<Tokens> {
+/// How many of a deck's revisions an export holds in memory.
+const REVISIONS_AT_ONCE: usize = 100;
+
+pub async fn register(node: &Node, username: Username, password: Secret, from: IpAddr) -> Result<Tokens> {
+    node.limits.count_registration(from)?;
     let password_hash = Some(node.hashing.run(move || password::hash(&password)).await?);
     let user = User {
         id: username,
@@ -25,22 +33,22 @@ pub async fn register(node: &Node, username: Username, password: Secret) -> Resu
                 Error::field("username_taken", "/username", "This name is taken.").of_kind(Kind::Conflict)
             );
         }
-        sign_in(tx, &user.id)
+        sign_in(tx, &user)
     });
     session.await?.into_tokens(node)
 }
 
-pub async fn log_in(node: &Node, username: Username, password: Secret) -> Result<Tokens> {
-    let wrong =
-        || Error::new(Kind::Unauthenticated, "invalid_credentials", "The username or the password is wrong.");
-    let user = user_with_password(node, username, password).await?.ok_or_else(wrong)?;
-    if user.is_suspended {
-        return Err(suspended());
-    }
+pub async fn log_in(node: &Node, username: Username, password: Secret, from: IpAddr) -> Result<Tokens> {
+    let proof = Proof::of_credentials(node, username, password, from).await?;
     let session = node.database.write(move |tx| {
-        if is_password_unchanged(tx, &user)? { sign_in(tx, &user.id) } else { Err(wrong()) }
+        let user = proof.user(tx)?;
+        sign_in(tx, &user)
     });
     session.await?.into_tokens(node)
+}
+
+fn sign_in(tx: &mut Tx, user: &User) -> Result<Session> {
+    Session::open(tx, &user.id, GrantKind::Password, "", Scopes::all())
 }
 
 pub async fn profile(node: &Node, caller: &Caller) -> Result<User> {
@@ -52,38 +60,119 @@ pub async fn profile(node: &Node, caller: &Caller) -> Result<User> {
 }
 
 /// Changes the password, and ends every other password sign-in.
-pub async fn change_password(node: &Node, caller: Caller, current: Secret, new: Secret) -> Result<()> {
-    let username = caller.require_password_sign_in()?.clone();
-    let wrong = || {
-        Error::field("wrong_password", "/current_password", "The password is wrong.").of_kind(Kind::Forbidden)
-    };
-    let user = user_with_password(node, username, current).await?.ok_or_else(wrong)?;
-    let hash = node.hashing.run(move || password::hash(&new)).await?;
+pub async fn change_password(
+    node: &Node,
+    caller: Caller,
+    current: Secret,
+    new: Secret,
+    from: IpAddr,
+) -> Result<()> {
+    let proof = Proof::of_caller(node, &caller, current, "/current_password", from).await?;
+    let password_hash = Some(node.hashing.run(move || password::hash(&new)).await?);
     let changed = node.database.write(move |tx| {
-        if !is_password_unchanged(tx, &user)? {
-            return Err(wrong());
-        }
-        accounts::set_password_hash(tx, &user.id, &hash)?;
-        accounts::revoke_others(tx, &user.id, GrantKind::Password.name(), &caller.grant)
+        let user = User { password_hash, ..proof.user(tx)? };
+        accounts::update_user(tx, &user)?;
+        codes::delete_all_of(tx, &user.id)?;
+        accounts::revoke_others(tx, &user.id, GrantKind::Password, &caller.grant)
     });
     changed.await
 }
 
-async fn user_with_password(node: &Node, username: Username, password: Secret) -> Result<Option<User>> {
-    let user = node.database.read(move |connection| accounts::user(connection, &username)).await?;
-    let verify = move || {
-        let stored = user.as_ref().and_then(|user| user.password_hash.as_deref());
-        Ok(password::verify(&password, stored)?.then_some(user).flatten())
-    };
-    node.hashing.run(verify).await
+/// Deletes all that is the user's alone. The row stays, so that the name is never reissued.
+pub async fn delete(node: &Node, caller: &Caller, password: Secret, from: IpAddr) -> Result<()> {
+    let proof = Proof::of_caller(node, caller, password, "/password", from).await?;
+    let deleted = node.database.write(move |tx| {
+        let user = User { password_hash: None, is_admin: false, ..proof.user(tx)? };
+        accounts::update_user(tx, &user)?;
+        accounts::revoke_all(tx, &user.id)?;
+        idempotency::delete_all_of(tx, &user.id)?;
+        games::forget(tx, &user.id)?;
+        decks::delete_all_of(tx, &user.id)?;
+        // Last, so that the user's own decks keep nothing alive.
+        publishing::forget(tx, &user.id)
+    });
+    deleted.await
 }
 
-/// Checking a password takes long enough for it to be changed meanwhile.
-fn is_password_unchanged(tx: &mut Tx, checked: &User) -> Result<bool> {
-    tx.lock(&format!("password {}", checked.id))?;
-    Ok(accounts::user(tx, &checked.id)?.is_some_and(|user| user.password_hash == checked.password_hash))
+/// Starts an export, with the ids of the caller's decks.
+pub async fn begin_export(node: &Node, caller: &Caller) -> Result<Vec<DeckId>> {
+    let user = caller.require_password_sign_in()?.clone();
+    node.limits.count_export(&user)?;
+    node.database.read(move |connection| accounts::deck_ids_of(connection, &user)).await
 }
 
-fn sign_in(tx: &mut Tx, user: &Username) -> Result<Session> {
-    Session::open(tx, user, GrantKind::Password, "", Scopes::all())
+/// Some revisions of a deck that [`begin_export`] named, from `newest` down.
+pub async fn export_revisions(node: &Node, deck: DeckId, newest: i32) -> Result<Vec<Deck>> {
+    node.database
+        .read(move |connection| decks::revisions(connection, &deck, newest, false, REVISIONS_AT_ONCE))
+        .await
+}
+
+/// A user who has just given the right password.
+pub(super) struct Proof {
+    checked: User,
+    refusal: Error,
+}
+
+impl Proof {
+    /// The refusal, its timing and the throttle are the same whether or not the user exists.
+    pub(super) async fn of_credentials(
+        node: &Node,
+        username: Username,
+        password: Secret,
+        from: IpAddr,
+    ) -> Result<Self> {
+        let refusal = Error::new(
+            Kind::Unauthenticated,
+            "invalid_credentials",
+            "The username or the password is wrong.",
+        );
+        Self::check(node, username, password, from, refusal).await
+    }
+
+    async fn of_caller(
+        node: &Node,
+        caller: &Caller,
+        password: Secret,
+        field: &str,
+        from: IpAddr,
+    ) -> Result<Self> {
+        let refusal =
+            Error::field("wrong_password", field, "The password is wrong.").of_kind(Kind::Forbidden);
+        Self::check(node, caller.require_password_sign_in()?.clone(), password, from, refusal).await
+    }
+
+    async fn check(
+        node: &Node,
+        username: Username,
+        password: Secret,
+        from: IpAddr,
+        refusal: Error,
+    ) -> Result<Self> {
+        node.limits.admit_guess(&username, from)?;
+        node.limits.count_password_check(from)?;
+        let (limits, lookup) = (Arc::clone(&node.limits), username.clone());
+        let user = node.database.read(move |connection| accounts::user(connection, &lookup)).await?;
+        let verify = move || {
+            // Again, now that the guesses which were queued ahead of this one have been counted.
+            limits.admit_guess(&username, from)?;
+            let stored = user.as_ref().and_then(|user| user.password_hash.as_deref());
+            if let (true, Some(checked)) = (password::verify(&password, stored)?, user) {
+                return Ok(Self { checked, refusal });
+            }
+            limits.count_wrong_guess(&username, from);
+            // Without the name, for people type their passwords there.
+            tracing::info!(address = %from, "a password was wrong");
+            Err(refusal)
+        };
+        node.hashing.run(verify).await
+    }
+
+    /// Locks the account. Checking a password takes long enough for it to be changed meanwhile.
+    pub(super) fn user(self, tx: &mut Tx) -> Result<User> {
+        let user = accounts::lock_user(tx, &self.checked.id)?;
+        let user =
+            user.filter(|user| user.password_hash == self.checked.password_hash).ok_or(self.refusal)?;
+        if user.is_suspended { Err(suspended()) } else { Ok(user) }
+    }
 }

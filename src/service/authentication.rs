@@ -9,6 +9,7 @@ use quick_cache::sync::Cache;
 use crate::auth::{Caller, GrantKind, PERSONAL_TOKEN_PREFIX, Scopes, Secret, Signer, invalid_token};
 use crate::error::{Error, Kind, Result};
 use crate::ids::GrantId;
+use crate::store::accounts::Grant;
 use crate::store::{Change, Connection, Database, accounts, settings};
 use crate::time::Timestamp;
 
@@ -53,15 +54,22 @@ impl Authenticator {
     }
 
     pub async fn authenticate(&self, token: &Secret) -> Result<Caller> {
-        let is_personal = token.expose().starts_with(PERSONAL_TOKEN_PREFIX);
-        let key = if is_personal { token.hash() } else { self.signer.verify(token)?.0 };
+        if token.expose().starts_with(PERSONAL_TOKEN_PREFIX) {
+            return self.caller(token.hash(), true).await;
+        }
+        let (grant, scopes) = self.signer.verify(token)?;
+        let caller = self.caller(grant.0, false).await?;
+        Ok(Caller { scopes: caller.scopes.within(scopes), ..caller })
+    }
+
+    async fn caller(&self, key: String, is_personal: bool) -> Result<Caller> {
         let (epoch, now) = (self.epoch.load(Ordering::SeqCst), Timestamp::now());
         if let Some(known) = self.callers.get(&key).filter(|known| known.epoch == epoch && now < known.until)
         {
             return Ok(known.caller);
         }
         let lookup = key.clone();
-        let (caller, expires_at) = self
+        let (caller, grant) = self
             .database
             .read(move |connection| {
                 let grant = match is_personal {
@@ -71,14 +79,14 @@ impl Authenticator {
                 caller_of(connection, &grant)
             })
             .await?;
-        let until = expires_at.map_or(now + TRUST, |expiry| expiry.min(now + TRUST));
+        let until = grant.expires_at.map_or(now + TRUST, |expiry| expiry.min(now + TRUST));
         self.callers.insert(key, Remembered { caller: caller.clone(), epoch, until });
         Ok(caller)
     }
 }
 
-/// Who holds a grant that is in force, and when it expires.
-pub(super) fn caller_of(connection: &mut Connection, grant: &GrantId) -> Result<(Caller, Option<Timestamp>)> {
+/// Who holds a grant that is in force.
+pub(super) fn caller_of(connection: &mut Connection, grant: &GrantId) -> Result<(Caller, Grant)> {
     let (grant, user) = accounts::grant_with_user(connection, grant)?.ok_or_else(invalid_token)?;
     if user.password_hash.is_none() || grant.expires_at.is_some_and(|expiry| expiry <= Timestamp::now()) {
         return Err(invalid_token());
@@ -88,7 +96,7 @@ pub(super) fn caller_of(connection: &mut Connection, grant: &GrantId) -> Result<
     }
     let kind = GrantKind::from_name(&grant.kind).ok_or_else(invalid_token)?;
     let scopes = Scopes::from_stored(&grant.scopes);
-    Ok((Caller { user: user.id, grant: grant.id, kind, scopes, is_admin: user.is_admin }, grant.expires_at))
+    Ok((Caller { user: user.id, grant: grant.id.clone(), kind, scopes, is_admin: user.is_admin }, grant))
 }
 
 pub(super) fn suspended() -> Error {

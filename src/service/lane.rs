@@ -25,6 +25,11 @@ impl Lane {
         Self { work, places: Semaphore::new(CAPACITY), threads: Arc::new(Semaphore::new(threads)) }
     }
 
+    /// How many jobs wait or run.
+    pub fn jobs(&self) -> usize {
+        CAPACITY - self.places.available_permits()
+    }
+
     pub async fn run<T: Send + 'static>(
         &self,
         job: impl FnOnce() -> Result<T> + Send + 'static,

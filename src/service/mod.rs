@@ -1,12 +1,16 @@
 //! Use cases: who may, then one transaction, then tell those who listen.
 
 pub mod accounts;
+pub mod admin;
 pub mod authentication;
 pub mod decks;
 pub mod games;
+pub mod grants;
 mod housekeeping;
 mod lane;
 pub mod library;
+pub mod limits;
+pub mod oauth;
 pub mod publishing;
 pub mod sessions;
 pub mod simulations;
@@ -18,6 +22,7 @@ use anyhow::Context;
 use self::authentication::Authenticator;
 use self::lane::Lane;
 use self::library::Library;
+use self::limits::Limits;
 use crate::settings::Settings;
 use crate::store::Database;
 
@@ -27,6 +32,7 @@ pub struct Node {
     pub database: Arc<Database>,
     pub library: Arc<Library>,
     pub authenticator: Arc<Authenticator>,
+    pub limits: Arc<Limits>,
     pub games: games::Runtime,
     /// Password hashing.
     hashing: Lane,
@@ -52,6 +58,7 @@ impl Node {
             advising: Lane::new("imports and repairs"),
             drawing: Lane::new("card pictures"),
             packing: Lane::new("uploads and downloads"),
+            limits: Arc::new(Limits::new(settings.rate_limit)),
             settings,
             database,
             library,
@@ -60,6 +67,16 @@ impl Node {
         tokio::spawn(housekeeping::run(Arc::clone(&node.database)));
         games::start(&node);
         Ok(node)
+    }
+
+    /// Each lane, under its name in the metrics.
+    pub fn lanes(&self) -> [(&'static str, &Lane); 4] {
+        [
+            ("hashing", &self.hashing),
+            ("advising", &self.advising),
+            ("drawing", &self.drawing),
+            ("packing", &self.packing),
+        ]
     }
 
     /// Ends streams and held requests, which would otherwise keep the server from draining.

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::Node;
 use super::authentication::caller_of;
+use super::{Node, grants};
 use crate::auth::{Caller, GrantKind, REFRESH_TOKEN_PREFIX, Scopes, Secret, invalid_token};
 use crate::error::Result;
-use crate::ids::{GrantId, Username, random_id};
+use crate::ids::{GrantId, Username};
 use crate::store::Tx;
 use crate::store::accounts::{self, Grant};
 use crate::time::Timestamp;
@@ -19,58 +19,68 @@ const REUSE_GRACE: Duration = Duration::from_secs(60);
 /// A grant with a new refresh token, not yet committed or signed for.
 pub struct Session {
     user: Username,
-    grant: GrantId,
+    pub(super) grant: GrantId,
+    scopes: Scopes,
     refresh_token: Secret,
 }
 
 pub struct Tokens {
     pub access_token: Secret,
     pub refresh_token: Secret,
+    /// What the access token may do.
+    pub scopes: Scopes,
 }
 
 impl Session {
     pub fn open(tx: &mut Tx, user: &Username, kind: GrantKind, name: &str, scopes: Scopes) -> Result<Self> {
-        let now = Timestamp::now();
-        let grant = Grant {
-            id: GrantId(random_id()),
-            user_id: user.clone(),
-            kind: kind.name().to_owned(),
-            name: name.to_owned(),
-            scopes: scopes.to_string(),
-            created_at: now,
-            expires_at: Some(now + REFRESH_TOKEN_LIFETIME),
-        };
-        accounts::insert_grant(tx, &grant)?;
-        Self::with_new_token(tx, grant.user_id, grant.id)
+        let expires_at = Some(Timestamp::now() + REFRESH_TOKEN_LIFETIME);
+        let grant = grants::open(tx, user, kind, name, scopes, expires_at)?;
+        Self::with_new_token(tx, grant.user_id, grant.id, scopes)
     }
 
-    fn with_new_token(tx: &mut Tx, user: Username, grant: GrantId) -> Result<Self> {
+    fn with_new_token(tx: &mut Tx, user: Username, grant: GrantId, scopes: Scopes) -> Result<Self> {
         let refresh_token = Secret::random(REFRESH_TOKEN_PREFIX);
         accounts::insert_secret(tx, &refresh_token.hash(), &grant)?;
-        Ok(Self { user, grant, refresh_token })
+        Ok(Self { user, grant, scopes, refresh_token })
     }
 
     pub fn into_tokens(self, node: &Node) -> Result<Tokens> {
-        let access_token = node.authenticator.signer.sign(&self.user, &self.grant)?;
-        Ok(Tokens { access_token, refresh_token: self.refresh_token })
+        let access_token = node.authenticator.signer.sign(&self.user, &self.grant, self.scopes)?;
+        Ok(Tokens { access_token, refresh_token: self.refresh_token, scopes: self.scopes })
     }
 }
 
-/// Spends a refresh token of a grant of this kind, for a new pair.
-pub async fn refresh(node: &Node, token: Secret, kind: GrantKind) -> Result<Tokens> {
+/// Spends the refresh token of a password sign-in, for a new pair.
+pub async fn refresh(node: &Node, token: Secret) -> Result<Tokens> {
+    rotate(node, token, GrantKind::Password, |grant| Ok(Scopes::from_stored(&grant.scopes))).await
+}
+
+/// `admit` gives the scopes of the new access token. If it refuses, the refresh token stays unspent.
+pub(super) async fn rotate(
+    node: &Node,
+    token: Secret,
+    kind: GrantKind,
+    admit: impl FnOnce(&Grant) -> Result<Scopes> + Send + 'static,
+) -> Result<Tokens> {
     let rotated = node.database.write(move |tx| {
         let hash = token.hash();
         let (grant, spent_at) = accounts::secret(tx, &hash)?.ok_or_else(invalid_token)?;
-        let (caller, _) = caller_of(tx, &grant)?;
+        let (caller, grant) = caller_of(tx, &grant)?;
         if spent_at.is_some_and(|spent_at| spent_at + REUSE_GRACE < Timestamp::now()) {
             // Not an error yet, which would roll the revocation back.
-            return accounts::revoke_grant(tx, &caller.user, &grant).map(|_| None);
+            return accounts::revoke_grant(tx, &caller.user, &grant.id).map(|_| None);
         }
-        if caller.kind != kind || !accounts::spend_secret(tx, &hash)? {
+        if caller.kind != kind {
             return Ok(None);
         }
-        accounts::extend_grant(tx, &grant, Timestamp::now() + REFRESH_TOKEN_LIFETIME)?;
-        Session::with_new_token(tx, caller.user, grant).map(Some)
+        let scopes = admit(&grant)?;
+        // The grant before its secret, as a revocation takes them, so that the two cannot deadlock.
+        if !accounts::extend_grant(tx, &grant.id, Timestamp::now() + REFRESH_TOKEN_LIFETIME)?
+            || !accounts::spend_secret(tx, &hash)?
+        {
+            return Err(invalid_token());
+        }
+        Session::with_new_token(tx, caller.user, grant.id, scopes).map(Some)
     });
     rotated.await?.ok_or_else(invalid_token)?.into_tokens(node)
 }

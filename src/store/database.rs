@@ -26,6 +26,18 @@ pub struct Database {
     /// SQLite only.
     writer: Option<Writer>,
     changes: Arc<Changes>,
+    /// Each request that waits for a turn holds a clone, so that one which is dropped is no longer counted.
+    waiting: Arc<()>,
+}
+
+/// How busy the database is at one moment.
+pub struct Load {
+    pub pool_size: usize,
+    pub in_use: usize,
+    /// Requests that wait for a connection.
+    pub waiting: usize,
+    /// Writes that wait for SQLite's one writer, or are being committed by it.
+    pub queued_writes: usize,
 }
 
 /// A transaction that writes.
@@ -50,7 +62,17 @@ impl Database {
             .min_idle(Some(1))
             .connection_timeout(PATIENCE)
             .build(location)?;
-        Ok(Self { pool, turns: Arc::new(Semaphore::new(POOL_SIZE as usize)), writer, changes })
+        let turns = Arc::new(Semaphore::new(POOL_SIZE as usize));
+        Ok(Self { pool, turns, writer, changes, waiting: Arc::default() })
+    }
+
+    pub fn load(&self) -> Load {
+        Load {
+            pool_size: POOL_SIZE as usize,
+            in_use: POOL_SIZE as usize - self.turns.available_permits(),
+            waiting: Arc::strong_count(&self.waiting) - 1,
+            queued_writes: self.writer.as_ref().map_or(0, Writer::queued),
+        }
     }
 
     /// Calls `listener` after each commit, on any node, and before the writer on this one is answered.
@@ -76,7 +98,9 @@ impl Database {
         &self,
         work: impl FnOnce(&mut Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        let waiting = Arc::clone(&self.waiting);
         let turn = tokio::time::timeout(PATIENCE, Arc::clone(&self.turns).acquire_owned()).await;
+        drop(waiting);
         let turn = turn.map_err(Error::unavailable)?.map_err(Error::unavailable)?;
         let pool = self.pool.clone();
         let outcome = tokio::task::spawn_blocking(move || {

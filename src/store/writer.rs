@@ -20,7 +20,11 @@ const MOST_IN_ONE_COMMIT: usize = 128;
 /// How soon a write by another process, such as `quarterdeck admin`, is noticed.
 const WATCH: Duration = Duration::from_millis(200);
 
-pub(super) struct Writer(SyncSender<Box<dyn Job>>);
+pub(super) struct Writer {
+    jobs: SyncSender<Box<dyn Job>>,
+    /// Each write that awaits its answer holds a clone.
+    queued: Arc<()>,
+}
 
 trait Job: Send {
     /// Whether the work succeeded.
@@ -57,7 +61,11 @@ impl Writer {
         let data_version = Some(connection.data_version()?);
         let state = WriterThread { location, connection: Some(connection), data_version, changes };
         thread::Builder::new().name("writer".to_owned()).spawn(move || state.serve(&jobs))?;
-        Ok(Self(sender))
+        Ok(Self { jobs: sender, queued: Arc::default() })
+    }
+
+    pub(super) fn queued(&self) -> usize {
+        Arc::strong_count(&self.queued) - 1
     }
 
     pub(super) async fn write<T: Send + 'static>(
@@ -65,7 +73,8 @@ impl Writer {
         work: impl FnOnce(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (reply, outcome) = oneshot::channel();
-        self.0
+        let _queued = Arc::clone(&self.queued);
+        self.jobs
             .try_send(Box::new(Work { work: Some(work), outcome: None, reply }))
             .map_err(Error::unavailable)?;
         outcome.await.map_err(Error::unavailable)?

@@ -34,6 +34,19 @@ CREATE TABLE grant_secrets (
 );
 CREATE INDEX grant_secrets_by_grant ON grant_secrets (grant_id);
 
+-- OAuth codes, hashed. A redeemed one names the grant that it opened, which ends if the code comes again.
+CREATE TABLE authorization_codes (
+    hash TEXT NOT NULL PRIMARY KEY,
+    user_id TEXT COLLATE "C" NOT NULL REFERENCES users (id),
+    client_id TEXT NOT NULL,
+    redirect_uri TEXT NOT NULL,
+    challenge TEXT NOT NULL,
+    scopes TEXT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    grant_id TEXT COLLATE "C"
+);
+CREATE INDEX authorization_codes_by_user ON authorization_codes (user_id);
+
 CREATE TABLE idempotency_keys (
     user_id TEXT COLLATE "C" NOT NULL REFERENCES users (id),
     name TEXT NOT NULL,

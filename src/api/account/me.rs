@@ -1,14 +1,14 @@
 //! The caller's own account.
 
 use actix_web::web::{Data, Json};
-use actix_web::{HttpResponse, get, post};
+use actix_web::{HttpResponse, delete, get, post};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::sessions::check_password;
-use crate::api::http::{Body, Input, NoParams};
+use crate::api::http::{Address, Body, Input, NoParams};
 use crate::auth::{Caller, Scope, Secret};
 use crate::error::Result;
 use crate::ids::Username;
@@ -16,16 +16,24 @@ use crate::service::{Node, accounts};
 use crate::time::Timestamp;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(get_me).service(change_password);
+    config.service(get_me).service(change_password).service(delete_account);
 }
 
 #[derive(Serialize, ToSchema)]
-struct Account {
+pub(super) struct Account {
     username: Username,
     is_admin: bool,
     created_at: Timestamp,
     /// What the token in use may do.
     scopes: Vec<Scope>,
+}
+
+impl Account {
+    pub(super) async fn of(node: &Node, caller: &Caller) -> Result<Self> {
+        let user = accounts::profile(node, caller).await?;
+        let scopes = caller.scopes.iter().collect();
+        Ok(Self { username: user.id, is_admin: user.is_admin, created_at: user.created_at, scopes })
+    }
 }
 
 /// Read the signed-in account
@@ -34,9 +42,7 @@ struct Account {
 ))]
 #[get("/me")]
 async fn get_me(node: Data<Node>, caller: Caller, _: NoParams) -> Result<Json<Account>> {
-    let user = accounts::profile(&node, &caller).await?;
-    let scopes = caller.scopes.iter().collect();
-    Ok(Json(Account { username: user.id, is_admin: user.is_admin, created_at: user.created_at, scopes }))
+    Account::of(&node, &caller).await.map(Json)
 }
 
 #[derive(Deserialize, Validate, ToSchema)]
@@ -63,11 +69,43 @@ impl Input for PasswordChange {}
 async fn change_password(
     node: Data<Node>,
     caller: Caller,
+    Address(from): Address,
     _: NoParams,
     body: Result<Body<PasswordChange>>,
 ) -> Result<HttpResponse> {
     caller.require_password_sign_in()?;
     let Body(PasswordChange { current_password, new_password }) = body?;
-    accounts::change_password(&node, caller, current_password, new_password).await?;
+    accounts::change_password(&node, caller, current_password, new_password, from).await?;
+    Ok(HttpResponse::NoContent().finish())
+}
+
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"password": "correct horse battery"})))]
+struct AccountDeletion {
+    #[schema(value_type = String, format = Password)]
+    password: Secret,
+}
+
+impl Input for AccountDeletion {}
+
+/// Delete the account
+///
+/// Its decks, tokens and sign-ins go at once and for good. What other people's decks and games rely on
+/// stays. The username is never reissued.
+#[utoipa::path(tag = "accounts", security(("password" = [])), request_body = AccountDeletion, responses(
+    (status = 204, description = "Deleted."),
+    (status = 403, description = "`wrong_password` or `password_sign_in_required`"),
+))]
+#[delete("/me")]
+async fn delete_account(
+    node: Data<Node>,
+    caller: Caller,
+    Address(from): Address,
+    _: NoParams,
+    body: Result<Body<AccountDeletion>>,
+) -> Result<HttpResponse> {
+    caller.require_password_sign_in()?;
+    accounts::delete(&node, &caller, body?.0.password, from).await?;
     Ok(HttpResponse::NoContent().finish())
 }

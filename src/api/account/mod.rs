@@ -1,13 +1,22 @@
 //! Accounts, and the tokens that act for them.
 
+mod export;
+mod grants;
 mod me;
+mod oauth;
 mod sessions;
 
 use utoipa_actix_web::service_config::ServiceConfig;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.configure(sessions::routes).configure(me::routes);
+    config
+        .configure(sessions::routes)
+        .configure(me::routes)
+        .configure(grants::routes)
+        .configure(export::routes);
 }
 
 /// The routes that lie outside the API's prefix.
-pub fn root_routes(_config: &mut ServiceConfig) {}
+pub fn root_routes(config: &mut ServiceConfig) {
+    config.configure(oauth::routes);
+}

@@ -11,8 +11,8 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use validator::{Validate, ValidationError};
 
 use crate::api::http::rules::fault;
-use crate::api::http::{Body, Input, NoParams};
-use crate::auth::{ACCESS_TOKEN_LIFETIME, GrantKind, Secret, Visitor, password};
+use crate::api::http::{Address, Body, Input, NoParams};
+use crate::auth::{ACCESS_TOKEN_LIFETIME, Secret, Visitor, password};
 use crate::error::Result;
 use crate::ids::Username;
 use crate::service::sessions::{self, Tokens};
@@ -103,10 +103,10 @@ struct TokenPair {
     expires_in: u64,
 }
 
-fn issue(mut response: HttpResponseBuilder, Tokens { access_token, refresh_token }: Tokens) -> HttpResponse {
+fn issue(mut response: HttpResponseBuilder, tokens: Tokens) -> HttpResponse {
     let pair = TokenPair {
-        access_token,
-        refresh_token,
+        access_token: tokens.access_token,
+        refresh_token: tokens.refresh_token,
         token_type: "Bearer",
         expires_in: ACCESS_TOKEN_LIFETIME.as_secs(),
     };
@@ -119,21 +119,34 @@ fn issue(mut response: HttpResponseBuilder, Tokens { access_token, refresh_token
     (status = 409, description = "`username_taken`"),
 ))]
 #[post("/auth/register")]
-async fn register(node: Data<Node>, _: NoParams, Body(body): Body<Registration>) -> Result<HttpResponse> {
+async fn register(
+    node: Data<Node>,
+    Address(from): Address,
+    _: NoParams,
+    Body(body): Body<Registration>,
+) -> Result<HttpResponse> {
     let tokens =
-        accounts::register(&node, Username(body.username.to_ascii_lowercase()), body.password).await?;
+        accounts::register(&node, Username(body.username.to_ascii_lowercase()), body.password, from).await?;
     Ok(issue(HttpResponse::Created(), tokens))
 }
 
 /// Sign in with a password
+///
+/// After ten wrong passwords the answer is 429 for a while, whether or not the user exists.
 #[utoipa::path(tag = "accounts", request_body = Credentials, responses(
     (status = 200, description = "New tokens.", body = TokenPair),
     (status = 401, description = "`invalid_credentials`, whether or not the user exists"),
     (status = 403, description = "`account_suspended`"),
 ))]
 #[post("/auth/login")]
-async fn log_in(node: Data<Node>, _: NoParams, Body(body): Body<Credentials>) -> Result<HttpResponse> {
-    let tokens = accounts::log_in(&node, Username(body.username.to_ascii_lowercase()), body.password).await?;
+async fn log_in(
+    node: Data<Node>,
+    Address(from): Address,
+    _: NoParams,
+    Body(body): Body<Credentials>,
+) -> Result<HttpResponse> {
+    let tokens =
+        accounts::log_in(&node, Username(body.username.to_ascii_lowercase()), body.password, from).await?;
     Ok(issue(HttpResponse::Ok(), tokens))
 }
 
@@ -147,7 +160,7 @@ async fn log_in(node: Data<Node>, _: NoParams, Body(body): Body<Credentials>) ->
 ))]
 #[post("/auth/refresh")]
 async fn refresh_tokens(node: Data<Node>, _: NoParams, Body(body): Body<Refresh>) -> Result<HttpResponse> {
-    Ok(issue(HttpResponse::Ok(), sessions::refresh(&node, body.refresh_token, GrantKind::Password).await?))
+    Ok(issue(HttpResponse::Ok(), sessions::refresh(&node, body.refresh_token).await?))
 }
 
 /// Sign out

@@ -3,12 +3,32 @@
 use actix_web::dev::Payload;
 use actix_web::http::header;
 use actix_web::web::Data;
-use actix_web::{FromRequest, HttpRequest};
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use futures_util::future::{Either, LocalBoxFuture, Ready, ready};
 
+use super::Address;
 use crate::auth::{Caller, Secret, Visitor, invalid_token};
 use crate::error::{Error, Result};
 use crate::service::Node;
+use crate::settings::Switch;
+
+/// What came of a request's token, kept from when the request was counted until its handler asks.
+struct Checked(Result<Visitor>);
+
+/// Counts a request against its user's rate limit, or if it has no good token against its address's.
+pub(super) async fn count_request(request: &HttpRequest) -> Result<()> {
+    let node = request.app_data::<Data<Node>>().filter(|node| node.settings.rate_limit == Switch::On);
+    let Some(node) = node else { return Ok(()) };
+    let visitor = Visitor::extract(request).await;
+    match &visitor {
+        Ok(Visitor(Some(caller))) => node.limits.count_request_by(&caller.user),
+        _ => node.limits.count_request_from(Address::of(request).0),
+    }?;
+    if !matches!(visitor, Ok(Visitor(None))) {
+        request.extensions_mut().insert(Checked(visitor));
+    }
+    Ok(())
+}
 
 impl FromRequest for Visitor {
     type Error = Error;
@@ -18,6 +38,9 @@ impl FromRequest for Visitor {
         let Some(authorization) = request.headers().get(header::AUTHORIZATION) else {
             return Either::Left(ready(Ok(Self(None))));
         };
+        if let Some(Checked(visitor)) = request.extensions_mut().remove() {
+            return Either::Left(ready(visitor));
+        }
         let credentials = authorization.to_str().ok().and_then(|value| value.split_once(' '));
         let bearer = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         let token = bearer.map(|(_, token)| Secret::from(token.trim().to_owned()));

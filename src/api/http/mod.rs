@@ -1,19 +1,24 @@
 //! The conventions that every route keeps: problems, bodies, parameters, callers, pages and caching.
 
+mod address;
 mod body;
 mod caller;
 mod conditional;
 mod download;
 mod envelope;
+mod log;
+mod metrics;
 mod page;
 mod params;
 mod problem;
 pub mod rules;
 
+pub use address::Address;
 pub use body::{Body, Idempotent, Input, MAX_JSON_BYTES, read_bytes};
 pub use conditional::{IfMatch, Tag};
 pub use download::{Binary, PublicUrl, download};
 pub use envelope::{envelope, unrouted};
+pub use metrics::Metrics;
 pub(super) use page::page_of;
 pub use page::{Cursor, Limit, PageParams, page_by_key};
 pub use params::{NoParams, Params};

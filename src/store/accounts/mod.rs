@@ -1,10 +1,14 @@
 //! Users, and the grants by which they are signed in.
 
+pub mod codes;
+
 use diesel::prelude::*;
 
+use super::decks::decks;
 use super::{Change, Connection, Tx, on_backend};
+use crate::auth::GrantKind;
 use crate::error::Result;
-use crate::ids::{GrantId, Username};
+use crate::ids::{DeckId, GrantId, Username};
 use crate::time::Timestamp;
 
 table! {
@@ -57,7 +61,7 @@ pub struct User {
 pub struct Grant {
     pub id: GrantId,
     pub user_id: Username,
-    /// The name of a [`crate::auth::GrantKind`].
+    /// The name of a [`GrantKind`].
     pub kind: String,
     /// A personal token's name, or an app's origin.
     pub name: String,
@@ -80,9 +84,28 @@ pub fn user(connection: &mut Connection, id: &Username) -> Result<Option<User>> 
     Ok(users::table.find(id).filter(users::password_hash.is_not_null()).first(connection).optional()?)
 }
 
-pub fn set_password_hash(connection: &mut Connection, id: &Username, hash: &str) -> Result<()> {
-    diesel::update(users::table.find(id)).set(users::password_hash.eq(hash)).execute(connection)?;
+/// Holds off other changes to the user's password, standing and grants, and reads the user.
+pub fn lock_user(tx: &mut Tx, id: &Username) -> Result<Option<User>> {
+    tx.lock(&format!("account {id}"))?;
+    user(tx, id)
+}
+
+/// Stores a user who was read by [`lock_user`].
+pub fn update_user(tx: &mut Tx, user: &User) -> Result<()> {
+    tx.announce(Change::Account(user.id.clone()));
+    let row = (
+        users::password_hash.eq(&user.password_hash),
+        users::is_admin.eq(user.is_admin),
+        users::is_suspended.eq(user.is_suspended),
+    );
+    diesel::update(users::table.find(&user.id)).set(row).execute(&mut **tx)?;
     Ok(())
+}
+
+/// Oldest first.
+pub fn deck_ids_of(connection: &mut Connection, user: &Username) -> Result<Vec<DeckId>> {
+    let owned = decks::table.filter(decks::owner_id.eq(user)).order((decks::created_at, decks::id));
+    Ok(owned.select(decks::id).load(connection)?)
 }
 
 pub fn insert_grant(connection: &mut Connection, grant: &Grant) -> Result<()> {
@@ -94,9 +117,16 @@ pub fn grant_with_user(connection: &mut Connection, id: &GrantId) -> Result<Opti
     Ok(grants::table.find(id).inner_join(users::table).first(connection).optional()?)
 }
 
-pub fn extend_grant(connection: &mut Connection, id: &GrantId, until: Timestamp) -> Result<()> {
-    diesel::update(grants::table.find(id)).set(grants::expires_at.eq(until)).execute(connection)?;
-    Ok(())
+/// A user's grants of one kind that have not expired, oldest first.
+pub fn grants_of(connection: &mut Connection, user: &Username, kind: GrantKind) -> Result<Vec<Grant>> {
+    let live = grants::expires_at.is_null().or(grants::expires_at.gt(Timestamp::now()));
+    let held = grants::table.filter(grants::user_id.eq(user).and(grants::kind.eq(kind.name()))).filter(live);
+    Ok(held.order((grants::created_at, grants::id)).load(connection)?)
+}
+
+/// False if it has been revoked.
+pub fn extend_grant(connection: &mut Connection, id: &GrantId, until: Timestamp) -> Result<bool> {
+    Ok(diesel::update(grants::table.find(id)).set(grants::expires_at.eq(until)).execute(connection)? == 1)
 }
 
 pub fn revoke_grant(tx: &mut Tx, user: &Username, id: &GrantId) -> Result<bool> {
@@ -105,11 +135,18 @@ pub fn revoke_grant(tx: &mut Tx, user: &Username, id: &GrantId) -> Result<bool> 
 }
 
 /// Revokes a user's grants of one kind, but for `kept`.
-pub fn revoke_others(tx: &mut Tx, user: &Username, kind: &str, kept: &GrantId) -> Result<()> {
+pub fn revoke_others(tx: &mut Tx, user: &Username, kind: GrantKind, kept: &GrantId) -> Result<()> {
     tx.announce(Change::Account(user.clone()));
-    let others = grants::user_id.eq(user).and(grants::kind.eq(kind)).and(grants::id.ne(kept));
+    let others = grants::user_id.eq(user).and(grants::kind.eq(kind.name())).and(grants::id.ne(kept));
     diesel::delete(grants::table.filter(others)).execute(&mut **tx)?;
     Ok(())
+}
+
+/// Ends every way in to an account but its password.
+pub fn revoke_all(tx: &mut Tx, user: &Username) -> Result<()> {
+    tx.announce(Change::Account(user.clone()));
+    diesel::delete(grants::table.filter(grants::user_id.eq(user))).execute(&mut **tx)?;
+    codes::delete_all_of(tx, user)
 }
 
 pub fn insert_secret(connection: &mut Connection, hash: &str, grant: &GrantId) -> Result<()> {
@@ -130,10 +167,10 @@ pub fn spend_secret(connection: &mut Connection, hash: &str) -> Result<bool> {
     Ok(diesel::update(unspent).set(grant_secrets::spent_at.eq(Timestamp::now())).execute(connection)? == 1)
 }
 
-/// Deletes expired grants, and secrets spent before `spent_before`.
+/// Deletes expired grants, and secrets and codes that were spent before `spent_before`.
 pub fn delete_expired(connection: &mut Connection, spent_before: Timestamp) -> Result<()> {
     diesel::delete(grants::table.filter(grants::expires_at.lt(Timestamp::now()))).execute(connection)?;
     diesel::delete(grant_secrets::table.filter(grant_secrets::spent_at.lt(spent_before)))
         .execute(connection)?;
-    Ok(())
+    codes::delete_expired(connection, spent_before)
 }

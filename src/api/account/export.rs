@@ -1,0 +1,156 @@
+//! All that is kept about a user, as one JSON file. Decks are streamed, since their history has no small bound.
+
+use actix_web::http::header::{CacheControl, CacheDirective, ContentDisposition, ContentType};
+use actix_web::web::{Bytes, Data};
+use actix_web::{HttpResponse, get};
+use futures_util::stream;
+use quarterdeck_rules::catalogue::Visibility;
+use quarterdeck_rules::deck::DeckList;
+use serde::Serialize;
+use tokio::sync::mpsc::{self, Sender};
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::grants::{App, PersonalToken};
+use super::me::Account;
+use crate::api::http::NoParams;
+use crate::auth::Caller;
+use crate::error::{Error, Result};
+use crate::ids::DeckId;
+use crate::service::games::{self, GamesExport};
+use crate::service::publishing::{self, Holdings};
+use crate::service::{Node, accounts, grants};
+use crate::store::decks::{Content, Deck};
+use crate::time::Timestamp;
+
+/// Ends an object whose last field is a list.
+const CLOSING: &[u8] = b"]}";
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(export_account);
+}
+
+#[derive(Serialize, ToSchema)]
+struct AccountExport {
+    exported_at: Timestamp,
+    account: Account,
+    tokens: Vec<PersonalToken>,
+    apps: Vec<App>,
+    #[serde(flatten)]
+    #[schema(inline)]
+    played: GamesExport,
+    published: Holdings,
+    // Last, because it is streamed.
+    decks: Vec<ExportedDeck>,
+}
+
+/// A deck as it stands, with its history.
+#[derive(Serialize, ToSchema)]
+struct ExportedDeck {
+    id: DeckId,
+    created_at: Timestamp,
+    #[serde(flatten)]
+    #[schema(inline)]
+    newest: ExportedRevision,
+    /// All of them, newest first.
+    // Last, because it is streamed.
+    revisions: Vec<ExportedRevision>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ExportedRevision {
+    revision: i32,
+    updated_at: Timestamp,
+    name: String,
+    description: String,
+    tags: Vec<String>,
+    visibility: Visibility,
+    system: String,
+    format: String,
+    cards: DeckList,
+}
+
+impl From<Deck> for ExportedRevision {
+    fn from(Deck { revision, updated_at, content, .. }: Deck) -> Self {
+        let Content { name, description, tags, visibility, system, format, cards } = content;
+        Self { revision, updated_at, name, description, tags, visibility, system, format, cards }
+    }
+}
+
+/// Export the account
+///
+/// Every deck with all its revisions, the user's games and what they have published, and their tokens
+/// and apps without any secret.
+#[utoipa::path(tag = "accounts", security(("password" = [])), responses(
+    (status = 200, description = "The export.", body = AccountExport),
+    (status = 403, description = "`password_sign_in_required`"),
+))]
+#[get("/me/export")]
+async fn export_account(node: Data<Node>, caller: Caller, _: NoParams) -> Result<HttpResponse> {
+    let decks = accounts::begin_export(&node, &caller).await?;
+    let opening = left_open(&AccountExport {
+        exported_at: Timestamp::now(),
+        account: Account::of(&node, &caller).await?,
+        tokens: grants::tokens(&node, &caller).await?.into_iter().map(Into::into).collect(),
+        apps: grants::apps(&node, &caller).await?.into_iter().map(Into::into).collect(),
+        played: games::export_for(&node, &caller.user).await?,
+        published: publishing::export_for(&node, &caller.user).await?,
+        decks: Vec::new(),
+    })?;
+    let (sender, mut parts) = mpsc::channel(1);
+    actix_web::rt::spawn(async move {
+        // A failure breaks the connection, so that half a file cannot pass for a whole one.
+        if let Err(error) = write(&node, opening, decks, &sender).await {
+            sender.send(Err(error)).await.ok();
+        }
+    });
+    Ok(HttpResponse::Ok()
+        .insert_header(ContentType::json())
+        .insert_header(ContentDisposition::attachment(format!("quarterdeck-{}.json", caller.user)))
+        .insert_header(CacheControl(vec![CacheDirective::NoStore]))
+        .streaming(stream::poll_fn(move |context| parts.poll_recv(context))))
+}
+
+/// The JSON of an object whose last field is an empty list, up to where that list's items go.
+fn left_open(object: &impl Serialize) -> Result<Vec<u8>> {
+    let mut json = serde_json::to_vec(object).map_err(Error::internal)?;
+    json.truncate(json.len() - CLOSING.len());
+    Ok(json)
+}
+
+async fn write(
+    node: &Node,
+    mut json: Vec<u8>,
+    decks: Vec<DeckId>,
+    sender: &Sender<Result<Bytes>>,
+) -> Result<()> {
+    let send = async |json: Vec<u8>| sender.send(Ok(json.into())).await.map_err(Error::internal);
+    let mut before_deck = "";
+    for id in decks {
+        let mut page = accounts::export_revisions(node, id.clone(), i32::MAX).await?;
+        // It may have been deleted meanwhile.
+        let Some(newest) = page.first().cloned() else { continue };
+        let deck = ExportedDeck {
+            id: id.clone(),
+            created_at: newest.created_at,
+            newest: newest.into(),
+            revisions: vec![],
+        };
+        json.extend(std::mem::replace(&mut before_deck, ",").bytes().chain(left_open(&deck)?));
+        let mut before_revision = "";
+        while let Some(oldest) = page.last().map(|deck| deck.revision) {
+            for revision in page.drain(..) {
+                json.extend(std::mem::replace(&mut before_revision, ",").bytes());
+                serde_json::to_writer(&mut json, &ExportedRevision::from(revision))
+                    .map_err(Error::internal)?;
+            }
+            send(std::mem::take(&mut json)).await?;
+            if oldest > 1 {
+                page = accounts::export_revisions(node, id.clone(), oldest - 1).await?;
+            }
+        }
+        json.extend(CLOSING);
+    }
+    json.extend(CLOSING);
+    send(json).await
+}

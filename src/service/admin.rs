@@ -1,0 +1,53 @@
+//! What an operator does to users, decks and games. Running nodes hear of it as of any other change.
+
+use quarterdeck_rules::catalogue::Visibility;
+
+use crate::auth::{Secret, password};
+use crate::error::{Error, Result};
+use crate::ids::{DeckId, Username, random_id};
+use crate::store::accounts::{self, User};
+use crate::store::games::{self, GameId};
+use crate::store::{Tx, decks};
+use crate::time::Timestamp;
+
+pub fn set_admin(tx: &mut Tx, user: &Username, is_admin: bool) -> Result<()> {
+    change(tx, user, |user| User { is_admin, ..user })
+}
+
+/// A suspended user's tokens are refused but kept, so they work again on reinstatement.
+pub fn set_suspended(tx: &mut Tx, user: &Username, is_suspended: bool) -> Result<()> {
+    change(tx, user, |user| User { is_suspended, ..user })
+}
+
+/// Sets a random password, and ends every sign-in, token and app.
+pub fn reset_password(tx: &mut Tx, user: &Username) -> Result<Secret> {
+    let password = Secret::from(random_id());
+    let password_hash = Some(password::hash(&password)?);
+    change(tx, user, |user| User { password_hash, ..user })?;
+    accounts::revoke_all(tx, user).map(|()| password)
+}
+
+fn change(tx: &mut Tx, user: &Username, edit: impl FnOnce(User) -> User) -> Result<()> {
+    let user = accounts::lock_user(tx, user)?.ok_or_else(|| Error::not_found("user"))?;
+    accounts::update_user(tx, &edit(user))
+}
+
+/// Makes a deck private, as a new revision, so its owner loses nothing.
+pub fn take_down_deck(tx: &mut Tx, id: &DeckId) -> Result<()> {
+    tx.lock(id)?;
+    let mut deck = decks::find(tx, id)?.ok_or_else(|| Error::not_found("deck"))?;
+    if deck.owner.is_none() {
+        return Err(Error::forbidden("A starter deck cannot be taken down."));
+    }
+    deck.content.visibility = Visibility::Private;
+    deck.revision += 1;
+    deck.updated_at = deck.updated_at.max(Timestamp::now());
+    decks::save(tx, &deck)
+}
+
+/// Deletes a game, since who may see one is fixed when its table opens.
+pub fn take_down_game(tx: &mut Tx, id: &GameId) -> Result<()> {
+    tx.lock(id)?;
+    games::version(tx, id)?.ok_or_else(|| Error::not_found("game"))?;
+    games::delete(tx, id)
+}

@@ -1,0 +1,146 @@
+//! OAuth 2's authorization code grant: consent, redemption, refresh and revocation.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use super::Node;
+use super::accounts::Proof;
+use super::sessions::{self, Session, Tokens};
+use crate::auth::oauth::{Client, refusal};
+use crate::auth::{GrantKind, Scopes, Secret};
+use crate::error::{Error, Kind, Result};
+use crate::ids::Username;
+use crate::settings::Quota;
+use crate::store::accounts::codes::{self, Code};
+use crate::store::accounts::{self, Grant};
+use crate::time::Timestamp;
+
+const CODE_PREFIX: &str = "qdc_";
+const CODE_LIFETIME: Duration = Duration::from_mins(2);
+const GRANTS: Quota = Quota { of: "sign-ins to apps for each user; revoke an app first", most: 500 };
+
+/// What ties a code to the one request that it answers.
+pub struct Binding {
+    pub client: Client,
+    pub redirect_uri: String,
+    pub challenge: String,
+}
+
+/// A user's consent, as a code for the app to redeem.
+pub async fn authorize(
+    node: &Node,
+    Binding { client, redirect_uri, challenge }: Binding,
+    scopes: Scopes,
+    username: Username,
+    password: Secret,
+    from: IpAddr,
+) -> Result<Secret> {
+    let proof = Proof::of_credentials(node, username, password, from).await?;
+    let quotas = node.settings.rate_limit;
+    let issued = node.database.write(move |tx| {
+        let user = proof.user(tx)?;
+        quotas.check(GRANTS, || Ok(accounts::grants_of(tx, &user.id, GrantKind::App)?.len() as i64))?;
+        let code = Secret::random(CODE_PREFIX);
+        let row = Code {
+            hash: code.hash(),
+            user_id: user.id,
+            client_id: client.id(),
+            redirect_uri,
+            challenge,
+            scopes: scopes.to_string(),
+            expires_at: Timestamp::now() + CODE_LIFETIME,
+            grant_id: None,
+        };
+        codes::insert(tx, &row).map(|()| code)
+    });
+    issued.await
+}
+
+/// Trades a code for tokens, once. Whoever lacks the verifier can neither spend it nor end its grant.
+pub async fn redeem(node: &Node, code: Secret, binding: Binding) -> Result<Tokens> {
+    let unknown = || refusal("invalid_grant", "The code is unknown or has expired.");
+    let redeemed = node.database.write(move |tx| {
+        let owner = codes::find(tx, &code.hash())?.ok_or_else(unknown)?.user_id;
+        accounts::lock_user(tx, &owner)?.filter(|user| !user.is_suspended).ok_or_else(unknown)?;
+        // Read again under the lock, so that of two redemptions the second sees the first.
+        let code = codes::find(tx, &code.hash())?.ok_or_else(unknown)?;
+        binding.check(&code)?;
+        if let Some(grant) = &code.grant_id {
+            // Not an error yet, which would roll the revocation back.
+            return accounts::revoke_grant(tx, &owner, grant).map(|_| None);
+        }
+        if code.expires_at <= Timestamp::now() {
+            return Err(unknown());
+        }
+        let session =
+            Session::open(tx, &owner, GrantKind::App, &code.client_id, Scopes::from_stored(&code.scopes))?;
+        codes::redeem(tx, &code.hash, &session.grant)?;
+        Ok(Some(session))
+    });
+    let reused = || refusal("invalid_grant", "The code has been used before, so its tokens are now revoked.");
+    redeemed.await?.ok_or_else(reused)?.into_tokens(node)
+}
+
+impl Binding {
+    fn check(&self, code: &Code) -> Result<()> {
+        let parts = [
+            ("client_id", self.client.id() == code.client_id),
+            ("redirect_uri", self.redirect_uri == code.redirect_uri),
+            ("code_verifier", self.challenge == code.challenge),
+        ];
+        match parts.into_iter().find(|(_, is_same)| !is_same) {
+            Some((name, _)) => {
+                Err(refusal("invalid_grant", format!("{name} does not match the authorization request.")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// `narrowed` holds for the new access token alone; the grant keeps its scopes.
+pub async fn refresh(
+    node: &Node,
+    token: Secret,
+    client: Option<Client>,
+    narrowed: Option<Scopes>,
+) -> Result<Tokens> {
+    let admit = move |grant: &Grant| {
+        check_holder(grant, client.as_ref())?;
+        let granted = Scopes::from_stored(&grant.scopes);
+        match narrowed.unwrap_or(granted) {
+            asked if asked.within(granted) == asked => Ok(asked),
+            _ => Err(refusal("invalid_scope", format!("The user granted only: {granted}."))),
+        }
+    };
+    let as_refusal = |error: Error| match error.kind {
+        Kind::Unauthenticated => refusal("invalid_grant", &*error.detail),
+        _ => error,
+    };
+    sessions::rotate(node, token, GrantKind::App, admit).await.map_err(as_refusal)
+}
+
+/// Ends the grant behind an app's refresh or access token. An unknown token is no error (RFC 7009).
+pub async fn revoke(node: &Node, token: Secret, client: Option<Client>) -> Result<()> {
+    let signed_for = node.authenticator.signer.verify(&token).ok().map(|(grant, _)| grant);
+    let revoked = node.database.write(move |tx| {
+        let stored_for = accounts::secret(tx, &token.hash())?.map(|(grant, _)| grant);
+        let Some(id) = signed_for.or(stored_for) else { return Ok(()) };
+        let Some((grant, _)) = accounts::grant_with_user(tx, &id)? else { return Ok(()) };
+        if grant.kind != GrantKind::App.name() {
+            return Err(refusal("unsupported_token_type", "This token was not issued to an app."));
+        }
+        check_holder(&grant, client.as_ref())?;
+        accounts::revoke_grant(tx, &grant.user_id, &grant.id).map(drop)
+    });
+    revoked.await
+}
+
+/// A public client need not name itself here (RFC 6749, 3.2.1), but one that does must be the holder.
+fn check_holder(grant: &Grant, client: Option<&Client>) -> Result<()> {
+    match client {
+        Some(client) if client.id() != grant.name => {
+            Err(refusal("invalid_grant", "The token was issued to another client."))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,128 @@
+//! Rate limits, the throttle on wrong passwords, and slow clients. Addresses are only ever named in headers.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::thread;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::{app, log_in};
+use crate::harness::{Client, PASSWORD, Reply, Server};
+
+const LIMITED: (&str, &str) = ("QUARTERDECK_RATE_LIMIT", "on");
+const PROXIED: (&str, &str) = ("QUARTERDECK_TRUSTED_PROXIES", "127.0.0.1, 192.0.2.0/24");
+const WRONG: &str = "not the password";
+
+fn from(client: &Client, addresses: &str) -> Client {
+    client.header("X-Forwarded-For", addresses)
+}
+
+#[track_caller]
+fn assert_limited(reply: &Reply) {
+    reply.problem(429, "rate_limited");
+    assert!((1..=60).contains(&reply.header("retry-after").parse::<u32>().unwrap()));
+}
+
+/// How many requests are let through before the first is refused. Allowances refill meanwhile.
+#[track_caller]
+fn allowance(most: usize, send: impl Fn(usize) -> Reply) -> usize {
+    let refused = (0..most).map(|number| (number, send(number))).find(|(_, reply)| reply.status == 429);
+    let (allowed, reply) = refused.expect("no request was refused");
+    assert_limited(&reply);
+    allowed
+}
+
+#[test]
+fn requests_are_limited_by_address_unless_they_are_a_users() {
+    let server = Server::with(&[LIMITED, PROXIED]);
+    let (alice, flooder) = (server.user("alice"), from(&server, "2001:db8::1"));
+    // A bad token, another address in the same /64 and a forged hop buy no allowance of their own.
+    let disguised = |number| {
+        from(&server, &format!("198.51.100.{}, 2001:db8::{:x}, 192.0.2.9", number % 200, number % 999))
+    };
+    let allowed = allowance(20_000, |number| disguised(number).with_token("forged").get("/me"));
+    assert!(allowed >= 2000, "{allowed}");
+    assert!(allowance(1000, |_| flooder.get("/me")) < 1000);
+
+    for _ in 0..50 {
+        from(&alice, "2001:db8::1").get("/me").expect(200);
+        flooder.send_to_root("GET", "/healthz", b"").expect(200);
+        from(&server, "2001:db8:0:1::1").get("/me").problem(401, "unauthenticated");
+    }
+    assert_eq!(allowance(20, |_| alice.get("/me/export")), 10);
+}
+
+#[test]
+fn wrong_passwords_are_throttled_by_account_and_by_address() {
+    let server = Server::with(&[LIMITED, PROXIED]);
+    let alice = server.user("alice");
+    server.user("bob");
+    let [first, second, third] =
+        ["203.0.113.1", "203.0.113.2:4711", "203.0.113.3"].map(|address| from(&server, address));
+
+    // Every place that takes a password draws on one allowance, and guesses sent together gain nothing.
+    let hers = from(&alice, "203.0.113.1");
+    let change =
+        |password| hers.post("/me/password", &json!({"current_password": password, "new_password": WRONG}));
+    let leave = |password| hers.json("DELETE", "/me", &json!({"password": password}));
+    assert_eq!(
+        [change(WRONG), leave(WRONG), app::answer(&first, &[("password", WRONG)])].map(|reply| reply.status),
+        [403; 3]
+    );
+    let cores = thread::available_parallelism().unwrap().get();
+    let checked = thread::scope(|scope| {
+        let guesses =
+            Vec::from_iter((0..20 + cores).map(|_| scope.spawn(|| log_in(&first, "alice", WRONG).status)));
+        guesses.into_iter().map(|guess| guess.join().unwrap()).filter(|status| *status == 401).count()
+    });
+    assert!((7..=7 + cores).contains(&checked), "{checked}");
+    for reply in [log_in(&first, "alice", PASSWORD), change(PASSWORD), leave(PASSWORD)] {
+        assert_limited(&reply);
+    }
+    let page = app::answer(&first, &[]);
+    assert!(
+        page.status == 429
+            && page.text().contains("Too many wrong passwords")
+            && !page.header("retry-after").is_empty()
+    );
+
+    // One address cannot lock her out, but many together are stopped too.
+    log_in(&second, "alice", PASSWORD).expect(200);
+    allowance(13, |number| log_in(&from(&server, &format!("198.51.100.{number}")), "alice", WRONG));
+    assert_limited(&log_in(&third, "alice", PASSWORD));
+
+    // A name that nobody has is throttled just the same, and then the address is for every name.
+    assert_eq!(allowance(12, |_| log_in(&first, "nobody", WRONG)), 10);
+    log_in(&first, "bob", PASSWORD).expect(200);
+    allowance(15, |number| log_in(&first, &format!("user-{number}"), WRONG));
+    assert_limited(&log_in(&first, "bob", PASSWORD));
+    log_in(&third, "bob", PASSWORD).expect(200);
+}
+
+#[test]
+fn a_forwarded_address_counts_only_from_a_trusted_proxy_and_limits_can_be_lifted() {
+    let guess =
+        |server: &Server, number| log_in(&from(server, &format!("203.0.113.{number}")), "nobody", WRONG);
+    let server = Server::with(&[LIMITED]);
+    assert_eq!(allowance(12, |number| guess(&server, number)), 10);
+    let unlimited = Server::start();
+    assert!((0..12).all(|_| guess(&unlimited, 1).status == 401));
+}
+
+#[test]
+fn a_client_that_never_finishes_its_headers_is_sent_away() {
+    let server = Server::start();
+    let whole = "GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n";
+    let connections = ["", whole].map(|earlier| {
+        let mut connection = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        connection.set_read_timeout(Some(Duration::from_secs(40))).unwrap();
+        write!(connection, "{earlier}GET /healthz HTTP/1.1\r\nHost: te").unwrap();
+        connection
+    });
+    for mut connection in connections {
+        let mut answers = String::new();
+        connection.read_to_string(&mut answers).unwrap();
+        assert!(answers.contains("HTTP/1.1 408"), "{answers}");
+    }
+}
