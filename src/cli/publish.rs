@@ -58,8 +58,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         .with_style(ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} {msg}")?)
         .with_finish(indicatif::ProgressFinish::AndClear);
     progress.enable_steady_tick(Duration::from_millis(100));
-    let tls = TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    #[expect(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, but keeps the build small and simple"
+    )]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
     let config = Agent::config_builder().http_status_as_error(false).max_redirects(0).tls_config(tls.build());
     let session = Session { agent: config.timeout_global(Some(TIMEOUT)).build().into(), arguments, progress };
     folders.iter().try_for_each(|folder| {

@@ -116,3 +116,31 @@ fn fan_work_is_private_at_first_and_what_is_shared_stays_whole() {
     alice.put(REEF, &stronger).expect(201);
     assert_eq!(alice.get(&format!("/cards/{KRAKEN}")).expect(200)["revision"], 2);
 }
+
+#[test]
+fn a_game_with_fan_cards_outlasts_their_withdrawal() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    alice.put(REEF, &json!([ship("Kraken")])).expect(201);
+    alice.put("/formats/reef", &reef_format("private")).expect(201);
+    let deck = save(&alice, with_kraken(&alice, "alice~reef"));
+    let seats = json!([{"deck": deck.strip_prefix("/decks/")}, {"deck": "ensign-wolf-pack"}]);
+    let start = |format| alice.post("/games", &json!({"system": "naval", "format": format, "seats": seats}));
+    start("ensign").problem(422, "deck_illegal");
+    let game = format!("/games/{}", start("alice~reef").expect(201)["id"].as_str().unwrap());
+    let view = alice.get(&format!("{game}?seat=0")).expect(200)["view"].take();
+
+    assert_eq!(alice.put(REEF, &json!([])).expect(200)["decks_made_illegal"], 1);
+    start("alice~reef").problem(422, "deck_illegal");
+    for path in [&deck, "/formats/reef", REEF] {
+        alice.delete(path).expect(204);
+    }
+    let server = server.restart();
+    let alice = alice.at(&server);
+    let state = alice.get(&format!("{game}?seat=0")).expect(200);
+    assert_eq!(state["view"], view);
+    let seat = &state["to_act"][0];
+    let actions = alice.get(&format!("{game}/actions?seat={seat}")).expect(200);
+    let next = json!({"version": actions["version"], "seat": seat, "action": actions["items"][0]});
+    alice.post(&format!("{game}/actions"), &next).expect(200);
+}

@@ -115,3 +115,15 @@ fn uploads_that_race_on_two_nodes_all_arrive() {
     });
     assert_eq!(second.get("/systems/tidewater/changes?since=3").items().len(), 6);
 }
+
+#[test]
+fn a_workbook_is_known_by_its_bytes() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    let types = json!({"types": {"unit": "main", "support_craft": "main"}});
+    alice.put("/systems/tidewater", &with(definition(), types)).expect(201);
+    let workbook = include_bytes!("../../../crates/rules/tests/fixtures/cards.xlsx");
+    let report = alice.header("Content-Type", "text/csv").send("PUT", CORE_SET, workbook).expect(201);
+    assert_eq!(report["added"], json!(["tidewater.ace-pilot", "tidewater.cafe"]));
+    assert!(report["warnings"][0]["message"].as_str().unwrap().contains("`Notes`"));
+}
