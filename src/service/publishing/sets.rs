@@ -41,9 +41,9 @@ pub(super) fn check_hiding(connection: &mut Connection, snapshot: &Snapshot, set
 }
 
 fn existing(publisher: &Publisher, edition: &Edition, id: &str) -> Result<String> {
-    let id = publisher.set_id(edition, id).or_else(|error| match error.code {
-        "invalid_field" => Err(Error::not_found("set")),
-        _ => Err(error),
+    let id = publisher.set_id(edition, id).map_err(|error| match error.code {
+        "invalid_field" => Error::not_found("set"),
+        _ => error,
     })?;
     edition.catalogue().set(&id).map(|set| set.id.clone()).ok_or_else(|| Error::not_found("set"))
 }

@@ -41,7 +41,7 @@ fn three_requests_give_a_searchable_catalogue_with_enforced_rules() {
     assert_eq!(pearl["revision"], 1);
     assert_eq!(server.get("/systems/tidewater/sets").each("name"), ["core", "Promos 2027"]);
 
-    let cases: [(&[(&str, u32)], &[&str]); 6] = [
+    let cases: [(&[_], &[&str]); 6] = [
         (&[("sprat-shoal", 9), ("kraken", 1), ("deja-vu-mk-ii-again", 3), ("pearl", 5)], &[]),
         (&[("kraken", 2)], &["copy_limit"]),
         (&[("ysolde-young", 2), ("ysolde-drowned", 2)], &["copy_limit"]),

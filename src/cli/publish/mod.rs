@@ -1,33 +1,25 @@
 //! `quarterdeck publish`: a designer's folder goes to a server through the public API.
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+mod folder;
+mod remote;
+
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::Result;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use quarterdeck_rules::bundle::{Bundle, SetFile};
 use quarterdeck_rules::catalogue::System;
-use quarterdeck_rules::interchange::sheet::{self, CellFault, SheetError, Target};
-use quarterdeck_rules::json::FieldError;
+use quarterdeck_rules::interchange::sheet::CellFault;
 use serde_json::{Value, json};
-use ureq::Agent;
-use ureq::http::Request;
-use ureq::tls::TlsConfig;
 use url::Url;
 
+use self::folder::{Folder, system_folders};
+use self::remote::{Answer, Remote};
 use super::print;
-use crate::api::PREFIX;
 use crate::auth::Secret;
-
-/// How often a request is sent to a server that asks for patience, and the longest wait between tries.
-const TRIES: usize = 5;
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
-const TIMEOUT: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -58,99 +50,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         .with_style(ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} {msg}")?)
         .with_finish(indicatif::ProgressFinish::AndClear);
     progress.enable_steady_tick(Duration::from_millis(100));
-    #[expect(
-        deprecated,
-        reason = "ring lacks post-quantum key exchange, but keeps the build small and simple"
-    )]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
-    let config = Agent::config_builder().http_status_as_error(false).max_redirects(0).tls_config(tls.build());
-    let session = Session { agent: config.timeout_global(Some(TIMEOUT)).build().into(), arguments, progress };
+    let session = Session { remote: Remote::new(&arguments.url, &arguments.token), arguments, progress };
     folders.iter().try_for_each(|folder| {
         if arguments.dry_run { session.rehearse(folder) } else { session.publish(folder) }
     })?;
     session.progress.finish_and_clear();
     print(if arguments.dry_run { "This was a dry run: nothing was stored.\n" } else { "Published.\n" })
-}
-
-/// What a folder holds, but for hidden files and the lock files of open workbooks.
-fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let listed = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let listed = listed.with_context(|| format!("cannot read {}", folder.display()))?.into_iter();
-    let named = listed.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
-    let mut entries: Vec<_> = named.filter(|(name, _)| !name.starts_with(['.', '~'])).collect();
-    entries.sort();
-    Ok(entries)
-}
-
-fn system_folders(root: &Path) -> Result<Vec<PathBuf>> {
-    let is_system =
-        |folder: &Path| ["system.json", "sets", "formats"].iter().any(|part| folder.join(part).exists());
-    if is_system(root) {
-        return Ok(vec![root.canonicalize()?]);
-    }
-    let folders: Vec<_> =
-        entries(root)?.into_iter().map(|(_, path)| path).filter(|path| is_system(path)).collect();
-    ensure!(
-        !folders.is_empty(),
-        "{} has no system.json, sets/ or formats/, nor has any folder in it",
-        root.display()
-    );
-    Ok(folders)
-}
-
-struct Folder {
-    bundle: Bundle,
-    /// Definitions are sent as they were written, so that a field that they omit keeps its value.
-    files: BTreeMap<String, Vec<u8>>,
-}
-
-impl Folder {
-    fn read(path: &Path) -> Result<Self> {
-        let mut paths =
-            Vec::from(["system.json", "sets.json"].map(|name| (name.to_owned(), path.join(name))));
-        for part in ["sets", "formats"].into_iter().filter(|part| path.join(part).is_dir()) {
-            paths.extend(
-                entries(&path.join(part))?.into_iter().map(|(name, file)| (format!("{part}/{name}"), file)),
-            );
-        }
-        let files = paths.into_iter().filter(|(_, file)| file.is_file()).map(|(name, file)| {
-            Ok((name, fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?))
-        });
-        let mut files = files.collect::<Result<BTreeMap<_, _>>>()?;
-        let bundle = Bundle::read(&path.file_name().unwrap_or_default().to_string_lossy(), files.clone())?;
-        files.retain(|name, _| !name.starts_with("sets/"));
-        check(&bundle)?;
-        Ok(Self { bundle, files })
-    }
-}
-
-/// Finds whatever can be found without the server.
-fn check(bundle: &Bundle) -> Result<()> {
-    let id = &bundle.id;
-    for (index, set) in bundle.sets.iter().enumerate() {
-        ensure!(
-            bundle.sets[..index].iter().all(|other| other.id != set.id),
-            "{id}/sets/{} has two sheets",
-            set.id
-        );
-    }
-    if let Some((format, spec)) = bundle.formats.iter().find(|(_, spec)| spec.system != *id) {
-        bail!(
-            "{id}/formats/{format}.json is of the system `{}`; name the folder for its system",
-            spec.system
-        );
-    }
-    let Some(system) = &bundle.system else { return Ok(()) };
-    let faults = system.faults();
-    ensure!(faults.is_empty(), "{id}/system.json is at fault:{}", indented(&faults));
-    for set in &bundle.sets {
-        match sheet::read(&set.sheet, Target { system_id: id, system, author: None }) {
-            Err(SheetError::Cells(cells)) => bail!("{id}/sets/{} has bad cells:{}", set.id, indented(&cells)),
-            read => read.with_context(|| format!("{id}/sets/{}", set.id))?,
-        };
-    }
-    Ok(())
 }
 
 /// One line each. A sheet's text must not be able to drive the terminal.
@@ -163,28 +68,9 @@ fn list_in<T: serde::de::DeserializeOwned>(answer: &Value, field: &str) -> Vec<T
 }
 
 struct Session<'a> {
-    agent: Agent,
+    remote: Remote<'a>,
     arguments: &'a Arguments,
     progress: ProgressBar,
-}
-
-struct Answer {
-    status: u16,
-    body: Value,
-}
-
-impl Answer {
-    fn accepted(self, what: &str) -> Result<Value> {
-        let (cells, errors) =
-            (list_in::<CellFault>(&self.body, "cells"), list_in::<FieldError>(&self.body, "errors"));
-        let detail = self.body["detail"].as_str().unwrap_or("The answer is not Quarterdeck's. Check --url.");
-        Err(match self.status {
-            200..300 if self.body.is_object() => return Ok(self.body),
-            _ if !cells.is_empty() => anyhow!("{what} has bad cells:{}", indented(&cells)),
-            _ if errors.len() > 1 => anyhow!("{what} is at fault:{}", indented(&errors)),
-            status => anyhow!("{what} was refused ({status}):{}", indented(&[detail])),
-        })
-    }
 }
 
 impl Session<'_> {
@@ -290,44 +176,8 @@ impl Session<'_> {
         self.progress.suspend(|| print(&format!("{line}\n"))).map(drop)
     }
 
-    /// Every request here can be repeated safely.
     fn send(&self, method: &str, path: &[&str], query: &[(&str, &str)], body: &[u8]) -> Result<Answer> {
-        let mut url = self.arguments.url.clone();
-        let mut segments =
-            url.path_segments_mut().map_err(|()| anyhow!("--url must start with http:// or https://"))?;
-        segments.pop_if_empty().extend(PREFIX.split('/').skip(1)).extend(path);
-        drop(segments);
-        url.set_query(
-            Some(&serde_urlencoded::to_string(query)?).filter(|query| !query.is_empty()).map(String::as_str),
-        );
         self.progress.set_message(path.join("/"));
-        let mut tries = 0;
-        loop {
-            let request = Request::builder().method(method).uri(url.as_str());
-            let request =
-                request.header("Authorization", format!("Bearer {}", self.arguments.token.expose())).header(
-                    "Content-Type",
-                    if path.len() > 2 { "application/octet-stream" } else { "application/json" },
-                );
-            let sent = if method == "GET" {
-                self.agent.run(request.body(())?)
-            } else {
-                self.agent.run(request.body(body)?)
-            };
-            let mut response =
-                sent.with_context(|| format!("no answer from {}", url.origin().ascii_serialization()))?;
-            tries += 1;
-            match response.headers().get("retry-after").and_then(|wait| wait.to_str().ok()?.parse().ok()) {
-                Some(seconds) if tries < TRIES => {
-                    std::thread::sleep(Duration::from_secs(seconds).min(LONGEST_WAIT))
-                }
-                _ => {
-                    let body =
-                        response.body_mut().with_config().limit(sheet::MAX_BYTES as u64).read_to_vec()?;
-                    let body = serde_json::from_slice(&body).unwrap_or_default();
-                    return Ok(Answer { status: response.status().as_u16(), body });
-                }
-            }
-        }
+        self.remote.send(method, path, query, body)
     }
 }
