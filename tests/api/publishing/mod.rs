@@ -5,6 +5,7 @@ mod conveniences;
 mod errata;
 mod fans;
 mod journey;
+mod leaving;
 mod ownership;
 mod refusals;
 
