@@ -8,7 +8,7 @@ import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 BINARY = os.environ.get("QUARTERDECK_BIN", str(Path(__file__).parents[1] / "target/release/quarterdeck"))
 
@@ -46,7 +46,7 @@ class Server:
         assert self.process.stdout
         self.address = self.process.stdout.readline().decode().strip().rsplit("//")[1]
 
-    def __enter__(self) -> "Server":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

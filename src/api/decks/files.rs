@@ -49,9 +49,8 @@ struct ImportedDeck {
 ///
 /// Plain text, CSV, JSON, a Cockatrice deck or a deck code, told apart by content. Nothing is stored.
 #[utoipa::path(tag = "workshop", security((), ("bearer" = ["catalogue:read"])), params(ImportParams),
-    request_body(description = "The file, of at most 2 MiB.", content(
-        (String = "text/plain", example = "3 Harbor Sloop"),
-        (inline(Binary) = "application/octet-stream"),
+    request_body(description = "The file, of at most 2 MiB. Any `Content-Type` will do.", content(
+        (inline(Binary) = "application/octet-stream", example = "3 Harbor Sloop"),
     )),
     responses(
         (status = 200, description = "What was understood, and what was not.", body = ImportedDeck),
@@ -130,7 +129,7 @@ fn export(deck: &Exported, kind: ExportKind, judge: &Judge, url: &PublicUrl) -> 
 #[utoipa::path(tag = "workshop", security((), ("bearer" = ["catalogue:read"])), params(ExportParams), request_body = ListToExport,
     responses(
         (status = 200, description = "The file.", content(
-            (inline(Binary) = "application/octet-stream"), ("text/plain"), ("text/csv"), ("application/json"), ("application/xml"),
+            (inline(Binary) = "application/octet-stream"), ("application/*"), ("text/*"),
         )),
         (status = 422, description = "`invalid_field` or `unknown_format`; for `tts`, `unknown_card` or `deck_too_large`"),
     ),
@@ -160,7 +159,7 @@ async fn export_list(
     params(("id" = String, Path, example = "ensign-iron-wall"), ExportParams),
     responses(
         (status = 200, description = "The file.", content(
-            (inline(Binary) = "application/octet-stream"), ("text/plain"), ("text/csv"), ("application/json"), ("application/xml"),
+            (inline(Binary) = "application/octet-stream"), ("application/*"), ("text/*"),
         )),
         (status = 422, description = "`deck_too_large`, for `tts`"),
     ),

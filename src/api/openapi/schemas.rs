@@ -1,4 +1,4 @@
-//! Rewrites what `serde(flatten)` generates into the plain objects that client generators handle best.
+//! Rewrites generated schemas into the forms that client generators handle best.
 
 use serde_json::{Map, Value};
 
@@ -8,6 +8,7 @@ pub(super) fn simplify(value: &mut Value) {
         Value::Object(schema) => {
             schema.values_mut().for_each(simplify);
             merge_all_of(schema);
+            describe_defaults(schema);
         }
         _ => {}
     }
@@ -29,4 +30,16 @@ fn merge_all_of(schema: &mut Map<String, Value>) {
         ("properties".into(), properties.into()),
         ("required".into(), required.into()),
     ]);
+}
+
+/// openapi-typescript makes a property that has a `default` required, so the description states it instead.
+fn describe_defaults(schema: &mut Map<String, Value>) {
+    let properties = schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten();
+    for property in properties.filter_map(|(_, property)| property.as_object_mut()) {
+        if let Some(default) = property.remove("default").filter(|default| !default.is_null()) {
+            let description = property.get("description").and_then(Value::as_str).unwrap_or_default();
+            let description = format!("{description} The default is `{default}`.");
+            property.insert("description".to_owned(), description.trim().into());
+        }
+    }
 }

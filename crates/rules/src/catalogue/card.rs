@@ -100,6 +100,9 @@ impl fmt::Display for Value {
     }
 }
 
+/// utoipa takes any type called `Value` for arbitrary JSON.
+type AttributeValue = Value;
+
 /// What one revision of a card says.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[schema(as = CardFace)]
@@ -111,6 +114,7 @@ pub struct Face {
     /// The rules text. In a playable system it is derived from `effects`.
     pub text: String,
     /// The system's attributes. One that the card lacks is left out.
+    #[schema(value_type = BTreeMap<String, AttributeValue>)]
     pub attributes: BTreeMap<String, Value>,
     /// What the card does, in the effect vocabulary of its system. Playable systems only.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,0 +1,50 @@
+//! Plays a game with offered actions, some of them altered, from any seat.
+#![no_main]
+
+use std::sync::{Arc, LazyLock};
+
+use quarterdeck_fuzz::SYSTEMS;
+use quarterdeck_rules::engine::{Prepared, Rejection, Seat, Seeded};
+use quarterdeck_rules::games;
+use serde_json::{Value, json};
+
+static GAMES: LazyLock<Vec<Arc<dyn Prepared>>> = LazyLock::new(|| {
+    let prepared = games::referees().zip(SYSTEMS.iter()).map(|(referee, (bundle, snapshot))| {
+        let format = referee.formats().last().copied();
+        let judge = || snapshot.judge(format.unwrap(), None, Default::default()).unwrap();
+        let decks: Vec<_> =
+            bundle.decks.values().take(2).map(|deck| judge().admit(&deck.cards).unwrap()).collect();
+        referee.prepare(&snapshot.table(2, format), &Value::Null, &decks).unwrap()
+    });
+    prepared.collect()
+});
+
+fn leaves(value: &mut Value) -> Vec<&mut Value> {
+    match value {
+        Value::Array(items) => items.iter_mut().flat_map(leaves).collect(),
+        Value::Object(fields) => fields.values_mut().flat_map(leaves).collect(),
+        leaf => vec![leaf],
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|input: (u8, Vec<(u8, Option<(u8, u8, i64, u8)>)>)| {
+    let (game, steps) = input;
+    let chance = &mut Seeded::new(game.into());
+    let mut position = Arc::clone(&GAMES[usize::from(game) % GAMES.len()]).start(chance).unwrap().position;
+    for (choice, alteration) in steps {
+        let Some(mut seat) = position.to_act().first() else { return };
+        let mut offered: Vec<Value> = serde_json::from_str(position.actions(seat).unwrap().get()).unwrap();
+        let mut action = offered.swap_remove(usize::from(choice) % offered.len());
+        if let Some((other, leaf, number, shift)) = alteration {
+            let mut leaves = leaves(&mut action);
+            let count = leaves.len();
+            *leaves[usize::from(leaf) % count] = json!(number >> (shift % 64));
+            seat = Seat(other % 2);
+        }
+        match position.play(seat, &action, chance) {
+            Ok(played) => position = played.position,
+            Err(rejection) => assert!(alteration.is_some() && !matches!(rejection, Rejection::Corrupt(_))),
+        }
+        position.view(Some(seat)).unwrap();
+    }
+});
