@@ -1,7 +1,9 @@
 //! States once what holds for many operations: their common errors, headers and security.
 
 use serde_json::{Map, Value, json};
+use utoipa::PartialSchema;
 
+use crate::api::http::Binary;
 use crate::auth::Scope;
 
 pub(super) fn apply(document: &mut Value) {
@@ -14,6 +16,7 @@ pub(super) fn apply(document: &mut Value) {
             add_oauth(operation);
             describe_parameters(operation);
             add_headers(operation);
+            offer_files_as_bytes(operation);
             // OAuth's own endpoints answer by their RFCs.
             if !path.starts_with("/oauth/") {
                 add_errors(path, operation);
@@ -104,6 +107,16 @@ fn add_headers(operation: &mut Value) {
         } else if is_cached && status == "200" {
             response["headers"]["ETag"] = header("For `If-None-Match`.");
         }
+    }
+}
+
+/// openapi-python-client drops a response of a media type that it does not know.
+fn offer_files_as_bytes(operation: &mut Value) {
+    let is_unknown = |media_type: &String| media_type.starts_with("image/") || media_type == "application/xml";
+    if let Some(content) = operation.pointer_mut("/responses/200/content").and_then(Value::as_object_mut)
+        && content.keys().all(is_unknown)
+    {
+        content.insert("application/octet-stream".to_owned(), json!({"schema": Binary::schema()}));
     }
 }
 
