@@ -133,7 +133,7 @@ struct SheetParams {
     params(("id" = String, Path, example = "naval"), ("set" = String, Path, example = "core"), SheetParams),
     responses(
         (status = 200, description = "The sheet.", content(
-            (inline(Binary) = "application/octet-stream"), ("text/csv"), ("application/json"),
+            (inline(Binary) = "application/octet-stream"), ("application/*"), ("text/*"),
         )),
         (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
     ),

@@ -112,7 +112,8 @@ fn add_headers(operation: &mut Value) {
 
 /// openapi-python-client drops a response of a media type that it does not know.
 fn offer_files_as_bytes(operation: &mut Value) {
-    let is_unknown = |media_type: &String| media_type.starts_with("image/") || media_type == "application/xml";
+    let is_unknown =
+        |media_type: &String| media_type.starts_with("image/") || media_type == "application/xml";
     if let Some(content) = operation.pointer_mut("/responses/200/content").and_then(Value::as_object_mut)
         && content.keys().all(is_unknown)
     {

@@ -9,7 +9,9 @@ pub(super) fn simplify(value: &mut Value) {
             schema.values_mut().for_each(simplify);
             merge_all_of(schema);
             describe_defaults(schema);
-            if let Some([Value::Object(only)]) = schema.get("anyOf").and_then(Value::as_array).cloned().as_deref() {
+            if let Some([Value::Object(only)]) =
+                schema.get("anyOf").and_then(Value::as_array).cloned().as_deref()
+            {
                 schema.remove("anyOf");
                 schema.extend(only.clone());
             }

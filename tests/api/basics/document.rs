@@ -1,16 +1,20 @@
 //! The OpenAPI document.
 
 use std::collections::HashSet;
+use std::fs;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
 use crate::harness::{Server, quarterdeck};
 
-const COMMITTED: &str = include_str!("../../../openapi/openapi.json");
+static COMMITTED: LazyLock<String> = LazyLock::new(|| {
+    fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/openapi/openapi.json")).unwrap()
+});
 
 /// Each operation, with its method and path.
 fn operations() -> Vec<(String, String, Value)> {
-    let document: Value = serde_json::from_str(COMMITTED).unwrap();
+    let document: Value = serde_json::from_str(&COMMITTED).unwrap();
     let paths = document["paths"].as_object().unwrap().iter();
     let of_path = |(path, methods): (&String, &Value)| {
         let methods = methods.as_object().unwrap().iter();
@@ -22,7 +26,7 @@ fn operations() -> Vec<(String, String, Value)> {
 }
 
 fn example(described: &Value) -> Option<Value> {
-    let document: Value = serde_json::from_str(COMMITTED).unwrap();
+    let document: Value = serde_json::from_str(&COMMITTED).unwrap();
     let schema = described["schema"]["oneOf"]
         .as_array()
         .and_then(|options| options.iter().find(|option| option["$ref"].is_string()));
@@ -38,9 +42,9 @@ fn text(value: &Value) -> String {
 #[test]
 fn the_committed_document_is_the_one_that_is_printed_and_served() {
     let printed = String::from_utf8(quarterdeck().arg("openapi").output().unwrap().stdout).unwrap();
-    assert!(printed == COMMITTED, "run `cargo run -- openapi > openapi/openapi.json`");
+    assert!(printed == *COMMITTED, "run `cargo run -- openapi > openapi/openapi.json`");
     let server = Server::start();
-    assert!(server.send_to_root("GET", "/openapi.json", b"").text() == COMMITTED);
+    assert!(server.send_to_root("GET", "/openapi.json", b"").text() == *COMMITTED);
 
     assert_eq!(server.send_to_root("GET", "/docs", b"").header("location"), "/docs/");
     let page = server.send_to_root("GET", "/docs/", b"").text();

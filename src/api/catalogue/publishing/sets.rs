@@ -47,8 +47,7 @@ struct UploadParams {
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])),
     params(("id" = String, Path, example = "tidewater"), ("set" = String, Path, example = "core"), UploadParams),
     request_body(description = "CSV, TSV, XLSX or a JSON array of flat objects, told apart by content; at most 64 MiB.", content(
-        (inline(Binary) = "application/octet-stream"),
-        (String = "text/csv", example = "name,type,cost\nReef Guard,unit,2\n"),
+        (inline(Binary) = "application/octet-stream", example = "name,type,cost\nReef Guard,unit,2\n"),
     )),
     responses(
         (status = 200, description = "The set was replaced, or this was a dry run.", body = Report),
