@@ -1,18 +1,16 @@
 //! `quarterdeck admin`.
 
-use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::ensure;
 use clap::{Args, Subcommand, ValueEnum};
 
 use crate::error::Result;
 use crate::ids::{DeckId, Username};
-use crate::service::admin;
 use crate::service::publishing::{self, Published};
+use crate::service::{admin, games};
 use crate::settings::DatabaseSettings;
 use crate::store::games::GameId;
-use crate::store::{Database, Tx};
+use crate::store::{Database, Tx, integrity};
 
 #[derive(Args)]
 #[command(mut_arg("database_url", |argument| argument.global(true)))]
@@ -25,6 +23,14 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Check that everything stored is whole. Exits 1 if it is not
+    Check,
+    #[command(flatten)]
+    Change(Change),
+}
+
+#[derive(Subcommand)]
+enum Change {
     /// Make a user an administrator, who may publish under `--publishers admins`
     Promote(User),
     /// Make an administrator an ordinary user
@@ -61,19 +67,21 @@ enum Shared {
 
 pub fn run(Arguments { database, command }: Arguments) -> anyhow::Result<ExitCode> {
     let url = database.database_url.expose();
-    // Opening would create it, and leave an empty database wherever the command was run.
-    if let Some(path) = url.strip_prefix("sqlite://") {
-        ensure!(
-            Path::new(path).exists(),
-            "there is no database at {path}; set --database-url or DATABASE_URL"
-        );
-    }
-    let database = Database::open(url)?;
-    let report = actix_web::rt::System::new().block_on(database.write(|tx| command.apply(tx)))?;
+    let Command::Change(change) = command else { return check(url) };
+    let database = Database::open_existing(url)?;
+    let report = actix_web::rt::System::new().block_on(database.write(|tx| change.apply(tx)))?;
     super::print(&format!("{report}\n"))
 }
 
-impl Command {
+fn check(url: &str) -> anyhow::Result<ExitCode> {
+    let findings = integrity::check(url, games::check)?;
+    if findings.is_empty() {
+        return super::print("Everything stored is whole.\n");
+    }
+    super::print(&(findings.join("\n") + "\n")).map(|_| ExitCode::FAILURE)
+}
+
+impl Change {
     /// Does it, and says what was done.
     fn apply(self, tx: &mut Tx) -> Result<String> {
         match self {

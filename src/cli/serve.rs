@@ -12,7 +12,9 @@ use crate::settings::{LogFormat, Settings};
 pub fn run(settings: Settings) -> anyhow::Result<ExitCode> {
     let filter = EnvFilter::try_from_env("QUARTERDECK_LOG")
         .unwrap_or_else(|_| EnvFilter::new("warn,quarterdeck=info"));
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+    // Reporting a failure to log would panic when the disk that holds the log is full.
+    let log = tracing_subscriber::fmt().log_internal_errors(false);
+    let log = log.with_env_filter(filter).with_writer(std::io::stderr);
     match settings.log_format {
         LogFormat::Text => log.with_ansi(std::io::stderr().is_terminal()).init(),
         LogFormat::Json => log.json().flatten_event(true).init(),

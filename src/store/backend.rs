@@ -55,10 +55,12 @@ impl Location {
         }
     }
 
-    /// For commands that must not make a SQLite file out of a mistyped path.
+    /// Where `open` would make a SQLite file, this refuses.
     pub fn open_existing(&self) -> anyhow::Result<Connection> {
         match self {
-            Self::Sqlite(path) if !path.exists() => bail!("there is no database at {}", path.display()),
+            Self::Sqlite(path) if !path.exists() => {
+                bail!("there is no database at {}; set --database-url or DATABASE_URL", path.display())
+            }
             _ => Ok(self.open()?),
         }
     }

@@ -75,6 +75,11 @@ impl Database {
         }
     }
 
+    /// For commands that must not make a SQLite file out of a mistyped path.
+    pub fn open_existing(url: &str) -> anyhow::Result<Self> {
+        Location::parse(url)?.open_existing().and_then(|_| Self::open(url))
+    }
+
     /// Calls `listener` after each commit, on any node, and before the writer on this one is answered.
     /// It must not block.
     pub fn on_change(&self, listener: impl Fn(&Change) + Send + Sync + 'static) {
