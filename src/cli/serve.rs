@@ -9,9 +9,11 @@ use crate::api;
 use crate::service::Node;
 use crate::settings::{LogFormat, Settings};
 
+/// `simplecss` would warn of the fonts in every card picture, which are loaded in another way.
+const DEFAULT_LOG: &str = "warn,quarterdeck=info,simplecss=error";
+
 pub fn run(settings: Settings) -> anyhow::Result<ExitCode> {
-    let filter = EnvFilter::try_from_env("QUARTERDECK_LOG")
-        .unwrap_or_else(|_| EnvFilter::new("warn,quarterdeck=info"));
+    let filter = EnvFilter::try_from_env("QUARTERDECK_LOG").unwrap_or_else(|_| EnvFilter::new(DEFAULT_LOG));
     // Reporting a failure to log would panic when the disk that holds the log is full.
     let log = tracing_subscriber::fmt().log_internal_errors(false);
     let log = log.with_env_filter(filter).with_writer(std::io::stderr);

@@ -1,5 +1,6 @@
 //! Accounts, the access that they give to others, and the guards around them.
 
+mod access;
 mod admin;
 mod app;
 mod consent;
