@@ -42,7 +42,12 @@ enum Change {
     /// End a suspension
     Reinstate(User),
     /// Take something out of public view
-    TakeDown { kind: Shared, id: String },
+    TakeDown {
+        /// What it is
+        kind: Shared,
+        /// Its id, as in the API
+        id: String,
+    },
 }
 
 #[derive(Args)]

@@ -102,12 +102,14 @@ enum Mode {
     Look,
 }
 
+type Allowances = RateLimiter<(usize, Mode), Slots, MonotonicClock, NoOpMiddleware<Instant>>;
+
 struct Limiter {
     /// A plural noun, for the refusal.
     of: &'static str,
     hasher: RandomState,
     /// `None` while limits are off.
-    allowances: Option<RateLimiter<(usize, Mode), Slots, MonotonicClock, NoOpMiddleware<Instant>>>,
+    allowances: Option<Allowances>,
 }
 
 impl Limiter {

@@ -58,8 +58,8 @@ impl Consent<'_> {
 <button type="submit" name="decision" value="deny" formnovalidate>Deny</button>
 </div>
 </form>
-<p class="note">Quarterdeck has not reviewed this app. It never sees your password, and you can revoke its access
-from your account at any time.</p>"#
+<p class="note">Quarterdeck has not reviewed this app. The app never sees your password, and you can revoke its
+access from your account at any time.</p>"#
         );
         let mut response = guarded(status);
         if let Some(wait) = failure.and_then(|failure| failure.retry_after) {
