@@ -20,8 +20,8 @@ use crate::store::{Change, Database};
 /// Streams and held requests, on one node.
 const MAX_LISTENERS: usize = 20_000;
 const MAX_LISTENERS_OF_A_USER: usize = 100;
-/// How many steps a room keeps for listeners that lag, and how many one read catches up.
-const BACKLOG: usize = 16;
+/// The most steps that a room keeps for listeners that lag, and that one read catches up.
+const BACKLOG: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Rooms(Mutex<Occupancy>);
@@ -123,7 +123,8 @@ impl Listener {
         if backlog.read_at < Some(count) {
             let count = *self.room.bell.borrow();
             let newest = current(node, &self.id).await?;
-            let oldest_kept = newest.step.version - BACKLOG as i32;
+            // A room keeps no more steps than it has listeners, which bounds the memory of each listener.
+            let oldest_kept = newest.step.version - self.room.bell.receiver_count().min(BACKLOG) as i32;
             let known = backlog.moments.back().map_or(newest.step.version - 1, |last| last.step.version);
             let fresh = between(node, known.max(oldest_kept), &newest, BACKLOG).await?;
             backlog.moments.retain(|moment| moment.step.version > oldest_kept);

@@ -64,7 +64,7 @@ pub(super) fn sit(
     user: &Username,
     deck: Option<Brought>,
 ) -> Result<Moment> {
-    tx.lock(id)?;
+    games::lock(tx, id)?;
     let (mut table, previous) = moment::head(tx, id)?;
     // Whoever came for an open seat is told that it has gone.
     let was_offered = table.places.iter().any(|place| place.was_open);
@@ -132,7 +132,7 @@ fn store(tx: &mut Tx, table: Table, step: Step) -> Result<Moment> {
 }
 
 pub(super) fn cancel(tx: &mut Tx, id: &GameId, user: &Username) -> Result<Moment> {
-    tx.lock(id)?;
+    games::lock(tx, id)?;
     let (table, previous) = moment::head(tx, id)?;
     if table.creator != *user {
         return Err(unless_hidden(&table, user, Error::forbidden("Only its creator can cancel a table.")));
@@ -145,7 +145,7 @@ pub(super) fn cancel(tx: &mut Tx, id: &GameId, user: &Username) -> Result<Moment
 
 /// A seat that was open opens again. One that was kept for the user cannot be filled, so the table closes.
 pub(super) fn leave(tx: &mut Tx, id: &GameId, user: &Username) -> Result<Moment> {
-    tx.lock(id)?;
+    games::lock(tx, id)?;
     let (mut table, previous) = moment::head(tx, id)?;
     let Some(seat) = table.invited_seat(user).or(table.seats_of(user).first()) else {
         return Err(unless_hidden(

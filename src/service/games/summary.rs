@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::ids::{DeckId, Username};
 use crate::service::Node;
 use crate::store::games::{
-    self, Brought, Filter, GameId, GameResult, Holder, Listed, Place, Progress, Shelf, Status, Table,
+    self, Brought, Filter, GameId, GameResult, Holder, ListKey, Listed, Place, Progress, Shelf, Status, Table,
 };
 use crate::time::Timestamp;
 
@@ -143,9 +143,9 @@ pub async fn list(
     user: Option<&Username>,
     shelves: Vec<Shelf>,
     filter: Filter,
-    after: Option<(Timestamp, GameId)>,
+    after: Option<ListKey>,
     limit: usize,
-) -> Result<(Vec<GameSummary>, Option<(Timestamp, GameId)>)> {
+) -> Result<(Vec<GameSummary>, Option<ListKey>)> {
     let found = node.database.read(move |connection| {
         let mut found = BTreeMap::new();
         for shelf in &shelves {

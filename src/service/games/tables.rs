@@ -106,7 +106,7 @@ pub async fn rematch(
     let own_deck = table.seats_of(&user).first().and_then(|seat| table.places[seat.index()].deck.clone());
     let edition = edition_of(node, &table).await?;
     let open_or_join = move |tx: &mut Tx, edition: &Edition| {
-        tx.lock(&id)?;
+        games::lock(tx, &id)?;
         match games::waiting_rematch(tx, &id)? {
             Some(waiting) => seating::sit(tx, edition, quotas, &waiting, &user, own_deck.clone()),
             None => seating::open(tx, edition, quotas, table.clone()),

@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{GameSummary, moment, progression, seating};
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
 use crate::service::Node;
 use crate::service::simulations::Simulation;
@@ -43,7 +43,7 @@ pub async fn export_for(node: &Node, user: &Username) -> Result<GamesExport> {
 pub fn forget(tx: &mut Tx, user: &Username) -> Result<()> {
     simulations::delete_all_of(tx, user)?;
     for id in games::ids_of(tx, user)? {
-        tx.lock(&id)?;
+        games::lock(tx, &id)?;
         if games::has_other_member(tx, &id, user)? {
             withdraw(tx, &id, user)
         } else {
@@ -54,7 +54,14 @@ pub fn forget(tx: &mut Tx, user: &Username) -> Result<()> {
 }
 
 fn withdraw(tx: &mut Tx, id: &GameId, user: &Username) -> Result<()> {
-    let (table, step) = moment::head(tx, id)?;
+    let (table, step) = match moment::head(tx, id) {
+        // One corrupt game must not keep an account from being deleted.
+        Err(error) if error.kind == Kind::Internal => {
+            tracing::error!(%error, game = %id, "a game cannot be left");
+            return Ok(());
+        }
+        head => head?,
+    };
     let seats = table.seats_of(user);
     match step.progress.status {
         Status::Waiting if table.creator == *user => drop(seating::cancel(tx, id, user)?),
@@ -65,11 +72,7 @@ fn withdraw(tx: &mut Tx, id: &GameId, user: &Username) -> Result<()> {
         Status::Active | Status::Finished => {}
     }
     let (mut table, step) = moment::head(tx, id)?;
-    for place in &mut table.places {
-        place
-            .deck
-            .take_if(|deck| deck.owner.as_ref() == Some(user) && step.progress.status == Status::Finished);
-    }
+    seats.iter().for_each(|seat| table.places[seat.index()].deck = None);
     games::save_seats(tx, &table, step.progress.status)
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use parking_lot::Mutex;
-use tokio::sync::Notify;
+use tokio::sync::{Notify, Semaphore};
 use tokio::time::MissedTickBehavior;
 
 use super::moment::current;
@@ -17,11 +17,11 @@ use super::{Moment, play};
 use crate::error::{Error, Kind, Result};
 use crate::service::Node;
 use crate::service::lane::Lane;
-use crate::store::games::{self, GameId, Move, OVERTAKEN};
+use crate::store::games::{self, GameId, Holder, Move, OVERTAKEN};
 use crate::time::Timestamp;
 
 const POLL: Duration = Duration::from_millis(500);
-const MOST_IN_ONE_POLL: usize = 128;
+const MOST_IN_ONE_POLL: usize = 1024;
 /// How long a game that cannot be played is left alone, so that it does not crowd out the others.
 const QUARANTINE: Duration = Duration::from_mins(5);
 
@@ -29,16 +29,24 @@ pub(super) struct Worker {
     woken: Mutex<HashSet<GameId>>,
     bell: Notify,
     thinking: Lane,
+    /// Games among bots alone take one place in the lane between them, so that no user waits behind them all.
+    unattended: Semaphore,
 }
 
 impl Worker {
     pub(super) fn new() -> Self {
-        Self { woken: Mutex::default(), bell: Notify::new(), thinking: Lane::new("bots") }
+        Self { woken: Mutex::default(), bell: Notify::new(), thinking: Lane::new("bots"), unattended: Semaphore::new(1) }
     }
 
     pub(super) fn wake(&self, id: GameId) {
         self.woken.lock().insert(id);
         self.bell.notify_one();
+    }
+
+    async fn think(&self, before: Arc<Moment>) -> Result<Moment> {
+        let is_attended = !before.table.seats_where(|holder| matches!(holder, Holder::User(_))).is_empty();
+        let _turn = if is_attended { None } else { self.unattended.acquire().await.ok() };
+        self.thinking.run(move || bot_move(&before)).await
     }
 }
 
@@ -104,8 +112,7 @@ async fn advance(node: &Node, id: &GameId) -> Result<()> {
     {
         return Ok(());
     }
-    let seen = Arc::clone(&before);
-    let after = node.games.worker.thinking.run(move || bot_move(&seen)).await?;
+    let after = node.games.worker.think(Arc::clone(&before)).await?;
     play::store(node, &before, after, None).await.map(drop)
 }
 

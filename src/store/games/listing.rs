@@ -26,6 +26,9 @@ pub struct Filter {
     pub has_open_seat: bool,
 }
 
+/// When a game was created, and its id.
+pub type ListKey = (Timestamp, GameId);
+
 /// A game as it stands, without its state.
 pub struct Listed {
     pub table: Table,
@@ -34,15 +37,14 @@ pub struct Listed {
     pub progress: Progress,
 }
 
-/// The creation time and id of each of up to `limit` games that come after `after`, with the game if it
-/// can be read.
+/// The key of each of up to `limit` games that come after `after`, with the game if it can be read.
 pub fn list(
     connection: &mut Connection,
     shelf: &Shelf,
     filter: &Filter,
-    after: Option<&(Timestamp, GameId)>,
+    after: Option<&ListKey>,
     limit: usize,
-) -> Result<Vec<((Timestamp, GameId), Result<Listed>)>> {
+) -> Result<Vec<(ListKey, Result<Listed>)>> {
     let newest =
         game_steps::table.on(game_steps::game_id.eq(games::id).and(game_steps::version.eq(games::version)));
     let whole = games::table.inner_join(game_tables::table).inner_join(newest);

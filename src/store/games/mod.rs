@@ -7,7 +7,7 @@ mod step;
 mod table;
 
 use diesel::prelude::*;
-pub use listing::{Filter, Listed, Shelf, count_held, ids_after, ids_of, list, waiting_rematch};
+pub use listing::{Filter, ListKey, Listed, Shelf, count_held, ids_after, ids_of, list, waiting_rematch};
 pub use record::{Score, record};
 use schema::{game_members, game_steps, game_tables, games};
 pub use step::{GameResult, Happening, Move, Progress, Standing, Status, Step, TableEvent};
@@ -66,6 +66,12 @@ impl StepRow {
 
 pub fn version(connection: &mut Connection, id: &GameId) -> Result<Option<i32>> {
     Ok(games::table.find(id).select(games::version).first(connection).optional()?)
+}
+
+/// Makes other writers of the game, moves included, wait for this transaction.
+pub fn lock(tx: &mut Tx, id: &GameId) -> Result<()> {
+    diesel::update(games::table.find(id)).set(games::version.eq(games::version)).execute(&mut **tx)?;
+    Ok(())
 }
 
 pub fn table(connection: &mut Connection, id: &GameId) -> Result<Option<Table>> {
