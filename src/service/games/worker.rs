@@ -35,7 +35,12 @@ pub(super) struct Worker {
 
 impl Worker {
     pub(super) fn new() -> Self {
-        Self { woken: Mutex::default(), bell: Notify::new(), thinking: Lane::new("bots"), unattended: Semaphore::new(1) }
+        Self {
+            woken: Mutex::default(),
+            bell: Notify::new(),
+            thinking: Lane::new("bots"),
+            unattended: Semaphore::new(1),
+        }
     }
 
     pub(super) fn wake(&self, id: GameId) {
