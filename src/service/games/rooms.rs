@@ -213,13 +213,19 @@ impl Feed {
         id: &GameId,
         after: Option<i32>,
     ) -> Result<Option<Self>> {
-        let moment = current(node, id).await?;
+        // A crowd that connects at once shares the room's read. Before a refusal it is read again,
+        // since the room may not yet have heard of a step that another node stored.
+        let mut listener = Listener::enter(node, id, &onlooker)?;
+        let (mut moment, _) = listener.look(node, 0).await?;
+        if onlooker.viewer(&moment).is_err() || after > Some(moment.step.version) {
+            listener.room.backlog.lock().await.read_at = None;
+            (moment, _) = listener.look(node, 0).await?;
+        }
         onlooker.viewer(&moment)?;
         let after = after.unwrap_or(moment.step.version - 1);
         if after > moment.step.version {
             return Ok(None);
         }
-        let listener = Listener::enter(node, id, &onlooker)?;
         Ok(Some(Self { listener, onlooker, after, catching_up: VecDeque::new() }))
     }
 

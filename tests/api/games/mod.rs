@@ -3,6 +3,7 @@
 mod clocks;
 mod command_line;
 mod durability;
+mod leaving;
 mod moves;
 mod pinning;
 mod schemas;
