@@ -6,6 +6,9 @@ import { icon } from "./ui/icons.js";
 import { signIn } from "./ui/sign-in.js";
 import { toastError } from "./ui/toast.js";
 
+const DECK_STYLES = ["cards/cards", "decks/decks"];
+const EDITOR_STYLES = [...DECK_STYLES, "editor/editor"];
+
 function showAccount() {
   const name = username();
   fill(
@@ -30,7 +33,15 @@ onUserChange(({ hasLeft }) => {
 showAccount();
 
 startRouter([
-  { path: "/", page: "pages/home", styles: ["pages/home"] },
+  { path: "/", page: "home/page", styles: ["home/home", "decks/decks"] },
+  { path: "/cards", page: "cards/catalogue-page", styles: ["cards/cards"] },
+  { path: "/cards/:id", page: "cards/card-page", styles: DECK_STYLES },
+  { path: "/decks", page: "decks/shelf-page", styles: DECK_STYLES },
+  { path: "/decks/:id", page: "decks/deck-page", styles: DECK_STYLES },
+  { path: "/decks/:id/print", page: "decks/print-page", styles: ["decks/print"] },
+  { path: "/build/print", page: "decks/print-page", styles: ["decks/print"] },
+  { path: "/build", page: "editor/page", styles: EDITOR_STYLES },
+  { path: "/decks/:id/edit", page: "editor/page", styles: EDITOR_STYLES, section: "/build" },
   { path: "/play", page: "play/lobby", styles: ["play/play"] },
   { path: "/games/:id", page: "play/game", styles: ["play/play"], section: "/play" },
   { path: "/playtest", page: "play/playtest", styles: ["play/play"], section: "/play" },

@@ -60,3 +60,25 @@ export const getCard = (id) => cached(`card ${id}`, () => api.get("/cards/{id}",
 
 /** @param {string} cardId */
 export const systemOf = (cardId) => cardId.slice(0, cardId.indexOf("."));
+
+/**
+ * Shares cards that were found some other way.
+ * @param {Card[]} cards
+ */
+export function rememberCards(cards) {
+  for (const card of cards) answers.set(`card ${card.id}`, Promise.resolve(card));
+}
+
+/**
+ * Cards by id, in one request for those that are not at hand. One that does not exist is left out.
+ * @param {string[]} ids
+ * @returns {Promise<Map<string, Card>>}
+ */
+export async function lookUpCards(ids) {
+  const wanted = [...new Set(ids)];
+  const missing = wanted.filter((id) => !answers.has(`card ${id}`));
+  const held = wanted.flatMap((id) => answers.get(`card ${id}`)?.catch(() => []) ?? []);
+  const fetched = await Promise.all(missing.map((id) => getCard(id)));
+  rememberCards(fetched);
+  return new Map([...fetched, ...(await Promise.all(held)).flat()].map((card) => [card.id, card]));
+}

@@ -132,14 +132,18 @@ export function segments(label, options, value, onChange) {
  */
 export function copyField(label, text) {
   const input = h("input.grow", { readonly: true, value: text, "aria-label": label });
-  const copy = async () => {
-    input.select();
+  return h("div.row", input, copyButton(input));
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement} source */
+export function copyButton(source) {
+  return button([icon("copy"), "Copy"], async () => {
+    source.select();
     try {
-      await navigator.clipboard.writeText(text);
+      await navigator.clipboard.writeText(source.value);
       toast("Copied.");
     } catch {
       toast("The browser would not copy it. It is selected for you to copy.", { tone: "bad" });
     }
-  };
-  return h("div.row", input, button([icon("copy"), "Copy"], copy));
+  });
 }

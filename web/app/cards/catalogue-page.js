@@ -1,0 +1,85 @@
+import { withQuery } from "../core/api.js";
+import { getSystem, listFormats, listSets, listSystems } from "../core/catalogue.js";
+import { h } from "../core/dom.js";
+import { navigate, setTitle, setUrl } from "../core/router.js";
+import { cardPicture } from "../ui/card-picture.js";
+import { field, select } from "../ui/controls.js";
+import { cardLine, cardUrl, costPip } from "./facts.js";
+import { Finder } from "./finder.js";
+
+/** @param {Visit} visit */
+export default async function cataloguePage({ query, signal }) {
+  const id = query.get("system") ?? "naval";
+  const [system, systems, sets, formats] = await Promise.all([
+    getSystem(id),
+    listSystems(),
+    listSets(id),
+    listFormats(id),
+  ]);
+  const { q = "", type = "", set = "", legal = "", sort = "", view } = Object.fromEntries(query);
+  setTitle(`${system.name} cards`);
+
+  /** @type {Finder} */
+  const finder = new Finder({
+    system,
+    signal,
+    start: { q, type, set, legal, sort, view: view === "list" ? view : "pictures" },
+    draw: (card, view) =>
+      h("li", view === "list" ? row(card, system) : h("a", { href: cardUrl(card.id) }, cardPicture(card))),
+    onShown: ({ view, ...search }) =>
+      setUrl(withQuery("/cards", { system: id, ...search, view: view === "list" ? view : null })),
+    filters: [
+      filter("Set", "Any set", sets, set, (set) => finder.change({ set })),
+      filter("Legal in", "Any format", formats, legal, (legal) => finder.change({ legal })),
+    ],
+  });
+  // An unlisted system is not among the others.
+  const choices = systems.some((other) => other.id === id) ? systems : [system, ...systems];
+  const games = select(
+    choices.map(({ id, name }) => [id, name]),
+    id,
+    (system) => navigate(withQuery("/cards", { system })),
+  );
+  return h(
+    "div.page",
+    h(
+      "header.page-head",
+      h("div.stack.tight", h("h1", `${system.name} cards`), h("p.prose.muted", system.description)),
+      field("Game", games),
+    ),
+    finder.element,
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {string} any
+ * @param {{ id: string, name: string }[]} choices
+ * @param {string} value
+ * @param {(value: string) => void} onChange
+ */
+function filter(label, any, choices, value, onChange) {
+  const all = [{ id: "", name: any }, ...choices];
+  if (!all.some(({ id }) => id === value)) all.push({ id: value, name: value });
+  return (
+    all.length > 1 &&
+    select(
+      all.map(({ id, name }) => [id, name]),
+      value,
+      onChange,
+      { "aria-label": label },
+    )
+  );
+}
+
+/**
+ * @param {Card} card
+ * @param {System} system
+ */
+function row(card, system) {
+  const name = h("a", { href: cardUrl(card.id) }, h("b", card.name));
+  return [
+    costPip(card, system),
+    h("div.grow", name, " ", h("small", cardLine(card, system)), h("p", card.text)),
+  ];
+}

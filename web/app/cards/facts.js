@@ -1,0 +1,86 @@
+// What a card says, in words.
+
+import { h } from "../core/dom.js";
+import { caption } from "../core/text.js";
+import { cardPicture } from "../ui/card-picture.js";
+import { openDialog } from "../ui/dialog.js";
+
+/** @typedef {Pick<Card, "name" | "type" | "text" | "attributes">} Face */
+
+/** @param {string} id */
+export const cardUrl = (id) => `/cards/${encodeURIComponent(id)}`;
+
+/** @param {Card["attributes"][string] | undefined} value */
+export function attributeText(value) {
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  return Array.isArray(value) ? value.join(", ") : String(value ?? "");
+}
+
+/** @param {System} system */
+export function integerAttributes(system) {
+  return Object.keys(system.attributes).filter((name) => system.attributes[name] === "integer");
+}
+
+/**
+ * The attribute that the API draws a deck's curve by.
+ * @param {System} system
+ */
+export function costAttribute(system) {
+  const integers = integerAttributes(system);
+  return ["rank", "cost"].find((name) => integers.includes(name)) ?? integers[0];
+}
+
+/**
+ * A card's cost in a roundel, or a blank of the same size.
+ * @param {Card | undefined} card
+ * @param {System} system
+ */
+export function costPip(card, system) {
+  const name = costAttribute(system) ?? "";
+  const value = attributeText(card?.attributes[name]);
+  return h("span.pip", { title: value && `${caption(name)} ${value}` }, value);
+}
+
+/**
+ * "Ship · movement 2 · attack 4"
+ * @param {Card} card
+ * @param {System} system
+ */
+export function cardLine(card, system) {
+  const shown = integerAttributes(system).filter(
+    (name) => name !== costAttribute(system) && Object.hasOwn(card.attributes, name),
+  );
+  return [
+    caption(card.type),
+    ...shown.map((name) => `${name.replaceAll("_", " ")} ${card.attributes[name]}`),
+  ].join(" · ");
+}
+
+/**
+ * @param {Face} card
+ * @param {System} system
+ */
+export function cardFacts({ text, attributes }, system) {
+  const names = Object.keys(system.attributes).filter(
+    (name) => name !== "flavor" && Object.hasOwn(attributes, name),
+  );
+  return [
+    text && h("p.prose.rules-text", text),
+    attributes.flavor !== undefined && h("p.prose.muted", h("i", attributeText(attributes.flavor))),
+    h(
+      "dl.facts",
+      names.map((name) => h("div", h("dt", caption(name)), h("dd", attributeText(attributes[name])))),
+    ),
+  ];
+}
+
+/**
+ * A close look, without leaving the page.
+ * @param {Card} card
+ * @param {System} system
+ */
+export function showCard(card, system) {
+  const link = h("a", { href: cardUrl(card.id) }, "Legality, revisions and decks");
+  const words = h("div.stack", h("p.eyebrow", caption(card.type)), cardFacts(card, system), link);
+  return openDialog(card.name, () => h("div.card-spread", cardPicture(card), words), { wide: true });
+}

@@ -1,0 +1,73 @@
+// Searching with typed text and filters together.
+
+import { api } from "../core/api.js";
+import { rememberCards } from "../core/catalogue.js";
+
+const PAGE_SIZE = 48;
+
+/**
+ * @typedef {object} Search
+ * @property {string} q What the user typed.
+ * @property {string} type
+ * @property {string} set
+ * @property {string} legal A format.
+ * @property {string} sort
+ */
+
+/**
+ * A term of the query language.
+ * @param {string} field
+ * @param {string} value
+ */
+export function term(field, value) {
+  return `${field}:${/^[\w.~-]+$/.test(value) ? value : JSON.stringify(value)}`;
+}
+
+/**
+ * Without case and accents, as the server compares names.
+ * @param {string} text
+ */
+export function fold(text) {
+  return text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[‘’]/g, "'").trim().toLowerCase();
+}
+
+/**
+ * The first page of a search, and a way to the others.
+ * @param {string} system
+ * @param {Search} search
+ * @param {AbortSignal} signal
+ */
+export async function searchCards(system, { q, type, set, legal, sort }, signal) {
+  /** @param {{ q: string, limit?: number, cursor?: string }} query */
+  const get = async (query) => {
+    const page = await api.get("/cards", { query: { system, sort, limit: PAGE_SIZE, ...query }, signal });
+    rememberCards(page.items);
+    return page;
+  };
+  const filters = Object.entries({ type, set, legal }).flatMap(([field, value]) =>
+    value ? term(field, value) : [],
+  );
+  const isMixed = filters.length > 0 && q.trim() !== "";
+  const whole = isMixed ? `(${q}) ${filters.join(" ")}` : filters.join(" ") || q;
+  // Only the text by itself can be taken for a pasted name, or give an error's true position.
+  const [alone, filtered] = await Promise.allSettled([
+    isMixed ? get({ q, limit: 1 }) : null,
+    get({ q: whole }),
+  ]);
+  if (alone.status === "rejected") throw alone.reason;
+  const named = alone.value?.items.find((card) => fold(card.name) === fold(q));
+  if (filtered.status === "rejected" && !named) throw filtered.reason;
+
+  /** @param {Schema<"CardPage">} page */
+  const withoutNamed = (page) => ({ ...page, items: page.items.filter((card) => card.id !== named?.id) });
+  const first = withoutNamed(
+    filtered.status === "fulfilled" ? filtered.value : { items: [], next_cursor: null, total: 0 },
+  );
+  const items = named ? [named, ...first.items] : first.items;
+  return {
+    items,
+    total: Math.max(first.total, items.length),
+    cursor: first.next_cursor,
+    more: async (/** @type {string} */ cursor) => withoutNamed(await get({ q: whole, cursor })),
+  };
+}

@@ -1,0 +1,203 @@
+import { showCard } from "../cards/facts.js";
+import { api, randomKey, withQuery } from "../core/api.js";
+import { getFormat, getSystem, lookUpCards } from "../core/catalogue.js";
+import { fill, h } from "../core/dom.js";
+import { navigate, reload, setTitle } from "../core/router.js";
+import { onUserChange, username } from "../core/session.js";
+import { ago, caption } from "../core/text.js";
+import { forgetDraft } from "../editor/draft.js";
+import { cardPicture } from "../ui/card-picture.js";
+import { button, iconButton, segments } from "../ui/controls.js";
+import { confirmAction } from "../ui/dialog.js";
+import { icon } from "../ui/icons.js";
+import { withAccount } from "../ui/sign-in.js";
+import { notice } from "../ui/states.js";
+import { toast } from "../ui/toast.js";
+import { showExport } from "./export.js";
+import { fetchDeck } from "./fetch.js";
+import { showHistory } from "./history.js";
+import { insights } from "./insights.js";
+import { idsOf } from "./list.js";
+import { showSharing } from "./share.js";
+import { culprits, pointAtLines, verdictReport } from "./verdict.js";
+import { arrange, gauge, lineLabel, typeGroups } from "./zones.js";
+
+/** @param {Visit} visit */
+export default async function deckPage({ params: { id = "" }, query, signal }) {
+  // Signing in may reveal the deck, or make it the user's own.
+  onUserChange(reload, signal);
+  const revision = Number(query.get("revision"));
+  const deck = await fetchDeck(id, { query, signal });
+  const [format, system, cards] = await Promise.all([
+    getFormat(deck.format),
+    getSystem(deck.system),
+    lookUpCards(idsOf(deck.cards)),
+  ]);
+  setTitle(deck.name);
+
+  const list = h("div.deck-sheet");
+  const faults = culprits(deck.verdict);
+  let view = "list";
+  /** @type {Schema<"ZoneCount">[]} */
+  let limits = [];
+  /** @param {import("./zones.js").Line} line */
+  const draw = (line) => {
+    const { face, card, count } = line;
+    const props = { "data-card": card, class: faults.has(card) && "at-fault", title: faults.get(card) };
+    if (view === "list" || !face) return h("li.line", props, h("b.count", count), lineLabel(line, system));
+    return h(
+      "li.stacked",
+      props,
+      h("button.bare", { onclick: () => showCard(face, system) }, cardPicture(face)),
+      h("b.copies", `×${count}`),
+    );
+  };
+  const show = () => {
+    const zones = arrange(deck.cards, cards, system).filter(({ count }) => count > 0);
+    const sections = zones.map(({ zone, count, groups }) =>
+      h(
+        "section",
+        gauge(
+          caption(zone),
+          count,
+          limits.find((limit) => limit.zone === zone),
+        ),
+        h("div", { class: `as-${view}` }, typeGroups(groups, draw, view === "list" ? "" : "card-pictures")),
+      ),
+    );
+    fill(list, sections.length ? sections : h("p.muted", "This deck has no cards yet."));
+  };
+  const charts = insights(system, signal, (stats) => {
+    if (limits.length) return;
+    limits = stats.zones;
+    show();
+  });
+  show();
+  charts.show({ format: deck.format, list: deck.cards, cards });
+  const views = segments(
+    "View",
+    [
+      ["list", "List"],
+      ["pictures", "Pictures"],
+    ],
+    view,
+    (chosen) => {
+      view = chosen;
+      show();
+    },
+  );
+  const verdict = h(
+    "section.stack.tight",
+    verdictReport(deck.verdict, format, (ids) => pointAtLines(list, ids)),
+  );
+  return h(
+    "div.page",
+    revision > 0 &&
+      notice("info", `This is revision ${revision}. `, h("a", { href: `/decks/${id}` }, "See the newest")),
+    heading(deck, format, system),
+    h("div.row.spread", actions(deck, format, revision), views),
+    h("div.deck-layout", h("div.panel", list), h("aside.panel.stack", verdict, charts.element)),
+  );
+}
+
+/**
+ * @param {Deck} deck
+ * @param {Format} format
+ * @param {System} system
+ */
+function heading({ name, description, tags, author, parent, visibility, updated_at }, format, system) {
+  const shelf = (/** @type {object} */ filter) => withQuery("/decks", filter);
+  return h(
+    "header.stack.tight",
+    h("p.eyebrow", `${system.name} · ${format.name}`),
+    h("h1", name),
+    h(
+      "p.row.muted",
+      h(
+        "span",
+        author
+          ? ["By ", h("a", { href: shelf({ author }) }, author), `, saved ${ago(updated_at)}`]
+          : "Starter deck",
+      ),
+      parent && h("a", { href: `/decks/${parent}` }, "Forked from another deck"),
+      visibility !== "public" && h("span.badge", caption(visibility)),
+      tags.map((tag) =>
+        h("a.badge.info", { href: shelf({ tag, shelf: visibility === "public" ? null : "mine" }) }, tag),
+      ),
+    ),
+    description && h("p.prose", description),
+  );
+}
+
+/**
+ * @param {Deck} deck
+ * @param {Format} format
+ * @param {number} revision 0 for the newest.
+ */
+function actions(deck, format, revision) {
+  const { id } = deck;
+  const isOwner = deck.author !== null && deck.author === username();
+  const fork = async () => {
+    const request = {
+      path: { id },
+      body: { revision: deck.revision },
+      headers: { "Idempotency-Key": randomKey() },
+    };
+    const copy = await withAccount({ reason: "A fork is saved with your account." }, () =>
+      api.post("/decks/{id}/fork", request),
+    );
+    if (copy) await navigate(`/decks/${copy.id}/edit`);
+  };
+  const share = async () => {
+    const before = deck;
+    /** @param {Deck["visibility"]} visibility */
+    const change = async (visibility) =>
+      (deck =
+        (await withAccount({}, () => api.patch("/decks/{id}", { path: { id }, body: { visibility } }))) ??
+        deck);
+    await showSharing(deck, isOwner ? change : null);
+    if (deck !== before) await reload();
+  };
+  const history = async () => (await showHistory(id, isOwner)) && navigate(`/decks/${id}`);
+  const remove = async () => {
+    if (
+      !(await confirmAction(
+        "Delete this deck?",
+        `“${deck.name}” and its history will be gone for good.`,
+        "Delete",
+      ))
+    )
+      return;
+    await api.delete("/decks/{id}", { path: { id } });
+    forgetDraft(id);
+    toast("The deck is deleted.");
+    await navigate("/decks?shelf=mine");
+  };
+  const isPlayable = format.playable_as && deck.verdict.legal && !revision;
+  return h(
+    "div.row",
+    isOwner && !revision
+      ? h("a.button.primary", { href: `/decks/${id}/edit` }, icon("edit"), "Edit")
+      : h(
+          "a.button.primary",
+          { href: withQuery("/build", { from: id, revision: revision || null }) },
+          icon("edit"),
+          "Edit a copy",
+        ),
+    isPlayable && [
+      h("a.button", { href: `/play?deck=${id}` }, icon("play"), "Play"),
+      h("a.button", { href: `/playtest?deck=${id}` }, "Play-test"),
+    ],
+    button([icon("fork"), "Fork"], fork),
+    !revision && button([icon("link"), "Share"], share),
+    button([icon("download"), "Export"], () => showExport(deck)),
+    h(
+      "a.button",
+      { href: withQuery(`/decks/${id}/print`, { revision: revision || null }) },
+      icon("print"),
+      "Print",
+    ),
+    button([icon("history"), "History"], history),
+    isOwner && iconButton("trash", "Delete the deck", remove),
+  );
+}

@@ -1,0 +1,52 @@
+import { getSystem, listFormats, lookUpCards } from "../core/catalogue.js";
+import { h } from "../core/dom.js";
+import { ago, caption, plural } from "../core/text.js";
+import { costAttribute } from "../cards/facts.js";
+import { cardPicture } from "../ui/card-picture.js";
+import { idsOf, sizeOf } from "./list.js";
+import { verdictBadge } from "./verdict.js";
+
+/** A tile's picture is chosen among this many of the deck's rarest cards, to keep the lookup small. */
+const CANDIDATES = 8;
+
+/** @param {Deck[]} decks */
+export async function deckTiles(decks) {
+  return h("ul.plain.deck-tiles", await tilesOf(decks));
+}
+
+/** @param {Deck[]} decks */
+export async function tilesOf(decks) {
+  const rarest = (/** @type {Deck} */ deck) =>
+    idsOf(deck.cards.toSorted((a, b) => a.count - b.count).slice(0, CANDIDATES));
+  const [formats, cards] = await Promise.all([listFormats(), lookUpCards(decks.flatMap(rarest))]);
+  const tile = async (/** @type {Deck} */ deck) => {
+    const cover = await coverOf(rarest(deck).flatMap((id) => cards.get(id) ?? []));
+    const format = formats.find(({ id }) => id === deck.format)?.name ?? deck.format;
+    return h(
+      "li.deck-tile",
+      h("div.cover", { "aria-hidden": true }, cover && cardPicture(cover)),
+      h(
+        "div.stack.tight",
+        h("a", { href: `/decks/${deck.id}` }, deck.name),
+        h("small", `${format} · ${plural(sizeOf(deck.cards), "card")}`),
+        h("small.truncate", deck.starter ? "Starter deck" : `${deck.author} · ${ago(deck.updated_at)}`),
+        h(
+          "div.row",
+          verdictBadge(deck.verdict),
+          deck.visibility !== "public" && h("span.badge", caption(deck.visibility)),
+        ),
+      ),
+    );
+  };
+  return Promise.all(decks.map(tile));
+}
+
+/**
+ * The flagship, or else the costliest card.
+ * @param {Card[]} cards
+ */
+async function coverOf(cards) {
+  const cost = cards[0] && costAttribute(await getSystem(cards[0].system));
+  const weight = (/** @type {Card} */ card) => Number(card.attributes[cost ?? ""]) || 0;
+  return cards.find(({ type }) => type === "flagship") ?? cards.toSorted((a, b) => weight(b) - weight(a))[0];
+}

@@ -1,0 +1,111 @@
+// A list laid out by zone and type, with each zone's count against its limits.
+
+import { costAttribute, costPip, showCard } from "../cards/facts.js";
+import { h } from "../core/dom.js";
+import { caption } from "../core/text.js";
+import { cardPicture } from "../ui/card-picture.js";
+import { sizeOf, zoneOf } from "./list.js";
+
+/** @typedef {Entry & { face: Card | undefined }} Line `face` is missing for a card that the viewer cannot see. */
+/** @typedef {Pick<Schema<"ZoneCount">, "min" | "max" | "one_of">} Limits */
+
+/**
+ * @param {Entry[]} list
+ * @param {Map<string, Card>} cards
+ * @param {System} system
+ */
+export function arrange(list, cards, system) {
+  const cost = (/** @type {Line} */ { face }) => Number(face?.attributes[costAttribute(system) ?? ""]) || 0;
+  const lines = list.map((entry) => ({ ...entry, face: cards.get(entry.card) }));
+  lines.sort((a, b) => cost(a) - cost(b) || nameOf(a).localeCompare(nameOf(b)));
+  return system.zones.map((zone) => {
+    const held = lines.filter((line) => zoneOf(line, line.face, system) === zone);
+    const groups = [...Object.keys(system.types), undefined]
+      .map((type) => ({ type: type ?? "unknown", lines: held.filter(({ face }) => face?.type === type) }))
+      .filter(({ lines }) => lines.length > 0);
+    return { zone, count: sizeOf(held), groups };
+  });
+}
+
+/** @param {Line} line */
+export const nameOf = ({ face, card }) => face?.name ?? card;
+
+/** @param {Limits} limits */
+function limitText({ min, max, one_of }) {
+  if (one_of) return one_of.join(" or ");
+  if (min == null) return max == null ? "" : `up to ${max}`;
+  if (max == null) return `${min} or more`;
+  return min === max ? String(min) : `${min}–${max}`;
+}
+
+/**
+ * A heading with a total, its limits, and a bar that fills toward them.
+ * @param {string} title
+ * @param {number} count
+ * @param {Limits} [limits]
+ */
+export function gauge(title, count, limits = {}) {
+  const { min, max, one_of } = limits;
+  const most = one_of ? Math.max(...one_of) : (max ?? Infinity);
+  const isKept = count >= (min ?? 0) && count <= most && (one_of?.includes(count) ?? true);
+  const tone = isKept ? "good" : count > most ? "bad" : "warn";
+  const [text, goal] = [limitText(limits), min || most];
+  const filled = Number.isFinite(goal) && count > 0 ? Math.min(count / goal, 1) : 0;
+  return h(
+    "header.gauge",
+    { class: text && (count > 0 || !isKept) && tone, style: { "--filled": filled } },
+    h("h2", title),
+    h("span", h("b", count), text && ` / ${text}`),
+  );
+}
+
+/**
+ * One zone's lines, under a heading for each type if there are several.
+ * @param {ReturnType<typeof arrange>[number]["groups"]} groups
+ * @param {(line: Line) => HTMLLIElement} draw
+ * @param {string} [listClass]
+ */
+export function typeGroups(groups, draw, listClass) {
+  return groups.map(({ type, lines }) =>
+    h(
+      "div.type-group",
+      groups.length > 1 && h("h3", `${caption(type)} · ${sizeOf(lines)}`),
+      h("ul.plain", { class: listClass }, lines.map(draw)),
+    ),
+  );
+}
+
+/**
+ * A line's cost and name. Pointing at the name shows the picture, and pressing it the card in full.
+ * @param {Line} line
+ * @param {System} system
+ * @param {Props} [props]
+ */
+export function lineLabel(line, system, props) {
+  const { face } = line;
+  const name = h(
+    "button.line-name",
+    { type: "button", onclick: () => face && showCard(face, system), ...props },
+    h("span.truncate", nameOf(line)),
+  );
+  if (face)
+    name.addEventListener("pointerenter", (event) => event.pointerType === "mouse" && peek(name, face));
+  return [costPip(face, system), name];
+}
+
+/**
+ * @param {HTMLElement} anchor
+ * @param {Card} card
+ */
+function peek(anchor, card) {
+  const [width, height, gap] = [252, 352, 12];
+  const box = (anchor.parentElement ?? anchor).getBoundingClientRect();
+  const left =
+    box.left > width + 2 * gap ? box.left - width - gap : Math.min(box.right + gap, innerWidth - width);
+  const top = Math.max(gap, Math.min(box.top - height / 2, innerHeight - height - gap));
+  const style = { left: `${left}px`, top: `${top}px`, width: `${width}px` };
+  const picture = h("div.peek", { style, "aria-hidden": true }, cardPicture(card, { eager: true }));
+  // As a sibling, it goes when the line does.
+  anchor.after(picture);
+  anchor.addEventListener("pointerleave", () => picture.remove(), { once: true });
+}

@@ -1,0 +1,159 @@
+import { fill, h } from "../core/dom.js";
+import { caption } from "../core/text.js";
+import { countAt, keyOf, plus, withCount, zoneOf, zonesOf } from "../decks/list.js";
+import { culprits } from "../decks/verdict.js";
+import { arrange, gauge, lineLabel, nameOf, typeGroups } from "../decks/zones.js";
+import { button, iconButton, select } from "../ui/controls.js";
+
+/** @import { Line } from "../decks/zones.js" */
+/** @import { Draft } from "./draft.js" */
+
+/**
+ * What is known of the list. The verdict and the stats may lag a moment behind it.
+ * @typedef {{ cards: Map<string, Card>, verdict?: Schema<"Verdict">, stats?: Schema<"DeckStats"> }} Findings
+ */
+
+/**
+ * The deck's zones, line by line. Lines that have not changed keep their elements, so that neither the focus nor a
+ * click in progress is lost when a verdict comes in.
+ * @param {Draft} draft
+ * @param {System} system
+ * @param {(zone: string) => void} findCardsFor
+ */
+export function listPane(draft, system, findCardsFor) {
+  const totals = h("div.totals");
+  const zones = system.zones.map((zone) => {
+    const [head, body] = [h("div"), h("div")];
+    return {
+      zone,
+      head,
+      body,
+      drawn: "",
+      section: h("section", { "aria-label": caption(zone) }, head, body),
+    };
+  });
+  const element = h(
+    "section.pane.list-pane",
+    { "aria-label": "Deck list", tabindex: -1 },
+    totals,
+    zones.map(({ section }) => section),
+  );
+
+  /**
+   * @param {Line} line
+   * @param {number} count
+   */
+  function setCount(line, count) {
+    const names = [...element.querySelectorAll(".line-name")];
+    const index = names.findIndex((name) => name.parentElement?.contains(document.activeElement));
+    draft.edit({ cards: withCount(draft.content.cards, line, count) });
+    if (count > 0 || index < 0) return;
+    focusLine(Math.min(index, names.length - 2));
+  }
+
+  /** @param {number} index */
+  function focusLine(index) {
+    const name = element.querySelectorAll(".line-name")[index];
+    (name instanceof HTMLElement ? name : element).focus();
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @param {Line} line
+   */
+  function onKey(event, line) {
+    const { key, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || target instanceof HTMLSelectElement) return;
+    const held = countAt(draft.content.cards, line);
+    const count = /^\d$/.test(key)
+      ? Number(key)
+      : { "+": held + 1, "=": held + 1, "-": held - 1, Delete: 0, Backspace: 0 }[key];
+    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+    if (count === undefined && !step) return;
+    event.preventDefault();
+    const lines = [...element.querySelectorAll(".line")];
+    const index = lines.findIndex((other) => other === event.currentTarget);
+    if (count !== undefined) setCount(line, count);
+    else if (step) focusLine(Math.max(0, Math.min(index + step, lines.length - 1)));
+  }
+
+  /** @param {Line} line */
+  function zoneControl(line) {
+    const allowed = zonesOf(line.face, system);
+    if (allowed.length < 2) return null;
+    /** @param {string} zone */
+    const moveOne = (zone) => {
+      const to = { card: line.card, zone: zone === allowed[0] ? undefined : zone, count: 1 };
+      draft.edit({ cards: plus(draft.content.cards, [{ ...line, count: -1 }, to]) });
+    };
+    const others = allowed.filter((zone) => zone !== zoneOf(line, line.face, system));
+    const props = { "aria-label": `Move one ${nameOf(line)} to`, "data-key": `move ${keyOf(line)}` };
+    return select(
+      [["", "Move"], ...others.map((zone) => /** @type {[string, string]} */ ([zone, caption(zone)]))],
+      "",
+      moveOne,
+      props,
+    );
+  }
+
+  /** @param {Line} line */
+  function draw(line) {
+    /**
+     * @param {"plus" | "minus"} name
+     * @param {string} label
+     * @param {number} step
+     */
+    const stepper = (name, label, step) =>
+      iconButton(
+        name,
+        `${label} ${nameOf(line)}`,
+        () => setCount(line, countAt(draft.content.cards, line) + step),
+        {
+          class: "quiet small square",
+          "data-key": `${name} ${keyOf(line)}`,
+        },
+      );
+    return h(
+      "li.line",
+      { "data-card": line.card, onkeydown: (event) => onKey(event, line) },
+      lineLabel(line, system, { "data-key": keyOf(line) }),
+      zoneControl(line),
+      h(
+        "span.stepper",
+        stepper("minus", "One less", -1),
+        h("b.count", line.count),
+        stepper("plus", "One more", 1),
+      ),
+    );
+  }
+
+  /** @param {Findings} findings */
+  function show({ cards, verdict, stats }) {
+    const sums = stats?.rules.filter(({ kind, applies }) => kind === "sum" && applies) ?? [];
+    fill(
+      totals,
+      sums.map((rule) => gauge(caption(rule.code), rule.actual, rule)),
+    );
+    arrange(draft.content.cards, cards, system).forEach(({ zone, count, groups }, index) => {
+      const [place, limits] = [zones[index], stats?.zones[index]];
+      if (!place) return;
+      place.section.hidden = count === 0 && (limits ? limits.max === 0 : index > 0);
+      fill(place.head, gauge(caption(zone), count, limits));
+      const signature = JSON.stringify(
+        groups.map(({ lines }) => lines.map((line) => [keyOf(line), line.count, nameOf(line)])),
+      );
+      if (signature === place.drawn) return;
+      place.drawn = signature;
+      const find = button(`Find cards for ${caption(zone)}`, () => findCardsFor(zone), { class: "link" });
+      fill(place.body, count ? typeGroups(groups, draw) : h("p.vacant", find));
+    });
+    const faults = culprits(verdict);
+    for (const line of element.querySelectorAll("li")) {
+      const fault = faults.get(line.dataset.card ?? "");
+      line.classList.toggle("at-fault", Boolean(fault));
+      line.title = fault ?? "";
+    }
+  }
+
+  return { element, show };
+}
