@@ -8,6 +8,7 @@ import { toastError } from "./ui/toast.js";
 
 const DECK_STYLES = ["cards/cards", "decks/decks"];
 const EDITOR_STYLES = [...DECK_STYLES, "editor/editor"];
+const DESIGNER_STYLES = ["designer/designer"];
 
 function showAccount() {
   const name = username();
@@ -42,6 +43,13 @@ startRouter([
   { path: "/build/print", page: "decks/print-page", styles: ["decks/print"] },
   { path: "/build", page: "editor/page", styles: EDITOR_STYLES },
   { path: "/decks/:id/edit", page: "editor/page", styles: EDITOR_STYLES, section: "/build" },
+  { path: "/designer", page: "designer/page", styles: DESIGNER_STYLES },
+  { path: "/designer/new", page: "designer/definition-page", styles: DESIGNER_STYLES },
+  { path: "/designer/systems/:system", page: "designer/system-page", styles: DESIGNER_STYLES },
+  { path: "/designer/systems/:system/definition", page: "designer/definition-page", styles: DESIGNER_STYLES },
+  { path: "/designer/systems/:system/upload", page: "designer/upload-page", styles: DESIGNER_STYLES },
+  { path: "/designer/systems/:system/format", page: "designer/format-page", styles: DESIGNER_STYLES },
+  { path: "/account", page: "account/page" },
   { path: "/play", page: "play/lobby", styles: ["play/play"] },
   { path: "/games/:id", page: "play/game", styles: ["play/play"], section: "/play" },
   { path: "/playtest", page: "play/playtest", styles: ["play/play"], section: "/play" },

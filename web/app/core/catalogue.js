@@ -5,6 +5,7 @@ import { onUserChange } from "./session.js";
 
 /** Long enough to spare a page its repeats, and short enough for an erratum to show. */
 const LIFETIME_MS = 5 * 60_000;
+const LONGEST_LOOKUP = 1000;
 
 /** @type {Map<string, Promise<any>>} */
 const answers = new Map();
@@ -70,7 +71,7 @@ export function rememberCards(cards) {
 }
 
 /**
- * Cards by id, in one request for those that are not at hand. One that does not exist is left out.
+ * Cards by id, in as few requests as can be for those that are not at hand. One that does not exist is left out.
  * @param {string[]} ids
  * @returns {Promise<Map<string, Card>>}
  */
@@ -78,7 +79,12 @@ export async function lookUpCards(ids) {
   const wanted = [...new Set(ids)];
   const missing = wanted.filter((id) => !answers.has(`card ${id}`));
   const held = wanted.flatMap((id) => answers.get(`card ${id}`)?.catch(() => []) ?? []);
-  const fetched = await Promise.all(missing.map((id) => getCard(id)));
+  // A request may name only so many systems and ids.
+  const batches = [
+    ...Map.groupBy(missing, (id, index) => `${systemOf(id)} ${Math.floor(index / LONGEST_LOOKUP)}`).values(),
+  ];
+  const found = await Promise.all(batches.map((ids) => api.post("/cards/lookup", { body: { ids } })));
+  const fetched = found.flatMap(({ items }) => items);
   rememberCards(fetched);
   return new Map([...fetched, ...(await Promise.all(held)).flat()].map((card) => [card.id, card]));
 }

@@ -15,6 +15,17 @@ export function plural(count, one, many = `${one}s`) {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
+/**
+ * A comma-separated list's items.
+ * @param {string} text
+ */
+export function itemsOf(text) {
+  return text
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
 /** @param {number} share From 0 to 1. */
 export function percent(share) {
   return `${Math.round(share * 100)}%`;

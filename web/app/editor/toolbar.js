@@ -1,6 +1,7 @@
 import { getFormat } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import { navigate } from "../core/router.js";
+import { itemsOf } from "../core/text.js";
 import { showExport } from "../decks/export.js";
 import { formatSelect } from "../decks/format-select.js";
 import { showHistory } from "../decks/history.js";
@@ -144,9 +145,8 @@ function showNotes(draft) {
   const description = h("textarea", { rows: 6, maxlength: 10_000, value: draft.content.description });
   const tags = h("input", { value: draft.content.tags.join(", ") });
   const keep = () => {
-    const names = tags.value.split(",").map((tag) => tag.trim());
     draft.edit(
-      { description: description.value, tags: [...new Set(names.filter(Boolean))] },
+      { description: description.value, tags: [...new Set(itemsOf(tags.value))] },
       { isStep: false },
     );
   };

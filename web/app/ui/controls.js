@@ -77,7 +77,8 @@ export function select(options, value, onChange, props) {
 }
 
 /**
- * A form that is busy while `submit` runs, and shows the API's refusal above its last child, the buttons.
+ * A form that is busy while `submit` runs, and shows the API's refusal above its last child, the buttons. A control
+ * whose `name` is the JSON pointer of a fault is marked, and the first takes the focus.
  * @param {() => unknown} submit
  * @param {Child[]} children
  * @returns {HTMLFormElement}
@@ -86,11 +87,13 @@ export function form(submit, ...children) {
   const fault = h("div.fault");
   const attempt = async () => {
     fill(fault);
+    markFaults(element, []);
     try {
       await submit();
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       const errors = error.problem.errors ?? [];
+      markFaults(element, errors);
       const faults = errors.map(({ pointer, message }) => h("li", h("code", pointer), " ", message));
       fill(fault, notice("bad", errors.length > 1 ? h("ul", faults) : error.message));
     }
@@ -103,6 +106,20 @@ export function form(submit, ...children) {
   /** @type {HTMLFormElement} */
   const element = h("form.stack", { onsubmit }, children.slice(0, -1), fault, children.at(-1));
   return element;
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {Schema<"FieldError">[]} errors
+ */
+function markFaults(form, errors) {
+  for (const control of form.elements) {
+    control.ariaInvalid = errors.some(({ pointer }) => pointer === control.getAttribute("name"))
+      ? "true"
+      : null;
+  }
+  const first = form.querySelector("[aria-invalid]");
+  if (first instanceof HTMLElement) first.focus();
 }
 
 /**

@@ -1,0 +1,52 @@
+import { getAll } from "../core/api.js";
+import { listSystems } from "../core/catalogue.js";
+import { h } from "../core/dom.js";
+import { reload, setTitle } from "../core/router.js";
+import { onUserChange, username } from "../core/session.js";
+import { icon } from "../ui/icons.js";
+import { panel, records } from "../ui/records.js";
+import { badges, systemUrl } from "./parts.js";
+
+/** @param {Visit} visit */
+export default async function designerPage({ signal }) {
+  setTitle("Design");
+  onUserChange(reload, signal);
+  const user = username();
+  const [listed, archived] = await Promise.all([
+    listSystems(),
+    user ? getAll("/systems", { query: { archived: true }, signal }) : [],
+  ]);
+  const isOwn = (/** @type {System} */ { owner }) => user !== null && owner === user;
+  /** @param {System} system */
+  const record = (system) => ({
+    title: [h("a", { href: systemUrl(system.id) }, h("b", system.name)), badges(system)],
+    about: system.description,
+  });
+  const steps = [
+    ["Define a game", "Name its zones, its card types and what its cards carry."],
+    ["Upload a sheet", "CSV, TSV, Excel or JSON. You see what would change before anything does."],
+    ["Write a format", "Deck sizes, copy limits, budgets and bans. The deck editor then enforces them."],
+  ];
+  return h(
+    "div.page.narrow",
+    h(
+      "header",
+      h("h1", "Design"),
+      h("p.muted", "Give your own card game a catalogue, card pictures and a deck editor."),
+    ),
+    h(
+      "ol.plain.steps",
+      steps.map(([title, text]) => h("li", h("b", title), h("small", text))),
+    ),
+    panel(
+      "Your games",
+      h("a.button.primary", { href: "/designer/new" }, icon("plus"), "New game"),
+      records([...listed.filter(isOwn), ...archived].map(record), "You have none yet."),
+    ),
+    panel(
+      "Other games",
+      h("small", "Add fan sets and formats of your own"),
+      records(listed.filter((system) => !isOwn(system)).map(record), "There are none."),
+    ),
+  );
+}

@@ -1,0 +1,127 @@
+import { api, fetchApi, getAll, withQuery } from "../core/api.js";
+import { getSystem, listFormats, listSets } from "../core/catalogue.js";
+import { h } from "../core/dom.js";
+import { reload } from "../core/router.js";
+import { onUserChange, username } from "../core/session.js";
+import { plural } from "../core/text.js";
+import { form, iconButton } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { saveResponse } from "../ui/files.js";
+import { icon } from "../ui/icons.js";
+import { panel, records } from "../ui/records.js";
+import { badges, confirmDeletion, detailFields, heading, publish, systemUrl } from "./parts.js";
+
+/** @param {{ owner: string | null }} thing */
+const isOwn = ({ owner }) => owner !== null && owner === username();
+
+/** @param {{ owner: string | null }} thing */
+const byline = ({ owner }) => (owner ? `by ${owner}` : "built in");
+
+/** @param {Visit} visit */
+export default async function systemPage({ params: { system: id = "" }, signal }) {
+  onUserChange(reload, signal);
+  const [system, sets, formats, archivedSets, archivedFormats] = await Promise.all([
+    getSystem(id),
+    listSets(id),
+    listFormats(id),
+    username() ? getAll("/systems/{id}/sets", { path: { id }, query: { archived: true }, signal }) : [],
+    username() ? getAll("/formats", { query: { system: id, archived: true }, signal }) : [],
+  ]);
+  const url = systemUrl(id);
+  const actions = [
+    h("a.button", { href: withQuery("/cards", { system: id }) }, "See the cards"),
+    isOwn(system) && [
+      h("a.button", { href: `${url}/definition` }, icon("edit"), "Edit the game"),
+      iconButton("trash", "Delete the game", () =>
+        confirmDeletion(system.name, () => api.delete("/systems/{id}", { path: { id } }), "/designer"),
+      ),
+    ],
+  ];
+  return h(
+    "div.page.narrow",
+    heading(system.name, null, actions),
+    h("p.row.muted", system.description, badges(system)),
+    panel(
+      "Sets",
+      h(
+        "a.button.primary",
+        { href: `${url}/upload` },
+        icon("upload"),
+        isOwn(system) ? "Upload a set" : "Upload a fan set",
+      ),
+      records(
+        [...sets, ...archivedSets].map((set) => setRecord(set, system)),
+        "No cards yet. A set is one sheet, with a row for each card.",
+      ),
+    ),
+    panel(
+      "Formats",
+      h("a.button", { href: `${url}/format` }, icon("plus"), "New format"),
+      records(
+        [...formats, ...archivedFormats].map(formatRecord),
+        "No formats yet. Decks need one, even if it has no rules.",
+      ),
+    ),
+  );
+}
+
+/**
+ * @param {Schema<"CardSet">} set
+ * @param {System} system
+ */
+function setRecord(set, system) {
+  const [path, url] = [{ id: system.id, set: set.id }, systemUrl(system.id)];
+  const download = async () =>
+    saveResponse(await fetchApi("GET", "/systems/{id}/sets/{set}/sheet", { path }));
+  const edit = () => {
+    const details = detailFields(set, { canHide: set.owner !== system.owner });
+    return openDialog("Set details", (close) => {
+      const write = () =>
+        api.patch("/systems/{id}/sets/{set}", { path, body: details.read() }).then(() => close());
+      return form(
+        () => publish(write, "The set is saved.", url),
+        details.elements,
+        h("button.primary", "Save"),
+      );
+    });
+  };
+  return {
+    title: [
+      h("a", { href: withQuery("/cards", { system: system.id, set: set.id }) }, h("b", set.name)),
+      badges(set),
+    ],
+    about: `${plural(set.card_count, "card")} · ${byline(set)}`,
+    actions: [
+      isOwn(set) &&
+        h("a.button.small", { href: withQuery(`${url}/upload`, { set: set.id }) }, "Upload a new sheet"),
+      iconButton("download", `Download ${set.name} as a sheet`, download),
+      isOwn(set) && [
+        iconButton("edit", `Edit the details of ${set.name}`, edit),
+        iconButton("trash", `Delete ${set.name}`, () =>
+          confirmDeletion(set.name, () => api.delete("/systems/{id}/sets/{set}", { path }), url),
+        ),
+      ],
+    ],
+  };
+}
+
+/** @param {Format} format */
+function formatRecord(format) {
+  const { id, name, rules, system } = format;
+  const remove = () =>
+    confirmDeletion(name, () => api.delete("/formats/{id}", { path: { id } }), systemUrl(system));
+  const editor = (/** @type {object} */ query) => withQuery(`${systemUrl(system)}/format`, query);
+  return {
+    title: [h("b", name), badges(format)],
+    about: `${plural(rules.length, "rule")}${format.extends ? ` on top of ${format.extends}` : ""} · ${byline(format)}`,
+    actions: [
+      h("a.button.small", { href: withQuery("/build", { format: id }) }, "Build a deck"),
+      isOwn(format)
+        ? [
+            h("a.button.small", { href: editor({ id }), "aria-label": `Edit ${name}` }, "Edit"),
+            iconButton("trash", `Delete ${name}`, remove),
+          ]
+        : h("a.button.small", { href: editor({ extends: id }), "aria-label": `Extend ${name}` }, "Extend"),
+    ],
+  };
+}
