@@ -1,10 +1,45 @@
-import { enterCredentials, journey } from "./support/harness.js";
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { press } from "./support/editor.js";
+import { call, enterCredentials, journey, PASSWORD, register } from "./support/harness.js";
 
-journey("registering in one tab signs in the others", async ({ visit }) => {
-  const page = await visit("/");
+journey("tabs share a sign-in, from registering to signing out", async ({ visit, expectRefusal }) => {
+  const page = await visit("/account");
   const other = await page.context().newPage();
-  await other.goto("/");
-  await page.getByRole("button", { name: "Sign in" }).click();
+  await other.goto("/account");
+  await press(page, "Sign in");
+  expectRefusal(401, /\/auth\/login/);
+  await page.getByLabel("Username").fill("Anne");
+  await page.getByLabel("Password").fill(PASSWORD);
+  await page.keyboard.press("Enter");
+  await page.getByRole("dialog").getByRole("alert").waitFor();
   await enterCredentials(page, "Anne", { isNew: true });
-  await other.getByRole("link", { name: "Account: anne" }).waitFor();
+  await other.getByRole("heading", { name: "anne" }).waitFor();
+
+  await press(page, "Sign out");
+  await other.getByRole("heading", { name: "Sign in first" }).waitFor();
+});
+
+journey("a token is made and revoked, and the account exported and deleted", async ({ visit }) => {
+  const user = await register();
+  const page = await visit("/account", { user });
+  await press(page, "New token");
+  await page.getByLabel("What it is for").fill("Backup");
+  await press(page, "Create the token");
+  const script = { access_token: await page.getByLabel("Token", { exact: true }).inputValue() };
+  assert.deepEqual((await call("GET", "/me", { user: script })).scopes, ["decks:read"]);
+  await press(page, "Close");
+  await press(page, "Revoke Backup");
+  await press(page, "Revoke");
+  await page.getByText("You have none.").waitFor();
+  await assert.rejects(call("GET", "/me", { user: script }), /401/);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Export everything")]);
+  assert.equal(JSON.parse(await readFile(await download.path())).account.username, user.username);
+
+  await press(page, "Delete the account");
+  await page.getByRole("dialog").getByLabel("Password").fill(PASSWORD);
+  await press(page, "Delete it for good");
+  await page.getByText("The account is deleted.").waitFor();
+  await assert.rejects(call("GET", "/me", { user }), /401/);
 });

@@ -33,6 +33,7 @@ export default async function cataloguePage({ query, signal }) {
       filter("Legal in", "Any format", formats, legal, (legal) => finder.change({ legal })),
     ],
   });
+  await finder.settled;
   // An unlisted system is not among the others.
   const choices = systems.some((other) => other.id === id) ? systems : [system, ...systems];
   const games = select(

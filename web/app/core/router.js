@@ -23,7 +23,12 @@ const here = () => location.pathname + location.search;
 /** @param {Route[]} table */
 export function startRouter(table) {
   routes = table;
-  addEventListener("popstate", () => here() !== shown && reload());
+  addEventListener("popstate", async () => {
+    if (here() === shown) return;
+    await reload();
+    // The browser's own try came before the page was there.
+    scrollTo(0, history.state?.scrollY ?? 0);
+  });
   document.addEventListener("click", followLink);
   reload();
 }
@@ -33,6 +38,7 @@ export function startRouter(table) {
  * @param {{ replace?: boolean }} [options]
  */
 export async function navigate(url, { replace = false } = {}) {
+  history.replaceState({ scrollY }, "");
   history[replace ? "replaceState" : "pushState"](null, "", url);
   byId("main").focus({ preventScroll: true });
   await reload();
@@ -44,7 +50,7 @@ export async function navigate(url, { replace = false } = {}) {
  * @param {string} url
  */
 export function setUrl(url) {
-  history.replaceState(null, "", url);
+  if (url !== here()) history.replaceState(history.state, "", url);
   shown = here();
 }
 

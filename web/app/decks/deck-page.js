@@ -2,7 +2,7 @@ import { showCard } from "../cards/facts.js";
 import { api, randomKey, withQuery } from "../core/api.js";
 import { getFormat, getSystem, lookUpCards } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
-import { navigate, reload, setTitle } from "../core/router.js";
+import { navigate, reload, setTitle, setUrl } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
 import { ago, caption } from "../core/text.js";
 import { forgetDraft } from "../editor/draft.js";
@@ -37,7 +37,7 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
 
   const list = h("div.deck-sheet");
   const faults = culprits(deck.verdict);
-  let view = "list";
+  let view = query.get("view") === "list" ? "list" : "pictures";
   /** @type {Schema<"ZoneCount">[]} */
   let limits = [];
   /** @param {import("./zones.js").Line} line */
@@ -62,7 +62,12 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
           count,
           limits.find((limit) => limit.zone === zone),
         ),
-        h("div", { class: `as-${view}` }, typeGroups(groups, draw, view === "list" ? "" : "card-pictures")),
+        view === "list"
+          ? h("div.as-list", typeGroups(groups, draw))
+          : h(
+              "ul.plain.card-pictures",
+              groups.map(({ lines }) => lines.map(draw)),
+            ),
       ),
     );
     fill(list, sections.length ? sections : h("p.muted", "This deck has no cards yet."));
@@ -77,12 +82,15 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
   const views = segments(
     "View",
     [
-      ["list", "List"],
       ["pictures", "Pictures"],
+      ["list", "List"],
     ],
     view,
     (chosen) => {
       view = chosen;
+      setUrl(
+        withQuery(location.pathname, { revision: revision || null, view: view === "list" ? view : null }),
+      );
       show();
     },
   );

@@ -64,7 +64,7 @@ async function timeline(id, onRestored) {
       detail,
       h(
         "div.row.spread",
-        h("a", { href: `/decks/${id}?revision=${revision}` }, name),
+        h("a", { href: `/decks/${id}?revision=${revision}` }, `See “${name}” at revision ${revision}`),
         isPast && onRestored && button(`Restore revision ${revision}`, restore, { class: "primary small" }),
       ),
       isPast && range,

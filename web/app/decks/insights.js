@@ -87,7 +87,7 @@ export function insights(system, lifetime, onStats) {
         return get();
       });
       openingHand = stats.odds.opening_hand;
-      fill(curve, stats.curve && curveChart(stats.curve));
+      fill(curve, stats.curve && stats.curve.points.length > 0 && curveChart(stats.curve));
       fill(odds, fault ?? oddsChart(stats.odds));
       onStats(stats);
     } catch (error) {

@@ -39,21 +39,31 @@ function limitText({ min, max, one_of }) {
 }
 
 /**
+ * How a total stands: `warn` while it is short, and no tone where there is nothing to keep.
+ * @param {number} count
+ * @param {Limits} limits
+ */
+export function toneOf(count, limits) {
+  const isKept = count >= (limits.min ?? 0) && (limits.one_of?.includes(count) ?? true);
+  if (count > greatest(limits)) return "bad";
+  return isKept ? count > 0 && limitText(limits) !== "" && "good" : "warn";
+}
+
+/** @param {Limits} limits */
+const greatest = ({ max, one_of }) => (one_of ? Math.max(...one_of) : (max ?? Infinity));
+
+/**
  * A heading with a total, its limits, and a bar that fills toward them.
  * @param {string} title
  * @param {number} count
  * @param {Limits} [limits]
  */
 export function gauge(title, count, limits = {}) {
-  const { min, max, one_of } = limits;
-  const most = one_of ? Math.max(...one_of) : (max ?? Infinity);
-  const isKept = count >= (min ?? 0) && count <= most && (one_of?.includes(count) ?? true);
-  const tone = isKept ? "good" : count > most ? "bad" : "warn";
-  const [text, goal] = [limitText(limits), min || most];
-  const filled = Number.isFinite(goal) && count > 0 ? Math.min(count / goal, 1) : 0;
+  const text = limitText(limits);
+  const filled = count > 0 ? Math.min(count / (limits.min || greatest(limits)), 1) : 0;
   return h(
     "header.gauge",
-    { class: text && (count > 0 || !isKept) && tone, style: { "--filled": filled } },
+    { class: toneOf(count, limits), style: { "--filled": filled } },
     h("h2", title),
     h("span", h("b", count), text && ` / ${text}`),
   );
@@ -63,14 +73,13 @@ export function gauge(title, count, limits = {}) {
  * One zone's lines, under a heading for each type if there are several.
  * @param {ReturnType<typeof arrange>[number]["groups"]} groups
  * @param {(line: Line) => HTMLLIElement} draw
- * @param {string} [listClass]
  */
-export function typeGroups(groups, draw, listClass) {
+export function typeGroups(groups, draw) {
   return groups.map(({ type, lines }) =>
     h(
       "div.type-group",
       groups.length > 1 && h("h3", `${caption(type)} · ${sizeOf(lines)}`),
-      h("ul.plain", { class: listClass }, lines.map(draw)),
+      h("ul.plain", lines.map(draw)),
     ),
   );
 }

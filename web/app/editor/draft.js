@@ -56,7 +56,7 @@ export function changedDetails(from, to) {
  * @param {Content} from
  * @param {Content} to
  */
-function differs(from, to) {
+export function differs(from, to) {
   const { add, remove } = difference(from.cards, to.cards);
   return add.length + remove.length + Object.keys(changedDetails(from, to)).length > 0;
 }
@@ -70,6 +70,8 @@ export class Draft extends EventTarget {
   /** @type {BroadcastChannel | undefined} */
   #tabs;
   #lifetime;
+  /** @type {string | undefined} */
+  #typingIn;
 
   /**
    * @param {State} state
@@ -98,12 +100,13 @@ export class Draft extends EventTarget {
 
   /**
    * @param {Partial<Content>} changes
-   * @param {{ isStep?: boolean }} [options] A change that is no step of its own is undone with the one before.
+   * @param {string} [typingIn] Changes in a row that name the same field are undone as one.
    */
-  edit(changes, { isStep = true } = {}) {
+  edit(changes, typingIn) {
     const content = { ...this.content, ...changes };
     if (!differs(this.content, content)) return;
-    if (isStep) this.#remember();
+    if (!typingIn || typingIn !== this.#typingIn) this.#remember();
+    this.#typingIn = typingIn;
     this.#publish({ content, saved: this.saved });
   }
 
@@ -154,6 +157,7 @@ export class Draft extends EventTarget {
   #remember() {
     this.#past = [...this.#past.slice(1 - MOST_UNDO_STEPS), this.content];
     this.#future = [];
+    this.#typingIn = undefined;
   }
 
   /**
@@ -164,6 +168,7 @@ export class Draft extends EventTarget {
     const content = from.pop();
     if (!content) return;
     to.push(this.content);
+    this.#typingIn = undefined;
     this.#publish({ content, saved: this.saved });
   }
 

@@ -2,8 +2,9 @@ import { fill, h } from "../core/dom.js";
 import { caption } from "../core/text.js";
 import { countAt, keyOf, plus, withCount, zoneOf, zonesOf } from "../decks/list.js";
 import { culprits } from "../decks/verdict.js";
-import { arrange, gauge, lineLabel, nameOf, typeGroups } from "../decks/zones.js";
+import { arrange, gauge, lineLabel, nameOf, toneOf, typeGroups } from "../decks/zones.js";
 import { button, iconButton, select } from "../ui/controls.js";
+import { emptyState } from "../ui/states.js";
 
 /** @import { Line } from "../decks/zones.js" */
 /** @import { Draft } from "./draft.js" */
@@ -22,21 +23,28 @@ import { button, iconButton, select } from "../ui/controls.js";
  */
 export function listPane(draft, system, findCardsFor) {
   const totals = h("div.totals");
+  // The zones further down are in sight here, wherever the list is scrolled to.
+  const overview = h("div.overview", { hidden: system.zones.length < 2 });
   const zones = system.zones.map((zone) => {
     const [head, body] = [h("div"), h("div")];
-    return {
-      zone,
-      head,
-      body,
-      drawn: "",
-      section: h("section", { "aria-label": caption(zone) }, head, body),
-    };
+    const section = h("section", { "aria-label": caption(zone) }, head, body);
+    const tab = h("button.badge", { type: "button", onclick: () => section.scrollIntoView() });
+    overview.append(tab);
+    return { head, body, section, tab, drawn: "" };
   });
+  const starters = h("a", { href: "/decks?shelf=starter" }, "start from a starter deck");
+  const welcome = emptyState("An empty hold", [
+    "Click a card to add it, paste or drop a list, or ",
+    starters,
+    ".",
+  ]);
   const element = h(
     "section.pane.list-pane",
     { "aria-label": "Deck list", tabindex: -1 },
     totals,
     zones.map(({ section }) => section),
+    welcome,
+    overview,
   );
 
   /**
@@ -129,6 +137,7 @@ export function listPane(draft, system, findCardsFor) {
 
   /** @param {Findings} findings */
   function show({ cards, verdict, stats }) {
+    welcome.hidden = draft.content.cards.length > 0;
     const sums = stats?.rules.filter(({ kind, applies }) => kind === "sum" && applies) ?? [];
     fill(
       totals,
@@ -137,7 +146,9 @@ export function listPane(draft, system, findCardsFor) {
     arrange(draft.content.cards, cards, system).forEach(({ zone, count, groups }, index) => {
       const [place, limits] = [zones[index], stats?.zones[index]];
       if (!place) return;
-      place.section.hidden = count === 0 && (limits ? limits.max === 0 : index > 0);
+      place.section.hidden = place.tab.hidden = count === 0 && (limits ? limits.max === 0 : index > 0);
+      place.tab.className = `badge ${toneOf(count, limits ?? {}) || ""}`;
+      fill(place.tab, `${caption(zone)} ${count}`);
       fill(place.head, gauge(caption(zone), count, limits));
       const signature = JSON.stringify(
         groups.map(({ lines }) => lines.map((line) => [keyOf(line), line.count, nameOf(line)])),

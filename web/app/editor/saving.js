@@ -7,7 +7,7 @@ import { button } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { withAccount } from "../ui/sign-in.js";
 import { deferred } from "../ui/states.js";
-import { changedDetails } from "./draft.js";
+import { changedDetails, differs } from "./draft.js";
 
 /** @import { Content, Draft } from "./draft.js" */
 
@@ -66,7 +66,8 @@ async function update(draft, over, visibility) {
     if (!isRefusal(error, 412)) throw error;
   }
   const [base, theirs] = [draft.saved ?? over, await api.get("/decks/{id}", { path })];
-  const choice = draft.isDirty ? await askAboutConflict(base, draft.content, theirs) : "merge";
+  const isClash = draft.isDirty && differs(base, theirs) && differs(draft.content, theirs);
+  const choice = isClash ? await askAboutConflict(base, draft.content, theirs) : "merge";
   if (choice === "merge") draft.mergeWith(theirs);
   return choice && (choice === "copy" ? create(draft) : update(draft, theirs, visibility));
 }

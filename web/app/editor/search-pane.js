@@ -1,10 +1,11 @@
 import { cardLine, costAttribute, costPip, showCard } from "../cards/facts.js";
 import { Finder } from "../cards/finder.js";
-import { fold } from "../cards/query.js";
+import { fold, searchCards } from "../cards/query.js";
 import { h } from "../core/dom.js";
 import { plus, sizeOf, zoneOf, zonesOf } from "../decks/list.js";
 import { cardPicture } from "../ui/card-picture.js";
 import { iconButton } from "../ui/controls.js";
+import { toast } from "../ui/toast.js";
 
 /** @import { Draft } from "./draft.js" */
 
@@ -103,18 +104,6 @@ export function searchPane(draft, system, signal) {
     announcer.textContent = finder.cards[selected]?.name ?? "";
   }
 
-  /** Enter takes the card whose name fits the typed text best. */
-  function chooseLikeliest() {
-    const text = fold(queryOf(finder.state.q));
-    const names = finder.cards.map(({ name }) => fold(name));
-    const fits = [
-      names.indexOf(text),
-      names.findIndex((name) => name.startsWith(text)),
-      names.findIndex((name) => name.includes(text)),
-    ];
-    choose(text ? (fits.find((index) => index >= 0) ?? 0) : -1);
-  }
-
   /** @param {KeyboardEvent} event */
   async function onKey(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -126,13 +115,19 @@ export function searchPane(draft, system, signal) {
       return;
     }
     const typed = finder.input.value;
-    // A quick typist presses Enter before the results are in.
-    if (!finder.isCurrent) finder.change({});
-    await finder.settled;
-    const card = finder.cards[selected];
-    if (!card || !finder.isCurrent || finder.input.value !== typed) return;
-    adjust(card, Number(QUANTITY.exec(typed)?.[1] ?? 1) * (event.shiftKey ? -1 : 1));
     finder.input.select();
+    const card = finder.isCurrent ? finder.cards[selected] : await findAhead(queryOf(typed));
+    if (card) adjust(card, Number(QUANTITY.exec(typed)?.[1] ?? 1) * (event.shiftKey ? -1 : 1));
+  }
+
+  /**
+   * A quick typist presses Enter, and goes on to the next name, before the results are in.
+   * @param {string} q
+   */
+  async function findAhead(q) {
+    const { items } = await searchCards(system.id, { ...finder.state, q }, signal);
+    if (!items.length) toast(`No card matches “${q}”.`, { tone: "bad" });
+    return items[likeliest(items, q)];
   }
 
   const onlyLegal = h("input", { type: "checkbox", checked: true });
@@ -144,7 +139,7 @@ export function searchPane(draft, system, signal) {
     draw,
     queryOf,
     start: { legal: legal(), sort: costAttribute(system) ?? "" },
-    onShown: chooseLikeliest,
+    onShown: ({ q }) => choose(likeliest(finder.cards, queryOf(q))),
     filters: h("label.choice", onlyLegal, "Legal only"),
   });
   finder.input.addEventListener("keydown", onKey);
@@ -167,4 +162,19 @@ export function searchPane(draft, system, signal) {
     element: h("section.pane.search-pane", { "aria-label": "Card search" }, finder.element, keys, announcer),
     finder,
   };
+}
+
+/**
+ * The place of the card whose name fits a query best, which Enter takes; -1 if nothing has been typed.
+ * @param {Card[]} cards
+ * @param {string} q
+ */
+function likeliest(cards, q) {
+  const [text, names] = [fold(q), cards.map(({ name }) => fold(name))];
+  const fits = [
+    names.indexOf(text),
+    names.findIndex((name) => name.startsWith(text)),
+    names.findIndex((name) => name.includes(text)),
+  ];
+  return text ? (fits.find((index) => index >= 0) ?? 0) : -1;
 }

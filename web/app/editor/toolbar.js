@@ -31,7 +31,7 @@ export async function toolbar(draft, system, signal) {
     placeholder: "Untitled deck",
     maxlength: 200,
   });
-  name.addEventListener("input", () => draft.edit({ name: name.value }, { isStep: false }));
+  name.addEventListener("input", () => draft.edit({ name: name.value }, "name"));
   const formats = await formatSelect(draft.content.format);
   formats.addEventListener("change", async () => {
     const format = formats.value;
@@ -145,10 +145,7 @@ function showNotes(draft) {
   const description = h("textarea", { rows: 6, maxlength: 10_000, value: draft.content.description });
   const tags = h("input", { value: draft.content.tags.join(", ") });
   const keep = () => {
-    draft.edit(
-      { description: description.value, tags: [...new Set(itemsOf(tags.value))] },
-      { isStep: false },
-    );
+    draft.edit({ description: description.value, tags: [...new Set(itemsOf(tags.value))] }, "notes");
   };
   // Closing the dialog any way at all keeps what was typed.
   for (const control of [description, tags]) control.addEventListener("input", keep);

@@ -15,7 +15,7 @@ const PATHS = {
   history: "M4 5v4.5h4.5M4.4 9.5A8 8 0 1 1 4 13M12 8v4.5l3 1.5",
   link: "M10 14a4 4 0 0 0 5.7 0l3-3A4 4 0 0 0 13 5.3l-1 1M14 10a4 4 0 0 0-5.7 0l-3 3a4 4 0 0 0 5.7 5.7l1-1",
   minus: "M6 12h12",
-  more: "M5 12h.5M11.75 12h.5M18.5 12h.5",
+  more: "M5 11v2m-1-1h2M12 11v2m-1-1h2M19 11v2m-1-1h2",
   play: "M7 4.5v15l12-7.5z",
   plus: "M12 6v12M6 12h12",
   print: "M7 9V4h10v5M7 17H4V9h16v8h-3M7 14h10v6H7z",
