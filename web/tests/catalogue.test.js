@@ -40,7 +40,7 @@ journey("a search has an address, and leads to a card and its decks", async ({ v
   await page.waitForURL(/q=rank/);
 });
 
-journey("markup in names stays text", async ({ visit }) => {
+journey("markup in names stays text", async ({ visit, expectRefusal }) => {
   const user = await register();
   const markup = `<img src=x onerror=alert(1)><b id="planted">"'&amp;`;
   const card = {
@@ -75,6 +75,8 @@ journey("markup in names stays text", async ({ visit }) => {
   await page.goto(`/decks/${deck.id}`);
   await shows(page.getByText(`${markup}: 2 copies`));
   await page.getByRole("link", { name: "Edit", exact: true }).click();
+  // The name is no valid query, and is found all the same.
+  expectRefusal(400, /\/cards\?/);
   await enter(page, markup);
   await holds(page, markup, 3);
   await page.getByLabel(`Move one ${markup} to`).selectOption("Side");

@@ -40,7 +40,7 @@ journey(
     await page.goto("/designer/systems/tidewater/format");
     await page.getByLabel("Name").fill("Standard");
     await press(page, "Add a rule");
-    await page.getByLabel("Kind").selectOption("Add up an attribute");
+    await page.getByLabel("Kind").selectOption("Add up");
     await page.getByLabel("Code").fill("budget");
     await page.getByLabel("Attribute", { exact: true }).selectOption("cost");
     await page.getByLabel("At most").fill("5");

@@ -68,8 +68,7 @@ journey("a list is pasted, mended, dropped and exported", async ({ visit }) => {
   await send("paste", "3 Harbor Sloop\n2x Gun Brigg\n");
   await page.getByText("3 cards read, with trouble on 1 line.").waitFor();
   await press(page, "Use 2 × Gun Brig");
-  await page.getByText("5 cards read.").waitFor();
-  await press(page, "Import these cards");
+  await page.getByText("Imported 5 cards.").waitFor();
   await holds(page, "Gun Brig", 2);
 
   await send("drop", "name,count\nGun Brig,1\nGuiding Star,5\n");

@@ -52,7 +52,7 @@ export function cardLine(card, system) {
   );
   return [
     caption(card.type),
-    ...shown.map((name) => `${name.replaceAll("_", " ")} ${card.attributes[name]}`),
+    ...shown.map((name) => `${name.replaceAll("_", " ")}\u00a0${card.attributes[name]}`),
   ].join(" · ");
 }
 

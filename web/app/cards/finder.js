@@ -53,7 +53,8 @@ export class Finder {
       "aria-label": "Search cards",
       "aria-describedby": this.#fault.id,
       maxlength: 400,
-      autofocus: true,
+      // On a phone it would raise the keyboard over the cards.
+      autofocus: matchMedia("(pointer: fine)").matches,
       autocomplete: "off",
       autocapitalize: "none",
       spellcheck: "false",

@@ -71,10 +71,9 @@ export async function reload() {
   clearTimeout(timer);
   if (signal.aborted || content === true) return;
   fill(main, content);
-  // Browsers honour `autofocus` only once, and on a phone it would raise the keyboard.
+  // Browsers honour `autofocus` only on the first page.
   const first = main.querySelector("[autofocus]");
-  if (first instanceof HTMLElement && matchMedia("(pointer: fine)").matches)
-    first.focus({ preventScroll: true });
+  if (first instanceof HTMLElement) first.focus({ preventScroll: true });
 }
 
 /**

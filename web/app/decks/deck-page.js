@@ -183,7 +183,7 @@ function actions(deck, format, revision) {
   };
   const isPlayable = format.playable_as && deck.verdict.legal && !revision;
   return h(
-    "div.row",
+    "div.row.deck-actions",
     isOwner && !revision
       ? h("a.button.primary", { href: `/decks/${id}/edit` }, icon("edit"), "Edit")
       : h(

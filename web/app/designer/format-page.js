@@ -23,7 +23,7 @@ import {
 const KINDS = {
   count: { label: "Count cards", fields: ["min", "max", "one_of"] },
   copies: { label: "Limit copies", fields: ["max", "max_from"] },
-  sum: { label: "Add up an attribute", fields: ["attribute", "min", "max", "one_of"] },
+  sum: { label: "Add up", fields: ["attribute", "min", "max", "one_of"] },
   forbid: { label: "Forbid cards", fields: [] },
 };
 /** @type {(keyof Rule)[]} */

@@ -81,7 +81,7 @@ export default async function uploadPage({ params: { system: id = "" }, query, s
     fileButton("Choose a file", choose),
     h(
       "small",
-      "CSV, TSV, Excel or JSON. Only the first two columns are needed: ",
+      "CSV, TSV, Excel or JSON, with a row for each card. The columns may be:  ",
       h("code", columns.join(", ")),
     ),
   );

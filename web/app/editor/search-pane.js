@@ -43,12 +43,12 @@ export function searchPane(draft, system, signal) {
    * @param {string} view
    */
   function draw(card, view) {
-    const small = { class: "small square", tabindex: -1 };
+    const small = { class: "quiet small square", tabindex: -1 };
     const [look, less] = [
       iconButton("search", `Look at ${card.name}`, () => showCard(card, system), small),
       iconButton("minus", `Remove ${card.name}`, () => adjust(card, -1), {
         ...small,
-        class: "small square less",
+        class: "quiet small square less",
       }),
     ];
     const face =
