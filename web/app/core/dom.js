@@ -105,29 +105,56 @@ export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** @type {Map<string, Promise<unknown>>} */
-const sheets = new Map();
-
-/**
- * Adds a style sheet, once, and waits for it.
- * @param {string} name Its path within the app, without `.css`.
- */
-export function loadStyles(name) {
-  const load = () =>
-    new Promise((onload, reject) => {
-      const onerror = () => {
-        sheets.delete(name);
-        reject(new Error("Part of the app could not be loaded."));
-      };
-      document.head.append(h("link", { rel: "stylesheet", href: `/app/${name}.css`, onload, onerror }));
-    });
-  if (!sheets.has(name)) sheets.set(name, load());
-  return sheets.get(name);
-}
-
 let lastId = 0;
 
 /** An id for tying one element to another. */
 export function uniqueId() {
   return `element-${++lastId}`;
+}
+
+/**
+ * A page's own style sheets are in force only while it is shown, so that two pages' class names cannot clash.
+ * @type {Map<string, { link: HTMLLinkElement, loaded: Promise<unknown> }>}
+ */
+const sheets = new Map();
+/** @type {Set<string>} */
+const wanted = new Set();
+let isPageShown = false;
+
+/**
+ * Gives the current page a style sheet, and waits for it.
+ * @param {string} name Its path within the app, without `.css`.
+ */
+export function loadStyles(name) {
+  const sheet = sheets.get(name) ?? addSheet(name);
+  sheets.set(name, sheet);
+  wanted.add(name);
+  if (isPageShown) applyStyles();
+  return sheet.loaded;
+}
+
+/** @param {string} name */
+function addSheet(name) {
+  const link = h("link", { rel: "stylesheet", href: `/app/${name}.css`, media: "not all" });
+  const loaded = new Promise((resolve, reject) => {
+    link.onload = resolve;
+    link.onerror = () => {
+      sheets.delete(name);
+      link.remove();
+      reject(new Error("Part of the app could not be loaded."));
+    };
+  });
+  document.head.append(link);
+  return { link, loaded };
+}
+
+/** The last page keeps its looks until `applyStyles`. */
+export function beginStyles() {
+  wanted.clear();
+  isPageShown = false;
+}
+
+export function applyStyles() {
+  isPageShown = true;
+  for (const [name, { link }] of sheets) link.media = wanted.has(name) ? "all" : "not all";
 }

@@ -1,5 +1,5 @@
 import { errorState, loadingState, emptyState } from "../ui/states.js";
-import { byId, fill, h, loadStyles } from "./dom.js";
+import { applyStyles, beginStyles, byId, fill, h, loadStyles } from "./dom.js";
 
 /**
  * @typedef {object} Route
@@ -66,10 +66,12 @@ export async function reload() {
   const main = byId("main");
   shown = here();
   setTitle("");
+  beginStyles();
   const timer = setTimeout(() => signal.aborted || fill(main, loadingState()), PATIENCE_MS);
   const content = await open(signal).catch((error) => signal.aborted || errorState(error, reload));
   clearTimeout(timer);
   if (signal.aborted || content === true) return;
+  applyStyles();
   fill(main, content);
   // Browsers honour `autofocus` only on the first page.
   const first = main.querySelector("[autofocus]");

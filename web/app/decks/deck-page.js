@@ -4,14 +4,15 @@ import { getFormat, getSystem, lookUpCards } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import { navigate, reload, setTitle, setUrl } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
-import { ago, caption } from "../core/text.js";
+import { ago, caption, plural } from "../core/text.js";
 import { forgetDraft } from "../editor/draft.js";
 import { cardPicture } from "../ui/card-picture.js";
+import { shareChart } from "../ui/charts.js";
 import { button, iconButton, segments } from "../ui/controls.js";
 import { confirmAction } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
 import { withAccount } from "../ui/sign-in.js";
-import { notice } from "../ui/states.js";
+import { deferred, notice } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
 import { showExport } from "./export.js";
 import { fetchDeck } from "./fetch.js";
@@ -104,7 +105,16 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
       notice("info", `This is revision ${revision}. `, h("a", { href: `/decks/${id}` }, "See the newest")),
     heading(deck, format, system),
     h("div.row.spread", actions(deck, format, revision), views),
-    h("div.deck-layout", h("div.panel", list), h("aside.panel.stack", verdict, charts.element)),
+    h(
+      "div.deck-layout",
+      h("div.panel", list),
+      h(
+        "aside.panel.stack",
+        verdict,
+        charts.element,
+        format.playable_as && deferred(() => record(id, signal)),
+      ),
+    ),
   );
 }
 
@@ -207,5 +217,32 @@ function actions(deck, format, revision) {
     ),
     button([icon("history"), "History"], history),
     isOwner && iconButton("trash", "Delete the deck", remove),
+  );
+}
+
+/**
+ * How the deck has fared, if it has been played.
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+async function record(id, signal) {
+  const { games, wins, losses, draws, revisions } = await api.get("/decks/{id}/record", {
+    path: { id },
+    signal,
+  });
+  if (!games) return null;
+  const chart = shareChart([
+    { label: "Won", value: wins },
+    { label: "Drawn", value: draws, tone: 3 },
+    { label: "Lost", value: losses, tone: 4 },
+  ]);
+  const lines = revisions.map(({ revision, wins, games }) =>
+    h("small", `Revision ${revision}: won ${wins} of ${games}`),
+  );
+  return h(
+    "section.stack.tight",
+    h("h3", `Record in ${plural(games, "game")}`),
+    chart,
+    lines.length > 1 && lines,
   );
 }

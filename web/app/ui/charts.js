@@ -80,7 +80,7 @@ export function chanceChart(title, data) {
     chances,
     [TOP, (TOP + BASE) / 2].map((y) => svg("line.guide", { x1: 0, x2: WIDTH, y1: y, y2: y })),
     svg("polygon.area", { points: `${points[0]?.x ?? 0},${BASE} ${line} ${points.at(-1)?.x ?? 0},${BASE}` }),
-    svg("polyline.line", { points: line }),
+    svg("polyline.trace", { points: line }),
     points.map(({ x, y, labels }) => svg("g", labels, svg("circle.series-1", { cx: x, cy: y, r: 2.5 }))),
   );
 }
