@@ -119,23 +119,34 @@ journey("a starter is forked, changed, restored and shared", async ({ visit }) =
   await holds(stranger, "Guiding Star", 5);
 });
 
-journey("at phone width the panes take turns, and no page scrolls sideways", async ({ visit }) => {
-  const page = await visit("/build", { viewport: { width: 360, height: 700 }, hasTouch: true });
-  const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-  await page.getByRole("button", { name: "Add Fire Ship" }).tap();
-  assert.equal(await overflow(), 0);
-  assert.equal(await deckList(page).isVisible(), false);
-  await page.getByRole("button", { name: /^Deck ?1$/ }).tap();
-  await holds(page, "Fire Ship", 1);
-  const landmarks = {
-    "/": "Iron Wall",
-    "/cards": "Show more",
-    "/decks/ensign-iron-wall": "Rank curve",
-    "/designer": "Space Fleet",
-  };
-  for (const [path, text] of Object.entries(landmarks)) {
-    await page.goto(path);
-    await page.getByText(text, { exact: true }).waitFor();
-    assert.equal(await overflow(), 0, path);
-  }
-});
+journey(
+  "at phone width the panes take turns, controls have names, and no page scrolls sideways",
+  async ({ visit }) => {
+    const page = await visit("/build", { viewport: { width: 360, height: 700 }, hasTouch: true });
+    const inspect = async () => {
+      assert.equal(
+        await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
+        0,
+        page.url(),
+      );
+      const outline = await page.locator("body").ariaSnapshot();
+      assert.doesNotMatch(outline, /- (button|link|img|textbox|searchbox|combobox|checkbox)(:|$| \[)/m);
+    };
+    await page.getByRole("button", { name: "Add Fire Ship" }).tap();
+    await inspect();
+    assert.equal(await deckList(page).isVisible(), false);
+    await page.getByRole("button", { name: /^Deck ?1$/ }).tap();
+    await holds(page, "Fire Ship", 1);
+    const landmarks = {
+      "/": "Iron Wall",
+      "/cards": "Show more",
+      "/decks/ensign-iron-wall": "Rank curve",
+      "/designer/new": "Save the game",
+    };
+    for (const [path, text] of Object.entries(landmarks)) {
+      await page.goto(path);
+      await page.getByText(text, { exact: true }).waitFor();
+      await inspect();
+    }
+  },
+);

@@ -83,8 +83,8 @@ function deleteAccount() {
     const submit = async () => {
       await api.delete("/me", { body: { password: password.value } });
       close();
-      await navigate("/");
       endSession();
+      await navigate("/");
       toast("The account is deleted.");
     };
     const warning =

@@ -1,5 +1,6 @@
 import { errorState, loadingState, emptyState } from "../ui/states.js";
 import { applyStyles, beginStyles, byId, fill, h, loadStyles } from "./dom.js";
+import { onUserChange } from "./session.js";
 
 /**
  * @typedef {object} Route
@@ -68,9 +69,14 @@ export async function reload() {
   setTitle("");
   beginStyles();
   const timer = setTimeout(() => signal.aborted || fill(main, loadingState()), PATIENCE_MS);
-  const content = await open(signal).catch((error) => signal.aborted || errorState(error, reload));
+  const content = await open(signal).catch((error) => {
+    if (signal.aborted) return null;
+    // The page may be one that only its owner can see.
+    onUserChange(reload, signal);
+    return errorState(error, reload);
+  });
   clearTimeout(timer);
-  if (signal.aborted || content === true) return;
+  if (signal.aborted) return;
   applyStyles();
   fill(main, content);
   // Browsers honour `autofocus` only on the first page.
