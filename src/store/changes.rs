@@ -84,11 +84,9 @@ impl Changes {
 
     fn follow(changes: &Weak<Self>, location: &Location) -> Result<()> {
         let reachable_for = |span| {
-            drop(
-                changes
-                    .upgrade()
-                    .map(|changes| changes.reachable_until.write().replace(Instant::now() + span)),
-            )
+            if let Some(changes) = changes.upgrade() {
+                *changes.reachable_until.write() = Some(Instant::now() + span);
+            }
         };
         let mut connection = location.open().inspect_err(|_| reachable_for(Duration::ZERO))?;
         connection.listen()?;

@@ -7,7 +7,6 @@ mod history;
 mod search;
 mod stored;
 
-pub use deck_json::Deck;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 pub fn routes(config: &mut ServiceConfig) {

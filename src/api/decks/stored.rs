@@ -5,12 +5,13 @@ use actix_web::{HttpResponse, delete, get, patch, post, put};
 use quarterdeck_rules::catalogue::Visibility;
 use quarterdeck_rules::deck::DeckList;
 use quarterdeck_rules::text::check_name;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::{Validate, ValidationError};
 
 use super::deck_json::{Deck, FIELDS, created, ok};
+use crate::api::http::patch::{never_null, null_as_default};
 use crate::api::http::{Body, Idempotent, IfMatch, Input, NoParams, rules};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::Result;
@@ -90,16 +91,6 @@ struct DeckPatch {
 
 impl Input for DeckPatch {
     const ECHOED: &[&str] = FIELDS;
-}
-
-fn never_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(field).map(Some)
-}
-
-fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
-    field: D,
-) -> Result<Option<T>, D::Error> {
-    Option::deserialize(field).map(|value| Some(value.unwrap_or_default()))
 }
 
 fn check_tags(tags: &[String]) -> Result<(), ValidationError> {

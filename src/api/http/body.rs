@@ -20,7 +20,7 @@ use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
 use crate::store::idempotency::Key;
 
-pub const MAX_JSON_BYTES: usize = 1 << 20;
+const MAX_JSON_BYTES: usize = 1 << 20;
 const MAX_KEY_LENGTH: usize = 255;
 /// A body gets this long, and a second more for every `SLOWEST_BYTES_A_SECOND` that it may hold.
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -10,11 +10,12 @@ mod log;
 mod metrics;
 mod page;
 mod params;
+pub mod patch;
 mod problem;
 pub mod rules;
 
 pub use address::Address;
-pub use body::{Body, Idempotent, Input, MAX_JSON_BYTES, read_bytes};
+pub use body::{Body, Idempotent, Input, read_bytes};
 pub use conditional::{IfMatch, Tag};
 pub use download::{Binary, PublicUrl, download};
 pub use envelope::{envelope, unrouted};

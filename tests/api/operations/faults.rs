@@ -98,7 +98,7 @@ fn after_kill_9_every_acknowledged_write_is_there_and_a_retry_takes_effect_once(
 /// While `fault` lasts, writes and `/readyz` fail and the catalogue is read; afterwards all is well again.
 fn assert_rides_out(server: &Server, user: &Client, fault: impl FnOnce(), mend: impl FnOnce()) {
     let ready = || server.send_to_root("GET", "/readyz", b"").status;
-    let save = || user.header("Idempotency-Key", &format!("{:p}", &ready)).post("/decks", &new_deck());
+    let save = || user.header("Idempotency-Key", "once").post("/decks", &new_deck());
     assert_eq!(ready(), 200);
     fault();
     let refused = save();

@@ -9,8 +9,9 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
-use super::{never_null, null_as_default, saved};
+use super::saved;
 use crate::api::catalogue::formats::Format;
+use crate::api::http::patch::{never_null, null_as_default};
 use crate::api::http::{Body, Input, NoParams};
 use crate::auth::Caller;
 use crate::error::{Error, Result};

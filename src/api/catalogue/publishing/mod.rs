@@ -6,7 +6,7 @@ mod systems;
 
 use actix_web::HttpResponse;
 use actix_web::http::{StatusCode, header};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::Serialize;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::api::PREFIX;
@@ -19,14 +19,4 @@ pub fn routes(config: &mut ServiceConfig) {
 fn saved(is_new: bool, path: &str, body: &impl Serialize) -> HttpResponse {
     let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
     HttpResponse::build(status).insert_header((header::LOCATION, format!("{PREFIX}{path}"))).json(body)
-}
-
-fn never_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(field).map(Some)
-}
-
-fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
-    field: D,
-) -> Result<Option<T>, D::Error> {
-    Option::deserialize(field).map(|value| Some(value.unwrap_or_default()))
 }

@@ -10,8 +10,9 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
-use super::{never_null, null_as_default, saved};
+use super::saved;
 use crate::api::catalogue::sets::Set;
+use crate::api::http::patch::{never_null, null_as_default};
 use crate::api::http::{Binary, Body, Input, NoParams, Params, read_bytes, rules};
 use crate::auth::Caller;
 use crate::error::{Error, Result};

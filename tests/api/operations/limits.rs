@@ -1,0 +1,123 @@
+//! Sizes and quotas at and just past their limits, and floods, on a server whose memory is capped.
+#![cfg(target_os = "linux")]
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use serde_json::json;
+
+use super::{assert_whole, eventually, new_deck};
+use crate::harness::{Client, PASSWORD, Server};
+
+fn capped(rate_limit: &str) -> Server {
+    // A fixed number of cores keeps the threads' stacks, which count toward the cap, the same everywhere.
+    let mut command = Command::new("taskset");
+    let cores = std::fs::read_to_string("/proc/self/status").unwrap();
+    let first = cores
+        .split("Cpus_allowed_list:")
+        .nth(1)
+        .unwrap()
+        .trim_start()
+        .split(['-', ',', '\n'])
+        .next()
+        .unwrap();
+    command.args(["-c", first, "prlimit", "--data=536870912", env!("CARGO_BIN_EXE_quarterdeck")]);
+    Server::spawn(command, &crate::harness::Database::new().into(), &[("QUARTERDECK_RATE_LIMIT", rate_limit)])
+}
+
+/// The status of a request that declares a body of this length and sends none of it.
+fn status_of_declaring(server: &Server, token: &str, request: &str, length: usize) -> String {
+    let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+    write!(stream, "{request} HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {token}\r\nContent-Length: {length}\r\n\r\n").unwrap();
+    BufReader::new(stream).lines().next().unwrap().unwrap().split(' ').nth(1).unwrap().to_owned()
+}
+
+#[test]
+fn each_size_and_quota_holds_at_its_limit_and_refuses_just_past_it() {
+    let server = capped("on");
+    let tokens =
+        server.post("/auth/register", &json!({"username": "alice", "password": PASSWORD})).expect(201);
+    let token = tokens["access_token"].as_str().unwrap();
+    let alice = server.with_token(token);
+    let system = json!({"name": "Tide", "zones": ["main"], "types": {"unit": "main"}});
+    alice.put("/systems/tide", &system).expect(201);
+
+    for (request, most) in [
+        ("POST /api/v1/decks", 1 << 20),
+        ("POST /api/v1/decks/import?format=ensign", 2 << 20),
+        ("PUT /api/v1/systems/tide/sets/core", 64 << 20),
+    ] {
+        assert_eq!(status_of_declaring(&server, token, request, most + 1), "413", "{request}");
+    }
+    let search = |query: String| server.query("/cards", &[("q", &query)]).status;
+    let entries = |count| {
+        server
+            .post(
+                "/decks/validate",
+                &json!({"format": "ensign", "cards": vec![&new_deck()["cards"][0]; count]}),
+            )
+            .status
+    };
+    let rules = |count| {
+        let rules = vec![json!({"kind": "count", "code": "size", "max": 1}); count];
+        alice.put("/formats/tide", &json!({"system": "tide", "name": "Tide", "rules": rules})).status
+    };
+    assert_eq!([500, 501].map(|length| search("a".repeat(length))), [200, 400]);
+    assert_eq!(
+        [16, 17].map(|depth| search(format!("{}a{}", "(".repeat(depth), ")".repeat(depth)))),
+        [200, 400]
+    );
+    assert_eq!([1000, 1001].map(entries), [200, 422]);
+    assert_eq!([200, 201].map(rules), [201, 422]);
+
+    let systems = (2..=51).map(|number| alice.put(&format!("/systems/tide-{number}"), &system).status);
+    assert_eq!(systems.skip(48).collect::<Vec<_>>(), [201, 409]);
+    let decks = thread::scope(|scope| {
+        let savers = [(); 4]
+            .map(|()| scope.spawn(|| (0..499).all(|_| alice.post("/decks", &new_deck()).status == 201)));
+        assert!(savers.into_iter().all(|saver| saver.join().unwrap()));
+        [(); 5].map(|()| alice.post("/decks", &new_deck()).status)
+    });
+    assert_eq!(decks, [201, 201, 201, 201, 409]);
+    assert_whole(&server.database);
+}
+
+/// No clock is read: reads that waited behind the flood could not all finish before it does.
+#[test]
+fn catalogue_reads_overtake_a_flood_of_logins_pictures_repairs_and_simulations() {
+    const EACH: usize = 12;
+    let server = capped("off");
+    let alice = server.user("alice");
+    let seats = json!([{"bot": "search"}, {"bot": "search"}]);
+    for _ in 0..4 {
+        alice
+            .post(
+                "/simulations",
+                &json!({"system": "naval", "format": "ensign", "seats": seats, "games": 1000}),
+            )
+            .expect(202);
+    }
+    let (cards, answered) = (server.get("/cards").each("id"), AtomicUsize::new(0));
+    let flood = |client: &Client, number: usize| {
+        let reply = match number / EACH {
+            0 => client.post("/auth/login", &json!({"username": "alice", "password": PASSWORD})),
+            1 => client.post("/decks/repair", &new_deck()),
+            _ => client.get(&format!("/cards/{}/image.png", cards[number])),
+        };
+        assert_eq!(reply.status, 200);
+        answered.fetch_add(1, Ordering::SeqCst);
+    };
+    thread::scope(|scope| {
+        for number in 0..EACH * 2 + 4 {
+            let (flood, client) = (&flood, &*server);
+            scope.spawn(move || flood(client, number));
+        }
+        eventually("the flood arrived", || answered.load(Ordering::SeqCst) > 0);
+        (0..20).for_each(|_| drop(server.get("/cards?q=sloop").expect(200)));
+        assert!(answered.load(Ordering::SeqCst) < EACH * 2 + 4, "the reads waited for the whole flood");
+    });
+    assert_whole(&server.database);
+}
