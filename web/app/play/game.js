@@ -62,7 +62,7 @@ class GamePage {
     this.#stage = new Stage(setting.table, (action) => this.#live.act(action));
     /** @type {import("./game/live.js").Listener} */
     const listener = {
-      onState: (state) => this.#show(state, signal),
+      onState: (state, current) => this.#show(state, current),
       onLink: (isOnline) => void (this.#offline.hidden = isOnline),
       onError: (error) => fill(this.#floor, errorState(error, reload)),
     };

@@ -15,7 +15,7 @@ import { frames, pause, persist } from "./stream.js";
 
 /**
  * @typedef {object} Listener
- * @property {(state: State) => Promise<void>} onState
+ * @property {(state: State, signal: AbortSignal) => Promise<void>} onState `signal` aborts once it is out of date.
  * @property {(isOnline: boolean) => void} onLink
  * @property {(error: unknown) => void} onError The game can no longer be followed.
  */
@@ -132,7 +132,7 @@ export class LiveGame {
     signal.throwIfAborted();
     // Moves of a later version belong to a frame that is on its way.
     const moves = listed?.version === game.version ? listed : NO_MOVES;
-    await this.#listener.onState({ game, log, moves, deadline });
+    await this.#listener.onState({ game, log, moves, deadline }, signal);
     this.#game = game;
     this.#logs.set(seat, log);
     this.#showing.abort();

@@ -94,7 +94,7 @@ const isUp = (game) => ownSeats(game).some((seat) => game.to_act.includes(seat))
 function line(game, systems) {
   const system = systems.find(({ id }) => id === game.system);
   const isCooperative = Boolean(system?.play?.cooperative);
-  const players = game.seats.map((_, seat) => seatName(game, seat)).join(isCooperative ? " with " : " v ");
+  const players = game.seats.map((_, seat) => seatName(game, seat)).join(isCooperative ? ", " : " v ");
   const terms = [
     system?.name,
     game.format && game.format !== game.system && caption(game.format),

@@ -59,7 +59,7 @@ export function simulationPanel(first, onEnd, leaving) {
   };
   follow();
   return h(
-    "section.panel.stack",
+    "section.panel.stack.report",
     { "aria-label": "Report" },
     h("div.row.spread", h("h2", matchup(first)), remove),
     progress,

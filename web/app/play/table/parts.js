@@ -49,7 +49,7 @@ export const fact = (label, value) => h("span.fact", label, " ", h("b", value));
 export function gauge(label, value, max) {
   const range = { "aria-valuenow": value, "aria-valuemin": 0, "aria-valuemax": max };
   const share = `${Math.min(100, (100 * value) / max)}%`;
-  return h("span.gauge", { role: "meter", "aria-label": label, style: { "--share": share }, ...range });
+  return h("span.level", { role: "meter", "aria-label": label, style: { "--share": share }, ...range });
 }
 
 /**
@@ -61,7 +61,7 @@ export function gauge(label, value, max) {
 export function pile(scene, label, ids) {
   if (!ids.length) return fact(label, 0);
   const pictures = () => ids.toReversed().map((id) => cardPicture(scene.card(id)));
-  const open = () => openDialog(label, () => h("div.card-spread", pictures()), { wide: true });
+  const open = () => openDialog(label, () => h("div.pile-cards", pictures()), { wide: true });
   return button(fact(label, ids.length), open, { class: "quiet small pile" });
 }
 
@@ -74,7 +74,7 @@ export function tally(ids) {
 }
 
 /** @param {number} count */
-export const copiesMark = (count) => count > 1 && h("span.copies", `×${count}`);
+export const copiesMark = (count) => count > 1 && h("span.copy-count", `×${count}`);
 
 /**
  * @param {Schema<"Card">} card

@@ -114,7 +114,17 @@ export class Stage {
     fill(
       this.#buttons,
       [...undrawn.values()].map(({ key, label, tone }) =>
-        button(label, () => this.#pick(key), { class: words("offered", tone), "data-key": key }),
+        // The second half of a double click would land on whichever button came next.
+        h(
+          "button.offered",
+          {
+            type: "button",
+            class: tone,
+            "data-key": key,
+            onclick: ({ detail }) => detail < 2 && this.#pick(key),
+          },
+          label,
+        ),
       ),
       picked.length > 0 && button("Cancel", () => this.#cancel(), { class: "quiet" }),
     );
@@ -123,7 +133,7 @@ export class Stage {
     // Writing the same words again would have a screen reader repeat them.
     if (this.#question.textContent !== question) this.#question.textContent = question;
     this.element.classList.toggle("waits", idle === null);
-    this.element.classList.toggle("picking", picked.length > 0);
+
     if (hadFocus && !this.element.contains(document.activeElement)) {
       const heir = focusKey && this.element.querySelector(`[data-key="${CSS.escape(focusKey)}"]`);
       (heir instanceof HTMLElement ? heir : this.#question).focus({ preventScroll: true });
@@ -147,7 +157,7 @@ export class Stage {
     const open = () => card && openDialog(card.name, () => [cardPicture(card), h("p.prose", card.text)]);
     const props = {
       type: "button",
-      class: words(classes, step && "offered", step?.tone === "danger" && "hostile", isPicked && "picked"),
+      class: words(classes, step && "offered", isPicked && "picked"),
       "data-key": key,
       "aria-label": step?.label ?? label,
       "aria-description": step && label,

@@ -98,7 +98,7 @@ function front(scene, { theater, controller, sides }) {
     .map((slot) => scene.spot(slot, slot.label));
   const enemy = 1 - scene.side;
   return h(
-    "section.front",
+    "section.theater",
     { class: theater, "aria-label": `${caption(theater)} theater` },
     h("div.troops.theirs", cards(enemy)),
     h(

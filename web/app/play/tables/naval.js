@@ -1,6 +1,6 @@
 import { h } from "../../core/dom.js";
 import { caption } from "../../core/text.js";
-import { cardLabel, copiesMark, fact, gauge, pile, seatBar, tally } from "../table/parts.js";
+import { allegiance, cardLabel, copiesMark, fact, gauge, pile, seatBar, tally } from "../table/parts.js";
 import { board } from "./naval/board.js";
 import { craftKey, handKey, prompt, steps } from "./naval/steps.js";
 
@@ -50,9 +50,10 @@ export default {
     h(
       "div.naval",
       fleetBar(scene, 1 - scene.side),
-      h("div.waters", board(scene), scene.view.tier !== "ensign" && reserves(scene)),
+      board(scene),
       fleetBar(scene, scene.side),
       hand(scene),
+      scene.view.tier !== "ensign" && reserves(scene),
     ),
 };
 
@@ -107,7 +108,7 @@ function reserves(scene) {
     return scene.spot(
       { key: `condition ${index}`, card, class: "condition", label: `${name}, ${term}. ${text}` },
       h("b", name, " ", h("small", term)),
-      text,
+      h("span", text),
     );
   });
   /** @param {number} seat */
@@ -117,8 +118,11 @@ function reserves(scene) {
       const label = cardLabel(scene.card(card), count);
       return scene.spot({ key, card, label, class: "chip" }, scene.card(card).name, h("small", `×${count}`));
     });
-    const title = seat === scene.seat ? "Your support deck" : `Support of ${scene.who(seat)}`;
-    return craft.length > 0 && h("section", h("h3", title), h("div.chips", craft));
+    const title = seat === scene.seat ? "Your support deck" : `Support: ${scene.who(seat)}`;
+    return (
+      craft.length > 0 &&
+      h("section", { class: allegiance(scene, seat) }, h("h3", title), h("div.chip-row", craft))
+    );
   };
   return h(
     "div.reserves",

@@ -46,8 +46,8 @@ export function crew(scene, seat) {
       player.cannon.length === 0 && h("small", "No cannon left."),
     ),
     h(
-      isOwn ? "div.plates" : "div.chips",
-      { role: "group", "aria-label": `Hand of ${scene.who(seat)}` },
+      isOwn ? "div.plates" : "div.chip-row",
+      { role: "group", "aria-label": `Hand of ${scene.who(seat)}`, style: { "--cards": cards.length } },
       cards,
     ),
   );

@@ -9,6 +9,8 @@ import { stackKey } from "./steps.js";
 
 const SIZES = ["18", "24", "36"];
 const SHOTS = ["round", "chain", "grape"];
+/** The sentence of a card's text that its drawn grid makes needless. */
+const GRID_IN_WORDS = /^Destroyed by [^.]*\.\s*/;
 
 /** @param {Scene} scene */
 export function enemy(scene) {
@@ -45,16 +47,16 @@ function stack(scene, { top, size, section, hull, hit, silenced, guarded, beneat
   const pairs = card?.attributes.grid;
   const states = [hit && "Hit", silenced && "Silenced", guarded && "Guarded"];
   const known = beneath.flatMap((id) => (id ? scene.card(id).name : []));
-  const title = `${caption(section)}, ${plural(size, "card")}`;
+  const title = `${place + 1} ${caption(section)}`;
   const label = words(
-    `${title}.`,
+    `Stack ${title}, ${plural(size, "card")}.`,
     card ? cardLabel(card) : size ? "Face down." : "Empty.",
     Array.isArray(pairs) && `Falls to ${pairs.join(", ")}.`,
     ...states,
   );
   return h(
     "div.enemy-stack",
-    h("h3", title),
+    h("div.row.spread", h("h3", title), h("small", plural(size, "card"))),
     h(
       "span.layers",
       { class: hull && "has-hull" },
@@ -68,7 +70,10 @@ function stack(scene, { top, size, section, hull, hit, silenced, guarded, beneat
         class: words("plate", card?.type ?? "face-down", hit && "hit"),
       },
       card
-        ? [h("b.head", card.name, h("small", caption(card.type))), h("span.text", card.text)]
+        ? [
+            h("b.head", card.name, h("small", caption(card.type))),
+            h("span.text", card.text.replace(GRID_IN_WORDS, "")),
+          ]
         : h("span.text", size ? "Face down" : "Empty"),
       Array.isArray(pairs) && grid(pairs),
       h(

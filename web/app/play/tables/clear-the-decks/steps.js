@@ -40,7 +40,7 @@ export function steps(action, { view, side, card, who }) {
   const stack = (place, verb) => {
     const top = view.stacks[place]?.top;
     const label = `${verb} ${top ? card(top).name : "the card"} on stack ${place + 1}`;
-    return { key: stackKey(place), label, tone: "danger", ask: "Which cannon do you take?" };
+    return { key: stackKey(place), label, ask: "Which cannon do you take?" };
   };
   /** @type {(label: string) => Step} */
   const order = (label) => ({ key: label, label, tone: "primary" });

@@ -33,7 +33,7 @@ export function board(scene) {
   const waters = ["theirs harbor", "theirs cove", words("strait", drift), "ours cove", "ours harbor"];
   const mark = (/** @type {Child} */ text) => h("span.mark", { "aria-hidden": true }, text);
   return h(
-    "div.grid",
+    "div.waters",
     {
       role: "group",
       "aria-label": words("Board", current && `with a current running ${current}`),
@@ -142,7 +142,7 @@ function token(scene, unit) {
     }),
     h("span.notes", notes),
     h(
-      "span.figures",
+      "span.strengths",
       unit.attack != null && number("attack", unit.attack),
       emblem(EMBLEMS[unit.type] ?? ""),
       unit.defense != null && number("defense", unit.defense - unit.damage),

@@ -41,10 +41,7 @@ export function steps(action, { view, card }) {
   /** @type {(at: Space, verb: string) => Step} */
   const space = (at, verb) => ({ key: spaceKey(at), label: `${verb} ${spaceName(at)}` });
   /** @type {(at: Space, verb: string) => Step} */
-  const target = (at, verb) => ({
-    ...space(at, `${verb} ${nameAt(at)} at`),
-    tone: unitAt(view, at)?.seat === view.active_seat ? undefined : "danger",
-  });
+  const target = (at, verb) => space(at, `${verb} ${nameAt(at)} at`);
   /** @type {(at: Space) => Step} */
   const unit = (at) => ({ ...target(at, "Command"), ask: `What should ${nameAt(at)} do?` });
   /** @type {(id: string, ask: string) => Step} */

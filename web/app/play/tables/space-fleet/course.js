@@ -52,7 +52,11 @@ export function courseEditor(scene, unit, { from, allowance, turn_costs, max_leg
     fill(
       total,
       h("div.row", fact("Cost", `${inches(cost)} of ${inches(allowance)}`), gauge("Cost", cost, allowance)),
-      h("small", { class: fault && "fault-text" }, fault ?? "A positive turn is to port."),
+      h(
+        "small",
+        { class: fault && "fault-text" },
+        fault ?? "Click the chart to add a leg. Positive turns are to port.",
+      ),
     );
     move.disabled = !legs.length || Boolean(faultOf(legs));
   };

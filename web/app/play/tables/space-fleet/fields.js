@@ -38,7 +38,7 @@ export const numberField = (label, ...rest) => field(label, numberInput(label, .
  * @param {Child[]} children
  */
 export const editorPanel = (title, ...children) =>
-  h("section.editor.panel", { "aria-label": title }, h("h3", title), children);
+  h("section.move-form.panel", { "aria-label": title }, h("h3", title), children);
 
 /**
  * @param {Scene} scene

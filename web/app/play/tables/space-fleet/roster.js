@@ -6,7 +6,7 @@ import { allegiance, cardLabel, fact, gauge, seatBar, words } from "../../table/
 import { tag } from "./chart.js";
 import { figure } from "./figures.js";
 import { distance, inches } from "./geometry.js";
-import { sectorName, tacticKey, unitKey } from "./steps.js";
+import { sectorName, unitKey } from "./steps.js";
 
 /** @import { Scene, Unit } from "../space-fleet.js" */
 
@@ -49,11 +49,11 @@ export function roster(scene, seat, study) {
           ? "acting"
           : unit.activated
             ? "has acted"
-            : next > 0 && `next in ${next}`;
+            : next > 0 && `order ${next}`;
     const spot = {
       key: unitKey(unit.id),
       label: words(`${unit.name}: hull ${left} of ${max}.`, shields && `Shields ${shields}.`, state),
-      class: words("line", unit.destroyed && "lost"),
+      class: words("unit-line", unit.destroyed && "lost"),
       card: unit.card,
       onIdle: () => study(unit),
     };
@@ -66,8 +66,8 @@ export function roster(scene, seat, study) {
       h("b", { title: "Hull" }, left),
     );
   };
-  const tactics = player.cards.map(({ card, played }) => {
-    const key = played ? `played ${tacticKey(seat, card)}` : tacticKey(seat, card);
+  const tactics = player.cards.map(({ card, played }, index) => {
+    const key = `tactic ${seat} ${index}`;
     const label = words(cardLabel(scene.card(card)), played && "Played.");
     return scene.spot({ key, card, label, class: words("chip", played && "lost") }, scene.card(card).name);
   });
@@ -82,7 +82,7 @@ export function roster(scene, seat, study) {
       fact("Score", player.score),
     ),
     units.filter((unit) => unit.seat === seat).map(line),
-    h("div.chips", tactics),
+    h("div.chip-row", tactics),
   );
 }
 
@@ -125,7 +125,13 @@ export function readout(scene, unit) {
       "div.shield-plan",
       portrait(unit),
       shields.map(({ region, value, max }) =>
-        h("span", { class: region }, h("small", `${caption(sectorName(region))} `), h("b", value), `/${max}`),
+        h(
+          "span",
+          { class: `on-${region}` },
+          h("small", `${caption(sectorName(region))} `),
+          h("b", value),
+          `/${max}`,
+        ),
       ),
     ),
     h(

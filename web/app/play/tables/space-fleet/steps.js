@@ -8,8 +8,7 @@ import { courseCost, inches } from "./geometry.js";
 
 /** @param {number} id */
 export const unitKey = (id) => `unit ${id}`;
-/** @type {(seat: number, card: string) => string} */
-export const tacticKey = (seat, card) => `tactic ${seat} ${card}`;
+
 /** @param {number} die */
 export const dieKey = (die) => `die ${die}`;
 /** @param {Schema<"SpaceFleetSector">} sector */
@@ -25,7 +24,7 @@ export function prompt({ view }) {
     dives: "A last fighter may dive into a capital ship.",
     preparation: "You may play a preparation tactic.",
     command: `${unit} can command ${plural(view.command_left ?? 0, "more squadron")}.`,
-    movement: `Plot a course for ${unit}: each click on the chart adds a leg.`,
+    movement: `Plot a course for ${unit}.`,
     fire: `Pick a target for ${unit}.`,
     reroll: "You may reroll one die.",
     reroute: `Share ${view.incoming?.damage} damage among the shields of ${struck}.`,
@@ -57,14 +56,13 @@ function legText({ turn, distance }) {
  * @param {Position} position
  * @returns {Step[]}
  */
-export function steps(action, { view, side, card }) {
+export function steps(action, { view, card }) {
   const name = (/** @type {number} */ id) => view.units[id]?.name;
   /** @type {(id: number, verb: string, ask?: string) => Step} */
   const unit = (id, verb, ask) => ({
     key: unitKey(id),
     label: `${verb} ${name(id)}`,
     ask,
-    tone: view.units[id]?.seat === side ? undefined : "danger",
   });
   /** @type {(label: string, ask?: string) => Step} */
   const choice = (label, ask) => ({ key: label, label, ask });
@@ -107,15 +105,12 @@ export function steps(action, { view, side, card }) {
     case "play_card": {
       const tactic = card(action.card);
       const ask = `On which unit? ${tactic.text}`;
-      return [
-        { key: tacticKey(side, action.card), label: `Pick ${tactic.name}`, ask },
-        unit(action.unit, `Play ${tactic.name} on`),
-      ];
+      return [choice(`Play ${tactic.name}…`, ask), unit(action.unit, `Play ${tactic.name} on`)];
     }
     case "command":
       return [unit(action.squadron, "Command")];
     case "charge":
-      return [choice("Charge: two dice farther, short range only")];
+      return [choice("Charge (+2d6″, short range only)")];
     case "reroll":
       return [{ key: dieKey(action.die), label: `Reroll a ${view.volley?.dice[action.die]?.face}` }];
     case "shift_damage":
