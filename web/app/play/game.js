@@ -35,6 +35,7 @@ export default async function gamePage({ params: { id = "" }, signal }) {
     // The format may be a private one of the table's creator.
     game.format ? getFormat(game.format).catch(() => null) : null,
   ]);
+  signal.throwIfAborted();
   const title = format && format.name !== system.name ? `${system.name}: ${format.name}` : system.name;
   return new GamePage(game, { system, table, shelf, title }, signal).element;
 }

@@ -10,9 +10,13 @@ export function gameLog() {
   /** @type {Schema<"LogEntry">[]} */
   let shown = [];
   let isAtEnd = true;
+  let lastTop = 0;
   const toEnd = () => isAtEnd && element.scrollTo(0, element.scrollHeight);
   element.addEventListener("scroll", () => {
-    isAtEnd = element.scrollHeight - element.scrollTop - element.clientHeight < 40;
+    const { scrollHeight, scrollTop, clientHeight } = element;
+    // A change of width scrolls it too, but only a reader scrolls it back.
+    isAtEnd = scrollHeight - scrollTop - clientHeight < 40 || (isAtEnd && scrollTop >= lastTop);
+    lastTop = scrollTop;
   });
   new ResizeObserver(toEnd).observe(element);
 

@@ -18,6 +18,7 @@ const [FIRST_FINISHED, MOST] = [5, 500];
  * @param {AbortSignal} signal
  */
 export function gameLists(systems, signal) {
+  signal.throwIfAborted();
   const element = h("div.stack", loadingState());
   let finishedLimit = FIRST_FINISHED;
   /** @param {NonNullable<ApiOptions<"/games", "get">["query"]>} query */

@@ -80,7 +80,7 @@ import { loadStyles } from "../../core/dom.js";
  * @property {(position: Position<View>) => string} prompt What the seat that is to act should do.
  * @property {(action: Listed<Action>, position: Position<View>) => Step[]} steps No action's steps may begin another's.
  * @property {(template: Template) => Action[]} [expand] A template's actions, where they are few.
- * @property {(scene: Scene<View, Action, Template>) => Child} draw
+ * @property {(scene: Scene<View, Action, Template>) => Child} draw Elements with `data-scrolls` keep their scroll.
  */
 
 /** @typedef {Table<any, any, any>} AnyTable */

@@ -110,7 +110,10 @@ export class Stage {
         return picture;
       },
     });
+    const scrollers = () => [...this.#surface.querySelectorAll("[data-scrolls]")];
+    const offsets = scrollers().map(({ scrollLeft: left, scrollTop: top }) => ({ left, top }));
     fill(this.#surface, content);
+    scrollers().forEach((scroller, index) => scroller.scrollTo(offsets[index]));
     fill(
       this.#buttons,
       [...undrawn.values()].map(({ key, label, tone }) =>

@@ -93,7 +93,7 @@ function hand(scene) {
         copiesMark(count),
       ),
     );
-  return cards && h("div.hand", { role: "group", "aria-label": "Your hand" }, spots);
+  return cards && h("div.hand", { role: "group", "aria-label": "Your hand", "data-scrolls": true }, spots);
 }
 
 /**
@@ -126,6 +126,7 @@ function reserves(scene) {
   };
   return h(
     "div.reserves",
+    { "data-scrolls": true },
     support(1 - scene.side),
     h(
       "section",

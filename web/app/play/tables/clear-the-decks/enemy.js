@@ -56,7 +56,7 @@ function stack(scene, { top, size, section, hull, hit, silenced, guarded, beneat
   );
   return h(
     "div.enemy-stack",
-    h("div.row.spread", h("h3", title), h("small", plural(size, "card"))),
+    h("div.row.spread", h("h3", title), h("small", { title: plural(size, "card") }, `×${size}`)),
     h(
       "span.layers",
       { class: hull && "has-hull" },

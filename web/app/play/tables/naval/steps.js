@@ -51,8 +51,11 @@ export function steps(action, { view, card }) {
 
   switch (action.type) {
     case "launch": {
-      const { name, type } = card(action.card);
-      const first = held(action.card, `Where should ${name} go?`);
+      const { name, type, text, attributes } = card(action.card);
+      const first = held(
+        action.card,
+        `Where should ${name} (attack ${attributes.attack}, defense ${attributes.defense}) go? ${text}`,
+      );
       if (type === "fortification") {
         const site = { ...space(action.to, "Build at"), ask: "Face down, it shows only its rank." };
         return [first, site, order(action.face_down ? "Build face down" : "Build face up")];
