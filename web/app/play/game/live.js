@@ -1,6 +1,6 @@
 // Follows one game from one seat, and makes that seat's moves.
 
-import { api, getAll, isAbort, isRefusal } from "../../core/api.js";
+import { api, getAll, isRefusal } from "../../core/api.js";
 import { toast } from "../../ui/toast.js";
 import { ownSeats } from "../seats.js";
 import { frames, pause, persist } from "./stream.js";
@@ -59,7 +59,7 @@ export class LiveGame {
     this.#following = new AbortController();
     const signal = AbortSignal.any([this.#leaving, this.#following.signal]);
     this.#run(seat ?? undefined, signal).catch((error) => {
-      if (!signal.aborted && !isAbort(error)) this.#listener.onError(error);
+      if (!signal.aborted) this.#listener.onError(error);
     });
   }
 

@@ -1,6 +1,6 @@
 // A game's Server-Sent Events, read with `fetch` since an `EventSource` cannot send a token.
 
-import { ApiError, fetchApi } from "../../core/api.js";
+import { ApiError, fetchApi, isAbort } from "../../core/api.js";
 
 /** The server sends something every 15 seconds, so a connection this quiet is dead. */
 const SILENCE_MS = 40_000;
@@ -39,7 +39,8 @@ export async function persist(work, signal, onLink) {
     } catch (error) {
       const mayPass =
         error instanceof ApiError && ([0, 408, 429].includes(error.status) || error.status >= 500);
-      if (!mayPass) throw error;
+      // The browser's Stop button aborts requests too.
+      if (signal.aborted || !(mayPass || isAbort(error))) throw error;
     }
     onLink(false);
     await pause(wait, signal);
