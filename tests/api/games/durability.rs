@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::harness::{Server, postgres_server};
+use crate::harness::{Server, postgres_server, quarterdeck};
 
 /// A game that bots take a while to play by themselves.
 fn among_bots() -> Value {
@@ -38,6 +38,16 @@ fn games_go_on_after_a_kill_and_a_corrupt_one_fails_alone() {
     assert_eq!(story(&alice, &interrupted), story(&alice, &open(&alice, &among_bots())));
     alice.get(&corrupt).problem(500, "internal");
     assert_eq!(alice.get("/games").items().len(), 4);
+
+    server
+        .database
+        .execute(&format!("DELETE FROM game_steps WHERE version = 2 AND game_id = '{}'", id(&before[0])));
+    let check =
+        quarterdeck().env("DATABASE_URL", &server.database.url).args(["admin", "check"]).output().unwrap();
+    let findings = String::from_utf8([check.stdout, check.stderr].concat()).unwrap();
+    let is_named = |game: &str| findings.contains(game.rsplit('/').next().unwrap());
+    assert!(!check.status.success());
+    assert_eq!([&corrupt, &game, &interrupted].map(|game| is_named(game)), [true, true, false], "{findings}");
 }
 
 #[test]
