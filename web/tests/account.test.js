@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { press } from "./support/editor.js";
 import { call, enterCredentials, journey, PASSWORD, register } from "./support/harness.js";
@@ -42,4 +43,31 @@ journey("a token is made and revoked, and the account exported and deleted", asy
   await press(page, "Delete it for good");
   await page.getByText("The account is deleted.").waitFor();
   await assert.rejects(call("GET", "/me", { user }), /401/);
+});
+
+journey("an app that was let in is listed, and can be shut out", async ({ visit }) => {
+  const user = await register();
+  const page = await visit("/account", { user });
+  const verifier = "v".repeat(43);
+  // Any loopback origin may be a client, and the server's own is sure to answer.
+  const { origin } = new URL(page.url());
+  const client = { client_id: origin, redirect_uri: `${origin}/designer` };
+  const challenge = { code_challenge: hash("sha256", verifier, "base64url"), code_challenge_method: "S256" };
+  await page.goto(
+    `/oauth/authorize?${new URLSearchParams({ ...client, ...challenge, response_type: "code", scope: "decks:read" })}`,
+  );
+  await page.getByLabel("Username").fill(user.username);
+  await page.getByLabel("Password").fill(PASSWORD);
+  await press(page, "Allow");
+  await page.waitForURL(/[?&]code=/);
+  const code = new URL(page.url()).searchParams.get("code");
+  const form = { ...client, grant_type: "authorization_code", code, code_verifier: verifier };
+  const app = await (await page.request.post("/oauth/token", { form })).json();
+  await call("GET", "/decks?mine=true", { user: app });
+
+  await page.getByRole("link", { name: /^Account/ }).click();
+  await press(page, `Revoke ${origin}`);
+  await press(page, "Revoke");
+  await page.getByText("No other app has access").waitFor();
+  await assert.rejects(call("GET", "/decks?mine=true", { user: app }), /401/);
 });
