@@ -42,7 +42,6 @@ export function starChart(scene, { editor, armed, study }) {
     armed?.at &&
       !(editor?.overlay && armed.id === view.active_unit) &&
       svg("g", { class: allegiance(scene, armed.seat), transform: placed(armed.at) }, arcs(armed, view)),
-    editor?.overlay,
     units.map(({ unit, at }) => {
       const key = unitKey(unit.id);
       const isMarked = unit.id === view.active_unit || scene.picked.includes(key);
@@ -66,6 +65,7 @@ export function starChart(scene, { editor, armed, study }) {
         figure(unit),
       );
     }),
+    svg("g.plan", editor?.overlay),
   );
   /** @param {MouseEvent} event */
   const pointOf = ({ clientX, clientY }) =>
