@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 import requests
+from authlib.integrations.requests_client import OAuth2Session
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "examples/python"))
 from sign_in import ORIGIN, SERVER, sign_in
@@ -39,16 +40,21 @@ def allow(url: str) -> str:
     return answer.headers["Location"]
 
 
+def refresh_token(session: OAuth2Session) -> str:
+    assert session.token
+    return str(session.token["refresh_token"])
+
+
 requests.post(f"{API}/auth/register", json=USER, timeout=10).raise_for_status()
 app = sign_in(allow)
 assert app.post(f"{API}/decks", json={"name": "By app", "format": "ensign", "cards": []}).status_code == 201
 assert app.post(f"{API}/tokens", json={"name": "Wider", "scopes": ["games:play"]}).status_code == 403
 
-first = app.token["refresh_token"]
+first = refresh_token(app)
 app.refresh_token()
-assert app.token["refresh_token"] != first
+assert refresh_token(app) != first
 assert [deck["name"] for deck in app.get(f"{API}/decks?mine=true").json()["items"]] == ["By app"]
 
-app.revoke_token(f"{SERVER}/oauth/revoke", token=app.token["refresh_token"]).raise_for_status()
+app.revoke_token(f"{SERVER}/oauth/revoke", token=refresh_token(app)).raise_for_status()
 assert app.get(f"{API}/decks?mine=true").status_code == 401
 print("Authlib signed in, refreshed and revoked")

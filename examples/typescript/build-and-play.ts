@@ -27,6 +27,8 @@ const deck = ok(await api.POST("/api/v1/decks", { headers, body }));
 assert.equal(deck.verdict.legal, true);
 
 const seats = [{ deck: deck.id }, { bot: "greedy" as const, deck: "ensign-iron-wall" }];
-const game = ok(await api.POST("/api/v1/games", { headers, body: { system: "naval", format: "ensign", seats } }));
+const game = ok(
+  await api.POST("/api/v1/games", { headers, body: { system: "naval", format: "ensign", seats } }),
+);
 assert(game.view?.system === "naval");
 console.log(`Game ${game.id} is ${game.status}; your hand is ${game.view.players[0].hand?.join(", ")}.`);

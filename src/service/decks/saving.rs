@@ -7,7 +7,7 @@ use quarterdeck_rules::json::FieldError;
 
 use super::access::{Opened, obstacle_to_sharing, open_revision};
 use super::reading::{Judged, judged};
-use crate::auth::{Caller, Scope};
+use crate::auth::{Caller, Scope, invalid_token};
 use crate::error::{Error, Kind, Result};
 use crate::ids::{DeckId, Username, random_id};
 use crate::service::Node;
@@ -15,7 +15,7 @@ use crate::service::library::{Edition, unknown_format};
 use crate::settings::Quota;
 use crate::store::decks::{self, Content, Deck};
 use crate::store::idempotency::{self, Key};
-use crate::store::{Connection, Tx};
+use crate::store::{Connection, Tx, accounts};
 use crate::time::Timestamp;
 
 const DECKS: Quota = Quota { of: "decks for each user", most: 2000 };
@@ -124,6 +124,8 @@ async fn insert(
     let quotas = node.settings.rate_limit;
     let deck = node.library.write_on(edition, move |tx, edition| {
         idempotency::once(tx, key.as_ref(), |tx| {
+            // The lock keeps the quota exact, and the deck from outliving an account that is being deleted.
+            accounts::lock_user(tx, &caller.user)?.ok_or_else(invalid_token)?;
             let content = draft.clone().over(None, edition, &caller)?;
             quotas.check(DECKS, || decks::count_owned_by(tx, &caller.user))?;
             let deck =

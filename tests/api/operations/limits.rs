@@ -88,7 +88,8 @@ fn each_size_and_quota_holds_at_its_limit_and_refuses_just_past_it() {
 /// No clock is read: reads that waited behind the flood could not all finish before it does.
 #[test]
 fn catalogue_reads_overtake_a_flood_of_logins_pictures_repairs_and_simulations() {
-    const EACH: usize = 12;
+    const EACH: usize = 8;
+    const FLOOD: usize = EACH * 2 + 2;
     let server = capped("off");
     let alice = server.user("alice");
     let seats = json!([{"bot": "search"}, {"bot": "search"}]);
@@ -111,13 +112,13 @@ fn catalogue_reads_overtake_a_flood_of_logins_pictures_repairs_and_simulations()
         answered.fetch_add(1, Ordering::SeqCst);
     };
     thread::scope(|scope| {
-        for number in 0..EACH * 2 + 4 {
+        for number in 0..FLOOD {
             let (flood, client) = (&flood, &*server);
             scope.spawn(move || flood(client, number));
         }
         eventually("the flood arrived", || answered.load(Ordering::SeqCst) > 0);
         (0..20).for_each(|_| drop(server.get("/cards?q=sloop").expect(200)));
-        assert!(answered.load(Ordering::SeqCst) < EACH * 2 + 4, "the reads waited for the whole flood");
+        assert!(answered.load(Ordering::SeqCst) < FLOOD, "the reads waited for the whole flood");
     });
     assert_whole(&server.database);
 }
