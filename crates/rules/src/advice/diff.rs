@@ -9,7 +9,6 @@ use crate::deck::{DeckEntry, DeckList};
 
 /// What turns one list into another. A card that changes zone is removed from one and added to the other.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[schema(as = DeckDiff)]
 pub struct Diff {
     /// The copies that only the second list has.
     pub add: DeckList,
