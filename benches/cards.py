@@ -2,8 +2,9 @@
 
 import itertools
 import random
+from typing import Any
 
-SYSTEM = {
+SYSTEM: dict[str, Any] = {
     "name": "Large",
     "visibility": "public",
     "zones": ["main"],

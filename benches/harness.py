@@ -1,50 +1,48 @@
-"""A release server to measure, and the means to load it."""
+"""Servers to measure, and the means to load them. A server has the first core and its load the second."""
 
-import http.client
-import json
 import os
 import re
+import statistics
 import subprocess
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-BINARY = os.environ.get("QUARTERDECK_BIN", str(Path(__file__).parents[1] / "target/release/quarterdeck"))
+from client import Client
+
+RELEASE = Path(__file__).parents[1] / "target/release"
+BINARY = os.environ.get("QUARTERDECK_BIN", str(RELEASE / "quarterdeck"))
+ROUNDS, SECONDS = 5, 2
+
+# A path, and a body that makes the request a POST.
+Requests = Sequence[tuple[str, str]]
 
 
 @dataclass
 class Load:
     per_second: float
     cpu_microseconds: float
-    p99: str
+    p99_milliseconds: float
+
+    def __str__(self) -> str:
+        cost = f"{self.cpu_microseconds:,.1f} µs CPU, p99 {self.p99_milliseconds:.1f} ms"
+        return f"{self.per_second:,.0f}/s, {cost}"
 
 
-class Client:
-    def __init__(self, address: str, token: str = "") -> None:
-        self.connection = http.client.HTTPConnection(address)
-        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
+class Process:
+    """A server that prints its address."""
 
-    def call(self, method: str, path: str, body: Any = None) -> Any:
-        """Sends JSON, or bytes as they are, and raises unless the answer is a success."""
-        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
-        self.connection.request(method, f"/api/v1{path}", data, self.headers)
-        response = self.connection.getresponse()
-        answer = response.read()
-        assert response.status < 300, answer
-        return json.loads(answer)
-
-
-class Server:
-    """The binary on a new SQLite database. It is durable, and only its rate limits are off."""
-
-    def __init__(self, folder: Path, cores: str) -> None:
-        self.folder = folder
-        database = f"sqlite://{folder}/{time.monotonic_ns()}.db"
-        options = ["--bind", "127.0.0.1:0", "--database-url", database, "--rate-limit", "off"]
-        self.process = subprocess.Popen(["taskset", "-c", cores, BINARY, *options], stdout=subprocess.PIPE)
+    def __init__(self, command: Sequence[str | Path], cores: str = "0") -> None:
+        self.process = subprocess.Popen(
+            ["taskset", "-c", cores, *command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        os.sched_setaffinity(0, {1})
         assert self.process.stdout
-        self.address = self.process.stdout.readline().decode().strip().rsplit("//")[1]
+        self.address = find(r"http://([\d.:]+)", next(line for line in self.process.stdout if "http:" in line))
+        # Whatever else it prints is read, so that it never waits on a full pipe.
+        self.drain = subprocess.Popen(["cat"], stdin=self.process.stdout, stdout=subprocess.DEVNULL)
 
     def __enter__(self) -> Self:
         return self
@@ -52,35 +50,67 @@ class Server:
     def __exit__(self, *_: object) -> None:
         self.process.kill()
         self.process.wait()
-
-    def register(self, username: str) -> str:
-        account = {"username": username, "password": "correct horse battery"}
-        return str(Client(self.address).call("POST", "/auth/register", account)["access_token"])
+        self.drain.wait()
+        os.sched_setaffinity(0, {0, 1})
 
     def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rsplit(")", 1)[1].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        """User and system time of all its threads, from the clock that Linux keeps for each process."""
+        return time.clock_gettime(~self.process.pid << 3 | 2)
 
     def megabytes(self, field: str = "VmRSS") -> float:
         return int(find(field + r":\s+(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())) / 1024
 
-    def load(self, requests: list[tuple[str, str]], seconds: int) -> Load:
-        """Sends (path, body) in rotation from 32 connections on the second core; a body makes a POST."""
+    def load(self, requests: Requests, folder: Path) -> Load:
+        """Sends the requests in rotation from 32 connections."""
         listed = ", ".join(
             f"wrk.format('POST', '{path}', nil, [==[{body}]==])" if body else f"wrk.format('GET', '{path}')"
             for path, body in requests
         )
-        script = self.folder / "requests.lua"
+        script = folder / "requests.lua"
         script.write_text(
             f"init = function() all = {{{listed}}} at = 0 end\n"
-            "request = function() at = at % #all + 1 return all[at] end"
+            "request = function() at = at % #all + 1 return all[at] end\n"
+            "done = function(_, latency) print('p99 ' .. latency:percentile(99)) end"
         )
-        options = ["-t1", "-c32", f"-d{seconds}s", "--latency", "-s", str(script), f"http://{self.address}"]
+        options = ["-t1", "-c32", f"-d{SECONDS}s", "-s", str(script), f"http://{self.address}"]
         before = self.cpu_seconds()
-        report = subprocess.check_output(["taskset", "-c", "1", "wrk", *options], text=True)
-        assert "Non-2xx" not in report and "Socket errors" not in report, report
+        report = subprocess.check_output(["wrk", *options], text=True)
         cpu = (self.cpu_seconds() - before) / int(find(r"(\d+) requests in", report))
-        return Load(float(find(r"Requests/sec:\s+(\S+)", report)), cpu * 1e6, find(r" 99%\s+(\S+)", report))
+        assert "Non-2xx" not in report and "Socket errors" not in report, report
+        # A slow server is still at work on the requests that were abandoned.
+        time.sleep(32 * cpu)
+        rate, p99 = find(r"Requests/sec:\s+(\S+)", report), find(r"p99 (\d+)", report)
+        return Load(float(rate), cpu * 1e6, int(p99) / 1e3)
+
+
+class Server(Process):
+    """Quarterdeck as it ships, on a new SQLite file by default. Only its rate limits are off."""
+
+    def __init__(self, folder: Path, cores: str = "0", database: str = "") -> None:
+        database = database or f"sqlite://{folder}/{time.monotonic_ns()}.db"
+        options = ["--bind", "127.0.0.1:0", "--database-url", database, "--rate-limit", "off"]
+        super().__init__([BINARY, *options], cores)
+
+    async def connect(self, token: str = "") -> Client:
+        return await Client.connect(self.address, token)
+
+    async def register(self, username: str) -> str:
+        account = {"username": username, "password": "correct horse battery"}
+        return str((await (await self.connect()).call("POST", "/auth/register", account))["access_token"])
+
+
+def compare(work: Mapping[str, tuple[Process, Requests]], folder: Path) -> dict[str, Load]:
+    """Takes the loads in turn, several times over, so that the machine's moods touch all of them alike."""
+    rounds = [{name: server.load(sent, folder) for name, (server, sent) in work.items()} for _ in range(ROUNDS)]
+    return {name: median([each[name] for each in rounds]) for name in work}
+
+
+def median(loads: Sequence[Load]) -> Load:
+    return Load(*map(statistics.median, zip(*(vars(load).values() for load in loads), strict=True)))
+
+
+def p99(samples: Sequence[float]) -> float:
+    return statistics.quantiles(samples, n=100)[-1]
 
 
 def find(pattern: str, text: str) -> str:

@@ -1,0 +1,64 @@
+"""Reads of stored decks, at two sizes of the database."""
+
+import asyncio
+import os
+import random
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from harness import Process, Requests, Server, compare
+
+SIZES = (10_000, 100_000)
+WRITERS = 20
+
+
+async def fill(server: Server, size: int) -> dict[str, Requests]:
+    """Saves decks of 20 entries, half of them public, and gives the requests that read them."""
+    client, chance = await server.connect(), random.Random(1)
+    pool = [card["id"] for card in (await client.call("GET", "/cards?limit=500"))["items"]]
+    tokens = [await server.register(f"builder-{number}") for number in range(WRITERS)]
+    public: list[str] = []
+
+    async def save(token: str) -> None:
+        builder = await server.connect(token)
+        for number in range(size // WRITERS):
+            cards = [{"card": card, "count": 2} for card in chance.sample(pool, 20)]
+            visibility = ["public", "private"][number % 2]
+            deck = {"name": f"Deck {number}", "format": "captain", "cards": cards, "visibility": visibility}
+            saved = await builder.call("POST", "/decks", deck)
+            public.extend([saved["id"]] if visibility == "public" else [])
+
+    start = time.perf_counter()
+    await asyncio.gather(*map(save, tokens))
+    print(f"Saved {size:,} decks, {size / (time.perf_counter() - start):,.0f} a second")
+    client = await server.connect()
+    holding = (await client.call("GET", f"/decks?card={pool[0]}"))["items"]
+    assert len(holding) == 50 and all({"card": pool[0], "count": 2} in deck["cards"] for deck in holding)
+    paths = {
+        "List": ["", "?format=captain", *(f"?author=builder-{number}" for number in range(WRITERS))],
+        "Search by card": [f"?card={card}" for card in pool],
+        "Read": [f"/{deck}" for deck in chance.sample(public, 5000)],
+    }
+    return {name: [(f"/api/v1/decks{path}", "") for path in each] for name, each in paths.items()}
+
+
+async def measure(folder: Path, databases: list[str]) -> None:
+    work: dict[str, tuple[Process, Requests]] = {}
+    with ExitStack() as servers:
+        for size, database in zip(SIZES, databases, strict=True):
+            server = servers.enter_context(Server(folder, database=database))
+            reads = await fill(server, size)
+            work |= {f"{name} at {size:,}": (server, requests) for name, requests in reads.items()}
+        loads = compare(work, folder)
+    for name in reads:
+        small, large = (loads[f"{name} at {size:,}"] for size in SIZES)
+        print(f"{name}: {small}; then {large}; {small.per_second / large.per_second:.2f} times as slow")
+
+
+async def decks(folder: Path) -> None:
+    print("SQLite")
+    await measure(folder, ["", ""])
+    if databases := os.environ.get("QUARTERDECK_BENCH_POSTGRES", "").split():
+        print("PostgreSQL")
+        await measure(folder, databases)
