@@ -36,7 +36,11 @@ class Game:
 
     async def move(self, client: Client) -> float:
         """Lists the actions and plays one. Gives the seconds that both took."""
-        start, path, version = time.perf_counter(), f"/games/{self.state['id']}/actions", self.state["version"]
+        start, path, version = (
+            time.perf_counter(),
+            f"/games/{self.state['id']}/actions",
+            self.state["version"],
+        )
         action = chance.choice((await client.call("GET", path))["items"])
         self.last_posted = time.perf_counter()
         self.state = await client.call("POST", path, {"version": version, "action": action})
@@ -51,7 +55,9 @@ async def players(server: Server) -> list[Client]:
     return [await server.connect(await server.register(f"player-{number}")) for number in range(AT_ONCE)]
 
 
-async def timed(server: Server, clients: list[Client], play: Callable[[Client], Awaitable[list[float]]]) -> Load:
+async def timed(
+    server: Server, clients: list[Client], play: Callable[[Client], Awaitable[list[float]]]
+) -> Load:
     """Has every client play at once. Each gives the seconds of each of its moves."""
     start, before = time.perf_counter(), server.cpu_seconds()
     waits = [wait for waits in await asyncio.gather(*map(play, clients)) for wait in waits]
@@ -80,7 +86,9 @@ async def moves(folder: Path) -> None:
 
     with Server(folder) as server, Process(["node", PEERS / "duel-server.cjs"]) as peer:
         clients = await players(server)
-        rounds = [(await timed(server, clients, play_a_game), await boardgame_io(peer)) for _ in range(ROUNDS)]
+        rounds = [
+            (await timed(server, clients, play_a_game), await boardgame_io(peer)) for _ in range(ROUNDS)
+        ]
     ours, theirs = map(median, zip(*rounds, strict=True))
     print(f"Quarterdeck: {ours}\nboardgame.io: {theirs}")
     print(f"Ours takes {ours.cpu_microseconds / theirs.cpu_microseconds:.2f} of the CPU")

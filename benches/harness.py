@@ -40,7 +40,9 @@ class Process:
         )
         os.sched_setaffinity(0, {1})
         assert self.process.stdout
-        self.address = find(r"http://([\d.:]+)", next(line for line in self.process.stdout if "http:" in line))
+        self.address = find(
+            r"http://([\d.:]+)", next(line for line in self.process.stdout if "http:" in line)
+        )
         # Whatever else it prints is read, so that it never waits on a full pipe.
         self.drain = subprocess.Popen(["cat"], stdin=self.process.stdout, stdout=subprocess.DEVNULL)
 
@@ -101,7 +103,9 @@ class Server(Process):
 
 def compare(work: Mapping[str, tuple[Process, Requests]], folder: Path) -> dict[str, Load]:
     """Takes the loads in turn, several times over, so that the machine's moods touch all of them alike."""
-    rounds = [{name: server.load(sent, folder) for name, (server, sent) in work.items()} for _ in range(ROUNDS)]
+    rounds = [
+        {name: server.load(sent, folder) for name, (server, sent) in work.items()} for _ in range(ROUNDS)
+    ]
     return {name: median([each[name] for each in rounds]) for name in work}
 
 

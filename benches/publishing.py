@@ -24,7 +24,9 @@ async def publishing(folder: Path) -> None:
                 await asyncio.sleep(0.005)
             assert (await reader.call("GET", "/cards?system=large"))["total"] == size
             took = time.perf_counter() - start
-            memory = f"{server.megabytes() - idle:.0f} MB more, {server.megabytes('VmHWM') - idle:.0f} at most"
+            memory = (
+                f"{server.megabytes() - idle:.0f} MB more, {server.megabytes('VmHWM') - idle:.0f} at most"
+            )
             print(f"{size:,} cards: {took:.2f} s, {memory}; slowest read {slowest * 1e3:.0f} ms")
 
 

@@ -14,7 +14,7 @@ from harness import RELEASE, Process, Requests, Server, compare
 
 SIZE = 30_000
 SEARCHES = [f"/api/v1/cards?system=large&q={quote(f'{word} type:ship rank<=3')}" for word in cards.SEARCHED]
-# Without its facets and suggestions, which would cost it ten times more.
+# Without its facets and suggestions, which our search does not work out either.
 DATASETTE_SEARCHES = [
     f"/cards/cards.json?_search={word}&type=ship&rank__lte=3&_size=50&_shape=objects&_nofacet=1&_nosuggest=1"
     for word in cards.SEARCHED
@@ -71,4 +71,6 @@ async def reads(folder: Path) -> None:
     for name, load in loads.items():
         print(f"{name}: {load}; {load.per_second / loads['/healthz'].per_second:.2f} of the rate of /healthz")
     for dear, cheap in [("/healthz", "Bare actix"), ("Datasette search", "Search")]:
-        print(f"{dear} takes {loads[dear].cpu_microseconds / loads[cheap].cpu_microseconds:.2f} times the CPU of {cheap}")
+        print(
+            f"{dear} takes {loads[dear].cpu_microseconds / loads[cheap].cpu_microseconds:.2f} times the CPU of {cheap}"
+        )
