@@ -131,7 +131,7 @@ pub fn join_prose<T: AsRef<str>>(items: &[T], conjunction: &str) -> String {
 }
 
 /// The candidate that `word` most plausibly misspells.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let length = word.chars().count();
     let tolerance = length.div_ceil(3).clamp(1, 3);
     candidates

@@ -11,9 +11,9 @@ use crate::deck::{DeckEntry, DeckList};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Diff {
     /// The copies that only the second list has.
-    pub add: DeckList,
+    pub(crate) add: DeckList,
     /// The copies that only the first list has.
-    pub remove: DeckList,
+    pub(crate) remove: DeckList,
 }
 
 /// Compares two lists. A default zone that is written out equals one that is left out.

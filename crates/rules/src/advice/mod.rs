@@ -12,9 +12,7 @@ mod tests;
 
 pub use diff::{Diff, diff};
 pub use repair::{Repair, repair};
-pub use stats::{
-    CardOdds, Curve, CurvePoint, Odds, RuleTotal, Stats, StatsRequest, TypeCount, ZoneCount, stats,
-};
+pub use stats::{Stats, StatsRequest, stats};
 
 use crate::catalogue::{AttributeKind, System};
 

@@ -11,13 +11,13 @@ const DECISION_LIMIT: u32 = 100_000;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Playout {
     /// `None` if the game was stopped at the limit of 100,000 decisions.
-    pub outcome: Option<Outcome>,
-    pub decisions: u32,
-    pub first_player: Seat,
+    pub(crate) outcome: Option<Outcome>,
+    pub(crate) decisions: u32,
+    pub(crate) first_player: Seat,
     /// Whether the seats won or lost together.
-    pub cooperative: bool,
+    pub(crate) cooperative: bool,
     /// By seat, the distinct cards of its own deck that it drew.
-    pub drawn: Vec<Vec<CardId>>,
+    pub(crate) drawn: Vec<Vec<CardId>>,
 }
 
 pub(crate) fn playout<G: Strategy>(setup: &G::Setup, bots: &[Bot], seed: u64) -> Playout {

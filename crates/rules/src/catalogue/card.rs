@@ -77,7 +77,7 @@ impl Value {
     /// What real cards print where a number goes.
     pub const MARKS: [&str; 3] = ["X", "*", "-"];
     /// Small enough that no sum over a deck overflows, or loses precision in JavaScript.
-    pub const INTEGERS: RangeInclusive<i64> = -1_000_000_000..=1_000_000_000;
+    pub(crate) const INTEGERS: RangeInclusive<i64> = -1_000_000_000..=1_000_000_000;
 
     /// Reads a folded word for true or false.
     pub(crate) fn boolean(word: &str) -> Option<bool> {
@@ -129,8 +129,8 @@ pub struct Face {
 #[error("{column}: {message}")]
 pub struct CardFault {
     /// The sheet's column at fault: `type`, `effects` or an attribute.
-    pub column: String,
-    pub message: String,
+    pub(crate) column: String,
+    pub(crate) message: String,
 }
 
 impl CardFault {
@@ -210,7 +210,7 @@ pub struct Card {
 
 impl Card {
     /// A card that no set holds stays readable, but is in no format's pool.
-    pub fn is_withdrawn(&self) -> bool {
+    pub(crate) fn is_withdrawn(&self) -> bool {
         self.printings.is_empty()
     }
 }

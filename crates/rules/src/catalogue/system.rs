@@ -62,11 +62,11 @@ pub enum AttributeKind {
 }
 
 impl System {
-    pub const MAX_ZONES: usize = 16;
-    pub const MAX_TYPES: usize = 100;
-    pub const MAX_ATTRIBUTES: usize = 64;
+    pub(crate) const MAX_ZONES: usize = 16;
+    pub(crate) const MAX_TYPES: usize = 100;
+    pub(crate) const MAX_ATTRIBUTES: usize = 64;
     /// Of a zone, type or attribute.
-    pub const MAX_LABEL_LENGTH: usize = 40;
+    pub(crate) const MAX_LABEL_LENGTH: usize = 40;
     /// A sheet's columns that are no search field, and so no attribute either.
     const COLUMNS: [&str; 3] = ["number", "image_url", "effects"];
 

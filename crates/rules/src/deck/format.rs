@@ -34,12 +34,12 @@ pub struct FormatSpec {
 
 impl FormatSpec {
     /// Inherited ones included.
-    pub const MAX_RULES: usize = 200;
+    pub(crate) const MAX_RULES: usize = 200;
     /// Tests of attributes, in all of a format's queries together. Each may read the whole catalogue.
-    pub const MAX_COMPARISONS: usize = 500;
-    pub const MAX_SETS: usize = 100;
+    pub(crate) const MAX_COMPARISONS: usize = 500;
+    pub(crate) const MAX_SETS: usize = 100;
     /// How many formats a chain of `extends` may hold.
-    pub const MAX_ANCESTRY: usize = 8;
+    pub(crate) const MAX_ANCESTRY: usize = 8;
 
     /// This earlier revision with the dated rules of a later one, since those say for themselves when
     /// they held.
@@ -58,31 +58,31 @@ impl FormatSpec {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
-    pub kind: RuleKind,
+    pub(crate) kind: RuleKind,
     /// The code of the violation that breaking the rule gives.
-    pub code: String,
+    pub(crate) code: String,
     /// A query for the cards that the rule is about. Left out, it is every card.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub of: Option<String>,
+    pub(crate) of: Option<String>,
     /// A query; the rule applies only to decks that hold a matching card.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub when: Option<String>,
+    pub(crate) when: Option<String>,
     /// For `sum`: the integer attribute to add up. A mark, or no value, counts as 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub attribute: Option<String>,
+    pub(crate) attribute: Option<String>,
     /// For `count` and `sum`: the least total.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub min: Option<i64>,
+    pub(crate) min: Option<i64>,
     /// For `count` and `sum`: the greatest total. For `copies`: the most copies of one name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub max: Option<i64>,
+    pub(crate) max: Option<i64>,
     /// For `count` and `sum`: the only totals allowed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub one_of: Option<Vec<i64>>,
+    pub(crate) one_of: Option<Vec<i64>>,
     /// For `copies`: an integer attribute by which a card overrides `max`. Among cards of one name in the
     /// deck, the lowest limit wins.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub max_from: Option<String>,
+    pub(crate) max_from: Option<String>,
     /// The first day on which the rule applies (UTC).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<NaiveDate>,
@@ -91,15 +91,15 @@ pub struct Rule {
     pub until: Option<NaiveDate>,
     /// Replaces the violation's sentence. `{actual}`, `{min}`, `{max}` and `{cards}` are filled in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub message: Option<String>,
+    pub(crate) message: Option<String>,
     #[serde(default, skip_serializing_if = "Severity::is_violation")]
-    pub severity: Severity,
+    pub(crate) severity: Severity,
 }
 
 impl Rule {
-    pub const MAX_CODE_LENGTH: usize = 60;
-    pub const MAX_MESSAGE_LENGTH: usize = 500;
-    pub const MAX_ONE_OF: usize = 100;
+    pub(crate) const MAX_CODE_LENGTH: usize = 60;
+    pub(crate) const MAX_MESSAGE_LENGTH: usize = 500;
+    pub(crate) const MAX_ONE_OF: usize = 100;
 
     pub(crate) fn applies_on(&self, date: NaiveDate) -> bool {
         self.from.is_none_or(|from| from <= date) && self.until.is_none_or(|until| date <= until)
@@ -122,7 +122,7 @@ impl Rule {
 /// attribute; `forbid` allows none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum RuleKind {
+pub(crate) enum RuleKind {
     Count,
     Copies,
     Sum,
@@ -132,7 +132,7 @@ pub enum RuleKind {
 /// Breaking a rule is a `violation` by default. A `warning` leaves the deck legal.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Severity {
+pub(crate) enum Severity {
     #[default]
     Violation,
     Warning,

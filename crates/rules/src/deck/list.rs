@@ -56,11 +56,11 @@ pub struct DeckEntry {
 pub struct DeckList(Vec<DeckEntry>);
 
 impl DeckList {
-    pub const MAX_ENTRIES: usize = 1000;
+    pub(crate) const MAX_ENTRIES: usize = 1000;
 
     /// A list of `(card, zone, copies)`, with one entry for each card and zone in order of first mention.
     /// Copies past [`Count::MAX`] spill into further entries.
-    pub fn from_counts(
+    pub(crate) fn from_counts(
         counts: impl IntoIterator<Item = (CardId, Option<String>, u32)>,
     ) -> Result<Self, String> {
         let mut totals = IndexMap::<_, u32>::new();

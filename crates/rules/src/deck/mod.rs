@@ -10,7 +10,8 @@ pub(crate) mod tests;
 mod verdict;
 
 pub(crate) use compiled::{Compiled, CompiledRule};
-pub use format::{FormatSpec, Rule, RuleKind, Severity};
+pub use format::{FormatSpec, Rule};
+pub(crate) use format::{RuleKind, Severity};
 pub use judge::Judge;
 pub(crate) use judge::Line;
 pub use legal::{LegalDeck, LegalEntry};

@@ -25,7 +25,7 @@ pub struct Verdict {
 impl Verdict {
     /// The most violations, and the most warnings, that a verdict lists. Only a huge list that breaks many
     /// `copies` rules at once reaches it.
-    pub const MAX_VIOLATIONS: usize = 3000;
+    pub(crate) const MAX_VIOLATIONS: usize = 3000;
 }
 
 /// One broken rule.
@@ -39,13 +39,13 @@ pub struct Violation {
     /// The cards in the list that the violation is about.
     pub cards: Vec<CardId>,
     /// The count or total that the list has.
-    pub actual: i64,
+    pub(crate) actual: i64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub min: Option<i64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max: Option<i64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub one_of: Option<Vec<i64>>,
+    pub(crate) one_of: Option<Vec<i64>>,
 }
 
 impl Violation {

@@ -8,11 +8,8 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub use export::{ExportError, ExportKind, Exported, MAX_TABLETOP_CARDS, cockatrice_database, export};
-pub use import::{
-    ImportError, Imported, MAX_IMPORT_BYTES, MAX_IMPORT_LINES, MAX_LINE_LENGTH, MAX_SUGGESTED_LINES, Problem,
-    import,
-};
+pub use export::{ExportError, ExportKind, Exported, cockatrice_database, export};
+pub use import::{ImportError, Imported, MAX_IMPORT_BYTES, Problem, import};
 
 /// A file to download.
 #[derive(Debug, Clone, PartialEq, Eq)]

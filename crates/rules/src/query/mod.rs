@@ -20,15 +20,15 @@ pub use search::{Found, Search, SearchError};
 use crate::catalogue::Key;
 
 /// The longest search, in characters.
-pub const MAX_SEARCH_LENGTH: usize = 500;
+pub(crate) const MAX_SEARCH_LENGTH: usize = 500;
 /// The longest query in a deck rule, in characters. A ban list makes a long one.
-pub const MAX_RULE_LENGTH: usize = 10_000;
+pub(crate) const MAX_RULE_LENGTH: usize = 10_000;
 /// How deep brackets and negations may nest.
-pub const MAX_DEPTH: usize = 16;
+pub(crate) const MAX_DEPTH: usize = 16;
 /// How many words one search, or one whole format, may look for in names and text.
 pub const MAX_WORDS: usize = 64;
 /// How many different formats one search may name with `legal:`.
-pub const MAX_FORMATS: usize = 8;
+pub(crate) const MAX_FORMATS: usize = 8;
 
 /// Why a query cannot be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

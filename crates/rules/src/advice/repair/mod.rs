@@ -40,7 +40,7 @@ pub struct Repair {
     /// The verdict on `cards`.
     pub verdict: Verdict,
     /// Whether it is proven that no repair adds and removes fewer cards in all.
-    pub minimal: bool,
+    pub(crate) minimal: bool,
 }
 
 /// Makes a list legal with as few changes as it can, each change being one copy added or removed. Among

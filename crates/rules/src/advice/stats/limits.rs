@@ -10,42 +10,42 @@ use crate::deck::{CompiledRule, Judge, Line, Rule, RuleKind, Severity};
 /// The cards in one zone. The limits are those of the rules that count exactly this zone's cards, or that
 /// forbid them all; each is left out where there is none.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct ZoneCount {
-    pub zone: String,
-    pub count: u32,
+pub(crate) struct ZoneCount {
+    pub(crate) zone: String,
+    pub(crate) count: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub min: Option<i64>,
+    pub(crate) min: Option<i64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub max: Option<i64>,
+    pub(crate) max: Option<i64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub one_of: Option<Vec<i64>>,
+    pub(crate) one_of: Option<Vec<i64>>,
 }
 
 /// One `count` or `sum` rule, and where the list stands against it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct RuleTotal {
+pub(crate) struct RuleTotal {
     #[schema(examples("deck_size"))]
-    pub code: String,
-    pub kind: RuleKind,
-    pub severity: Severity,
+    pub(crate) code: String,
+    pub(crate) kind: RuleKind,
+    pub(crate) severity: Severity,
     /// The query for the cards that are counted; left out for every card.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub of: Option<String>,
+    pub(crate) of: Option<String>,
     /// What a `sum` adds up.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub attribute: Option<String>,
+    pub(crate) attribute: Option<String>,
     /// The count or total that the list has.
-    pub actual: i64,
+    pub(crate) actual: i64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub min: Option<i64>,
+    pub(crate) min: Option<i64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub max: Option<i64>,
+    pub(crate) max: Option<i64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub one_of: Option<Vec<i64>>,
+    pub(crate) one_of: Option<Vec<i64>>,
     /// False while the list holds no card that matches the rule's `when`.
-    pub applies: bool,
+    pub(crate) applies: bool,
     /// Whether the list keeps the rule, as it does one that does not apply.
-    pub kept: bool,
+    pub(crate) kept: bool,
 }
 
 pub(super) fn rule_totals(judge: &Judge, lines: &[Line]) -> Vec<RuleTotal> {

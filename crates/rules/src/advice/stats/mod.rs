@@ -5,8 +5,8 @@ mod odds;
 
 use std::collections::BTreeMap;
 
-pub use limits::{RuleTotal, ZoneCount};
-pub use odds::{CardOdds, Odds};
+use limits::{RuleTotal, ZoneCount};
+use odds::Odds;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -25,14 +25,14 @@ pub struct StatsRequest {
     /// A query, to get the odds of holding a card that matches it.
     pub query: Option<String>,
     /// The integer attribute of the curve: by default `rank`, else `cost`, else the system's first.
-    pub curve: Option<String>,
+    pub(crate) curve: Option<String>,
     /// The cards held before the first turn's draw: 0 to 100, by default 5.
-    pub opening_hand: Option<u32>,
+    pub(crate) opening_hand: Option<u32>,
 }
 
 impl StatsRequest {
-    pub const MAX_TURN: u32 = 50;
-    pub const MAX_OPENING_HAND: u32 = 100;
+    pub(crate) const MAX_TURN: u32 = 50;
+    pub(crate) const MAX_OPENING_HAND: u32 = 100;
     const DEFAULT_TURN: u32 = 5;
     const DEFAULT_OPENING_HAND: u32 = 5;
 }
@@ -43,46 +43,46 @@ impl StatsRequest {
 #[schema(as = DeckStats)]
 pub struct Stats {
     /// The cards in all zones together.
-    pub total: u32,
+    pub(crate) total: u32,
     /// Every zone of the system, in its order.
-    pub zones: Vec<ZoneCount>,
+    pub(crate) zones: Vec<ZoneCount>,
     /// Every type of the system, in its order.
-    pub types: Vec<TypeCount>,
+    pub(crate) types: Vec<TypeCount>,
     /// Null in a system that has no integer attribute.
     #[schema(required)]
-    pub curve: Option<Curve>,
-    pub odds: Odds,
+    pub(crate) curve: Option<Curve>,
+    pub(crate) odds: Odds,
     /// Each of today's `count` and `sum` rules, with the list's total.
-    pub rules: Vec<RuleTotal>,
+    pub(crate) rules: Vec<RuleTotal>,
 }
 
 /// The cards of one type.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct TypeCount {
+pub(crate) struct TypeCount {
     #[serde(rename = "type")]
-    pub kind: String,
-    pub count: u32,
+    pub(crate) kind: String,
+    pub(crate) count: u32,
 }
 
 /// The cards of the system's first zone, by one integer attribute.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Curve {
+pub(crate) struct Curve {
     #[schema(examples("rank"))]
-    pub attribute: String,
+    pub(crate) attribute: String,
     /// The values that occur, lowest first.
-    pub points: Vec<CurvePoint>,
+    pub(crate) points: Vec<CurvePoint>,
     /// The cards with a mark such as `X`, or with no value.
-    pub without_value: u32,
+    pub(crate) without_value: u32,
     /// The mean over the cards that have a value; null if none has.
     #[schema(required)]
-    pub mean: Option<f64>,
+    pub(crate) mean: Option<f64>,
 }
 
 /// The cards with one value of the curve's attribute.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct CurvePoint {
-    pub value: i64,
-    pub count: u32,
+pub(crate) struct CurvePoint {
+    pub(crate) value: i64,
+    pub(crate) count: u32,
 }
 
 /// Describes a list, legal or not.

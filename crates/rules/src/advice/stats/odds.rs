@@ -15,30 +15,30 @@ use crate::query::Filter;
 /// then draws one card a turn, the first turn included.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = DeckOdds)]
-pub struct Odds {
+pub(crate) struct Odds {
     /// The cards that are drawn from.
-    pub deck_size: u32,
-    pub opening_hand: u32,
+    pub(crate) deck_size: u32,
+    pub(crate) opening_hand: u32,
     /// The last turn in each `by_turn`.
-    pub turn: u32,
+    pub(crate) turn: u32,
     /// For each card that can be drawn, in order of name.
-    pub cards: Vec<CardOdds>,
+    pub(crate) cards: Vec<CardOdds>,
     /// For the cards that match the request's query; null without one.
     #[schema(required)]
-    pub query: Option<CardOdds>,
+    pub(crate) query: Option<CardOdds>,
 }
 
 /// The chance, from 0 to 1, of having drawn at least one of some cards.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct CardOdds {
+pub(crate) struct CardOdds {
     /// Left out for a query.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub card: Option<CardId>,
+    pub(crate) card: Option<CardId>,
     /// How many of them the deck holds.
-    pub count: u32,
-    pub in_opening_hand: f64,
+    pub(crate) count: u32,
+    pub(crate) in_opening_hand: f64,
     /// After the draw of turn 1, of turn 2, and so on.
-    pub by_turn: Vec<f64>,
+    pub(crate) by_turn: Vec<f64>,
 }
 
 impl Odds {

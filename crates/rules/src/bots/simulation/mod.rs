@@ -28,7 +28,7 @@ pub struct Simulation<'a> {
 }
 
 impl Simulation<'_> {
-    pub fn game(&self, number: u64) -> Playout {
+    fn game(&self, number: u64) -> Playout {
         self.prepared.playout(self.bots, Seeded::stream_seed(self.seed, number))
     }
 

@@ -22,7 +22,7 @@ pub struct Report {
     /// The games that ended level. A lost cooperative game is no draw.
     pub draws: u64,
     /// The games won by whoever took the first turn.
-    pub first_player_wins: u64,
+    pub(crate) first_player_wins: u64,
     /// How many games ended for each reason. `decision_limit` counts those stopped unfinished.
     pub endings: BTreeMap<String, u64>,
     /// Each seat's wins out of all games.
@@ -41,11 +41,11 @@ pub struct WinRate {
     pub wins: u64,
     pub games: u64,
     /// From 0 to 1; 0 when there were no games.
-    pub rate: f64,
+    pub(crate) rate: f64,
     /// The interval's lower end.
-    pub low: f64,
+    pub(crate) low: f64,
     /// The interval's upper end.
-    pub high: f64,
+    pub(crate) high: f64,
 }
 
 /// The length of a game, in decisions.

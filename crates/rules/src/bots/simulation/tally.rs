@@ -67,7 +67,7 @@ impl Tally {
         self.games
     }
 
-    pub fn record(&mut self, playout: Playout) {
+    pub(super) fn record(&mut self, playout: Playout) {
         let Playout { outcome, decisions, first_player, cooperative, drawn } = playout;
         let winners = outcome.map(|outcome| outcome.winners).unwrap_or_default();
         self.games += 1;

@@ -7,7 +7,7 @@ mod text;
 pub use cockatrice::cockatrice_database;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-pub use tabletop::MAX_TABLETOP_CARDS;
+pub(super) use tabletop::MAX_TABLETOP_CARDS;
 use utoipa::ToSchema;
 
 use super::Export;

@@ -6,7 +6,7 @@ use super::{ExportError, Exported, Line};
 use crate::catalogue::Card;
 
 /// The most physical cards in an export for Tabletop Simulator, which writes each one out.
-pub const MAX_TABLETOP_CARDS: u32 = 2000;
+pub(crate) const MAX_TABLETOP_CARDS: u32 = 2000;
 
 pub(super) fn write(
     deck: &Exported,

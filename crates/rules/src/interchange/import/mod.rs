@@ -30,11 +30,11 @@ use crate::deck::{DeckList, Judge};
 /// The largest deck list.
 pub const MAX_IMPORT_BYTES: usize = 2 << 20;
 /// The most lines that are not blank, or entries, in a deck list.
-pub const MAX_IMPORT_LINES: usize = 20_000;
+pub(crate) const MAX_IMPORT_LINES: usize = 20_000;
 /// The longest line that can name a card, in characters.
-pub const MAX_LINE_LENGTH: usize = 1000;
+pub(crate) const MAX_LINE_LENGTH: usize = 1000;
 /// How many unknown names in one list get suggestions.
-pub const MAX_SUGGESTED_LINES: usize = 200;
+pub(crate) const MAX_SUGGESTED_LINES: usize = 200;
 
 /// What a deck list says.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

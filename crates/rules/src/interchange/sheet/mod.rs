@@ -17,20 +17,20 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 pub use write::{SheetKind, write};
 
-pub use super::syntax::delimited::MAX_COLUMNS;
+use super::syntax::delimited::MAX_COLUMNS;
 use super::syntax::{self, encoding};
 use crate::catalogue::{CardId, Face, System};
 
 /// The largest sheet, and the most text in a workbook's cells.
 pub const MAX_BYTES: usize = 64 << 20;
 /// The most that a workbook may unpack to.
-pub const MAX_UNPACKED_BYTES: usize = 256 << 20;
+pub(crate) const MAX_UNPACKED_BYTES: usize = 256 << 20;
 /// The most cards in a sheet.
-pub const MAX_ROWS: usize = 100_000;
+pub(crate) const MAX_ROWS: usize = 100_000;
 /// The most attribute values in a sheet, each item of a list included. It bounds memory.
-pub const MAX_VALUES: usize = 4_000_000;
+pub(crate) const MAX_VALUES: usize = 4_000_000;
 /// The most faults, or warnings, that are listed.
-pub const MAX_FAULTS: usize = 1000;
+pub(crate) const MAX_FAULTS: usize = 1000;
 
 /// Where a sheet's cards are going.
 #[derive(Debug, Clone, Copy)]

@@ -26,7 +26,7 @@ pub(crate) enum Malformed {
 }
 
 /// The widest table that is read.
-pub const MAX_COLUMNS: usize = 256;
+pub(crate) const MAX_COLUMNS: usize = 256;
 
 /// The records of a text with `\n` line ends. They end at the first error.
 pub(crate) fn records(text: &str, delimiter: char) -> impl Iterator<Item = Result<Record<'_>, Malformed>> {

@@ -1,6 +1,7 @@
 use serde_json::Value as Json;
 
 use super::*;
+use crate::interchange::export::MAX_TABLETOP_CARDS;
 use crate::testing::list;
 
 fn written(list: &str, kind: ExportKind) -> String {

@@ -1,4 +1,5 @@
 use super::*;
+use crate::interchange::import::{MAX_IMPORT_LINES, MAX_LINE_LENGTH};
 
 #[test]
 fn headings_comments_and_totals_add_nothing() {

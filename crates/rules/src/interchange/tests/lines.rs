@@ -1,4 +1,5 @@
 use super::*;
+use crate::interchange::import::MAX_SUGGESTED_LINES;
 
 #[test]
 fn a_count_reads_in_any_plain_spelling() {
