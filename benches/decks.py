@@ -47,7 +47,7 @@ async def measure(folder: Path, databases: list[str]) -> None:
     work: dict[str, tuple[Process, Requests]] = {}
     with ExitStack() as servers:
         for size, database in zip(SIZES, databases, strict=True):
-            server = servers.enter_context(Server(folder, database=database))
+            server = servers.enter_context(Server(folder, database=database, rate_limit="off"))
             reads = await fill(server, size)
             work |= {f"{name} at {size:,}": (server, requests) for name, requests in reads.items()}
         loads = compare(work, folder)

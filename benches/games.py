@@ -113,7 +113,7 @@ async def late_moves(folder: Path) -> None:
 
         return play
 
-    with Server(folder) as server:
+    with Server(folder, rate_limit="off") as server:
         clients = await players(server)
         for made in (10, 300):
             await asyncio.gather(*(prepare(client, made) for client in clients))
@@ -143,7 +143,7 @@ async def streams(folder: Path) -> None:
             await game.move(client)
             await all_hear(game)
 
-    with Server(folder) as server:
+    with Server(folder, rate_limit="off") as server:
         tables = {client: [await Game.start(client) for _ in range(50)] for client in await players(server)}
         listening = []
         for game in (game for games in tables.values() for game in games):

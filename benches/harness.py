@@ -1,5 +1,6 @@
 """Servers to measure, and the means to load them. A server has the first core and its load the second."""
 
+import itertools
 import os
 import re
 import statistics
@@ -15,6 +16,8 @@ from client import Client
 RELEASE = Path(__file__).parents[1] / "target/release"
 BINARY = os.environ.get("QUARTERDECK_BIN", str(RELEASE / "quarterdeck"))
 ROUNDS, SECONDS = 5, 2
+# Enough of them that none reaches its rate limit.
+CLIENTS = [f"10.0.{number // 250}.{number % 250}" for number in range(5000)]
 
 # A path, and a body that makes the request a POST.
 Requests = Sequence[tuple[str, str]]
@@ -63,10 +66,11 @@ class Process:
         return int(find(field + r":\s+(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())) / 1024
 
     def load(self, requests: Requests, folder: Path) -> Load:
-        """Sends the requests in rotation from 32 connections."""
+        """Sends the requests in rotation from 32 connections, as a proxy would for many clients."""
         listed = ", ".join(
-            f"wrk.format('POST', '{path}', nil, [==[{body}]==])" if body else f"wrk.format('GET', '{path}')"
-            for path, body in requests
+            f"wrk.format('{'POST' if body else 'GET'}', '{path}', {{['X-Forwarded-For'] = '{address}'}}, "
+            + (f"[==[{body}]==])" if body else "nil)")
+            for address, (path, body) in zip(CLIENTS, itertools.cycle(requests))
         )
         script = folder / "requests.lua"
         script.write_text(
@@ -86,12 +90,12 @@ class Process:
 
 
 class Server(Process):
-    """Quarterdeck as it ships, on a new SQLite file by default. Only its rate limits are off."""
+    """Quarterdeck as it ships, on a new SQLite file by default."""
 
-    def __init__(self, folder: Path, cores: str = "0", database: str = "") -> None:
+    def __init__(self, folder: Path, cores: str = "0", database: str = "", rate_limit: str = "on") -> None:
         database = database or f"sqlite://{folder}/{time.monotonic_ns()}.db"
-        options = ["--bind", "127.0.0.1:0", "--database-url", database, "--rate-limit", "off"]
-        super().__init__([BINARY, *options], cores)
+        options = ["--bind", "127.0.0.1:0", "--database-url", database, "--rate-limit", rate_limit]
+        super().__init__([BINARY, *options, "--trusted-proxies", "127.0.0.1"], cores)
 
     async def connect(self, token: str = "") -> Client:
         return await Client.connect(self.address, token)
