@@ -70,12 +70,13 @@ impl Node {
     }
 
     /// Each lane, under its name in the metrics.
-    pub fn lanes(&self) -> [(&'static str, &Lane); 4] {
+    pub fn lanes(&self) -> [(&'static str, &Lane); 5] {
         [
             ("hashing", &self.hashing),
             ("advising", &self.advising),
             ("drawing", &self.drawing),
             ("packing", &self.packing),
+            ("bots", self.games.thinking()),
         ]
     }
 

@@ -28,6 +28,7 @@ pub use tables::{Proposal, SeatRequest, cancel, create, decline, join, rematch};
 use tokio::sync::watch;
 pub use upkeep::{GamesExport, check, export_for, forget};
 
+use super::lane::Lane;
 use super::{Node, simulations};
 use crate::error::Error;
 use crate::store::Database;
@@ -52,6 +53,10 @@ impl Runtime {
             worker: worker::Worker::new(),
             is_stopping: watch::Sender::new(false),
         }
+    }
+
+    pub(super) fn thinking(&self) -> &Lane {
+        &self.worker.thinking
     }
 
     /// Ends streams and held requests, and takes on no more work.

@@ -28,7 +28,7 @@ const QUARANTINE: Duration = Duration::from_mins(5);
 pub(super) struct Worker {
     woken: Mutex<HashSet<GameId>>,
     bell: Notify,
-    thinking: Lane,
+    pub(super) thinking: Lane,
     /// Games among bots alone take one place in the lane between them, so that no user waits behind them all.
     unattended: Semaphore,
 }

@@ -101,6 +101,17 @@ fn wrong_passwords_are_throttled_by_account_and_by_address() {
 }
 
 #[test]
+fn new_accounts_are_limited_by_address() {
+    let server = Server::with(&[LIMITED, PROXIED]);
+    let register = |address, number| {
+        let account = json!({"username": format!("user-{number}"), "password": PASSWORD});
+        from(&server, address).post("/auth/register", &account)
+    };
+    assert!(allowance(120, |number| register("203.0.113.1", number)) >= 100);
+    register("203.0.113.2", 120).expect(201);
+}
+
+#[test]
 fn a_forwarded_address_counts_only_from_a_trusted_proxy_and_limits_can_be_lifted() {
     let guess =
         |server: &Server, number| log_in(&from(server, &format!("203.0.113.{number}")), "nobody", WRONG);
@@ -111,18 +122,22 @@ fn a_forwarded_address_counts_only_from_a_trusted_proxy_and_limits_can_be_lifted
 }
 
 #[test]
-fn a_client_that_never_finishes_its_headers_is_sent_away() {
+fn a_client_that_never_finishes_its_request_is_sent_away() {
     let server = Server::start();
-    let whole = "GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n";
-    let connections = ["", whole].map(|earlier| {
+    let half_a_head = "GET /healthz HTTP/1.1\r\nHost: te";
+    let after_a_whole_one = format!("{half_a_head}st\r\n\r\n{half_a_head}");
+    let half_a_body = "POST /api/v1/decks/validate HTTP/1.1\r\nHost: test\r\nContent-Length: 2\r\n\r\n{";
+    let cases =
+        [(half_a_head, "HTTP/1.1 408"), (&after_a_whole_one, "HTTP/1.1 408"), (half_a_body, "body_too_slow")];
+    let connections = cases.map(|(sent, refusal)| {
         let mut connection = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
         connection.set_read_timeout(Some(Duration::from_secs(40))).unwrap();
-        write!(connection, "{earlier}GET /healthz HTTP/1.1\r\nHost: te").unwrap();
-        connection
+        connection.write_all(sent.as_bytes()).unwrap();
+        (connection, refusal)
     });
-    for mut connection in connections {
+    for (mut connection, refusal) in connections {
         let mut answers = String::new();
         connection.read_to_string(&mut answers).unwrap();
-        assert!(answers.contains("HTTP/1.1 408"), "{answers}");
+        assert!(answers.contains(refusal), "{answers}");
     }
 }

@@ -92,6 +92,7 @@ fn metrics_count_by_route_pattern_and_hold_no_text_of_a_clients() {
         r#"http_request_duration_seconds_count{route="/api/v1/decks/{id}",method="GET",status="404"} 1"#,
         r#"http_request_duration_seconds_count{route="none",method="GET",status="404"} 1"#,
         r#"lane_jobs{lane="hashing"} 0"#,
+        r#"lane_jobs{lane="bots"} 0"#,
         "database_connections_max 8",
         "database_requests_waiting 0",
     ] {

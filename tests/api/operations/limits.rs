@@ -10,7 +10,7 @@ use std::thread;
 use serde_json::json;
 
 use super::{assert_whole, eventually, new_deck};
-use crate::harness::{Client, PASSWORD, Server};
+use crate::harness::{Client, PASSWORD, Reply, Server};
 
 fn capped(rate_limit: &str) -> Server {
     // A fixed number of cores keeps the threads' stacks, which count toward the cap, the same everywhere.
@@ -82,6 +82,36 @@ fn each_size_and_quota_holds_at_its_limit_and_refuses_just_past_it() {
         [(); 5].map(|()| alice.post("/decks", &new_deck()).status)
     });
     assert_eq!(decks, [201, 201, 201, 201, 409]);
+    assert_whole(&server.database);
+}
+
+#[test]
+fn the_quotas_of_games_formats_and_simulations_refuse_just_past_their_limits() {
+    let server = capped("on");
+    let alice = server.user("alice");
+    let assert_quota = |most: usize, create: &dyn Fn(usize) -> Reply| {
+        assert!((0..most).all(|number| create(number).status < 300));
+        let refusal = create(most).problem(409, "quota_exceeded");
+        assert!(refusal["detail"].as_str().unwrap().contains(&most.to_string()), "{refusal}");
+    };
+    let table = json!({"system": "air-land-sea", "seats": [{}, {}]});
+    assert_quota(200, &|_| alice.post("/games", &table));
+
+    alice
+        .put("/systems/tide", &json!({"name": "Tide", "zones": ["main"], "types": {"unit": "main"}}))
+        .expect(201);
+    let format = json!({"system": "tide", "name": "Tide", "rules": []});
+    assert_quota(200, &|number| alice.put(&format!("/formats/tide-{number}"), &format));
+
+    let plan = json!({"system": "air-land-sea", "seats": [{"bot": "random"}, {"bot": "random"}], "games": 1});
+    assert_quota(200, &|_| {
+        let reply = alice.post("/simulations", &plan);
+        if reply.status == 202 {
+            let path = format!("/simulations/{}", reply.expect(202)["id"].as_str().unwrap());
+            eventually("it finished", || alice.get(&path).expect(200)["status"] == "finished");
+        }
+        reply
+    });
     assert_whole(&server.database);
 }
 
