@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 use diesel::backend::Backend as AnyBackend;
@@ -72,9 +73,10 @@ impl Location {
                 let mut sqlite = SqliteConnection::establish(&path.to_string_lossy()).map_err(cannot)?;
                 // With a write-ahead log, only FULL makes a commit outlast a power cut.
                 sqlite.batch_execute(
-                    "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-                     PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864;",
+                    "PRAGMA busy_timeout = 10000; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
+                     PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY;",
                 )?;
+                use_write_ahead_log(&mut sqlite)?;
                 Ok(Connection::Sqlite(sqlite))
             }
             Self::Postgres(url) => {
@@ -82,6 +84,18 @@ impl Location {
                 PgConnection::establish(&with_timeouts(url)).map(Connection::Postgres).map_err(cannot)
             }
         }
+    }
+}
+
+/// Of two processes that switch a new file at once, SQLite refuses one, whatever its busy timeout.
+fn use_write_ahead_log(sqlite: &mut SqliteConnection) -> QueryResult<()> {
+    let mut tries_left = 100;
+    loop {
+        match sqlite.batch_execute("PRAGMA journal_mode = WAL") {
+            Err(error) if tries_left > 0 && error.to_string() == "database is locked" => tries_left -= 1,
+            outcome => return outcome,
+        }
+        std::thread::sleep(Duration::from_millis(20));
     }
 }
 
@@ -112,6 +126,7 @@ impl From<QueryError> for Error {
             // A lost connection, a full disk and a timeout have no kinds of their own on both backends.
             QueryError::DatabaseError(..)
             | QueryError::BrokenTransactionManager
+            | QueryError::TransactionRolledBackByDatabase
             | QueryError::RollbackErrorOnCommit { .. } => Error::unavailable(error),
             _ => Error::internal(error),
         }
