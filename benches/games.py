@@ -1,6 +1,7 @@
 """Durable moves, beside boardgame.io's in memory, and live streams."""
 
 import asyncio
+import itertools
 import json
 import random
 import time
@@ -20,7 +21,6 @@ TABLE = {
     "visibility": "public",
     "seats": [{"deck": "ensign-iron-wall"}, {"deck": "ensign-wolf-pack"}],
 }
-chance = random.Random(1)
 
 
 @dataclass
@@ -28,11 +28,13 @@ class Game:
     """A naval game in which one user makes random moves for both seats."""
 
     state: Any
+    chance: random.Random
     last_posted: float = 0.0
 
     @classmethod
-    async def start(cls, client: Client) -> Self:
-        return cls(await client.call("POST", "/games", TABLE))
+    async def start(cls, client: Client, seed: int | None = None) -> Self:
+        table = TABLE if seed is None else TABLE | {"seed": seed}
+        return cls(await client.call("POST", "/games", table), random.Random(seed))
 
     async def move(self, client: Client) -> float:
         """Lists the actions and plays one. Gives the seconds that both took."""
@@ -41,7 +43,7 @@ class Game:
             f"/games/{self.state['id']}/actions",
             self.state["version"],
         )
-        action = chance.choice((await client.call("GET", path))["items"])
+        action = self.chance.choice((await client.call("GET", path))["items"])
         self.last_posted = time.perf_counter()
         self.state = await client.call("POST", path, {"version": version, "action": action})
         assert self.state["version"] == version + 1
@@ -95,29 +97,29 @@ async def moves(folder: Path) -> None:
 
 
 async def late_moves(folder: Path) -> None:
-    ready: dict[tuple[Client, int], list[Game]] = {}
+    """Few random games last 300 moves, so each round has all its players repeat one that does."""
 
-    async def prepare(client: Client, made: int) -> None:
-        """Brings games to a move, one for each round."""
-        games = ready.setdefault((client, made), [])
-        while len(games) < ROUNDS:
-            game = await Game.start(client)
-            while game.is_active() and game.state["version"] < made:
-                await game.move(client)
-            games.extend([game] if game.is_active() else [])
+    async def reach(client: Client, seed: int, made: int) -> Game:
+        game = await Game.start(client, seed)
+        while game.is_active() and game.state["version"] < made:
+            await game.move(client)
+        return game
 
-    def play_on(made: int) -> Callable[[Client], Awaitable[list[float]]]:
+    async def play_on(seed: int, made: int) -> Load:
+        games = {client: await reach(client, seed, made) for client in clients}
+
         async def play(client: Client) -> list[float]:
-            game = ready[client, made].pop()
-            return [await game.move(client) for _ in range(20) if game.is_active()]
+            return [await games[client].move(client) for _ in range(20)]
 
-        return play
+        return await timed(server, clients, play)
 
     with Server(folder, rate_limit="off") as server:
-        clients = await players(server)
-        for made in (10, 300):
-            await asyncio.gather(*(prepare(client, made) for client in clients))
-        rounds = [[await timed(server, clients, play_on(made)) for made in (10, 300)] for _ in range(ROUNDS)]
+        clients, rounds, seeds = await players(server), [], itertools.count()
+        while len(rounds) < ROUNDS:
+            tried = {next(seeds): client for client in clients}
+            games = await asyncio.gather(*(reach(client, seed, 320) for seed, client in tried.items()))
+            for seed in (seed for seed, game in zip(tried, games, strict=True) if game.is_active()):
+                rounds.append([await play_on(seed, made) for made in (10, 300)])
     early, late = map(median, zip(*rounds, strict=True))
     print(f"From move 10: {early}\nFrom move 300: {late}")
     print(f"The later takes {late.cpu_microseconds / early.cpu_microseconds:.2f} of the CPU")
