@@ -2,6 +2,7 @@
 
 mod backups;
 mod faults;
+mod kept;
 mod limits;
 mod nodes;
 mod relay;
