@@ -10,6 +10,7 @@ mod openapi;
 mod server;
 mod web;
 
+use actix_web::guard::fn_guard;
 pub use openapi::document;
 pub use server::serve;
 use utoipa_actix_web::scope;
@@ -18,12 +19,21 @@ use utoipa_actix_web::service_config::ServiceConfig;
 pub const PREFIX: &str = "/api/v1";
 
 /// Registers each operation once, for both the router and the OpenAPI document. The router tries routes
-/// in order, so the busiest come first.
+/// in order and runs a regular expression for each, so the busiest come first or are set apart.
 fn routes(config: &mut ServiceConfig) {
-    let versioned = scope(PREFIX)
+    let apart = |start: &'static str| {
+        scope(PREFIX).guard(fn_guard(move |request| {
+            request.head().uri.path().strip_prefix(PREFIX).is_some_and(|path| path.starts_with(start))
+        }))
+    };
+    let others = scope(PREFIX)
         .configure(catalogue::routes)
-        .configure(decks::routes)
-        .configure(games::routes)
+        .configure(games::simulation_routes)
         .configure(account::routes);
-    config.configure(health::routes).service(versioned).configure(account::root_routes);
+    config
+        .configure(health::routes)
+        .service(apart("/decks").configure(decks::routes).configure(games::record_routes))
+        .service(apart("/games").configure(games::routes))
+        .service(others)
+        .configure(account::root_routes);
 }

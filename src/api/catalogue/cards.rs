@@ -61,6 +61,16 @@ pub struct CardPage<'a> {
     pub total: usize,
 }
 
+impl CardPage<'_> {
+    /// Growing a buffer to a page's size would cost as much as the search.
+    fn to_json(&self) -> Result<Vec<u8>> {
+        let cards: usize = self.items.iter().map(|card| card.get().len() + 1).sum();
+        let mut json = Vec::with_capacity(cards + 256);
+        serde_json::to_writer(&mut json, self).map_err(Error::internal)?;
+        Ok(json)
+    }
+}
+
 /// Search a system's cards
 ///
 /// The whole query is first tried as a name, so a pasted name finds its card, at the top. Fan cards and
@@ -97,7 +107,8 @@ async fn search_cards(
     let last = found.positions.last().filter(|_| found.has_more);
     let next_cursor = last.map(|last| Cursor::after(&catalogue.cards()[*last].id));
     let items = CardWriter::new(&edition, viewer).each(found.positions)?;
-    Ok(tag.json(&request, &CardPage { items, next_cursor, total: found.total }))
+    let page = CardPage { items, next_cursor, total: found.total }.to_json()?;
+    Ok(tag.not_modified(&request).unwrap_or_else(|| tag.ok().insert_header(ContentType::json()).body(page)))
 }
 
 fn query_error(code: &'static str, parameter: &str, error: QueryError) -> Error {

@@ -17,7 +17,11 @@ use crate::service::games::{self, Entry, LogKey, Onlooker};
 use crate::store::games::{GameId, Score};
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(get_game_log).service(replay_game).service(get_deck_record);
+    config.service(get_game_log).service(replay_game);
+}
+
+pub fn record_routes(config: &mut ServiceConfig) {
+    config.service(get_deck_record);
 }
 
 #[derive(Deserialize, IntoParams)]

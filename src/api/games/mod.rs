@@ -9,7 +9,9 @@ mod simulations;
 mod stream;
 mod tables;
 
+pub use history::record_routes;
 pub use schemas::add_schemas;
+pub use simulations::routes as simulation_routes;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -18,6 +20,5 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(stream::routes)
         .configure(tables::routes)
         .configure(listing::routes)
-        .configure(history::routes)
-        .configure(simulations::routes);
+        .configure(history::routes);
 }

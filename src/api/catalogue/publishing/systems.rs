@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use quarterdeck_rules::catalogue::{AttributeKind, Visibility, Zones};
 use serde::Deserialize;
 use utoipa::ToSchema;
+use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Ref, Schema, SchemaType, Type};
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
@@ -75,15 +76,30 @@ struct SystemPatch {
     #[schema(nullable = false)]
     zones: Option<Vec<String>>,
     #[serde(deserialize_with = "never_null")]
-    #[schema(nullable = false, value_type = Option<BTreeMap<String, Value>>)]
+    #[schema(schema_with = type_changes)]
     types: Option<IndexMap<String, Option<Zones>>>,
     #[serde(deserialize_with = "never_null")]
-    #[schema(value_type = Option<BTreeMap<String, Value>>)]
+    #[schema(schema_with = attribute_changes)]
     attributes: Option<Option<IndexMap<String, Option<AttributeKind>>>>,
 }
 
 impl Input for SystemPatch {
     const ECHOED: &[&str] = READ_ONLY;
+}
+
+/// The derive cannot describe a map whose values may be null.
+fn changes_to<T: ToSchema>() -> ObjectBuilder {
+    let removal = ObjectBuilder::new().schema_type(Type::Null);
+    let change = OneOfBuilder::new().item(Ref::from_schema_name(T::name())).item(removal);
+    ObjectBuilder::new().additional_properties(Some(Schema::OneOf(change.build())))
+}
+
+fn type_changes() -> ObjectBuilder {
+    changes_to::<Zones>()
+}
+
+fn attribute_changes() -> ObjectBuilder {
+    changes_to::<AttributeKind>().schema_type(SchemaType::from_iter([Type::Object, Type::Null]))
 }
 
 fn answer(Saved { id, is_new, edition }: Saved) -> HttpResponse {
