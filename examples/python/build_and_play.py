@@ -44,7 +44,7 @@ legal = models.DeckInput(name="Light squadron", format_="ensign", cards=repair.c
 deck = expect(models.Deck, create_deck.sync(client=client, body=legal))
 assert deck.verdict.legal
 
-seats = [models.SeatInput(deck=deck.id), models.SeatInput(bot=models.Bot.GREEDY, deck="ensign-iron-wall")]
+seats = [models.SeatInput(deck=deck.id), models.SeatInput(bot="greedy", deck="ensign-iron-wall")]
 table = models.GameInput(system="naval", format_="ensign", seats=seats)
 game = expect(models.Game, create_game.sync(client=client, body=table))
 print(f"Game {game.id} is {game.status}; your hand is {expect(models.NavalView, game.view).players[0].hand}.")

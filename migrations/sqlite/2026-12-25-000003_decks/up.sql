@@ -19,11 +19,13 @@ CREATE INDEX decks_by_age ON decks (is_public, updated_at, id);
 CREATE TABLE deck_revisions (
     deck_id TEXT NOT NULL REFERENCES decks (id) ON DELETE CASCADE,
     revision INTEGER NOT NULL,
+    format_id TEXT NOT NULL REFERENCES formats (id),
     is_shared BOOLEAN NOT NULL,
     content TEXT NOT NULL,
     created_at BIGINT NOT NULL,
     PRIMARY KEY (deck_id, revision)
 );
+CREATE INDEX deck_revisions_by_format ON deck_revisions (format_id);
 
 -- The cards and tags of each deck's newest revision. Two of the deck's columns are repeated here, so that
 -- a page of the public decks that hold a card is one short walk along an index.

@@ -35,14 +35,14 @@ pub struct Deck {
     /// Whether it is one of the built-in decks, which anyone may play.
     starter: bool,
     /// The deck that this one was forked from, while that is public.
-    #[schema(required, value_type = Option<String>)]
+    #[schema(required)]
     parent: Option<DeckId>,
     created_at: Timestamp,
     /// When this revision was saved.
     updated_at: Timestamp,
 }
 
-/// A deck's fields. A request that takes a deck ignores those of them that it has no use for.
+/// The fields of a deck and of an import. A request that takes a deck ignores those of them that it has no use for.
 pub(super) const FIELDS: &[&str] = &[
     "id",
     "name",
@@ -59,6 +59,7 @@ pub(super) const FIELDS: &[&str] = &[
     "parent",
     "created_at",
     "updated_at",
+    "problems",
 ];
 
 page_of!(DeckPage, Deck);

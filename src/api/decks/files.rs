@@ -143,7 +143,9 @@ async fn export_list(
     Body(body): Body<ListToExport>,
 ) -> Result<HttpResponse> {
     let unsaved = Unsaved::open(&node, &visitor, body.format, None).await?;
-    let (name, description) = (body.name.unwrap_or_default(), body.description.unwrap_or_default());
+    // A JSON export is the body that saves the deck, for which it needs a name.
+    let name = body.name.or_else(|| (kind == ExportKind::Json).then(|| "Untitled deck".to_owned()));
+    let (name, description) = (name.unwrap_or_default(), body.description.unwrap_or_default());
     export(
         &Exported { name: &name, description: &description, list: &body.cards },
         kind,

@@ -40,6 +40,7 @@ fn generate() -> anyhow::Result<Value> {
     let components =
         document["components"]["schemas"].as_object_mut().context("the document has no schemas")?;
     super::games::add_schemas(components);
+    schemas::open_sets(components);
     schemas::simplify(&mut document);
     conventions::apply(&mut document);
     Ok(document)

@@ -2,11 +2,30 @@
 
 use serde_json::{Map, Value};
 
+/// The enums in responses that a release may add to.
+const OPEN_SETS: [&str; 5] = ["AttributeKind", "Bot", "ClearTheDecksEnding", "RuleKind", "Scope"];
+
+/// A generated enum would refuse a new value, so these are strings that list today's values.
+pub(super) fn open_sets(components: &mut Map<String, Value>) {
+    for name in OPEN_SETS {
+        if let Some(Value::Object(schema)) = components.get_mut(name)
+            && let Some(values) = schema.remove("enum")
+        {
+            let description = schema.get("description").and_then(Value::as_str).unwrap_or_default();
+            let description = format!("{description} One of `{values}`; later releases may add more.");
+            schema.insert("description".to_owned(), description.trim().into());
+            schema.insert("examples".to_owned(), values);
+        }
+    }
+}
+
 pub(super) fn simplify(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(simplify),
         Value::Object(schema) => {
             schema.values_mut().for_each(simplify);
+            // Responses gain fields, and requests may carry the read-only fields of what was read.
+            schema.retain(|name, value| name != "additionalProperties" || *value != false);
             merge_all_of(schema);
             describe_defaults(schema);
             if let Some([Value::Object(only)]) =

@@ -1,9 +1,12 @@
 //! Every way of writing a deck. Each save is a new revision.
 
+use std::collections::HashSet;
+
 use quarterdeck_rules::bundle::StarterDeck;
 use quarterdeck_rules::catalogue::Visibility;
 use quarterdeck_rules::deck::DeckList;
 use quarterdeck_rules::json::FieldError;
+use quarterdeck_rules::text::fold;
 
 use super::access::{Opened, obstacle_to_sharing, open_revision};
 use super::reading::{Judged, judged};
@@ -63,7 +66,7 @@ impl Draft {
         let content = Content {
             name: self.name.or(base.map(|base| base.name.clone())).unwrap_or_default(),
             description: self.description.or(base.map(|base| base.description.clone())).unwrap_or_default(),
-            tags: self.tags.or(base.map(|base| base.tags.clone())).unwrap_or_default(),
+            tags: self.tags.map(distinct).or(base.map(|base| base.tags.clone())).unwrap_or_default(),
             visibility: self.visibility.or(base.map(|base| base.visibility)).unwrap_or_default(),
             system: edition.row.id.clone(),
             format,
@@ -78,6 +81,13 @@ impl Draft {
             None => Ok(content),
         }
     }
+}
+
+/// Tags are found whatever their case and accents, so those that differ only in that are one.
+fn distinct(mut tags: Vec<String>) -> Vec<String> {
+    let mut seen = HashSet::new();
+    tags.retain(|tag| seen.insert(fold(tag)));
+    tags
 }
 
 fn check_cards(edition: &Edition, cards: &DeckList, user: &str) -> Result<()> {

@@ -15,6 +15,8 @@ pub(super) enum Removal {
 }
 
 const IN_USE: &str = "in_use";
+const OTHERS_DECKS: &str = "other people's decks use it, or did in an earlier revision";
+const OWN_DECKS: &str = "its owner's decks use it, or did in an earlier revision";
 
 impl Removal {
     fn refuse(self, what: &str, obstacle: &str) -> Result<()> {
@@ -25,13 +27,14 @@ impl Removal {
 
     pub(super) fn check_system(self, connection: &mut Connection, snapshot: &Snapshot) -> Result<()> {
         let (catalogue, owner) = (snapshot.catalogue(), snapshot.owner());
-        let sets = catalogue.sets().iter().map(|set| &set.id);
-        if sets.chain(snapshot.formats().map(|format| &format.id)).any(|id| author_of(id).is_some()) {
+        let formats: Vec<_> = snapshot.formats().map(|format| format.id.as_str()).collect();
+        let sets = catalogue.sets().iter().map(|set| set.id.as_str());
+        if sets.chain(formats.iter().copied()).any(|id| author_of(id).is_some()) {
             self.refuse("system", "other people have sets or formats in it")
-        } else if usage::system_has_decks(connection, catalogue.id(), owner)? {
-            self.refuse("system", "other people's decks use it")
-        } else if self == Self::Delete && usage::system_has_decks(connection, catalogue.id(), None)? {
-            self.refuse("system", "its owner's decks use it")
+        } else if usage::formats_have_decks(connection, &formats, owner)? {
+            self.refuse("system", OTHERS_DECKS)
+        } else if self == Self::Delete && usage::formats_have_decks(connection, &formats, None)? {
+            self.refuse("system", OWN_DECKS)
         } else {
             Ok(())
         }
@@ -44,10 +47,10 @@ impl Removal {
         id: &str,
     ) -> Result<()> {
         self.check_formats_using("format", snapshot, id, |spec| spec.extends.as_deref() == Some(id))?;
-        if usage::format_has_decks(connection, id, snapshot.owner_of(id))? {
-            self.refuse("format", "other people's decks use it")
-        } else if self == Self::Delete && usage::format_has_decks(connection, id, None)? {
-            self.refuse("format", "its owner's decks use it")
+        if usage::formats_have_decks(connection, &[id], snapshot.owner_of(id))? {
+            self.refuse("format", OTHERS_DECKS)
+        } else if self == Self::Delete && usage::formats_have_decks(connection, &[id], None)? {
+            self.refuse("format", OWN_DECKS)
         } else {
             Ok(())
         }

@@ -134,7 +134,8 @@ pub fn forget(tx: &mut Tx, user: &Username) -> Result<()> {
 fn forget_within(tx: &mut Tx, snapshot: &Snapshot, user: &str) -> Result<()> {
     let (mut kept_formats, mut kept_sets) = (HashSet::new(), HashSet::new());
     for format in snapshot.formats() {
-        if snapshot.owner_of(&format.id) != Some(user) || usage::format_has_decks(tx, &format.id, None)? {
+        if snapshot.owner_of(&format.id) != Some(user) || usage::formats_have_decks(tx, &[&format.id], None)?
+        {
             let mut next = Some(format);
             while let Some(kept) = next.filter(|format| kept_formats.insert(&format.id)) {
                 kept_sets.extend(&kept.spec.sets);

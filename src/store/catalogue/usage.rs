@@ -7,7 +7,7 @@ use diesel::prelude::*;
 use super::schema::{card_revisions, formats, printings, sets, systems};
 use crate::error::Result;
 use crate::ids::{DeckId, Username};
-use crate::store::decks::{deck_terms, decks};
+use crate::store::decks::{deck_revisions, deck_terms, decks};
 use crate::store::{BATCH, Connection};
 
 pub fn count_systems(connection: &mut Connection, owner: &str) -> Result<i64> {
@@ -60,14 +60,20 @@ pub fn decks_holding(
     Ok(found)
 }
 
-/// Whether a system has a deck of anyone but `except`.
-pub fn system_has_decks(connection: &mut Connection, system: &str, except: Option<&str>) -> Result<bool> {
-    let theirs = decks::system_id.eq(system).and(decks::owner_id.ne(except.unwrap_or_default()));
-    Ok(decks::table.filter(theirs).select(decks::id).first::<DeckId>(connection).optional()?.is_some())
-}
-
-/// Whether a format has a deck of anyone but `except`.
-pub fn format_has_decks(connection: &mut Connection, format: &str, except: Option<&str>) -> Result<bool> {
-    let theirs = decks::format_id.eq(format).and(decks::owner_id.ne(except.unwrap_or_default()));
-    Ok(decks::table.filter(theirs).select(decks::id).first::<DeckId>(connection).optional()?.is_some())
+/// Whether anyone but `except` has a deck in one of the formats. An earlier revision counts, since it could
+/// not be read without its format.
+pub fn formats_have_decks(
+    connection: &mut Connection,
+    formats: &[&str],
+    except: Option<&str>,
+) -> Result<bool> {
+    for batch in formats.chunks(BATCH) {
+        let theirs =
+            deck_revisions::format_id.eq_any(batch).and(decks::owner_id.ne(except.unwrap_or_default()));
+        let first = deck_revisions::table.inner_join(decks::table).filter(theirs).select(decks::id);
+        if first.first::<DeckId>(connection).optional()?.is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

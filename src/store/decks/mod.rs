@@ -35,6 +35,7 @@ table! {
     deck_revisions (deck_id, revision) {
         deck_id -> Text,
         revision -> Integer,
+        format_id -> Text,
         is_shared -> Bool,
         content -> Text,
         created_at -> BigInt,
@@ -50,6 +51,7 @@ table! {
     }
 }
 
+joinable!(deck_revisions -> decks (deck_id));
 joinable!(deck_terms -> decks (deck_id));
 allow_tables_to_appear_in_same_query!(decks, deck_revisions, deck_terms);
 
@@ -125,7 +127,7 @@ pub fn revisions(
     limit: usize,
 ) -> Result<Vec<Deck>> {
     let rows = decks::table
-        .inner_join(deck_revisions::table.on(deck_revisions::deck_id.eq(decks::id)))
+        .inner_join(deck_revisions::table)
         .filter(decks::id.eq(id).and(deck_revisions::revision.le(newest)))
         .filter(deck_revisions::is_shared.eq(true).or(deck_revisions::is_shared.eq(shared_only)))
         .order(deck_revisions::revision.desc())
@@ -168,6 +170,7 @@ pub fn save(connection: &mut Connection, deck: &Deck) -> Result<()> {
     let revision = (
         deck_revisions::deck_id.eq(id),
         deck_revisions::revision.eq(deck.revision),
+        deck_revisions::format_id.eq(&content.format),
         deck_revisions::is_shared.eq(content.visibility.is_shared()),
         deck_revisions::content.eq(to_json(content)?),
         deck_revisions::created_at.eq(deck.updated_at),

@@ -111,3 +111,24 @@ fn each_built_in_format_has_two_legal_starter_decks_that_nobody_can_change() {
     }
     server.user("alice").delete(STARTER).problem(403, "forbidden");
 }
+
+#[test]
+fn an_import_and_a_nameless_json_export_can_be_saved_as_they_are() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    let cards = json!([{"card": "naval.harbor-sloop", "count": 3}]);
+    let exported =
+        alice.post("/decks/export?as=json", &json!({"format": "ensign", "cards": cards})).expect(200);
+    let imported = alice.post("/decks/import?format=ensign", &exported).expect(200);
+    for body in [exported, imported] {
+        let saved = alice.post("/decks", &body).expect(201);
+        assert_eq!((&saved["name"], &saved["cards"]), (&json!("Untitled deck"), &cards));
+    }
+}
+
+#[test]
+fn a_repeated_tag_is_kept_once() {
+    let server = Server::start();
+    let body = json!({"name": "Tagged", "format": "ensign", "cards": [], "tags": ["Café", "swarm", "cafe"]});
+    assert_eq!(server.user("alice").post("/decks", &body).expect(201)["tags"], json!(["Café", "swarm"]));
+}

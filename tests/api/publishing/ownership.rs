@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::harness::Server;
+use crate::harness::{PASSWORD, Server};
 
 const ALL_THREE: [&str; 3] = ["/formats/standard", CORE_SET, "/systems/tidewater"];
 
@@ -93,6 +93,21 @@ fn an_operator_can_leave_publishing_to_admins() {
     publish_tidewater(&admin);
     upload(&alice, "/systems/tidewater/sets/mine", CORE).problem(403, "forbidden");
     alice.put("/formats/mine", &standard()).problem(403, "forbidden");
+}
+
+#[test]
+fn a_format_outlasts_the_earlier_revisions_that_are_in_it() {
+    let server = Server::start();
+    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    publish_tidewater(&alice);
+    let deck = save(&bob, list(&[]));
+    bob.patch(&deck, &json!({"format": "ensign", "cards": []})).expect(200);
+    for path in ["/formats/standard", "/systems/tidewater"] {
+        assert_says(&alice.delete(path).problem(409, "in_use"), "earlier revision");
+    }
+    alice.json("DELETE", "/me", &json!({"password": PASSWORD})).expect(204);
+    let restored = bob.post(&format!("{deck}/revisions/1/restore"), &json!({})).expect(200);
+    assert_eq!((&restored["format"], &restored["verdict"]["legal"]), (&json!("standard"), &json!(true)));
 }
 
 #[test]

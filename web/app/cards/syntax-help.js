@@ -21,7 +21,7 @@ export function showSyntaxHelp(system) {
   const cost = costAttribute(system);
   const examples = [
     ["draw", "A word in the name or the text"],
-    ['"draw a card"', "These words, in this order"],
+    ['"draw 1 card"', "These words, in this order"],
     ["name:s text:draw", "Terms side by side must all match"],
     [first, "One type of card"],
     [`-${first}`, "A minus excludes"],
