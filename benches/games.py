@@ -114,7 +114,8 @@ async def late_moves(folder: Path) -> None:
         return await timed(server, clients, play)
 
     with Server(folder, rate_limit="off") as server:
-        clients, rounds, seeds = await players(server), [], itertools.count()
+        clients, seeds = await players(server), itertools.count()
+        rounds: list[list[Load]] = []
         while len(rounds) < ROUNDS:
             tried = {next(seeds): client for client in clients}
             games = await asyncio.gather(*(reach(client, seed, 320) for seed, client in tried.items()))

@@ -29,6 +29,9 @@ const KINDS = {
 /** @type {(keyof Rule)[]} */
 const COMMON_FIELDS = ["kind", "code", "of", "when", "from", "until", "message", "severity"];
 
+/** @param {Rule} rule */
+const fieldsOf = (rule) => KINDS[rule.kind]?.fields ?? [];
+
 /** @param {Visit} visit */
 export default async function formatPage({ params: { system: game = "" }, query, signal }) {
   if (!username()) return signInWall(NEEDS_ACCOUNT, signal);
@@ -120,7 +123,7 @@ function withUnlisted(listed, named) {
  * @param {Rule} rule
  */
 function tidy(rule) {
-  const fields = [...COMMON_FIELDS, ...KINDS[rule.kind].fields].filter((name) => (rule[name] ?? "") !== "");
+  const fields = [...COMMON_FIELDS, ...fieldsOf(rule)].filter((name) => (rule[name] ?? "") !== "");
   return /** @type {Rule} */ (Object.fromEntries(fields.map((name) => [name, rule[name]])));
 }
 
@@ -190,7 +193,7 @@ function ruleFields(rule, index, system, redraw) {
         "div.double",
         text("Which cards", "of", { placeholder: `All, or a query such as zone:${system.zones[0]}` }),
       ),
-      KINDS[rule.kind].fields.map((name) => limits[name]),
+      fieldsOf(rule).map((name) => limits[name]),
     ),
     h(
       "details",
