@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use serde_json::{Value as Json, json};
 
 use crate::catalogue::{Card, CardId, Face};
+use crate::deck::LegalDeck;
 use crate::engine::{Audience, Events, Rulebook, Scripted, Seat, Seeded, Table};
 use crate::games::naval::Naval;
 use crate::games::naval::board::{Piece, Readiness};
@@ -61,9 +62,22 @@ pub fn table() -> Table {
 pub fn starters(decks: &[&str], options: Json) -> Setup {
     let format = Naval::FORMATS.iter().copied().find(|format| decks[0].starts_with(format));
     let decks: Vec<_> = decks.iter().map(|id| testing::starter("naval", id)).collect();
+    table_with(&decks, format, options)
+}
+
+/// An Ensign table whose decks have the least that the rulebook allows: 40 cards, and the stars.
+pub fn forty_card_decks(decks: usize, options: Json) -> Setup {
+    let ships = testing::catalogue("naval").cards().iter().filter(|card| card.face.kind == "ship");
+    let cards =
+        ships.take(13).map(|ship| (ship.id.slug(), 3)).chain([("iron-duchess", 1), ("guiding-star", 5)]);
+    let deck = testing::legal_deck("naval", "ensign", &testing::list("naval", &Vec::from_iter(cards)));
+    table_with(&vec![deck; decks], Some("ensign"), options)
+}
+
+fn table_with(decks: &[LegalDeck], format: Option<&'static str>, options: Json) -> Setup {
     let (table, options) = (testing::table("naval", format, 2), serde_json::from_value(options).unwrap());
     Naval::check_options(&table, &options).unwrap();
-    Naval::prepare(&table, &options, &decks).unwrap()
+    Naval::prepare(&table, &options, decks).unwrap()
 }
 
 pub fn at((row, column): At) -> Json {

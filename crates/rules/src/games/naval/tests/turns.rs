@@ -14,7 +14,7 @@ const ENSIGN: [&str; 2] = ["ensign-iron-wall", "ensign-wolf-pack"];
 
 #[test]
 fn a_game_opens_with_full_ports_five_cards_each_and_the_starters_first_star_and_draw() {
-    let sea = Sea::dealt(starters(&ENSIGN, json!({})), THEM);
+    let sea = Sea::dealt(forty_card_decks(2, json!({})), THEM);
     let view = json!(sea.view(Some(US)));
     assert_eq!(
         [&view["turn"], &view["phase"], &view["active_seat"]],
@@ -104,7 +104,7 @@ fn two_ports_that_fall_together_make_a_draw() {
 
 #[test]
 fn forty_card_decks_give_thirty_five_turns_each_and_equal_ports_a_draw() {
-    let mut sea = Sea::dealt(starters(&ENSIGN, json!({})), US);
+    let mut sea = Sea::dealt(forty_card_decks(2, json!({})), US);
     sea.pass_turns(69);
     assert_eq!((sea.state.turn, sea.state.player(THEM).deck.len(), sea.result()), (70, 0, None));
     sea.pass_turns(1);
@@ -130,7 +130,7 @@ fn an_effect_that_draws_from_an_empty_deck_does_not_end_the_game() {
 
 #[test]
 fn a_shared_deck_feeds_both_seats_and_each_has_its_own_stars() {
-    let mut sea = Sea::dealt(starters(&ENSIGN[..1], json!({"shared_deck": true})), US);
+    let mut sea = Sea::dealt(forty_card_decks(1, json!({"shared_deck": true})), US);
     sea.pass_turns(1);
     for player in sea.view(None).players {
         assert_eq!((player.hand_size, player.deck_size, player.stars.face_up), (6, 28, 1));
