@@ -104,11 +104,14 @@ async fn search_cards(
         SearchError::Query(error) => query_error("invalid_query", "q", error),
         SearchError::Sort(error) => query_error("invalid_parameter", "sort", error),
     })?;
+    if let Some(unchanged) = tag.not_modified(&request) {
+        return Ok(unchanged);
+    }
     let last = found.positions.last().filter(|_| found.has_more);
     let next_cursor = last.map(|last| Cursor::after(&catalogue.cards()[*last].id));
     let items = CardWriter::new(&edition, viewer).each(found.positions)?;
-    let page = CardPage { items, next_cursor, total: found.total }.to_json()?;
-    Ok(tag.not_modified(&request).unwrap_or_else(|| tag.ok().insert_header(ContentType::json()).body(page)))
+    let page = CardPage { items, next_cursor, total: found.total };
+    Ok(tag.ok().insert_header(ContentType::json()).body(page.to_json()?))
 }
 
 fn query_error(code: &'static str, parameter: &str, error: QueryError) -> Error {

@@ -42,7 +42,7 @@ pub struct Deck {
     updated_at: Timestamp,
 }
 
-/// The fields of a deck and of an import. A request that takes a deck ignores those of them that it has no use for.
+/// The fields of a deck and of an import. A request that takes either ignores those that it has no use for.
 pub(super) const FIELDS: &[&str] = &[
     "id",
     "name",
