@@ -1,9 +1,13 @@
 import { ApiError, isAbort } from "./core/api.js";
 import { byId, fill, h } from "./core/dom.js";
 import { reload, startRouter } from "./core/router.js";
-import { onUserChange, username } from "./core/session.js";
+import { endSession, hasLapsed, onUserChange, username } from "./core/session.js";
+import { confirmLeaving, hasUnsaved } from "./core/unsaved.js";
+import { ignoreRepeatedActivation } from "./ui/activation.js";
+import { button } from "./ui/controls.js";
 import { icon } from "./ui/icons.js";
 import { signIn } from "./ui/sign-in.js";
+import { notice } from "./ui/states.js";
 import { toastError } from "./ui/toast.js";
 
 const DECK_STYLES = ["cards/cards", "decks/decks"];
@@ -17,6 +21,20 @@ function showAccount() {
     name
       ? h("a", { href: "/account", "aria-label": `Account: ${name}` }, icon("user"), h("span.truncate", name))
       : h("button", { type: "button", onclick: () => signIn() }, "Sign in"),
+  );
+  fill(byId("lapsed"), hasLapsed() && lapseNotice());
+}
+
+function lapseNotice() {
+  const stayOut = async () => (!hasUnsaved() || (await confirmLeaving())) && endSession();
+  return notice(
+    "warn",
+    h(
+      "div.row",
+      h("span", "Your sign-in has ended, so you see only what a visitor sees."),
+      button("Sign in again", () => signIn(), { class: "primary small" }),
+      button("Stay signed out", stayOut, { class: "small" }),
+    ),
   );
 }
 
@@ -32,6 +50,7 @@ onUserChange(({ hasLeft }) => {
   if (hasLeft) reload();
 });
 showAccount();
+ignoreRepeatedActivation();
 
 startRouter([
   { path: "/", page: "home/page", styles: ["home/home", "decks/decks"] },

@@ -46,7 +46,7 @@ journey(
     await page.getByLabel("At most").fill("5");
     await page.getByLabel("Which cards").fill("factoin:coral");
     await press(page, "Save the format");
-    await page.getByRole("alert").getByText("Did you mean `faction`?").waitFor();
+    await page.getByRole("alert").getByText("Did you mean “faction”?").waitFor();
     assert.equal(await page.getByLabel("Which cards").getAttribute("aria-invalid"), "true");
     await page.getByLabel("Which cards").fill("faction:coral");
     await press(page, "Save the format");

@@ -34,6 +34,7 @@ declare global {
     /** Sent as JSON, but for a Blob, which is sent as it is. */
     body?: Operation<P, M> extends { requestBody?: infer B } ? Content<NonNullable<B>> | Blob : never;
     headers?: Record<string, string>;
+    key?: string;
     signal?: AbortSignal;
   };
 

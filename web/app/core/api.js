@@ -1,11 +1,20 @@
 // The API's client. Routes, parameters, bodies and answers are checked against the OpenAPI document by `tsc`.
 
+import { ApiError } from "./errors.js";
+import { keyFor, markAnswered, takesKey } from "./idempotency.js";
 import { lapseSession, session, startSession } from "./session.js";
+
+export { ApiError };
+export { randomKey } from "./idempotency.js";
 
 const PREFIX = "/api/v1";
 const LONGEST_PAGE = 500;
 /** A token this close to its end is renewed before use. */
 const EXPIRY_MARGIN_MS = 30_000;
+const TIMEOUT_MS = 20_000;
+/** A file may take minutes to send over a slow line. */
+const FILE_TIMEOUT_MS = 180_000;
+const SMALL_FILE_BYTES = 100_000;
 
 /**
  * @typedef {object} Request
@@ -13,19 +22,9 @@ const EXPIRY_MARGIN_MS = 30_000;
  * @property {object} [query]
  * @property {unknown} [body]
  * @property {Record<string, string>} [headers]
+ * @property {string} [key] An `Idempotency-Key` that the caller keeps, to outlast the page.
  * @property {AbortSignal} [signal]
  */
-
-/** A refusal by the API, or with status 0 a failure to reach it. */
-export class ApiError extends Error {
-  /** @param {Pick<Schema<"Problem">, "status" | "code" | "detail"> & Partial<Schema<"Problem">>} problem */
-  constructor(problem) {
-    super(problem.detail);
-    this.status = problem.status;
-    this.code = problem.code;
-    this.problem = problem;
-  }
-}
 
 /**
  * @param {unknown} error
@@ -34,6 +33,14 @@ export class ApiError extends Error {
  */
 export function isRefusal(error, ...causes) {
   return error instanceof ApiError && (causes.includes(error.status) || causes.includes(error.code));
+}
+
+/**
+ * Whether a request may have taken effect although it failed.
+ * @param {unknown} error
+ */
+export function isInDoubt(error) {
+  return !(error instanceof ApiError) || error.status === 0 || error.status >= 500;
 }
 
 /** @param {unknown} error */
@@ -70,47 +77,94 @@ export function apiUrl(route, { path = {}, query = {} } = {}) {
  * @param {string} route
  * @param {Request} [request]
  */
-export async function fetchApi(method, route, request = {}) {
+export function fetchApi(method, route, request = {}) {
+  return exchange(method, route, request, async (response) => response);
+}
+
+/** @param {Response} response */
+const readJson = async (response) => (response.status === 204 ? undefined : response.json());
+
+/**
+ * @template T
+ * @param {string} method
+ * @param {string} route
+ * @param {Request} request
+ * @param {(response: Response) => Promise<T>} read
+ */
+async function exchange(method, route, request, read) {
+  if (request.key || !takesKey(method, route)) return sendAsUser(method, route, request, read);
+  const fingerprint = JSON.stringify([apiUrl(route, request), request.body]);
+  const answer = await sendAsUser(method, route, { ...request, key: keyFor(fingerprint) }, read);
+  // A refusal keeps the key too: the server has not used it, and an earlier try may yet arrive.
+  markAnswered(fingerprint);
+  return answer;
+}
+
+/**
+ * @template T
+ * @param {string} method
+ * @param {string} route
+ * @param {Request} request
+ * @param {(response: Response) => Promise<T>} read
+ */
+async function sendAsUser(method, route, request, read) {
   const current = session();
   if (current && current.expires_at - EXPIRY_MARGIN_MS < Date.now()) await renew(current.access_token);
   const token = session()?.access_token;
   try {
-    return await send(method, route, request, token);
+    return await send(method, route, request, read, token);
   } catch (error) {
     if (!token || !isRefusal(error, 401) || error.code === "invalid_credentials") throw error;
     await renew(token);
-    return send(method, route, request, session()?.access_token);
+    return send(method, route, request, read, session()?.access_token);
   }
 }
 
 /**
+ * @template T
  * @param {string} method
  * @param {string} route
  * @param {Request} request
+ * @param {(response: Response) => Promise<T>} read It runs within the request's time limit.
  * @param {string} [token]
  */
-async function send(method, route, request, token) {
-  const { body, signal } = request;
+async function send(method, route, request, read, token) {
+  const { body, key } = request;
   const isFile = body instanceof Blob;
   const headers = new Headers(request.headers);
   const json = method === "PATCH" ? "application/merge-patch+json" : "application/json";
   if (body !== undefined) headers.set("Content-Type", isFile ? "application/octet-stream" : json);
   if (token) headers.set("Authorization", `Bearer ${token}`);
+  if (key) headers.set("Idempotency-Key", key);
+  // Not `AbortSignal.timeout`, which would also end a stream that has begun.
+  const timeout = new AbortController();
+  const limit = isFile && body.size > SMALL_FILE_BYTES ? FILE_TIMEOUT_MS : TIMEOUT_MS;
+  const timer = setTimeout(() => timeout.abort(), limit);
+  const signal = AbortSignal.any([timeout.signal, request.signal ?? []].flat());
   const init = { method, headers, signal, body: isFile ? body : JSON.stringify(body) };
-  const response = await fetch(apiUrl(route, request), init).catch(unreachable);
-  if (response.ok) return response;
-  const problem = await response.json().catch(() => null);
-  const detail = `The server answered with status ${response.status}.`;
-  throw new ApiError({ status: response.status, code: "unexpected_answer", detail, ...problem });
+  try {
+    const response = await fetch(apiUrl(route, request), init);
+    if (!response.ok) throw await refusalOf(response);
+    return await read(response);
+  } catch (error) {
+    if (timeout.signal.aborted)
+      throw new ApiError({
+        status: 0,
+        code: "timeout",
+        detail: "The server did not answer in time. Try again.",
+      });
+    if (error instanceof ApiError || isAbort(error)) throw error;
+    throw new ApiError({ status: 0, code: "unreachable", detail: "The server cannot be reached." });
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
-/**
- * @param {unknown} error
- * @returns {never}
- */
-function unreachable(error) {
-  if (isAbort(error)) throw error;
-  throw new ApiError({ status: 0, code: "unreachable", detail: "The server cannot be reached." });
+/** @param {Response} response */
+async function refusalOf(response) {
+  const problem = await response.json().catch(() => null);
+  const detail = `The server answered with status ${response.status}.`;
+  return new ApiError({ status: response.status, code: "unexpected_answer", detail, ...problem });
 }
 
 /** @type {Promise<unknown>} */
@@ -126,10 +180,8 @@ function renew(staleToken) {
     if (current?.access_token !== staleToken) return;
     const isUnchanged = () => session()?.access_token === staleToken;
     try {
-      const response = await send("POST", "/auth/refresh", {
-        body: { refresh_token: current.refresh_token },
-      });
-      const tokens = await response.json();
+      const body = { refresh_token: current.refresh_token };
+      const tokens = await send("POST", "/auth/refresh", { body }, readJson);
       if (isUnchanged()) startSession(current.username, tokens);
     } catch (error) {
       if (!isRefusal(error, 401, 403)) throw error;
@@ -146,10 +198,7 @@ function renew(staleToken) {
  * @returns {(route: string, request?: Request) => Promise<any>}
  */
 function caller(method) {
-  return async (route, request) => {
-    const response = await fetchApi(method, route, request);
-    return response.status === 204 ? undefined : response.json().catch(unreachable);
-  };
+  return (route, request = {}) => exchange(method, route, request, readJson);
 }
 
 export const api = {
@@ -180,9 +229,4 @@ export async function getAll(route, options) {
     cursor = page.next_cursor;
   } while (cursor);
   return items;
-}
-
-/** A value for `Idempotency-Key`. `crypto.randomUUID` would need https. */
-export function randomKey() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }

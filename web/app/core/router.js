@@ -1,6 +1,7 @@
 import { errorState, loadingState, emptyState } from "../ui/states.js";
 import { applyStyles, beginStyles, byId, fill, h, loadStyles } from "./dom.js";
 import { onUserChange } from "./session.js";
+import { confirmLeaving, hasUnsaved } from "./unsaved.js";
 
 /**
  * @typedef {object} Route
@@ -24,22 +25,32 @@ const here = () => location.pathname + location.search;
 /** @param {Route[]} table */
 export function startRouter(table) {
   routes = table;
-  addEventListener("popstate", async () => {
-    if (here() === shown) return;
-    await reload();
-    // The browser's own try came before the page was there.
-    scrollTo(0, history.state?.scrollY ?? 0);
-  });
+  addEventListener("popstate", onHistoryStep);
   document.addEventListener("click", followLink);
   reload();
 }
 
+async function onHistoryStep() {
+  if (here() === shown) return;
+  if (hasUnsaved()) {
+    // The step cannot be cancelled, so the page's address is put back on top of where it led.
+    history.pushState(null, "", shown);
+    if (await confirmLeaving()) history.back();
+    return;
+  }
+  await reload();
+  // The browser's own try came before the page was there.
+  scrollTo(0, history.state?.scrollY ?? 0);
+}
+
 /**
+ * Goes to a page, having asked first if that would lose unsaved work.
  * @param {string} url
  * @param {{ replace?: boolean }} [options]
  */
 export async function navigate(url, { replace = false } = {}) {
-  history.replaceState({ scrollY }, "");
+  if (hasUnsaved() && !(await confirmLeaving())) return;
+  history.replaceState({ ...history.state, scrollY }, "");
   history[replace ? "replaceState" : "pushState"](null, "", url);
   byId("main").focus({ preventScroll: true });
   await reload();

@@ -30,6 +30,11 @@ export function lastUsername() {
   return recall(KEY)?.username ?? null;
 }
 
+/** Whether the server has ended the sign-in, and the user has not yet signed in again or out. */
+export function hasLapsed() {
+  return lastUsername() !== null && username() === null;
+}
+
 /**
  * @param {string} name
  * @param {Schema<"TokenPair">} tokens

@@ -1,5 +1,5 @@
 import { showCard } from "../cards/facts.js";
-import { api, randomKey, withQuery } from "../core/api.js";
+import { api, withQuery } from "../core/api.js";
 import { getFormat, getSystem, lookUpCards } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import { navigate, reload, setTitle, setUrl } from "../core/router.js";
@@ -159,7 +159,6 @@ function actions(deck, format, revision) {
     const request = {
       path: { id },
       body: { revision: deck.revision },
-      headers: { "Idempotency-Key": randomKey() },
     };
     const copy = await withAccount({ reason: "A fork is saved with your account." }, () =>
       api.post("/decks/{id}/fork", request),

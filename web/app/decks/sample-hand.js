@@ -27,8 +27,8 @@ export function showSampleHand(deck, handSize) {
   const controls = h(
     "div.row",
     left,
-    button("Draw a card", draw),
-    button("New hand", deal, { class: "primary", autofocus: true }),
+    button("Draw a card", draw, { "data-repeats": true }),
+    button("New hand", deal, { class: "primary", autofocus: true, "data-repeats": true }),
   );
   return openDialog("Sample hand", () => [controls, hand], { wide: true });
 }

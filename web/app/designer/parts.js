@@ -4,6 +4,7 @@ import { forgetCatalogue } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import { navigate, setTitle } from "../core/router.js";
 import { caption } from "../core/text.js";
+import { dropGuards } from "../core/unsaved.js";
 import { button, field, iconButton } from "../ui/controls.js";
 import { confirmAction } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
@@ -54,6 +55,7 @@ export function publish(write, done, url) {
   return withAccount({ reason: NEEDS_ACCOUNT }, async () => {
     await write();
     forgetCatalogue();
+    dropGuards();
     toast(done);
     await navigate(url, { replace: url === location.pathname });
   });

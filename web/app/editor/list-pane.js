@@ -119,6 +119,7 @@ export function listPane(draft, system, findCardsFor) {
         {
           class: "quiet small square",
           "data-key": `${name} ${keyOf(line)}`,
+          "data-repeats": true,
         },
       );
     return h(

@@ -43,7 +43,7 @@ async function create(draft) {
   const { content } = draft;
   const key = keys.get(content) ?? randomKey();
   keys.set(content, key);
-  const deck = await api.post("/decks", { body: bodyOf(content), headers: { "Idempotency-Key": key } });
+  const deck = await api.post("/decks", { body: bodyOf(content), key });
   draft.markSaved(deck, content);
   return deck;
 }

@@ -49,6 +49,7 @@ export function searchPane(draft, system, signal) {
       iconButton("minus", `Remove ${card.name}`, () => adjust(card, -1), {
         ...small,
         class: "quiet small square less",
+        "data-repeats": true,
       }),
     ];
     const face =
@@ -72,7 +73,13 @@ export function searchPane(draft, system, signal) {
     };
     const add = h(
       "button.bare",
-      { type: "button", "aria-label": `Add ${card.name}`, onclick: () => adjust(card, 1), onkeydown },
+      {
+        type: "button",
+        "aria-label": `Add ${card.name}`,
+        "data-repeats": true,
+        onclick: () => adjust(card, 1),
+        onkeydown,
+      },
       face,
     );
     const item = h(

@@ -40,8 +40,8 @@ export async function toolbar(draft, system, signal) {
     show();
   });
   const status = h("small.save-status", { role: "status" });
-  const undo = iconButton("undo", "Undo", () => draft.undo());
-  const redo = iconButton("redo", "Redo", () => draft.redo());
+  const undo = iconButton("undo", "Undo", () => draft.undo(), { "data-repeats": true });
+  const redo = iconButton("redo", "Redo", () => draft.redo(), { "data-repeats": true });
   const saveButton = button("Save", () => save(draft), { class: "primary" });
 
   function show() {

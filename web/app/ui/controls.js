@@ -1,7 +1,7 @@
 import { ApiError } from "../core/api.js";
 import { fill, h, uniqueId } from "../core/dom.js";
+import { clearFaults, showFaults } from "./faults.js";
 import { icon } from "./icons.js";
-import { notice } from "./states.js";
 import { toast } from "./toast.js";
 
 /**
@@ -77,8 +77,8 @@ export function select(options, value, onChange, props) {
 }
 
 /**
- * A form that is busy while `submit` runs, and shows the API's refusal above its last child, the buttons. A control
- * whose `name` is the JSON pointer of a fault is marked, and the first takes the focus.
+ * A form that is busy while `submit` runs. A fault in the API's refusal is shown beside the control whose `name` is
+ * its JSON pointer, and any other above the form's last child, the buttons.
  * @param {() => unknown} submit
  * @param {Child[]} children
  * @returns {HTMLFormElement}
@@ -87,15 +87,12 @@ export function form(submit, ...children) {
   const fault = h("div.fault");
   const attempt = async () => {
     fill(fault);
-    markFaults(element, []);
+    clearFaults(element);
     try {
       await submit();
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      const errors = error.problem.errors ?? [];
-      markFaults(element, errors);
-      const faults = errors.map(({ pointer, message }) => h("li", h("code", pointer), " ", message));
-      fill(fault, notice("bad", errors.length > 1 ? h("ul", faults) : error.message));
+      showFaults(element, fault, error);
     }
   };
   /** @param {Event} event */
@@ -106,20 +103,6 @@ export function form(submit, ...children) {
   /** @type {HTMLFormElement} */
   const element = h("form.stack", { onsubmit }, children.slice(0, -1), fault, children.at(-1));
   return element;
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {Schema<"FieldError">[]} errors
- */
-function markFaults(form, errors) {
-  for (const control of form.elements) {
-    control.ariaInvalid = errors.some(({ pointer }) => pointer === control.getAttribute("name"))
-      ? "true"
-      : null;
-  }
-  const first = form.querySelector("[aria-invalid]");
-  if (first instanceof HTMLElement) first.focus();
 }
 
 /**

@@ -66,13 +66,15 @@ export function signInWall(reason, signal) {
  */
 function credentials({ reason, register }, close) {
   const name = h("input", {
+    name: "/username",
     required: true,
     autofocus: true,
     autocomplete: "username",
     autocapitalize: "none",
   });
-  const password = h("input", { type: "password", required: true });
-  const [hint, submit] = [h("span"), h("button.primary")];
+  const password = h("input", { name: "/password", type: "password", required: true });
+  const hint = h("span");
+  const submit = h("button.primary");
   name.value = lastUsername() ?? "";
   let isNew = Boolean(register) && !name.value;
 

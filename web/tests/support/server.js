@@ -14,7 +14,6 @@ export async function startServer() {
     ...process.env,
     DATABASE_URL: `sqlite://${join(folder, "test.db")}`,
     QUARTERDECK_BIND: "127.0.0.1:0",
-    QUARTERDECK_RATE_LIMIT: "off",
     QUARTERDECK_WEB_DIR: join(WEB, "app"),
   };
   const child = spawn(BINARY, ["serve"], { env, stdio: ["ignore", "pipe", "pipe"] });
