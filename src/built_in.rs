@@ -1,8 +1,8 @@
 //! The systems compiled into the binary from `seed-data/`.
 
 use include_dir::{Dir, include_dir};
-use quarterdeck_rules::bundle::{Bundle, BundleError};
-use quarterdeck_rules::games;
+use quarterdeck_files::bundle::{Bundle, BundleError};
+use quarterdeck_games as games;
 
 static SEED_DATA: Dir = include_dir!("$CARGO_MANIFEST_DIR/seed-data");
 

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use quarterdeck_rules::deck::Verdict;
-use quarterdeck_rules::interchange::sheet::CellFault;
-use quarterdeck_rules::json::{FieldError, step};
+use quarterdeck_cards::deck::Verdict;
+use quarterdeck_cards::json::{FieldError, step};
+use quarterdeck_files::sheet::CellFault;
 use serde::Serialize;
 use utoipa::ToSchema;
 

@@ -1,6 +1,6 @@
 //! Quarterdeck: a card database and deck-building service that enforces deck rules and referees games.
 //!
-//! Imports run one way: `cli` → `api` → `service` → `store`, and each may use `quarterdeck_rules`.
+//! Imports run one way: `cli` → `api` → `service` → `store`, and each may use the crates `cards`, `files` and `games`.
 
 mod api;
 mod auth;

@@ -4,8 +4,9 @@
 use std::sync::{Arc, LazyLock};
 
 use quarterdeck_fuzz::SYSTEMS;
-use quarterdeck_rules::engine::{Prepared, Rejection, Seat, Seeded};
-use quarterdeck_rules::games;
+use quarterdeck_games as games;
+use quarterdeck_games::engine::{Seat, Seeded, Table};
+use quarterdeck_games::referee::{Prepared, Rejection};
 use serde_json::{Value, json};
 
 static GAMES: LazyLock<Vec<Arc<dyn Prepared>>> = LazyLock::new(|| {
@@ -14,7 +15,7 @@ static GAMES: LazyLock<Vec<Arc<dyn Prepared>>> = LazyLock::new(|| {
         let judge = || snapshot.judge(format.unwrap(), None, Default::default()).unwrap();
         let decks: Vec<_> =
             bundle.decks.values().take(2).map(|deck| judge().admit(&deck.cards).unwrap()).collect();
-        referee.prepare(&snapshot.table(2, format), &Value::Null, &decks).unwrap()
+        referee.prepare(&Table::new(snapshot, 2, format), &Value::Null, &decks).unwrap()
     });
     prepared.collect()
 });

@@ -1,7 +1,7 @@
 #![no_main]
 
+use quarterdeck_cards::query::{Search, SearchError};
 use quarterdeck_fuzz::SYSTEMS;
-use quarterdeck_rules::query::{Search, SearchError};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (query, sort) = text.split_once('\n').unwrap_or((text, ""));

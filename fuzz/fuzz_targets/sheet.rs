@@ -1,14 +1,17 @@
 #![no_main]
 
+use quarterdeck_files::sheet::{self, Target};
 use quarterdeck_fuzz::SYSTEMS;
-use quarterdeck_rules::interchange::sheet::{self, Target};
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let system = SYSTEMS[0].1.catalogue().system();
     // Once with the game's checks on effects, and once as a system that has no play.
     for system_id in ["naval", "plain"] {
-        if let Ok(sheet) = sheet::read(file, Target { system_id, system, author: None }) {
-            assert!(sheet.rows.iter().all(|row| quarterdeck_rules::text::is_slug(row.id.slug())));
+        if let Ok(sheet) = sheet::read(
+            file,
+            Target { system_id, system, game: quarterdeck_games::playable(system_id), author: None },
+        ) {
+            assert!(sheet.rows.iter().all(|row| quarterdeck_cards::text::is_slug(row.id.slug())));
         }
     }
 });

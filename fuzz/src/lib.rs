@@ -4,11 +4,11 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use quarterdeck_rules::bundle::Bundle;
-use quarterdeck_rules::deck::Judge;
-use quarterdeck_rules::games;
-use quarterdeck_rules::interchange::{self, ExportKind, Exported};
-use quarterdeck_rules::snapshot::Snapshot;
+use quarterdeck_cards::deck::Judge;
+use quarterdeck_cards::snapshot::Snapshot;
+use quarterdeck_files::bundle::Bundle;
+use quarterdeck_files::{self as files, ExportKind, Exported};
+use quarterdeck_games as games;
 
 /// In the order of `games::referees`, which starts with `naval`.
 pub static SYSTEMS: LazyLock<Vec<(Bundle, Snapshot)>> = LazyLock::new(|| {
@@ -20,7 +20,7 @@ pub static SYSTEMS: LazyLock<Vec<(Bundle, Snapshot)>> = LazyLock::new(|| {
             Some((path.strip_prefix(&folder).ok()?.to_str()?.to_owned(), fs::read(&path).ok()?))
         });
         let bundle = Bundle::read(system, files).unwrap();
-        let snapshot = bundle.snapshot().unwrap();
+        let snapshot = bundle.snapshot(quarterdeck_games::playable(&bundle.id)).unwrap();
         (bundle, snapshot)
     };
     games::referees().map(|referee| load(referee.system())).collect()
@@ -33,13 +33,13 @@ pub fn captain() -> Judge<'static> {
 /// Imports a file. Whatever it held has to survive an export as text.
 pub fn import(file: &[u8]) {
     let judge = captain();
-    let Ok(imported) = interchange::import(file, &judge) else { return };
+    let Ok(imported) = files::import(file, &judge) else { return };
     let name = imported.name.unwrap_or_default();
     let deck = Exported { name: &name, description: "", list: &imported.cards };
-    let text = interchange::export(&deck, ExportKind::Text, &judge, &|_| String::new(), "").unwrap();
-    let again = interchange::import(&text.bytes, &judge).unwrap();
+    let text = files::export(&deck, ExportKind::Text, &judge, &|_| String::new(), "").unwrap();
+    let again = files::import(&text.bytes, &judge).unwrap();
     assert_eq!(judge.verdict(&again.cards).legal, judge.verdict(&imported.cards).legal);
-    let copies = |list: &quarterdeck_rules::deck::DeckList| {
+    let copies = |list: &quarterdeck_cards::deck::DeckList| {
         list.entries().iter().map(|entry| entry.count.get()).sum::<u32>()
     };
     assert_eq!(copies(&again.cards), copies(&imported.cards));

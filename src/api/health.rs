@@ -8,7 +8,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::http::Metrics;
 use crate::error::Result;
-use crate::service::Node;
+use crate::service::AppState;
 use crate::store::settings;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -33,8 +33,8 @@ async fn check_health() -> Json<Health> {
 /// Check that the node can write to its database
 #[utoipa::path(tag = "operations", responses((status = 200, description = "It is ready.", body = Health)))]
 #[get("/readyz")]
-async fn check_readiness(node: Data<Node>) -> Result<Json<Health>> {
-    node.database
+async fn check_readiness(app: Data<AppState>) -> Result<Json<Health>> {
+    app.database
         .write(|tx| settings::set(tx, "ready_at", &crate::time::Timestamp::now().millis().to_string()))
         .await?;
     Ok(Json(Health { status: "ok" }))
@@ -47,8 +47,8 @@ async fn check_readiness(node: Data<Node>) -> Result<Json<Health>> {
     (status = 200, description = "The metrics, for Prometheus.", body = String, content_type = "text/plain"),
 ))]
 #[get("/metrics")]
-async fn get_metrics(node: Data<Node>, metrics: Data<Metrics>) -> Result<HttpResponse> {
+async fn get_metrics(app: Data<AppState>, metrics: Data<Metrics>) -> Result<HttpResponse> {
     Ok(HttpResponse::Ok()
         .content_type("text/plain; version=0.0.4; charset=utf-8")
-        .body(metrics.report(&node)?))
+        .body(metrics.report(&app)?))
 }

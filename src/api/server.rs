@@ -12,7 +12,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::http::{Metrics, envelope, unrouted};
 use super::{openapi, routes, web};
-use crate::service::Node;
+use crate::service::AppState;
 
 /// How long requests in flight get to finish after SIGTERM.
 const DRAIN_SECONDS: u64 = 10;
@@ -21,8 +21,8 @@ const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
 /// Longer than the minute for which proxies keep an idle connection, so that they are the ones to close it.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
 
-pub async fn serve(node: Arc<Node>) -> anyhow::Result<()> {
-    let (bind, data) = (node.settings.bind.clone(), Data::from(Arc::clone(&node)));
+pub async fn serve(app: Arc<AppState>) -> anyhow::Result<()> {
+    let (bind, data) = (app.settings.bind.clone(), Data::from(Arc::clone(&app)));
     let document = Data::new(openapi::Served::new()?);
     let metrics = Data::new(Metrics::new());
     let server = HttpServer::new(move || {
@@ -40,7 +40,7 @@ pub async fn serve(node: Arc<Node>) -> anyhow::Result<()> {
     let stop = stop_signal().context("cannot listen for signals")?;
     let server = server.tcp_nodelay(true).shutdown_timeout(DRAIN_SECONDS).shutdown_signal(async move {
         stop.await;
-        node.begin_shutdown();
+        app.begin_shutdown();
     });
     let server = server.bind(&bind).with_context(|| format!("cannot listen on {bind}"))?;
     for address in server.addrs() {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use tracing_subscriber::EnvFilter;
 
 use crate::api;
-use crate::service::Node;
+use crate::service::AppState;
 use crate::settings::{LogFormat, Settings};
 
 /// `simplecss` would warn of the fonts in every card picture, which are loaded in another way.
@@ -21,6 +21,6 @@ pub fn run(settings: Settings) -> anyhow::Result<ExitCode> {
         LogFormat::Text => log.with_ansi(std::io::stderr().is_terminal()).init(),
         LogFormat::Json => log.json().flatten_event(true).init(),
     }
-    actix_web::rt::System::new().block_on(async { api::serve(Node::start(settings).await?).await })?;
+    actix_web::rt::System::new().block_on(async { api::serve(AppState::start(settings).await?).await })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -10,12 +10,12 @@ use std::thread::available_parallelism;
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
-use quarterdeck_rules::bots::Bot;
-use quarterdeck_rules::bots::simulation::{CardRecord, GameLength, Report, Simulation};
-use quarterdeck_rules::bundle::Bundle;
-use quarterdeck_rules::deck::{Judge, LegalDeck};
-use quarterdeck_rules::games;
-use quarterdeck_rules::text::join_prose;
+use quarterdeck_cards::deck::{Judge, LegalDeck};
+use quarterdeck_cards::text::join_prose;
+use quarterdeck_files::bundle::Bundle;
+use quarterdeck_games as games;
+use quarterdeck_games::bots::Bot;
+use quarterdeck_games::bots::simulation::{CardRecord, GameLength, Report, Simulation};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -75,8 +75,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         format!("there is no built-in system `{system}`; choose {}", join_prose(&known, "or"))
     })?;
     let format = choose_format(arguments, referee.formats())?;
-    let snapshot = bundle.snapshot()?;
-    let table = snapshot.table(bots.len(), format);
+    let snapshot = bundle.snapshot(quarterdeck_games::playable(&bundle.id))?;
+    let table = quarterdeck_games::engine::Table::new(&snapshot, bots.len(), format);
     let options = arguments.options.clone().unwrap_or_default();
     let needed = referee.terms(&table, &options)?.decks_needed;
     ensure!(arguments.decks.len() <= needed, "this game takes {needed} decks, not {}", arguments.decks.len());

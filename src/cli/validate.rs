@@ -8,10 +8,10 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
 use clap::Args;
-use quarterdeck_rules::bundle::Bundle;
-use quarterdeck_rules::deck::{DeckList, Judge, Verdict};
-use quarterdeck_rules::interchange::{self, Imported, MAX_IMPORT_BYTES, Problem};
-use quarterdeck_rules::text::join_prose;
+use quarterdeck_cards::deck::{DeckList, Judge, Verdict};
+use quarterdeck_cards::text::join_prose;
+use quarterdeck_files::bundle::Bundle;
+use quarterdeck_files::{self as files, Imported, MAX_IMPORT_BYTES, Problem};
 use serde::Serialize;
 
 use super::{FAILURE, print};
@@ -48,8 +48,8 @@ pub fn run(Arguments { file, format, json }: &Arguments) -> anyhow::Result<ExitC
         let known: Vec<_> = bundles.iter().flat_map(formats).collect();
         anyhow!("there is no built-in format `{format}`; choose {}", join_prose(&known, "or"))
     };
-    let snapshot =
-        bundles.iter().find(|bundle| formats(bundle).contains(format)).ok_or_else(unknown)?.snapshot()?;
+    let bundle = bundles.iter().find(|bundle| formats(bundle).contains(format)).ok_or_else(unknown)?;
+    let snapshot = bundle.snapshot(quarterdeck_games::playable(&bundle.id))?;
     let judge = snapshot.judge(format, None, today()).ok_or_else(unknown)?;
     let imported = import(file, &judge)?;
     let verdict = judge.verdict(&imported.cards);
@@ -80,7 +80,7 @@ pub(super) fn import(file: &Path, judge: &Judge) -> anyhow::Result<Imported> {
             if file == "-" { Box::new(std::io::stdin()) } else { Box::new(File::open(file)?) };
         let mut bytes = Vec::new();
         source.take(MAX_IMPORT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        anyhow::Ok(interchange::import(&bytes, judge)?)
+        anyhow::Ok(files::import(&bytes, judge)?)
     };
     read().with_context(|| format!("cannot read {}", file.display()))
 }

@@ -1,6 +1,6 @@
 //! The parts that every card has, whatever its system.
 
-use quarterdeck_rules::catalogue::Card;
+use quarterdeck_cards::catalogue::Card;
 
 use super::canvas::{Align, Area, CARD, Canvas, Pen};
 use super::font::Style;

@@ -1,6 +1,6 @@
 //! The layout for any system, and the card back.
 
-use quarterdeck_rules::catalogue::{AttributeKind, Card, System, Value};
+use quarterdeck_cards::catalogue::{AttributeKind, Card, System, Value};
 
 use super::canvas::{Align, Area, CARD, Canvas, Pen};
 use super::font::Style;

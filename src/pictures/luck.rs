@@ -1,6 +1,6 @@
 //! The choices that make each picture its own. They follow from a name, so a card always looks the same.
 
-use quarterdeck_rules::engine::{Chance, Seeded};
+use quarterdeck_games::engine::{Chance, Seeded};
 
 pub(super) struct Luck(Seeded);
 

@@ -10,7 +10,7 @@ mod naval;
 mod tests;
 mod text;
 
-use quarterdeck_rules::catalogue::{Card, System};
+use quarterdeck_cards::catalogue::{Card, System};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 

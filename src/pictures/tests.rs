@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use quarterdeck_rules::catalogue::{Card, CardId, Face, System, Value};
+use quarterdeck_cards::catalogue::{Card, CardId, Face, System, Value};
 use resvg::usvg::{Node, Rect};
 use serde_json::json;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::authentication::suspended;
 use super::sessions::{Session, Tokens};
-use super::{Node, games, publishing};
+use super::{AppState, games, publishing};
 use crate::auth::{Caller, GrantKind, Scopes, Secret, invalid_token, password};
 use crate::error::{Error, Kind, Result};
 use crate::ids::{DeckId, Username};
@@ -17,9 +17,9 @@ use crate::time::Timestamp;
 /// How many of a deck's revisions an export holds in memory.
 const REVISIONS_AT_ONCE: usize = 100;
 
-pub async fn register(node: &Node, username: Username, password: Secret, from: IpAddr) -> Result<Tokens> {
-    node.limits.count_registration(from)?;
-    let password_hash = Some(node.hashing.run(move || password::hash(&password)).await?);
+pub async fn register(app: &AppState, username: Username, password: Secret, from: IpAddr) -> Result<Tokens> {
+    app.limits.count_registration(from)?;
+    let password_hash = Some(app.hashing.run(move || password::hash(&password)).await?);
     let user = User {
         id: username,
         password_hash,
@@ -27,7 +27,7 @@ pub async fn register(node: &Node, username: Username, password: Secret, from: I
         is_suspended: false,
         created_at: Timestamp::now(),
     };
-    let session = node.database.write(move |tx| {
+    let session = app.database.write(move |tx| {
         if !accounts::insert_user(tx, &user)? {
             return Err(
                 Error::field("username_taken", "/username", "This name is taken.").of_kind(Kind::Conflict)
@@ -35,25 +35,25 @@ pub async fn register(node: &Node, username: Username, password: Secret, from: I
         }
         sign_in(tx, &user)
     });
-    session.await?.into_tokens(node)
+    session.await?.into_tokens(app)
 }
 
-pub async fn log_in(node: &Node, username: Username, password: Secret, from: IpAddr) -> Result<Tokens> {
-    let proof = Proof::of_credentials(node, username, password, from).await?;
-    let session = node.database.write(move |tx| {
+pub async fn log_in(app: &AppState, username: Username, password: Secret, from: IpAddr) -> Result<Tokens> {
+    let proof = Proof::of_credentials(app, username, password, from).await?;
+    let session = app.database.write(move |tx| {
         let user = proof.user(tx)?;
         sign_in(tx, &user)
     });
-    session.await?.into_tokens(node)
+    session.await?.into_tokens(app)
 }
 
 fn sign_in(tx: &mut Tx, user: &User) -> Result<Session> {
     Session::open(tx, &user.id, GrantKind::Password, "", Scopes::all())
 }
 
-pub async fn profile(node: &Node, caller: &Caller) -> Result<User> {
+pub async fn profile(app: &AppState, caller: &Caller) -> Result<User> {
     let username = caller.user.clone();
-    node.database
+    app.database
         .read(move |connection| accounts::user(connection, &username))
         .await?
         .ok_or_else(invalid_token)
@@ -61,15 +61,15 @@ pub async fn profile(node: &Node, caller: &Caller) -> Result<User> {
 
 /// Changes the password, and ends every other password sign-in.
 pub async fn change_password(
-    node: &Node,
+    app: &AppState,
     caller: Caller,
     current: Secret,
     new: Secret,
     from: IpAddr,
 ) -> Result<()> {
-    let proof = Proof::of_caller(node, &caller, current, "/current_password", from).await?;
-    let password_hash = Some(node.hashing.run(move || password::hash(&new)).await?);
-    let changed = node.database.write(move |tx| {
+    let proof = Proof::of_caller(app, &caller, current, "/current_password", from).await?;
+    let password_hash = Some(app.hashing.run(move || password::hash(&new)).await?);
+    let changed = app.database.write(move |tx| {
         let user = User { password_hash, ..proof.user(tx)? };
         accounts::update_user(tx, &user)?;
         codes::delete_all_of(tx, &user.id)?;
@@ -79,9 +79,9 @@ pub async fn change_password(
 }
 
 /// Deletes all that is the user's alone. The row stays, so that the name is never reissued.
-pub async fn delete(node: &Node, caller: &Caller, password: Secret, from: IpAddr) -> Result<()> {
-    let proof = Proof::of_caller(node, caller, password, "/password", from).await?;
-    let deleted = node.database.write(move |tx| {
+pub async fn delete(app: &AppState, caller: &Caller, password: Secret, from: IpAddr) -> Result<()> {
+    let proof = Proof::of_caller(app, caller, password, "/password", from).await?;
+    let deleted = app.database.write(move |tx| {
         let user = User { password_hash: None, is_admin: false, ..proof.user(tx)? };
         accounts::update_user(tx, &user)?;
         accounts::revoke_all(tx, &user.id)?;
@@ -95,15 +95,15 @@ pub async fn delete(node: &Node, caller: &Caller, password: Secret, from: IpAddr
 }
 
 /// Starts an export, with the ids of the caller's decks.
-pub async fn begin_export(node: &Node, caller: &Caller) -> Result<Vec<DeckId>> {
+pub async fn begin_export(app: &AppState, caller: &Caller) -> Result<Vec<DeckId>> {
     let user = caller.require_password_sign_in()?.clone();
-    node.limits.count_export(&user)?;
-    node.database.read(move |connection| accounts::deck_ids_of(connection, &user)).await
+    app.limits.count_export(&user)?;
+    app.database.read(move |connection| accounts::deck_ids_of(connection, &user)).await
 }
 
 /// Some revisions of a deck that [`begin_export`] named, from `newest` down.
-pub async fn export_revisions(node: &Node, deck: DeckId, newest: i32) -> Result<Vec<Deck>> {
-    node.database
+pub async fn export_revisions(app: &AppState, deck: DeckId, newest: i32) -> Result<Vec<Deck>> {
+    app.database
         .read(move |connection| decks::revisions(connection, &deck, newest, false, REVISIONS_AT_ONCE))
         .await
 }
@@ -117,7 +117,7 @@ pub(super) struct Proof {
 impl Proof {
     /// The refusal, its timing and the throttle are the same whether or not the user exists.
     pub(super) async fn of_credentials(
-        node: &Node,
+        app: &AppState,
         username: Username,
         password: Secret,
         from: IpAddr,
@@ -127,11 +127,11 @@ impl Proof {
             "invalid_credentials",
             "The username or the password is wrong.",
         );
-        Self::check(node, username, password, from, refusal).await
+        Self::check(app, username, password, from, refusal).await
     }
 
     async fn of_caller(
-        node: &Node,
+        app: &AppState,
         caller: &Caller,
         password: Secret,
         field: &str,
@@ -139,20 +139,20 @@ impl Proof {
     ) -> Result<Self> {
         let refusal =
             Error::field("wrong_password", field, "The password is wrong.").of_kind(Kind::Forbidden);
-        Self::check(node, caller.require_password_sign_in()?.clone(), password, from, refusal).await
+        Self::check(app, caller.require_password_sign_in()?.clone(), password, from, refusal).await
     }
 
     async fn check(
-        node: &Node,
+        app: &AppState,
         username: Username,
         password: Secret,
         from: IpAddr,
         refusal: Error,
     ) -> Result<Self> {
-        node.limits.admit_guess(&username, from)?;
-        node.limits.count_password_check(from)?;
-        let (limits, lookup) = (Arc::clone(&node.limits), username.clone());
-        let user = node.database.read(move |connection| accounts::user(connection, &lookup)).await?;
+        app.limits.admit_guess(&username, from)?;
+        app.limits.count_password_check(from)?;
+        let (limits, lookup) = (Arc::clone(&app.limits), username.clone());
+        let user = app.database.read(move |connection| accounts::user(connection, &lookup)).await?;
         let verify = move || {
             // Again, now that the guesses which were queued ahead of this one have been counted.
             limits.admit_guess(&username, from)?;
@@ -165,7 +165,7 @@ impl Proof {
             tracing::info!(address = %from, "a password was wrong");
             Err(refusal)
         };
-        node.hashing.run(verify).await
+        app.hashing.run(verify).await
     }
 
     /// Locks the account. Checking a password takes long enough for it to be changed meanwhile.

@@ -1,6 +1,6 @@
 //! What an operator does to users, decks and games. Running nodes hear of it as of any other change.
 
-use quarterdeck_rules::catalogue::Visibility;
+use quarterdeck_cards::catalogue::Visibility;
 
 use crate::auth::{Secret, password};
 use crate::error::{Error, Result};

@@ -1,6 +1,6 @@
 //! Personal tokens and granted apps, which only a password sign-in may see or change.
 
-use super::Node;
+use super::AppState;
 use super::authentication::caller_of;
 use crate::auth::{Caller, GrantKind, PERSONAL_TOKEN_PREFIX, Scopes, Secret};
 use crate::error::{Error, Result};
@@ -34,14 +34,14 @@ pub(super) fn open(
 
 /// The token is returned this once; only its hash is kept.
 pub async fn create_token(
-    node: &Node,
+    app: &AppState,
     caller: Caller,
     name: String,
     scopes: Scopes,
     expires_at: Option<Timestamp>,
 ) -> Result<(Grant, Secret)> {
-    let (user, quotas) = (caller.require_password_sign_in()?.clone(), node.settings.rate_limit);
-    let created = node.database.write(move |tx| {
+    let (user, quotas) = (caller.require_password_sign_in()?.clone(), app.settings.rate_limit);
+    let created = app.database.write(move |tx| {
         // A sign-in that has just been ended must not leave a token behind.
         accounts::lock_user(tx, &user)?;
         caller_of(tx, &caller.grant)?;
@@ -55,14 +55,14 @@ pub async fn create_token(
 }
 
 /// Oldest first.
-pub async fn tokens(node: &Node, caller: &Caller) -> Result<Vec<Grant>> {
-    held(node, caller, GrantKind::Personal).await
+pub async fn tokens(app: &AppState, caller: &Caller) -> Result<Vec<Grant>> {
+    held(app, caller, GrantKind::Personal).await
 }
 
 /// One grant for each app, which stands for all that it has been given: the oldest, widened by the rest.
-pub async fn apps(node: &Node, caller: &Caller) -> Result<Vec<Grant>> {
+pub async fn apps(app: &AppState, caller: &Caller) -> Result<Vec<Grant>> {
     let mut apps: Vec<Grant> = Vec::new();
-    for grant in held(node, caller, GrantKind::App).await? {
+    for grant in held(app, caller, GrantKind::App).await? {
         match apps.iter_mut().find(|app| app.name == grant.name) {
             Some(app) => {
                 let (held, added) = (Scopes::from_stored(&app.scopes), Scopes::from_stored(&grant.scopes));
@@ -75,14 +75,14 @@ pub async fn apps(node: &Node, caller: &Caller) -> Result<Vec<Grant>> {
     Ok(apps)
 }
 
-async fn held(node: &Node, caller: &Caller, kind: GrantKind) -> Result<Vec<Grant>> {
+async fn held(app: &AppState, caller: &Caller, kind: GrantKind) -> Result<Vec<Grant>> {
     let user = caller.require_password_sign_in()?.clone();
-    node.database.read(move |connection| accounts::grants_of(connection, &user, kind)).await
+    app.database.read(move |connection| accounts::grants_of(connection, &user, kind)).await
 }
 
-pub async fn revoke_token(node: &Node, caller: &Caller, id: GrantId) -> Result<()> {
+pub async fn revoke_token(app: &AppState, caller: &Caller, id: GrantId) -> Result<()> {
     let user = caller.require_password_sign_in()?.clone();
-    let revoked = node.database.write(move |tx| {
+    let revoked = app.database.write(move |tx| {
         let is_held = accounts::grants_of(tx, &user, GrantKind::Personal)?.iter().any(|token| token.id == id);
         if is_held && accounts::revoke_grant(tx, &user, &id)? {
             Ok(())
@@ -94,9 +94,9 @@ pub async fn revoke_token(node: &Node, caller: &Caller, id: GrantId) -> Result<(
 }
 
 /// Ends every grant to the app, on whichever devices it runs.
-pub async fn revoke_app(node: &Node, caller: &Caller, id: GrantId) -> Result<()> {
+pub async fn revoke_app(app: &AppState, caller: &Caller, id: GrantId) -> Result<()> {
     let user = caller.require_password_sign_in()?.clone();
-    let revoked = node.database.write(move |tx| {
+    let revoked = app.database.write(move |tx| {
         accounts::lock_user(tx, &user)?;
         let grants = accounts::grants_of(tx, &user, GrantKind::App)?;
         let app = grants.iter().find(|grant| grant.id == id).ok_or_else(|| Error::not_found("app"))?;

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use super::Node;
+use super::AppState;
 use super::accounts::Proof;
 use super::sessions::{self, Session, Tokens};
 use crate::auth::oauth::{Client, refusal};
@@ -28,16 +28,16 @@ pub struct Binding {
 
 /// A user's consent, as a code for the app to redeem.
 pub async fn authorize(
-    node: &Node,
+    app: &AppState,
     Binding { client, redirect_uri, challenge }: Binding,
     scopes: Scopes,
     username: Username,
     password: Secret,
     from: IpAddr,
 ) -> Result<Secret> {
-    let proof = Proof::of_credentials(node, username, password, from).await?;
-    let quotas = node.settings.rate_limit;
-    let issued = node.database.write(move |tx| {
+    let proof = Proof::of_credentials(app, username, password, from).await?;
+    let quotas = app.settings.rate_limit;
+    let issued = app.database.write(move |tx| {
         let user = proof.user(tx)?;
         quotas.check(GRANTS, || Ok(accounts::grants_of(tx, &user.id, GrantKind::App)?.len() as i64))?;
         let code = Secret::random(CODE_PREFIX);
@@ -57,9 +57,9 @@ pub async fn authorize(
 }
 
 /// Trades a code for tokens, once. Whoever lacks the verifier can neither spend it nor end its grant.
-pub async fn redeem(node: &Node, code: Secret, binding: Binding) -> Result<Tokens> {
+pub async fn redeem(app: &AppState, code: Secret, binding: Binding) -> Result<Tokens> {
     let unknown = || refusal("invalid_grant", "The code is unknown or has expired.");
-    let redeemed = node.database.write(move |tx| {
+    let redeemed = app.database.write(move |tx| {
         let owner = codes::find(tx, &code.hash())?.ok_or_else(unknown)?.user_id;
         accounts::lock_user(tx, &owner)?.filter(|user| !user.is_suspended).ok_or_else(unknown)?;
         // Read again under the lock, so that of two redemptions the second sees the first.
@@ -78,7 +78,7 @@ pub async fn redeem(node: &Node, code: Secret, binding: Binding) -> Result<Token
         Ok(Some(session))
     });
     let reused = || refusal("invalid_grant", "The code has been used before, so its tokens are now revoked.");
-    redeemed.await?.ok_or_else(reused)?.into_tokens(node)
+    redeemed.await?.ok_or_else(reused)?.into_tokens(app)
 }
 
 impl Binding {
@@ -99,7 +99,7 @@ impl Binding {
 
 /// `narrowed` holds for the new access token alone; the grant keeps its scopes.
 pub async fn refresh(
-    node: &Node,
+    app: &AppState,
     token: Secret,
     client: Option<Client>,
     narrowed: Option<Scopes>,
@@ -116,13 +116,13 @@ pub async fn refresh(
         Kind::Unauthenticated => refusal("invalid_grant", &*error.detail),
         _ => error,
     };
-    sessions::rotate(node, token, GrantKind::App, admit).await.map_err(as_refusal)
+    sessions::rotate(app, token, GrantKind::App, admit).await.map_err(as_refusal)
 }
 
 /// Ends the grant behind an app's refresh or access token. An unknown token is no error (RFC 7009).
-pub async fn revoke(node: &Node, token: Secret, client: Option<Client>) -> Result<()> {
-    let signed_for = node.authenticator.signer.verify(&token).ok().map(|(grant, _)| grant);
-    let revoked = node.database.write(move |tx| {
+pub async fn revoke(app: &AppState, token: Secret, client: Option<Client>) -> Result<()> {
+    let signed_for = app.authenticator.signer.verify(&token).ok().map(|(grant, _)| grant);
+    let revoked = app.database.write(move |tx| {
         let stored_for = accounts::secret(tx, &token.hash())?.map(|(grant, _)| grant);
         let Some(id) = signed_for.or(stored_for) else { return Ok(()) };
         let Some((grant, _)) = accounts::grant_with_user(tx, &id)? else { return Ok(()) };

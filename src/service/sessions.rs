@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::authentication::caller_of;
-use super::{Node, grants};
+use super::{AppState, grants};
 use crate::auth::{Caller, GrantKind, REFRESH_TOKEN_PREFIX, Scopes, Secret, invalid_token};
 use crate::error::Result;
 use crate::ids::{GrantId, Username};
@@ -44,25 +44,25 @@ impl Session {
         Ok(Self { user, grant, scopes, refresh_token })
     }
 
-    pub fn into_tokens(self, node: &Node) -> Result<Tokens> {
-        let access_token = node.authenticator.signer.sign(&self.user, &self.grant, self.scopes)?;
+    pub fn into_tokens(self, app: &AppState) -> Result<Tokens> {
+        let access_token = app.authenticator.signer.sign(&self.user, &self.grant, self.scopes)?;
         Ok(Tokens { access_token, refresh_token: self.refresh_token, scopes: self.scopes })
     }
 }
 
 /// Spends the refresh token of a password sign-in, for a new pair.
-pub async fn refresh(node: &Node, token: Secret) -> Result<Tokens> {
-    rotate(node, token, GrantKind::Password, |grant| Ok(Scopes::from_stored(&grant.scopes))).await
+pub async fn refresh(app: &AppState, token: Secret) -> Result<Tokens> {
+    rotate(app, token, GrantKind::Password, |grant| Ok(Scopes::from_stored(&grant.scopes))).await
 }
 
 /// `admit` gives the scopes of the new access token. If it refuses, the refresh token stays unspent.
 pub(super) async fn rotate(
-    node: &Node,
+    app: &AppState,
     token: Secret,
     kind: GrantKind,
     admit: impl FnOnce(&Grant) -> Result<Scopes> + Send + 'static,
 ) -> Result<Tokens> {
-    let rotated = node.database.write(move |tx| {
+    let rotated = app.database.write(move |tx| {
         let hash = token.hash();
         let (grant, spent_at) = accounts::secret(tx, &hash)?.ok_or_else(invalid_token)?;
         let (caller, grant) = caller_of(tx, &grant)?;
@@ -82,17 +82,17 @@ pub(super) async fn rotate(
         }
         Session::with_new_token(tx, caller.user, grant.id, scopes).map(Some)
     });
-    rotated.await?.ok_or_else(invalid_token)?.into_tokens(node)
+    rotated.await?.ok_or_else(invalid_token)?.into_tokens(app)
 }
 
 /// Ends the caller's own grant.
-pub async fn end(node: &Node, caller: Caller) -> Result<()> {
-    node.database.write(move |tx| accounts::revoke_grant(tx, &caller.user, &caller.grant).map(drop)).await
+pub async fn end(app: &AppState, caller: Caller) -> Result<()> {
+    app.database.write(move |tx| accounts::revoke_grant(tx, &caller.user, &caller.grant).map(drop)).await
 }
 
 /// Ends the grant that a refresh or personal token belongs to, if there is one.
-pub async fn end_by_token(node: &Node, token: Secret) -> Result<()> {
-    let ended = node.database.write(move |tx| {
+pub async fn end_by_token(app: &AppState, token: Secret) -> Result<()> {
+    let ended = app.database.write(move |tx| {
         if let Some((grant, _)) = accounts::secret(tx, &token.hash())?
             && let Some((grant, _)) = accounts::grant_with_user(tx, &grant)?
         {

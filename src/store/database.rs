@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 
 const POOL_SIZE: u32 = 8;
 /// How long a request waits for a connection before it is refused.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Database {
     pool: Pool<Location>,
@@ -60,7 +60,7 @@ impl Database {
         let pool = Pool::builder()
             .max_size(POOL_SIZE)
             .min_idle(Some(1))
-            .connection_timeout(PATIENCE)
+            .connection_timeout(TIMEOUT)
             .build(location)?;
         let turns = Arc::new(Semaphore::new(POOL_SIZE as usize));
         Ok(Self { pool, turns, writer, changes, waiting: Arc::default() })
@@ -104,7 +104,7 @@ impl Database {
         work: impl FnOnce(&mut Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let waiting = Arc::clone(&self.waiting);
-        let turn = tokio::time::timeout(PATIENCE, Arc::clone(&self.turns).acquire_owned()).await;
+        let turn = tokio::time::timeout(TIMEOUT, Arc::clone(&self.turns).acquire_owned()).await;
         drop(waiting);
         let turn = turn.map_err(Error::unavailable)?.map_err(Error::unavailable)?;
         let pool = self.pool.clone();

@@ -1,8 +1,8 @@
 //! Simulations, as jobs that any node can carry on.
 
 use diesel::prelude::*;
-use quarterdeck_rules::bots::Bot;
-use quarterdeck_rules::bots::simulation::Tally;
+use quarterdeck_games::bots::Bot;
+use quarterdeck_games::bots::simulation::Tally;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 

@@ -4,8 +4,8 @@ use actix_web::http::header::{CacheControl, CacheDirective, ContentDisposition, 
 use actix_web::web::{Bytes, Data};
 use actix_web::{HttpResponse, get};
 use futures_util::stream;
-use quarterdeck_rules::catalogue::Visibility;
-use quarterdeck_rules::deck::DeckList;
+use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::deck::DeckList;
 use serde::Serialize;
 use tokio::sync::mpsc::{self, Sender};
 use utoipa::ToSchema;
@@ -18,8 +18,8 @@ use crate::auth::Caller;
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
 use crate::service::games::{self, GamesExport};
-use crate::service::publishing::{self, Holdings};
-use crate::service::{Node, accounts, grants};
+use crate::service::publishing::{self, PublishedWork};
+use crate::service::{AppState, accounts, grants};
 use crate::store::decks::{Content, Deck};
 use crate::time::Timestamp;
 
@@ -39,7 +39,7 @@ struct AccountExport {
     #[serde(flatten)]
     #[schema(inline)]
     played: GamesExport,
-    published: Holdings,
+    published: PublishedWork,
     // Last, because it is streamed.
     decks: Vec<ExportedDeck>,
 }
@@ -86,21 +86,21 @@ impl From<Deck> for ExportedRevision {
     (status = 403, description = "`password_sign_in_required`"),
 ))]
 #[get("/me/export")]
-async fn export_account(node: Data<Node>, caller: Caller, _: NoParams) -> Result<HttpResponse> {
-    let decks = accounts::begin_export(&node, &caller).await?;
+async fn export_account(app: Data<AppState>, caller: Caller, _: NoParams) -> Result<HttpResponse> {
+    let decks = accounts::begin_export(&app, &caller).await?;
     let opening = left_open(&AccountExport {
         exported_at: Timestamp::now(),
-        account: Account::of(&node, &caller).await?,
-        tokens: grants::tokens(&node, &caller).await?.into_iter().map(Into::into).collect(),
-        apps: grants::apps(&node, &caller).await?.into_iter().map(Into::into).collect(),
-        played: games::export_for(&node, &caller.user).await?,
-        published: publishing::export_for(&node, &caller.user).await?,
+        account: Account::of(&app, &caller).await?,
+        tokens: grants::tokens(&app, &caller).await?.into_iter().map(Into::into).collect(),
+        apps: grants::apps(&app, &caller).await?.into_iter().map(Into::into).collect(),
+        played: games::export_for(&app, &caller.user).await?,
+        published: publishing::export_for(&app, &caller.user).await?,
         decks: Vec::new(),
     })?;
     let (sender, mut parts) = mpsc::channel(1);
     actix_web::rt::spawn(async move {
         // A failure breaks the connection, so that half a file cannot pass for a whole one.
-        if let Err(error) = write(&node, opening, decks, &sender).await {
+        if let Err(error) = write(&app, opening, decks, &sender).await {
             sender.send(Err(error)).await.ok();
         }
     });
@@ -119,7 +119,7 @@ fn left_open(object: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 async fn write(
-    node: &Node,
+    app: &AppState,
     mut json: Vec<u8>,
     decks: Vec<DeckId>,
     sender: &Sender<Result<Bytes>>,
@@ -127,7 +127,7 @@ async fn write(
     let send = async |json: Vec<u8>| sender.send(Ok(json.into())).await.map_err(Error::internal);
     let mut before_deck = "";
     for id in decks {
-        let mut page = accounts::export_revisions(node, id.clone(), i32::MAX).await?;
+        let mut page = accounts::export_revisions(app, id.clone(), i32::MAX).await?;
         // It may have been deleted meanwhile.
         let Some(newest) = page.first().cloned() else { continue };
         let deck = ExportedDeck {
@@ -146,7 +146,7 @@ async fn write(
             }
             send(std::mem::take(&mut json)).await?;
             if oldest > 1 {
-                page = accounts::export_revisions(node, id.clone(), oldest - 1).await?;
+                page = accounts::export_revisions(app, id.clone(), oldest - 1).await?;
             }
         }
         json.extend(CLOSING);

@@ -13,7 +13,7 @@ use crate::api::http::{Body, Input, NoParams, PageParams, Params, page_by_key, p
 use crate::auth::{Caller, Scope, Scopes, Secret};
 use crate::error::Result;
 use crate::ids::GrantId;
-use crate::service::{Node, grants};
+use crate::service::{AppState, grants};
 use crate::store::accounts::Grant;
 use crate::time::Timestamp;
 
@@ -116,7 +116,7 @@ impl From<Grant> for App {
 ))]
 #[post("/tokens")]
 async fn create_token(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     _: NoParams,
     body: Result<Body<PersonalTokenInput>>,
@@ -124,7 +124,7 @@ async fn create_token(
     caller.require_password_sign_in()?;
     let Body(PersonalTokenInput { name, scopes, expires_at }) = body?;
     let (grant, token) =
-        grants::create_token(&node, caller, name, Scopes::from_iter(scopes), expires_at).await?;
+        grants::create_token(&app, caller, name, Scopes::from_iter(scopes), expires_at).await?;
     let created = NewPersonalToken { listed: grant.into(), token };
     Ok(HttpResponse::Created().insert_header(CacheControl(vec![CacheDirective::NoStore])).json(created))
 }
@@ -136,12 +136,12 @@ async fn create_token(
 ))]
 #[get("/tokens")]
 async fn list_tokens(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     Params(params): Params<PageParams>,
 ) -> Result<Json<PersonalTokenPage>> {
     let tokens: Vec<PersonalToken> =
-        grants::tokens(&node, &caller).await?.into_iter().map(Into::into).collect();
+        grants::tokens(&app, &caller).await?.into_iter().map(Into::into).collect();
     let total = Some(tokens.len());
     let (items, next_cursor) = page_by_key(tokens, params.limit, &params.cursor, |token| token.id.clone())?;
     Ok(Json(PersonalTokenPage { items, next_cursor, total }))
@@ -154,12 +154,12 @@ async fn list_tokens(
 ))]
 #[delete("/tokens/{id}")]
 async fn revoke_token(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<GrantId>,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    grants::revoke_token(&node, &caller, id.into_inner()).await?;
+    grants::revoke_token(&app, &caller, id.into_inner()).await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
@@ -172,11 +172,11 @@ async fn revoke_token(
 ))]
 #[get("/me/apps")]
 async fn list_apps(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     Params(params): Params<PageParams>,
 ) -> Result<Json<AppPage>> {
-    let apps: Vec<App> = grants::apps(&node, &caller).await?.into_iter().map(Into::into).collect();
+    let apps: Vec<App> = grants::apps(&app, &caller).await?.into_iter().map(Into::into).collect();
     let total = Some(apps.len());
     let (items, next_cursor) = page_by_key(apps, params.limit, &params.cursor, |app| app.id.clone())?;
     Ok(Json(AppPage { items, next_cursor, total }))
@@ -189,11 +189,11 @@ async fn list_apps(
 ))]
 #[delete("/me/apps/{id}")]
 async fn revoke_app(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<GrantId>,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    grants::revoke_app(&node, &caller, id.into_inner()).await?;
+    grants::revoke_app(&app, &caller, id.into_inner()).await?;
     Ok(HttpResponse::NoContent().finish())
 }

@@ -12,7 +12,7 @@ use crate::api::http::{Address, Body, Input, NoParams};
 use crate::auth::{Caller, Scope, Secret};
 use crate::error::Result;
 use crate::ids::Username;
-use crate::service::{Node, accounts};
+use crate::service::{AppState, accounts};
 use crate::time::Timestamp;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -29,8 +29,8 @@ pub(super) struct Account {
 }
 
 impl Account {
-    pub(super) async fn of(node: &Node, caller: &Caller) -> Result<Self> {
-        let user = accounts::profile(node, caller).await?;
+    pub(super) async fn of(app: &AppState, caller: &Caller) -> Result<Self> {
+        let user = accounts::profile(app, caller).await?;
         let scopes = caller.scopes.iter().collect();
         Ok(Self { username: user.id, is_admin: user.is_admin, created_at: user.created_at, scopes })
     }
@@ -41,8 +41,8 @@ impl Account {
     (status = 200, description = "The account.", body = Account),
 ))]
 #[get("/me")]
-async fn get_me(node: Data<Node>, caller: Caller, _: NoParams) -> Result<Json<Account>> {
-    Account::of(&node, &caller).await.map(Json)
+async fn get_me(app: Data<AppState>, caller: Caller, _: NoParams) -> Result<Json<Account>> {
+    Account::of(&app, &caller).await.map(Json)
 }
 
 #[derive(Deserialize, Validate, ToSchema)]
@@ -67,7 +67,7 @@ impl Input for PasswordChange {}
 ))]
 #[post("/me/password")]
 async fn change_password(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     Address(from): Address,
     _: NoParams,
@@ -75,7 +75,7 @@ async fn change_password(
 ) -> Result<HttpResponse> {
     caller.require_password_sign_in()?;
     let Body(PasswordChange { current_password, new_password }) = body?;
-    accounts::change_password(&node, caller, current_password, new_password, from).await?;
+    accounts::change_password(&app, caller, current_password, new_password, from).await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
@@ -99,13 +99,13 @@ impl Input for AccountDeletion {}
 ))]
 #[delete("/me")]
 async fn delete_account(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     Address(from): Address,
     _: NoParams,
     body: Result<Body<AccountDeletion>>,
 ) -> Result<HttpResponse> {
     caller.require_password_sign_in()?;
-    accounts::delete(&node, &caller, body?.0.password, from).await?;
+    accounts::delete(&app, &caller, body?.0.password, from).await?;
     Ok(HttpResponse::NoContent().finish())
 }

@@ -16,7 +16,7 @@ use crate::auth::{ACCESS_TOKEN_LIFETIME, Secret, Visitor, password};
 use crate::error::Result;
 use crate::ids::Username;
 use crate::service::sessions::{self, Tokens};
-use crate::service::{Node, accounts};
+use crate::service::{AppState, accounts};
 
 const USERNAME_LENGTHS: RangeInclusive<usize> = 2..=40;
 
@@ -120,13 +120,13 @@ fn issue(mut response: HttpResponseBuilder, tokens: Tokens) -> HttpResponse {
 ))]
 #[post("/auth/register")]
 async fn register(
-    node: Data<Node>,
+    app: Data<AppState>,
     Address(from): Address,
     _: NoParams,
     Body(body): Body<Registration>,
 ) -> Result<HttpResponse> {
     let tokens =
-        accounts::register(&node, Username(body.username.to_ascii_lowercase()), body.password, from).await?;
+        accounts::register(&app, Username(body.username.to_ascii_lowercase()), body.password, from).await?;
     Ok(issue(HttpResponse::Created(), tokens))
 }
 
@@ -140,13 +140,13 @@ async fn register(
 ))]
 #[post("/auth/login")]
 async fn log_in(
-    node: Data<Node>,
+    app: Data<AppState>,
     Address(from): Address,
     _: NoParams,
     Body(body): Body<Credentials>,
 ) -> Result<HttpResponse> {
     let tokens =
-        accounts::log_in(&node, Username(body.username.to_ascii_lowercase()), body.password, from).await?;
+        accounts::log_in(&app, Username(body.username.to_ascii_lowercase()), body.password, from).await?;
     Ok(issue(HttpResponse::Ok(), tokens))
 }
 
@@ -159,8 +159,8 @@ async fn log_in(
     (status = 401, description = "`invalid_token`"),
 ))]
 #[post("/auth/refresh")]
-async fn refresh_tokens(node: Data<Node>, _: NoParams, Body(body): Body<Refresh>) -> Result<HttpResponse> {
-    Ok(issue(HttpResponse::Ok(), sessions::refresh(&node, body.refresh_token).await?))
+async fn refresh_tokens(app: Data<AppState>, _: NoParams, Body(body): Body<Refresh>) -> Result<HttpResponse> {
+    Ok(issue(HttpResponse::Ok(), sessions::refresh(&app, body.refresh_token).await?))
 }
 
 /// Sign out
@@ -172,19 +172,19 @@ async fn refresh_tokens(node: Data<Node>, _: NoParams, Body(body): Body<Refresh>
 ))]
 #[post("/auth/logout")]
 async fn log_out(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Result<Visitor>,
     _: NoParams,
     Body(body): Body<Logout>,
 ) -> Result<HttpResponse> {
     let caller = visitor.and_then(|visitor| visitor.signed_in().cloned());
     match (body.refresh_token, caller) {
-        (None, caller) => sessions::end(&node, caller?).await?,
+        (None, caller) => sessions::end(&app, caller?).await?,
         // An access token that has expired must not keep a client from signing out.
         (Some(token), caller) => {
-            sessions::end_by_token(&node, token).await?;
+            sessions::end_by_token(&app, token).await?;
             if let Ok(caller) = caller {
-                sessions::end(&node, caller).await?;
+                sessions::end(&app, caller).await?;
             }
         }
     }

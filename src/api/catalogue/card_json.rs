@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use quarterdeck_rules::catalogue::{CardId, Face, Printing};
+use quarterdeck_cards::catalogue::{CardId, Face, Printing};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
-use crate::service::library::Edition;
+use crate::service::catalogue::LoadedSystem;
 
 /// A card, at its newest revision.
 #[derive(Serialize, ToSchema)]
@@ -32,14 +32,14 @@ pub struct Card<'a> {
 
 /// Writes an edition's cards for one viewer.
 pub struct CardWriter<'a> {
-    edition: &'a Edition,
+    edition: &'a LoadedSystem,
     viewer: Option<&'a str>,
     sees_private_formats: bool,
 }
 
 impl<'a> CardWriter<'a> {
     /// The viewer can see the system.
-    pub fn new(edition: &'a Edition, viewer: Option<&'a str>) -> Self {
+    pub fn new(edition: &'a LoadedSystem, viewer: Option<&'a str>) -> Self {
         let anyone = edition.anyone();
         let sees_private_formats = viewer != anyone
             && edition.official_formats(viewer).count() > edition.official_formats(anyone).count();

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use actix_web::http::header::ContentType;
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_rules::catalogue::{CardId, Face};
-use quarterdeck_rules::query::{QueryError, Search, SearchError};
+use quarterdeck_cards::catalogue::{CardId, Face};
+use quarterdeck_cards::query::{QueryError, Search, SearchError};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
@@ -18,8 +18,8 @@ use crate::api::http::{Cursor, Limit, NoParams, PageParams, Params, Tag, page_by
 use crate::auth::Visitor;
 use crate::built_in::DEFAULT_SYSTEM;
 use crate::error::{Error, Evidence, Kind, Result};
-use crate::service::Node;
-use crate::service::library::Edition;
+use crate::service::AppState;
+use crate::service::catalogue::LoadedSystem;
 use crate::store::catalogue;
 use crate::time::Timestamp;
 
@@ -83,13 +83,13 @@ impl CardPage<'_> {
 ))]
 #[get("/cards")]
 async fn search_cards(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     Params(params): Params<SearchParams>,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let edition = node.library.system(params.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
+    let edition = app.catalogues.system(params.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
     let (catalogue, tag) = (edition.catalogue(), Tag::of(&edition, viewer));
     let after = Cursor::key::<String>(&params.cursor)?
         .map(|id| catalogue.find(&id, viewer).ok_or_else(Cursor::invalid));
@@ -122,9 +122,13 @@ fn query_error(code: &'static str, parameter: &str, error: QueryError) -> Error 
 }
 
 /// The edition that has a card that the viewer can see, and the card's position in it.
-pub(super) async fn find_card(node: &Node, id: &str, viewer: Option<&str>) -> Result<(Arc<Edition>, usize)> {
+pub(super) async fn find_card(
+    app: &AppState,
+    id: &str,
+    viewer: Option<&str>,
+) -> Result<(Arc<LoadedSystem>, usize)> {
     let system = id.split_once('.').map_or("", |(system, _)| system);
-    let edition = node.library.get(system).await?.filter(|edition| edition.is_visible_to(viewer));
+    let edition = app.catalogues.get(system).await?.filter(|edition| edition.is_visible_to(viewer));
     let found =
         edition.and_then(|edition| edition.catalogue().find(id, viewer).map(|position| (edition, position)));
     found.ok_or_else(|| Error::not_found("card"))
@@ -140,14 +144,14 @@ pub(super) async fn find_card(node: &Node, id: &str, viewer: Option<&str>) -> Re
 )]
 #[get("/cards/{id}")]
 async fn get_card(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let (edition, position) = find_card(&node, &id, viewer).await?;
+    let (edition, position) = find_card(&app, &id, viewer).await?;
     let (tag, json) = (Tag::of(&edition, viewer), CardWriter::new(&edition, viewer).json(position)?);
     Ok(tag
         .not_modified(&request)
@@ -179,16 +183,16 @@ page_of!(CardRevisionPage, CardRevision);
 )]
 #[get("/cards/{id}/revisions")]
 async fn list_card_revisions(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
     Params(PageParams { limit, cursor }): Params<PageParams>,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let (edition, _) = find_card(&node, &id, viewer).await?;
+    let (edition, _) = find_card(&app, &id, viewer).await?;
     let card = CardId::from(id.as_str());
-    let rows = node.database.read(move |connection| catalogue::card_revisions(connection, &id)).await?;
+    let rows = app.database.read(move |connection| catalogue::card_revisions(connection, &id)).await?;
     let revisions = rows.into_iter().map(|(revision, face, catalogue_version, created_at)| CardRevision {
         id: card.clone(),
         revision,

@@ -11,8 +11,8 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use futures_util::{Stream, stream};
-use quarterdeck_rules::catalogue::author_of;
-use quarterdeck_rules::interchange::{Export, cockatrice_database};
+use quarterdeck_cards::catalogue::author_of;
+use quarterdeck_files::{Export, cockatrice_database};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
@@ -25,8 +25,8 @@ use super::systems::System;
 use crate::api::http::{Binary, Cursor, Limit, NoParams, Params, PublicUrl, Tag, download};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
-use crate::service::Node;
-use crate::service::library::{self, Edition};
+use crate::service::AppState;
+use crate::service::catalogue::{self, LoadedSystem};
 
 const CHUNK_BYTES: u64 = 64 << 10;
 
@@ -56,7 +56,7 @@ struct SystemCopy<'a> {
 
 impl<'a> SystemCopy<'a> {
     /// The same for all who can see the system.
-    fn new(edition: &'a Edition, cards: impl Iterator<Item = usize>) -> Result<Self> {
+    fn new(edition: &'a LoadedSystem, cards: impl Iterator<Item = usize>) -> Result<Self> {
         let sets = edition.catalogue().sets().iter().filter(|set| author_of(&set.id).is_none());
         let items = CardWriter::new(edition, edition.anyone()).each(cards)?;
         Ok(Self {
@@ -74,7 +74,7 @@ impl<'a> SystemCopy<'a> {
     }
 }
 
-fn pack(edition: &Edition) -> Result<Arc<[u8]>> {
+fn pack(edition: &LoadedSystem) -> Result<Arc<[u8]>> {
     // A request that was ahead in the queue may have packed it.
     if let Some(packed) = edition.bulk.get() {
         return Ok(Arc::clone(packed));
@@ -109,14 +109,14 @@ fn unpack(packed: Arc<[u8]>) -> impl Stream<Item = io::Result<Bytes>> {
 )]
 #[get("/systems/{id}/bulk")]
 async fn download_system(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let edition = node.library.system(&id, viewer).await?;
+    let edition = app.catalogues.system(&id, viewer).await?;
     let offered = [Encoding::gzip(), Encoding::identity()];
     let chosen =
         request.get_header::<AcceptEncoding>().and_then(|accepted| accepted.negotiate(offered.iter()));
@@ -127,7 +127,7 @@ async fn download_system(
     }
     let packed = match edition.bulk.get() {
         Some(packed) => Arc::clone(packed),
-        None => node.packing.run(move || pack(&edition)).await?,
+        None => app.packing.run(move || pack(&edition)).await?,
     };
     let mut response = tag.ok();
     response.insert_header(ContentType::json()).append_header((header::VARY, "Accept-Encoding"));
@@ -165,23 +165,23 @@ struct ChangeParams {
 )]
 #[get("/systems/{id}/changes")]
 async fn list_changes(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
     Params(ChangeParams { since, limit: Limit(limit), cursor }): Params<ChangeParams>,
 ) -> Result<HttpResponse> {
     // The caller's version may have come from a node that is ahead of this one.
-    node.library.refresh(&id).await?;
+    app.catalogues.refresh(&id).await?;
     let viewer = visitor.catalogue_viewer();
-    let edition = node.library.system(&id, viewer).await?;
+    let edition = app.catalogues.system(&id, viewer).await?;
     let tag = Tag::of(&edition, viewer);
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
     // Every page gives the first one's version, so that a change made between pages is not missed.
     let (version, last) = Cursor::key(&cursor)?.unwrap_or((edition.row.version, String::new()));
-    let changed = library::changed_since(&node, &edition, since.into()).await?;
+    let changed = catalogue::changed_since(&app, &edition, since.into()).await?;
     let id_at = |position: &usize| edition.catalogue().cards()[*position].id.as_str();
     let rest = &changed[changed.partition_point(|position| id_at(position) <= last.as_str())..];
     let next_cursor = (rest.len() > limit).then(|| Cursor::after(&(version, id_at(&rest[limit - 1]))));
@@ -201,7 +201,7 @@ async fn list_changes(
 )]
 #[get("/systems/{id}/cockatrice.xml")]
 async fn download_cockatrice_database(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
@@ -209,7 +209,7 @@ async fn download_cockatrice_database(
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let edition = node.library.system(&id, viewer).await?;
+    let edition = app.catalogues.system(&id, viewer).await?;
     let tag = Tag::of_inputs((edition.row.version, edition.row.updated_at, &url.0), viewer);
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
@@ -221,6 +221,6 @@ async fn download_cockatrice_database(
         Ok(cockatrice_database(catalogue, &cards, &|card| url.picture_of(card)).into_bytes())
     };
     let file =
-        Export { bytes: node.packing.run(write).await?, media_type: "application/xml", extension: "xml" };
+        Export { bytes: app.packing.run(write).await?, media_type: "application/xml", extension: "xml" };
     Ok(download(tag.ok(), &id, file))
 }

@@ -2,8 +2,8 @@
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_rules::deck::FormatSpec;
-use quarterdeck_rules::snapshot;
+use quarterdeck_cards::deck::FormatSpec;
+use quarterdeck_cards::snapshot;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -11,8 +11,8 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use crate::api::http::{Cursor, Limit, NoParams, Params, Tag, page_by_key, page_of};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
-use crate::service::Node;
-use crate::service::library::{Edition, Listing};
+use crate::service::AppState;
+use crate::service::catalogue::{Listing, LoadedSystem};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(list_formats).service(get_format);
@@ -38,7 +38,7 @@ pub struct Format {
 }
 
 impl Format {
-    pub(super) fn new(edition: &Edition, format: &snapshot::Format) -> Self {
+    pub(super) fn new(edition: &LoadedSystem, format: &snapshot::Format) -> Self {
         Self {
             id: format.id.clone(),
             definition: format.spec.clone(),
@@ -78,18 +78,18 @@ struct FormatParams {
 ))]
 #[get("/formats")]
 async fn list_formats(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     Params(params): Params<FormatParams>,
 ) -> Result<HttpResponse> {
     let listing = Listing { viewer: visitor.catalogue_viewer(), archived: params.archived };
-    let ids = node.library.formats(listing, params.system.as_deref()).await?;
+    let ids = app.catalogues.formats(listing, params.system.as_deref()).await?;
     let total = Some(ids.len());
     let (ids, next_cursor) = page_by_key(ids, params.limit, &params.cursor, String::clone)?;
     let (mut items, mut versions) = (Vec::new(), Vec::new());
     for id in ids {
-        if let Some(edition) = node.library.with_format(&id).await? {
+        if let Some(edition) = app.catalogues.with_format(&id).await? {
             items.extend(edition.format(&id).map(|format| Format::new(&edition, format)));
             versions.push((id, edition.row.version, edition.row.updated_at));
         }
@@ -108,14 +108,14 @@ async fn list_formats(
 )]
 #[get("/formats/{id}")]
 async fn get_format(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
     _: NoParams,
 ) -> Result<HttpResponse> {
     let (viewer, missing) = (visitor.catalogue_viewer(), || Error::not_found("format"));
-    let edition = node.library.with_format(&id).await?.ok_or_else(missing)?;
+    let edition = app.catalogues.with_format(&id).await?.ok_or_else(missing)?;
     let format = edition.format(&id).filter(|format| edition.can_see(format, viewer)).ok_or_else(missing)?;
     Ok(Tag::of(&edition, viewer).json(&request, &Format::new(&edition, format)))
 }

@@ -17,7 +17,7 @@ use crate::api::http::{Body, Input, Limit, NoParams, Params, Tag};
 use crate::auth::Visitor;
 use crate::built_in::DEFAULT_SYSTEM;
 use crate::error::{Error, Result};
-use crate::service::Node;
+use crate::service::AppState;
 
 const SUGGESTIONS: usize = 20;
 const MAX_TYPED_LENGTH: usize = 500;
@@ -57,7 +57,7 @@ struct AutocompleteParams {
 ))]
 #[get("/cards/autocomplete")]
 async fn autocomplete_cards(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     Params(AutocompleteParams { system, q, limit }): Params<AutocompleteParams>,
@@ -66,7 +66,7 @@ async fn autocomplete_cards(
         return Err(Error::parameter("q", format!("This is longer than {MAX_TYPED_LENGTH} characters.")));
     }
     let viewer = visitor.catalogue_viewer();
-    let edition = node.library.system(system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
+    let edition = app.catalogues.system(system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
     let positions = edition.names.complete(&q, limit.map_or(SUGGESTIONS, |limit| limit.0));
     let items = CardWriter::new(&edition, viewer).each(positions)?;
     Ok(Tag::of(&edition, viewer).json(&request, &CardPage { total: items.len(), next_cursor: None, items }))
@@ -113,13 +113,13 @@ fn system_of(id: &str) -> &str {
 ))]
 #[post("/cards/lookup")]
 async fn look_up_cards(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     _: NoParams,
     Body(body): Body<CardLookup>,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let home = node.library.system(body.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
+    let home = app.catalogues.system(body.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
     let systems: BTreeSet<_> = body.ids.iter().map(|id| system_of(id)).collect();
     if systems.len() > MAX_SYSTEMS {
         return Err(Error::field(
@@ -130,7 +130,7 @@ async fn look_up_cards(
     }
     let mut editions = BTreeMap::new();
     for system in systems {
-        let edition = node.library.get(system).await?.filter(|edition| edition.is_visible_to(viewer));
+        let edition = app.catalogues.get(system).await?.filter(|edition| edition.is_visible_to(viewer));
         editions.extend(edition.map(|edition| (system, edition)));
     }
     let by_id = body.ids.iter().map(|id| {

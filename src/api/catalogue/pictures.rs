@@ -9,8 +9,8 @@ use super::cards::find_card;
 use crate::api::http::{Binary, NoParams, Tag};
 use crate::auth::Visitor;
 use crate::error::Result;
-use crate::service::Node;
-use crate::service::library::{Encoding, Picture};
+use crate::service::AppState;
+use crate::service::catalogue::{Encoding, Picture};
 
 /// An SVG that is opened as a page may use its own styles and fonts, and nothing else.
 const SVG_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; sandbox";
@@ -20,7 +20,7 @@ pub fn routes(config: &mut ServiceConfig) {
 }
 
 async fn send(
-    node: &Node,
+    app: &AppState,
     request: &HttpRequest,
     viewer: Option<&str>,
     picture: Picture,
@@ -36,19 +36,19 @@ async fn send(
             .insert_header((header::CONTENT_SECURITY_POLICY, SVG_POLICY)),
         Encoding::Png => response.content_type("image/png"),
     };
-    Ok(response.body(Bytes::from_owner(picture.file(node).await?)))
+    Ok(response.body(Bytes::from_owner(picture.file(app).await?)))
 }
 
 async fn send_card(
-    node: &Node,
+    app: &AppState,
     request: &HttpRequest,
     visitor: &Visitor,
     id: &str,
     encoding: Encoding,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let (edition, position) = find_card(node, id, viewer).await?;
-    send(node, request, viewer, Picture::of_card(edition, position, viewer, encoding)?).await
+    let (edition, position) = find_card(app, id, viewer).await?;
+    send(app, request, viewer, Picture::of_card(edition, position, viewer, encoding)?).await
 }
 
 /// Draw a card as SVG
@@ -63,13 +63,13 @@ async fn send_card(
 )]
 #[get("/cards/{id}/image.svg")]
 async fn get_card_svg(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    send_card(&node, &request, &visitor, &id, Encoding::Svg).await
+    send_card(&app, &request, &visitor, &id, Encoding::Svg).await
 }
 
 /// Draw a card as PNG
@@ -82,13 +82,13 @@ async fn get_card_svg(
 )]
 #[get("/cards/{id}/image.png")]
 async fn get_card_png(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    send_card(&node, &request, &visitor, &id, Encoding::Png).await
+    send_card(&app, &request, &visitor, &id, Encoding::Png).await
 }
 
 /// Draw the back of a system's cards
@@ -101,13 +101,13 @@ async fn get_card_png(
 )]
 #[get("/systems/{id}/back.png")]
 async fn get_card_back(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let picture = Picture::of_back(node.library.system(&id, viewer).await?)?;
-    send(&node, &request, viewer, picture).await
+    let picture = Picture::of_back(app.catalogues.system(&id, viewer).await?)?;
+    send(&app, &request, viewer, picture).await
 }

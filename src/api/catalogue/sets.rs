@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_rules::catalogue::{self as rules, Visibility};
-use quarterdeck_rules::interchange::sheet::{self, SheetKind};
+use quarterdeck_cards::catalogue::{self as rules, Visibility};
+use quarterdeck_files::sheet::{self, SheetKind};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -14,8 +14,8 @@ use super::systems::ListParams;
 use crate::api::http::{Binary, NoParams, Params, Tag, download, page_by_key, page_of};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
-use crate::service::Node;
-use crate::service::library::{Edition, Listing};
+use crate::service::AppState;
+use crate::service::catalogue::{Listing, LoadedSystem};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(list_sets).service(get_set).service(download_set);
@@ -41,7 +41,7 @@ pub struct Set {
 }
 
 impl Set {
-    pub(super) fn new(edition: &Edition, set: &rules::Set) -> Self {
+    pub(super) fn new(edition: &LoadedSystem, set: &rules::Set) -> Self {
         let label = edition.labels.of_set(&set.id);
         Self {
             id: set.id.clone(),
@@ -70,14 +70,14 @@ page_of!(CardSetPage, Set);
 )]
 #[get("/systems/{id}/sets")]
 async fn list_sets(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
     Params(params): Params<ListParams>,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let edition = node.library.system(&id, viewer).await?;
+    let edition = app.catalogues.system(&id, viewer).await?;
     let sets: Vec<_> = Listing { viewer, archived: params.archived }.sets(&edition).collect();
     let total = Some(sets.len());
     let (sets, next_cursor) = page_by_key(sets, params.limit, &params.cursor, |set| set.id.clone())?;
@@ -86,11 +86,11 @@ async fn list_sets(
 }
 
 async fn find_set(
-    node: &Node,
+    app: &AppState,
     (system, id): &(String, String),
     viewer: Option<&str>,
-) -> Result<(Arc<Edition>, rules::Set)> {
-    let edition = node.library.system(system, viewer).await?;
+) -> Result<(Arc<LoadedSystem>, rules::Set)> {
+    let edition = app.catalogues.system(system, viewer).await?;
     let set = edition.catalogue().set(id).filter(|set| set.is_visible_to(viewer)).cloned();
     Ok((edition, set.ok_or_else(|| Error::not_found("set"))?))
 }
@@ -105,14 +105,14 @@ async fn find_set(
 )]
 #[get("/systems/{id}/sets/{set}")]
 async fn get_set(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     path: Path<(String, String)>,
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let (edition, set) = find_set(&node, &path, viewer).await?;
+    let (edition, set) = find_set(&app, &path, viewer).await?;
     Ok(Tag::of(&edition, viewer).json(&request, &Set::new(&edition, &set)))
 }
 
@@ -140,18 +140,18 @@ struct SheetParams {
 )]
 #[get("/systems/{id}/sets/{set}/sheet")]
 async fn download_set(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     path: Path<(String, String)>,
     Params(SheetParams { kind }): Params<SheetParams>,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let (edition, rules::Set { id, name, .. }) = find_set(&node, &path, viewer).await?;
+    let (edition, rules::Set { id, name, .. }) = find_set(&app, &path, viewer).await?;
     let tag = Tag::of(&edition, viewer);
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
-    let file = node.packing.run(move || Ok(sheet::write(edition.catalogue(), &id, kind))).await?;
+    let file = app.packing.run(move || Ok(sheet::write(edition.catalogue(), &id, kind))).await?;
     Ok(download(tag.ok(), &name, file))
 }

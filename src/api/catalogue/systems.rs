@@ -2,9 +2,9 @@
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_rules::catalogue::{self as rules, AttributeKind};
-use quarterdeck_rules::games;
-use quarterdeck_rules::query::FIELDS;
+use quarterdeck_cards::catalogue::{self as rules, AttributeKind};
+use quarterdeck_cards::query::FIELDS;
+use quarterdeck_games as games;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -13,8 +13,8 @@ use crate::api::http::{Cursor, Limit, NoParams, Params, Tag, page_by_key, page_o
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::ids::Username;
-use crate::service::Node;
-use crate::service::library::{Edition, Listing};
+use crate::service::AppState;
+use crate::service::catalogue::{Listing, LoadedSystem};
 use crate::store::catalogue::SystemRow;
 use crate::time::Timestamp;
 
@@ -53,7 +53,7 @@ struct Play {
 }
 
 impl System {
-    pub(super) fn of(edition: &Edition) -> Self {
+    pub(super) fn of(edition: &LoadedSystem) -> Self {
         Self::new(edition.row.clone(), edition.catalogue().system().clone())
     }
 
@@ -101,13 +101,13 @@ pub(super) struct ListParams {
 ))]
 #[get("/systems")]
 async fn list_systems(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     Params(params): Params<ListParams>,
 ) -> Result<HttpResponse> {
-    let rows = node
-        .library
+    let rows = app
+        .catalogues
         .systems(Listing { viewer: visitor.catalogue_viewer(), archived: params.archived })
         .await?;
     let versions: Vec<_> = rows.iter().map(|(row, _)| (&row.id, row.version, row.updated_at)).collect();
@@ -127,14 +127,14 @@ async fn list_systems(
 )]
 #[get("/systems/{id}")]
 async fn get_system(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let edition = node.library.system(&id, viewer).await?;
+    let edition = app.catalogues.system(&id, viewer).await?;
     Ok(Tag::of(&edition, viewer).json(&request, &System::of(&edition)))
 }
 
@@ -155,7 +155,7 @@ pub struct SearchField {
 
 page_of!(SearchFieldPage, SearchField);
 
-fn search_fields(edition: &Edition, viewer: Option<&str>) -> Vec<SearchField> {
+fn search_fields(edition: &LoadedSystem, viewer: Option<&str>) -> Vec<SearchField> {
     let (system, listing) = (edition.catalogue().system(), Listing { viewer, archived: false });
     let field = |name: &str, kind, description, attribute, sortable| SearchField {
         name: name.to_owned(),
@@ -199,14 +199,14 @@ fn search_fields(edition: &Edition, viewer: Option<&str>) -> Vec<SearchField> {
 )]
 #[get("/systems/{id}/fields")]
 async fn list_fields(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let edition = node.library.system(&id, viewer).await?;
+    let edition = app.catalogues.system(&id, viewer).await?;
     let items = search_fields(&edition, viewer);
     let page = SearchFieldPage { total: Some(items.len()), next_cursor: None, items };
     Ok(Tag::of(&edition, viewer).json(&request, &page))

@@ -2,8 +2,8 @@
 
 use actix_web::web::{Data, Json, Path};
 use actix_web::{get, post};
-use quarterdeck_rules::advice::{self, Repair, Stats, StatsRequest};
-use quarterdeck_rules::deck::{DeckList, Verdict};
+use quarterdeck_cards::advice::{self, Repair, Stats, StatsRequest};
+use quarterdeck_cards::deck::{DeckList, Verdict};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -14,9 +14,9 @@ use crate::api::http::{Body, Input, NoParams, Params};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
-use crate::service::Node;
+use crate::service::AppState;
+use crate::service::catalogue::AsOf;
 use crate::service::decks::{self, Unsaved};
-use crate::service::library::AsOf;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(validate_deck).service(repair_deck).service(get_list_stats).service(get_deck_stats);
@@ -39,8 +39,8 @@ impl Input for UnsavedList {
 }
 
 impl UnsavedList {
-    async fn open(self, node: &Node, visitor: &Visitor) -> Result<(Unsaved, DeckList)> {
-        Ok((Unsaved::open(node, visitor, self.format, self.as_of).await?, self.cards))
+    async fn open(self, app: &AppState, visitor: &Visitor) -> Result<(Unsaved, DeckList)> {
+        Ok((Unsaved::open(app, visitor, self.format, self.as_of).await?, self.cards))
     }
 }
 
@@ -53,12 +53,12 @@ impl UnsavedList {
 ))]
 #[post("/decks/validate")]
 async fn validate_deck(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     _: NoParams,
     Body(body): Body<UnsavedList>,
 ) -> Result<Json<Verdict>> {
-    let (unsaved, cards) = body.open(&node, &visitor).await?;
+    let (unsaved, cards) = body.open(&app, &visitor).await?;
     Ok(Json(unsaved.judge()?.verdict(&cards)))
 }
 
@@ -69,13 +69,13 @@ async fn validate_deck(
 ))]
 #[post("/decks/repair")]
 async fn repair_deck(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     _: NoParams,
     Body(body): Body<UnsavedList>,
 ) -> Result<Json<Repair>> {
-    let (unsaved, cards) = body.open(&node, &visitor).await?;
-    node.advising.run(move || Ok(Json(advice::repair(&unsaved.judge()?, &cards)))).await
+    let (unsaved, cards) = body.open(&app, &visitor).await?;
+    app.advising.run(move || Ok(Json(advice::repair(&unsaved.judge()?, &cards)))).await
 }
 
 /// Get the curve, counts and draw odds of a list
@@ -87,12 +87,12 @@ async fn repair_deck(
 )]
 #[post("/decks/stats")]
 async fn get_list_stats(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     Params(asked): Params<StatsRequest>,
     Body(body): Body<UnsavedList>,
 ) -> Result<Json<Stats>> {
-    let (unsaved, cards) = body.open(&node, &visitor).await?;
+    let (unsaved, cards) = body.open(&app, &visitor).await?;
     advice::stats(&unsaved.judge()?, &cards, &asked).map(Json).map_err(Error::parameters)
 }
 
@@ -103,11 +103,11 @@ async fn get_list_stats(
 )]
 #[get("/decks/{id}/stats")]
 async fn get_deck_stats(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     id: Path<DeckId>,
     Params(asked): Params<StatsRequest>,
 ) -> Result<Json<Stats>> {
-    let opened = decks::open(&node, &visitor, id.into_inner(), Scope::DecksRead).await?;
+    let opened = decks::open(&app, &visitor, id.into_inner(), Scope::DecksRead).await?;
     advice::stats(&opened.judge()?, &opened.deck.content.cards, &asked).map(Json).map_err(Error::parameters)
 }

@@ -2,8 +2,8 @@
 
 use actix_web::http::header;
 use actix_web::{HttpResponse, HttpResponseBuilder};
-use quarterdeck_rules::catalogue::Visibility;
-use quarterdeck_rules::deck::{DeckList, Verdict};
+use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::deck::{DeckList, Verdict};
 use serde::Serialize;
 use utoipa::ToSchema;
 

@@ -2,10 +2,8 @@
 
 use actix_web::web::{Data, Json, Path, Payload};
 use actix_web::{HttpRequest, HttpResponse, get, post};
-use quarterdeck_rules::deck::{DeckList, Judge, Verdict};
-use quarterdeck_rules::interchange::{
-    self, ExportError, ExportKind, Exported, ImportError, MAX_IMPORT_BYTES, Problem,
-};
+use quarterdeck_cards::deck::{DeckList, Judge, Verdict};
+use quarterdeck_files::{ExportError, ExportKind, Exported, ImportError, MAX_IMPORT_BYTES, Problem};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -16,7 +14,7 @@ use crate::api::http::{Binary, Body, Input, Params, PublicUrl, download, read_by
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Kind, Result};
 use crate::ids::DeckId;
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::decks::{self, Unsaved};
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -59,17 +57,17 @@ struct ImportedDeck {
 )]
 #[post("/decks/import")]
 async fn import_deck(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
     Params(ImportParams { format }): Params<ImportParams>,
     payload: Payload,
 ) -> Result<Json<ImportedDeck>> {
     let file = read_bytes(&request, payload, MAX_IMPORT_BYTES).await?;
-    let unsaved = Unsaved::open(&node, &visitor, format.clone(), None).await?;
+    let unsaved = Unsaved::open(&app, &visitor, format.clone(), None).await?;
     let import = move || {
         let judge = unsaved.judge()?;
-        let imported = interchange::import(&file, &judge).map_err(|error| match error {
+        let imported = quarterdeck_files::import(&file, &judge).map_err(|error| match error {
             ImportError::TooLarge(detail) => Error::new(Kind::TooLarge, "body_too_large", detail),
             ImportError::Unreadable(detail) => Error::new(Kind::Invalid, "unreadable_file", detail),
         })?;
@@ -82,7 +80,7 @@ async fn import_deck(
             verdict,
         }))
     };
-    node.advising.run(import).await
+    app.advising.run(import).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -116,12 +114,13 @@ impl Input for ListToExport {
 
 fn export(deck: &Exported, kind: ExportKind, judge: &Judge, url: &PublicUrl) -> Result<HttpResponse> {
     let back = url.card_back(judge.catalogue().id());
-    let file =
-        interchange::export(deck, kind, judge, &|card| url.picture_of(card), &back).map_err(|error| {
+    let file = quarterdeck_files::export(deck, kind, judge, &|card| url.picture_of(card), &back).map_err(
+        |error| {
             let code =
                 if matches!(error, ExportError::UnknownCard(_)) { "unknown_card" } else { "deck_too_large" };
             Error::field(code, "/cards", error.to_string())
-        })?;
+        },
+    )?;
     Ok(download(HttpResponse::Ok(), if deck.name.is_empty() { "deck" } else { deck.name }, file))
 }
 
@@ -136,13 +135,13 @@ fn export(deck: &Exported, kind: ExportKind, judge: &Judge, url: &PublicUrl) -> 
 )]
 #[post("/decks/export")]
 async fn export_list(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     url: PublicUrl,
     Params(ExportParams { kind }): Params<ExportParams>,
     Body(body): Body<ListToExport>,
 ) -> Result<HttpResponse> {
-    let unsaved = Unsaved::open(&node, &visitor, body.format, None).await?;
+    let unsaved = Unsaved::open(&app, &visitor, body.format, None).await?;
     // A JSON export is the body that saves the deck, for which it needs a name.
     let name = body.name.or_else(|| (kind == ExportKind::Json).then(|| "Untitled deck".to_owned()));
     let (name, description) = (name.unwrap_or_default(), body.description.unwrap_or_default());
@@ -168,13 +167,13 @@ async fn export_list(
 )]
 #[get("/decks/{id}/export")]
 async fn export_deck(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     id: Path<DeckId>,
     url: PublicUrl,
     Params(ExportParams { kind }): Params<ExportParams>,
 ) -> Result<HttpResponse> {
-    let opened = decks::open(&node, &visitor, id.into_inner(), Scope::DecksRead).await?;
+    let opened = decks::open(&app, &visitor, id.into_inner(), Scope::DecksRead).await?;
     let content = &opened.deck.content;
     export(
         &Exported { name: &content.name, description: &content.description, list: &content.cards },

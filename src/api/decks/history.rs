@@ -2,8 +2,8 @@
 
 use actix_web::web::{Data, Json, Path};
 use actix_web::{HttpResponse, get, post};
-use quarterdeck_rules::advice::{Diff, diff};
-use quarterdeck_rules::catalogue::Visibility;
+use quarterdeck_cards::advice::{Diff, diff};
+use quarterdeck_cards::catalogue::Visibility;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -14,7 +14,7 @@ use crate::api::http::{Cursor, Idempotent, IfMatch, Input, NoParams, PageParams,
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::Result;
 use crate::ids::DeckId;
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::decks::{self, Fork, Opened};
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -35,14 +35,13 @@ pub fn routes(config: &mut ServiceConfig) {
 )]
 #[get("/decks/{id}/revisions")]
 async fn list_deck_revisions(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     id: Path<DeckId>,
     Params(params): Params<PageParams>,
 ) -> Result<Json<DeckPage>> {
     let before = Cursor::key(&params.cursor)?;
-    let (revisions, next) =
-        decks::revisions(&node, &visitor, id.into_inner(), before, params.limit.0).await?;
+    let (revisions, next) = decks::revisions(&app, &visitor, id.into_inner(), before, params.limit.0).await?;
     let items = revisions.into_iter().map(Into::into).collect();
     Ok(Json(DeckPage { items, next_cursor: next.as_ref().map(Cursor::after), total: None }))
 }
@@ -54,14 +53,14 @@ async fn list_deck_revisions(
 )]
 #[get("/decks/{id}/revisions/{revision}")]
 async fn get_deck_revision(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     path: Path<(DeckId, i32)>,
     _: NoParams,
 ) -> Result<HttpResponse> {
     let (id, revision) = path.into_inner();
-    let deck = decks::open_revision(&node, &visitor, id, Some(revision), Scope::DecksRead).await?;
-    decks::judged(&node, deck).await.map(ok)
+    let deck = decks::open_revision(&app, &visitor, id, Some(revision), Scope::DecksRead).await?;
+    decks::judged(&app, deck).await.map(ok)
 }
 
 /// Restore a revision of a deck
@@ -82,7 +81,7 @@ async fn get_deck_revision(
 )]
 #[post("/decks/{id}/revisions/{revision}/restore")]
 async fn restore_deck_revision(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     path: Path<(DeckId, i32)>,
     IfMatch(expected): IfMatch,
@@ -90,7 +89,7 @@ async fn restore_deck_revision(
     request: Idempotent<Nothing>,
 ) -> Result<HttpResponse> {
     let ((id, revision), key) = (path.into_inner(), request.key(&caller.user));
-    decks::restore(&node, caller, id, revision, expected, key).await.map(ok)
+    decks::restore(&app, caller, id, revision, expected, key).await.map(ok)
 }
 
 #[derive(Deserialize, Validate)]
@@ -137,17 +136,17 @@ struct DeckRevisionId {
 )]
 #[get("/decks/{id}/diff")]
 async fn diff_decks(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     id: Path<DeckId>,
     Params(params): Params<DiffParams>,
 ) -> Result<Json<DeckDiff>> {
-    let open = |id, revision| decks::open_revision(&node, &visitor, id, revision, Scope::DecksRead);
+    let open = |id, revision| decks::open_revision(&app, &visitor, id, revision, Scope::DecksRead);
     let Opened { deck: to, edition, .. } = open(id.clone(), params.to).await?;
     let from = match (params.against, params.from) {
         (None, None) => {
             let (earlier, _) =
-                decks::revisions(&node, &visitor, id.into_inner(), Some(to.revision), 1).await?;
+                decks::revisions(&app, &visitor, id.into_inner(), Some(to.revision), 1).await?;
             earlier.into_iter().next().map(|earlier| earlier.deck)
         }
         (other, revision) => Some(open(other.unwrap_or(id.into_inner()), revision).await?.deck),
@@ -189,12 +188,12 @@ impl Input for ForkInput {}
 )]
 #[post("/decks/{id}/fork")]
 async fn fork_deck(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<DeckId>,
     _: NoParams,
     request: Idempotent<ForkInput>,
 ) -> Result<HttpResponse> {
     let (key, ForkInput { name, visibility, revision }) = (request.key(&caller.user), request.body);
-    decks::fork(&node, caller, id.into_inner(), Fork { revision, name, visibility }, key).await.map(created)
+    decks::fork(&app, caller, id.into_inner(), Fork { revision, name, visibility }, key).await.map(created)
 }

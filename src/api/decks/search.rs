@@ -2,7 +2,7 @@
 
 use actix_web::get;
 use actix_web::web::{Data, Json};
-use quarterdeck_rules::text::{MAX_NAME_LENGTH, check_prose};
+use quarterdeck_cards::text::{MAX_NAME_LENGTH, check_prose};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -12,8 +12,8 @@ use crate::api::http::{Cursor, Limit, Params};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::Username;
-use crate::service::{Node, decks};
-use crate::store::decks::{Filter, Shelf};
+use crate::service::{AppState, decks};
+use crate::store::decks::{Filter, ListScope};
 
 const MAX_CARDS: usize = 10;
 
@@ -56,14 +56,14 @@ struct DeckParams {
 ))]
 #[get("/decks")]
 async fn list_decks(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     Params(params): Params<DeckParams>,
 ) -> Result<Json<DeckPage>> {
-    let shelf = if params.mine {
-        Shelf::Own(visitor.signed_in()?.require(Scope::DecksRead)?.clone())
+    let scope = if params.mine {
+        ListScope::Own(visitor.signed_in()?.require(Scope::DecksRead)?.clone())
     } else {
-        Shelf::Public
+        ListScope::Public
     };
     let cards: Vec<_> =
         params.card.iter().flat_map(|ids| ids.split(',')).map(|id| id.trim().to_owned()).collect();
@@ -73,7 +73,7 @@ async fn list_decks(
     check_prose(params.q.as_deref().unwrap_or_default(), MAX_NAME_LENGTH)
         .map_err(|cause| Error::parameter("q", cause))?;
     let filter = Filter {
-        shelf,
+        scope,
         is_starter: params.starter,
         author: params.author.map(|name| Username(name.to_ascii_lowercase())),
         system: params.system,
@@ -83,7 +83,7 @@ async fn list_decks(
         tags: params.tag.into_iter().collect(),
     };
     let (decks, next) =
-        decks::search(&node, &visitor, filter, Cursor::key(&params.cursor)?, params.limit.0).await?;
+        decks::search(&app, &visitor, filter, Cursor::key(&params.cursor)?, params.limit.0).await?;
     let items = decks.into_iter().map(Into::into).collect();
     Ok(Json(DeckPage { items, next_cursor: next.as_ref().map(Cursor::after), total: None }))
 }

@@ -2,9 +2,9 @@
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, delete, get, patch, post, put};
-use quarterdeck_rules::catalogue::Visibility;
-use quarterdeck_rules::deck::DeckList;
-use quarterdeck_rules::text::check_name;
+use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::deck::DeckList;
+use quarterdeck_cards::text::check_name;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -16,7 +16,7 @@ use crate::api::http::{Body, Idempotent, IfMatch, Input, NoParams, rules};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::Result;
 use crate::ids::DeckId;
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::decks::{self, Draft};
 
 const MAX_TAGS: usize = 20;
@@ -116,7 +116,7 @@ fn check_tags(tags: &[String]) -> Result<(), ValidationError> {
 )]
 #[post("/decks")]
 async fn create_deck(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     _: NoParams,
     request: Result<Idempotent<DeckInput>>,
@@ -124,7 +124,7 @@ async fn create_deck(
     let user = caller.require(Scope::DecksWrite)?;
     let request = request?;
     let key = request.key(user);
-    decks::create(&node, caller, request.body.into(), key).await.map(created)
+    decks::create(&app, caller, request.body.into(), key).await.map(created)
 }
 
 /// Read a deck
@@ -133,9 +133,14 @@ async fn create_deck(
     responses((status = 200, description = "The deck, with a verdict by today's cards.", body = Deck)),
 )]
 #[get("/decks/{id}")]
-async fn get_deck(node: Data<Node>, visitor: Visitor, id: Path<DeckId>, _: NoParams) -> Result<HttpResponse> {
-    let deck = decks::open(&node, &visitor, id.into_inner(), Scope::DecksRead).await?;
-    decks::judged(&node, deck).await.map(ok)
+async fn get_deck(
+    app: Data<AppState>,
+    visitor: Visitor,
+    id: Path<DeckId>,
+    _: NoParams,
+) -> Result<HttpResponse> {
+    let deck = decks::open(&app, &visitor, id.into_inner(), Scope::DecksRead).await?;
+    decks::judged(&app, deck).await.map(ok)
 }
 
 /// Replace a deck
@@ -151,7 +156,7 @@ async fn get_deck(node: Data<Node>, visitor: Visitor, id: Path<DeckId>, _: NoPar
 )]
 #[put("/decks/{id}")]
 async fn replace_deck(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<DeckId>,
     IfMatch(expected): IfMatch,
@@ -159,7 +164,7 @@ async fn replace_deck(
     body: Result<Body<DeckInput>>,
 ) -> Result<HttpResponse> {
     caller.require(Scope::DecksWrite)?;
-    decks::update(&node, caller, id.into_inner(), body?.0.into(), expected).await.map(ok)
+    decks::update(&app, caller, id.into_inner(), body?.0.into(), expected).await.map(ok)
 }
 
 /// Change some fields of a deck
@@ -174,7 +179,7 @@ async fn replace_deck(
 )]
 #[patch("/decks/{id}")]
 async fn patch_deck(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<DeckId>,
     IfMatch(expected): IfMatch,
@@ -184,7 +189,7 @@ async fn patch_deck(
     caller.require(Scope::DecksWrite)?;
     let Body(DeckPatch { name, format, cards, visibility, description, tags }) = body?;
     let draft = Draft { name, description, tags, visibility, format, cards };
-    decks::update(&node, caller, id.into_inner(), draft, expected).await.map(ok)
+    decks::update(&app, caller, id.into_inner(), draft, expected).await.map(ok)
 }
 
 /// Delete a deck
@@ -196,12 +201,12 @@ async fn patch_deck(
 )]
 #[delete("/decks/{id}")]
 async fn delete_deck(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<DeckId>,
     IfMatch(expected): IfMatch,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    decks::delete(&node, caller, id.into_inner(), expected).await?;
+    decks::delete(&app, caller, id.into_inner(), expected).await?;
     Ok(HttpResponse::NoContent().finish())
 }

@@ -2,7 +2,7 @@
 
 use actix_web::web::{Data, Json, Path};
 use actix_web::{HttpResponse, get};
-use quarterdeck_rules::engine::Seat;
+use quarterdeck_games::engine::Seat;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -12,7 +12,7 @@ use crate::api::http::{Cursor, Limit, NoParams, Params, page_of};
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::ids::DeckId;
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::games::{self, Entry, LogKey, Onlooker};
 use crate::store::games::{GameId, Score};
 
@@ -73,13 +73,13 @@ struct RevisionRecord {
 )]
 #[get("/games/{id}/log")]
 async fn get_game_log(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     id: Path<GameId>,
     Params(HistoryParams { seat, after, limit, cursor }): Params<HistoryParams>,
 ) -> Result<HttpResponse> {
     let after: LogKey = Cursor::key(&cursor)?.unwrap_or((after.into(), usize::MAX));
-    let (items, next) = games::log(&node, &Onlooker { visitor, seat }, &id, after, limit.0).await?;
+    let (items, next) = games::log(&app, &Onlooker { visitor, seat }, &id, after, limit.0).await?;
     Ok(uncached().json(LogPage { items, next_cursor: next.as_ref().map(Cursor::after), total: None }))
 }
 
@@ -95,14 +95,14 @@ async fn get_game_log(
 )]
 #[get("/games/{id}/replay")]
 async fn replay_game(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     id: Path<GameId>,
     Params(HistoryParams { seat, after, limit, cursor }): Params<HistoryParams>,
 ) -> Result<HttpResponse> {
     let after = Cursor::key(&cursor)?.unwrap_or(after);
     let (moments, viewer, last) =
-        games::replay(&node, &Onlooker { visitor, seat }, &id, after.into(), limit.0).await?;
+        games::replay(&app, &Onlooker { visitor, seat }, &id, after.into(), limit.0).await?;
     let next = moments.last().map(|moment| moment.step.version).filter(|version| *version < last);
     let items = moments.iter().map(|moment| GameFrame::new(moment, viewer)).collect::<Result<_>>()?;
     Ok(uncached().json(ReplayPage {
@@ -121,12 +121,12 @@ async fn replay_game(
 )]
 #[get("/decks/{id}/record")]
 async fn get_deck_record(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     id: Path<DeckId>,
     _: NoParams,
 ) -> Result<Json<DeckRecord>> {
-    let (total, revisions) = games::record(&node, &visitor, id.into_inner()).await?;
+    let (total, revisions) = games::record(&app, &visitor, id.into_inner()).await?;
     let revisions = revisions.into_iter().rev().map(|(revision, score)| RevisionRecord { revision, score });
     Ok(Json(DeckRecord { total, revisions: revisions.collect() }))
 }

@@ -10,9 +10,9 @@ use super::game_json::uncached;
 use crate::api::http::{Cursor, Limit, Params, page_of};
 use crate::auth::{Scope, Visitor};
 use crate::error::Result;
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::games::{self, GameSummary};
-use crate::store::games::{Filter, Shelf, Status};
+use crate::store::games::{Filter, ListScope, Status};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(list_games);
@@ -51,19 +51,19 @@ page_of!(GamePage, GameSummary);
 ))]
 #[get("/games")]
 async fn list_games(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     Params(params): Params<ListParams>,
 ) -> Result<HttpResponse> {
     let user = visitor.0.as_ref().and_then(|caller| caller.with(Scope::GamesPlay));
     let player = || visitor.signed_in()?.require(Scope::GamesPlay).cloned();
     let shelves = match (params.invited, params.mine) {
-        (true, _) => vec![Shelf::Invitations(player()?)],
-        (false, true) => vec![Shelf::Own(player()?)],
-        (false, false) => user.cloned().map(Shelf::Own).into_iter().chain([Shelf::Public]).collect(),
+        (true, _) => vec![ListScope::Invitations(player()?)],
+        (false, true) => vec![ListScope::Own(player()?)],
+        (false, false) => user.cloned().map(ListScope::Own).into_iter().chain([ListScope::Public]).collect(),
     };
     let filter = Filter { system: params.system, status: params.status, has_open_seat: params.open };
     let (items, next) =
-        games::list(&node, user, shelves, filter, Cursor::key(&params.cursor)?, params.limit.0).await?;
+        games::list(&app, user, shelves, filter, Cursor::key(&params.cursor)?, params.limit.0).await?;
     Ok(uncached().json(GamePage { items, next_cursor: next.as_ref().map(Cursor::after), total: None }))
 }

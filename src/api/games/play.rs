@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, get, post};
-use quarterdeck_rules::engine::Seat;
+use quarterdeck_games::engine::Seat;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::openapi::schema::ArrayBuilder;
@@ -18,7 +18,7 @@ use super::schemas::TEMPLATE;
 use crate::api::http::{Idempotent, Input, Params};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Result};
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::games::{self, Attempt, Onlooker, Wait};
 use crate::store::games::GameId;
 
@@ -87,7 +87,7 @@ impl Input for ActionInput {}
 )]
 #[get("/games/{id}")]
 async fn get_game(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     id: Path<GameId>,
     Params(GameParams { seat, wait, after }): Params<GameParams>,
@@ -96,7 +96,7 @@ async fn get_game(
         return Err(Error::parameter("wait", format!("A request waits at most {MAX_WAIT_SECONDS} seconds.")));
     }
     let wait = Wait { patience: Duration::from_secs(wait), after };
-    let (moment, viewer) = games::read(&node, &Onlooker { visitor, seat }, &id, wait).await?;
+    let (moment, viewer) = games::read(&app, &Onlooker { visitor, seat }, &id, wait).await?;
     ok(&moment, viewer)
 }
 
@@ -112,15 +112,14 @@ async fn get_game(
 )]
 #[get("/games/{id}/actions")]
 async fn list_actions(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<GameId>,
     Params(SeatParams { seat }): Params<SeatParams>,
 ) -> Result<HttpResponse> {
     caller.require(Scope::GamesPlay)?;
     let player = Onlooker { visitor: caller.into(), seat };
-    let (moment, _) =
-        games::read(&node, &player, &id, Wait { patience: Duration::ZERO, after: None }).await?;
+    let (moment, _) = games::read(&app, &player, &id, Wait { patience: Duration::ZERO, after: None }).await?;
     let seat = player.player(&moment)?;
     let (items, templates) = match moment.position().filter(|_| !moment.is_finished()) {
         Some(position) => (Some(position.actions(seat)?), position.templates(seat)?),
@@ -148,7 +147,7 @@ async fn list_actions(
 )]
 #[post("/games/{id}/actions")]
 async fn play_action(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<GameId>,
     Params(params): Params<SeatParams>,
@@ -162,6 +161,6 @@ async fn play_action(
         return Err(Error::parameter("seat", "The body names another seat."));
     }
     let player = Onlooker { visitor: caller.into(), seat: seat.or(params.seat) };
-    let (moment, seat) = games::act(&node, &player, &id, &Attempt { version, action }, key).await?;
+    let (moment, seat) = games::act(&app, &player, &id, &Attempt { version, action }, key).await?;
     ok(&moment, seat)
 }

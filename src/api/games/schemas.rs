@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use quarterdeck_rules::engine::{Referee, Schemas};
-use quarterdeck_rules::games;
+use quarterdeck_games as games;
+use quarterdeck_games::referee::{Referee, Schemas};
 use serde_json::{Map, Value, json};
 use utoipa::PartialSchema;
 

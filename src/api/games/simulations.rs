@@ -3,7 +3,7 @@
 use actix_web::http::header;
 use actix_web::web::{Data, Json, Path};
 use actix_web::{HttpResponse, delete, get, post};
-use quarterdeck_rules::bots::Bot;
+use quarterdeck_games::bots::Bot;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -15,7 +15,7 @@ use crate::api::http::{Cursor, Idempotent, Input, NoParams, PageParams, Params, 
 use crate::auth::{Caller, Scope};
 use crate::error::Result;
 use crate::ids::DeckId;
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::games::GameOptions;
 use crate::service::simulations::{self, Request, Simulation};
 use crate::store::games::Contest;
@@ -78,7 +78,7 @@ page_of!(SimulationPage, Simulation);
 )]
 #[post("/simulations")]
 async fn create_simulation(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     _: NoParams,
     request: Result<Idempotent<SimulationInput>>,
@@ -90,8 +90,7 @@ async fn create_simulation(
     check_seat_count(seats.len())?;
     let contest = Contest { system, format, options: options.unwrap_or_default().0 };
     let seats = seats.into_iter().map(|seat| (seat.bot.unwrap_or(Bot::Greedy), seat.deck)).collect();
-    let simulation =
-        simulations::create(&node, &caller, Request { contest, seats, games, seed }, key).await?;
+    let simulation = simulations::create(&app, &caller, Request { contest, seats, games, seed }, key).await?;
     let location = (header::LOCATION, format!("{PREFIX}/simulations/{}", simulation.id));
     Ok(HttpResponse::Accepted().insert_header(location).json(simulation))
 }
@@ -104,11 +103,11 @@ async fn create_simulation(
 )]
 #[get("/simulations")]
 async fn list_simulations(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     Params(PageParams { limit, cursor }): Params<PageParams>,
 ) -> Result<Json<SimulationPage>> {
-    let mut items = simulations::list(&node, &caller, Cursor::key(&cursor)?, limit.0 + 1).await?;
+    let mut items = simulations::list(&app, &caller, Cursor::key(&cursor)?, limit.0 + 1).await?;
     let has_more = items.len() > limit.0;
     items.truncate(limit.0);
     let next_cursor =
@@ -122,12 +121,12 @@ async fn list_simulations(
 )]
 #[get("/simulations/{id}")]
 async fn get_simulation(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<SimulationId>,
     _: NoParams,
 ) -> Result<Json<Simulation>> {
-    simulations::read(&node, &caller, id.into_inner()).await.map(Json)
+    simulations::read(&app, &caller, id.into_inner()).await.map(Json)
 }
 
 /// Cancel or delete a simulation
@@ -138,11 +137,11 @@ async fn get_simulation(
 )]
 #[delete("/simulations/{id}")]
 async fn delete_simulation(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<SimulationId>,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    simulations::delete(&node, &caller, id.into_inner()).await?;
+    simulations::delete(&app, &caller, id.into_inner()).await?;
     Ok(HttpResponse::NoContent().finish())
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use actix_web::web::{Bytes, Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
 use futures_util::{StreamExt, stream};
-use quarterdeck_rules::engine::Seat;
+use quarterdeck_games::engine::Seat;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -16,7 +16,7 @@ use super::game_json::{GameFrame, uncached};
 use crate::api::http::Params;
 use crate::auth::Visitor;
 use crate::error::{Error, Kind, Result};
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::games::{Feed, Moment, Onlooker};
 use crate::store::games::GameId;
 
@@ -58,7 +58,7 @@ struct StreamParams {
 )]
 #[get("/games/{id}/events")]
 async fn stream_game(
-    node: Data<Node>,
+    app: Data<AppState>,
     visitor: Visitor,
     id: Path<GameId>,
     request: HttpRequest,
@@ -69,15 +69,15 @@ async fn stream_game(
     let unknown = || Error::parameter(source, "This is no version of the game.");
     let resumed = resumed.map(|id| id.to_str().ok().and_then(|id| id.parse().ok()).ok_or_else(unknown));
     let after = resumed.transpose()?.or(after).map(i32::from);
-    let feed = Feed::open(&node, Onlooker { visitor, seat }, &id, after).await?.ok_or_else(unknown)?;
-    let messages = stream::unfold((node, feed), async |(node, mut feed)| {
-        let message = next_message(&node, &mut feed).await.unwrap_or_else(|error| {
+    let feed = Feed::open(&app, Onlooker { visitor, seat }, &id, after).await?.ok_or_else(unknown)?;
+    let messages = stream::unfold((app, feed), async |(app, mut feed)| {
+        let message = next_message(&app, &mut feed).await.unwrap_or_else(|error| {
             if error.kind == Kind::Internal {
                 tracing::error!(%error, "a stream failed");
             }
             None
         });
-        Some((message?, (node, feed)))
+        Some((message?, (app, feed)))
     });
     // The first comment sends the headers off even when there is nothing to tell yet.
     let body = stream::iter([Bytes::from_static(COMMENT)]).chain(messages).map(Ok::<_, Infallible>);
@@ -87,8 +87,8 @@ async fn stream_game(
         .streaming(body))
 }
 
-async fn next_message(node: &Node, feed: &mut Feed) -> Result<Option<Bytes>> {
-    let Ok(next) = tokio::time::timeout(KEEP_ALIVE, feed.next(node)).await else {
+async fn next_message(app: &AppState, feed: &mut Feed) -> Result<Option<Bytes>> {
+    let Ok(next) = tokio::time::timeout(KEEP_ALIVE, feed.next(app)).await else {
         return Ok(Some(Bytes::from_static(COMMENT)));
     };
     let Some((moment, viewer)) = next? else { return Ok(None) };

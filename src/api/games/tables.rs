@@ -4,9 +4,9 @@ use actix_web::http::StatusCode;
 use actix_web::http::header::{self, HeaderValue};
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, post};
-use quarterdeck_rules::bots::Bot;
-use quarterdeck_rules::catalogue::Visibility;
-use quarterdeck_rules::json::FieldError;
+use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::json::FieldError;
+use quarterdeck_games::bots::Bot;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -18,7 +18,7 @@ use crate::api::http::{Idempotent, Input, NoParams};
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, Username};
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::games::{self, GameOptions, Moment, Onlooker, Proposal, SeatRequest};
 use crate::store::games::{Contest, GameId, Holder};
 
@@ -151,7 +151,7 @@ fn created(moment: &Moment, caller: Caller) -> Result<HttpResponse> {
 )]
 #[post("/games")]
 async fn create_game(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     _: NoParams,
     request: Result<Idempotent<GameInput>>,
@@ -159,7 +159,7 @@ async fn create_game(
     let user = caller.require(Scope::GamesPlay)?;
     let request = request?;
     let key = request.key(user);
-    let moment = games::create(&node, &caller, request.body.proposed_by(user)?, key).await?;
+    let moment = games::create(&app, &caller, request.body.proposed_by(user)?, key).await?;
     created(&moment, caller)
 }
 
@@ -176,7 +176,7 @@ async fn create_game(
 )]
 #[post("/games/{id}/join")]
 async fn join_game(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<GameId>,
     _: NoParams,
@@ -185,7 +185,7 @@ async fn join_game(
     let user = caller.require(Scope::GamesPlay)?;
     let request = request?;
     let key = request.key(user);
-    let moment = games::join(&node, &caller, id.into_inner(), request.body.deck, key).await?;
+    let moment = games::join(&app, &caller, id.into_inner(), request.body.deck, key).await?;
     shown(&moment, caller)
 }
 
@@ -201,12 +201,12 @@ async fn join_game(
 )]
 #[post("/games/{id}/decline")]
 async fn decline_game(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<GameId>,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    let moment = games::decline(&node, &caller, id.into_inner()).await?;
+    let moment = games::decline(&app, &caller, id.into_inner()).await?;
     shown(&moment, caller)
 }
 
@@ -221,12 +221,12 @@ async fn decline_game(
 )]
 #[post("/games/{id}/cancel")]
 async fn cancel_game(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<GameId>,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    let moment = games::cancel(&node, &caller, id.into_inner()).await?;
+    let moment = games::cancel(&app, &caller, id.into_inner()).await?;
     shown(&moment, caller)
 }
 
@@ -245,7 +245,7 @@ async fn cancel_game(
 )]
 #[post("/games/{id}/rematch")]
 async fn rematch_game(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<GameId>,
     _: NoParams,
@@ -254,6 +254,6 @@ async fn rematch_game(
     let user = caller.require(Scope::GamesPlay)?;
     let request = request?;
     let key = request.key(user);
-    let moment = games::rematch(&node, &caller, id.into_inner(), request.body.deck, key).await?;
+    let moment = games::rematch(&app, &caller, id.into_inner(), request.body.deck, key).await?;
     created(&moment, caller)
 }

@@ -9,14 +9,15 @@ use actix_web::web::Data;
 use actix_web::{FromRequest, HttpRequest};
 
 use crate::error::{Error, Result};
-use crate::service::Node;
+use crate::service::AppState;
 
 /// The client's address: the peer's own, or the one that trusted proxies have forwarded.
 pub struct Address(pub IpAddr);
 
 impl Address {
     pub(super) fn of(request: &HttpRequest) -> Self {
-        let proxies = request.app_data::<Data<Node>>().map_or(&[][..], |node| &node.settings.trusted_proxies);
+        let proxies =
+            request.app_data::<Data<AppState>>().map_or(&[][..], |app| &app.settings.trusted_proxies);
         let is_trusted = |address: &IpAddr| proxies.iter().any(|network| network.contains(address));
         let mut address =
             request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip().to_canonical());

@@ -9,7 +9,7 @@ use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use futures_util::StreamExt;
 use futures_util::future::LocalBoxFuture;
-use quarterdeck_rules::json::{self, FieldError, step};
+use quarterdeck_cards::json::{self, FieldError, step};
 use serde::de::DeserializeOwned;
 use serde_aux::serde_introspection::serde_introspect as fields_of;
 use serde_json::Value;
@@ -23,7 +23,7 @@ use crate::store::idempotency::Key;
 const MAX_JSON_BYTES: usize = 1 << 20;
 const MAX_KEY_LENGTH: usize = 255;
 /// A body gets this long, and a second more for every `SLOWEST_BYTES_A_SECOND` that it may hold.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 const SLOWEST_BYTES_A_SECOND: usize = 128 << 10;
 
 /// The type of a JSON body. It denies unknown fields.
@@ -111,8 +111,7 @@ where
         }
         Ok(bytes)
     };
-    let patience =
-        PATIENCE + Duration::from_secs((declared.unwrap_or(limit) / SLOWEST_BYTES_A_SECOND) as u64);
+    let patience = TIMEOUT + Duration::from_secs((declared.unwrap_or(limit) / SLOWEST_BYTES_A_SECOND) as u64);
     let too_slow = |_| Error::new(Kind::Malformed, "body_too_slow", "The body took too long to arrive.");
     tokio::time::timeout(patience, read).await.map_err(too_slow)?
 }

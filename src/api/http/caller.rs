@@ -9,7 +9,7 @@ use futures_util::future::{Either, LocalBoxFuture, Ready, ready};
 use super::Address;
 use crate::auth::{Caller, Secret, Visitor, invalid_token};
 use crate::error::{Error, Result};
-use crate::service::Node;
+use crate::service::AppState;
 use crate::settings::Switch;
 
 /// What came of a request's token, kept from when the request was counted until its handler asks.
@@ -17,12 +17,12 @@ struct Checked(Result<Visitor>);
 
 /// Counts a request against its user's rate limit, or if it has no good token against its address's.
 pub(super) async fn count_request(request: &HttpRequest) -> Result<()> {
-    let node = request.app_data::<Data<Node>>().filter(|node| node.settings.rate_limit == Switch::On);
-    let Some(node) = node else { return Ok(()) };
+    let app = request.app_data::<Data<AppState>>().filter(|app| app.settings.rate_limit == Switch::On);
+    let Some(app) = app else { return Ok(()) };
     let visitor = Visitor::extract(request).await;
     match &visitor {
-        Ok(Visitor(Some(caller))) => node.limits.count_request_by(&caller.user),
-        _ => node.limits.count_request_from(Address::of(request).0),
+        Ok(Visitor(Some(caller))) => app.limits.count_request_by(&caller.user),
+        _ => app.limits.count_request_from(Address::of(request).0),
     }?;
     if !matches!(visitor, Ok(Visitor(None))) {
         request.extensions_mut().insert(Checked(visitor));
@@ -44,10 +44,10 @@ impl FromRequest for Visitor {
         let credentials = authorization.to_str().ok().and_then(|value| value.split_once(' '));
         let bearer = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         let token = bearer.map(|(_, token)| Secret::from(token.trim().to_owned()));
-        let node = request.app_data::<Data<Node>>().cloned();
+        let app = request.app_data::<Data<AppState>>().cloned();
         Either::Right(Box::pin(async move {
-            let node = node.ok_or_else(|| Error::internal("the app has no node"))?;
-            node.authenticator.authenticate(&token.ok_or_else(invalid_token)?).await.map(Self::from)
+            let app = app.ok_or_else(|| Error::internal("the app has no node"))?;
+            app.authenticator.authenticate(&token.ok_or_else(invalid_token)?).await.map(Self::from)
         }))
     }
 }

@@ -9,8 +9,8 @@ use actix_web::{FromRequest, HttpRequest, HttpResponse, HttpResponseBuilder};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::service::catalogue::LoadedSystem;
 use crate::service::decks::Expected;
-use crate::service::library::Edition;
 
 /// The tags that a conditional header lists, without quotes or `W/`.
 fn listed(request: &HttpRequest, name: HeaderName) -> impl Iterator<Item = &str> {
@@ -27,7 +27,7 @@ pub struct Tag {
 
 impl Tag {
     /// For whatever one system's edition says to one viewer.
-    pub fn of(edition: &Edition, viewer: Option<&str>) -> Self {
+    pub fn of(edition: &LoadedSystem, viewer: Option<&str>) -> Self {
         Self::of_inputs((edition.row.version, edition.row.updated_at, edition.date), viewer)
     }
 

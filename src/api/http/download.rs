@@ -8,16 +8,16 @@ use actix_web::http::header::{
 };
 use actix_web::web::Data;
 use actix_web::{FromRequest, HttpRequest, HttpResponse, HttpResponseBuilder};
-use quarterdeck_rules::catalogue::Card;
-use quarterdeck_rules::interchange::Export;
-use quarterdeck_rules::text::slug;
+use quarterdeck_cards::catalogue::Card;
+use quarterdeck_cards::text::slug;
+use quarterdeck_files::Export;
 use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use crate::api::PREFIX;
 use crate::error::{Error, Result};
-use crate::service::Node;
+use crate::service::AppState;
 
 /// The schema of a file's bytes.
 pub enum Binary {}
@@ -77,7 +77,8 @@ impl FromRequest for PublicUrl {
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let configured = request.app_data::<Data<Node>>().and_then(|node| node.settings.public_url.as_ref());
+        let configured =
+            request.app_data::<Data<AppState>>().and_then(|app| app.settings.public_url.as_ref());
         let asked = || {
             let host = request.headers().get(header::HOST)?.to_str().ok()?;
             Some(url::Url::parse(&format!("http://{host}")).ok()?.origin().ascii_serialization())

@@ -10,7 +10,7 @@ use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
 use crate::error::{Error, Result};
-use crate::service::Node;
+use crate::service::AppState;
 
 const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 const BUCKET_SECONDS: [f64; 10] = [0.000_25, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 2.5, 10.0];
@@ -38,22 +38,22 @@ impl Metrics {
     }
 
     /// The gauges are read only now, so they cost a request nothing.
-    pub fn report(&self, node: &Node) -> Result<String> {
+    pub fn report(&self, app: &AppState) -> Result<String> {
         let mut registry = Registry::with_prefix("quarterdeck");
         let help = "The time until a response begins";
         registry.register("http_request_duration_seconds", help, self.requests.clone());
-        let load = node.database.load();
+        let load = app.database.load();
         for (name, help, value) in [
             ("database_connections_max", "The size of the pool", load.pool_size),
             ("database_connections_in_use", "Connections that are running a query", load.in_use),
             ("database_requests_waiting", "Requests that wait for a connection", load.waiting),
             ("database_writes_queued", "Writes that wait for the SQLite writer", load.queued_writes),
-            ("systems_in_memory", "Systems whose catalogues are loaded", node.library.in_memory().len()),
+            ("systems_in_memory", "Systems whose catalogues are loaded", app.catalogues.in_memory().len()),
         ] {
             registry.register(name, help, ConstGauge::new(value as i64));
         }
         let jobs = Family::<[(&str, &str); 1], Gauge>::default();
-        for (name, lane) in node.lanes() {
+        for (name, lane) in app.lanes() {
             jobs.get_or_create(&[("lane", name)]).set(lane.jobs() as i64);
         }
         registry.register("lane_jobs", "Costly jobs that wait or run", jobs);

@@ -4,7 +4,7 @@ use std::future::{Ready, ready};
 
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpRequest};
-use quarterdeck_rules::json::FieldError;
+use quarterdeck_cards::json::FieldError;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Kind, Result};

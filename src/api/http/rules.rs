@@ -1,6 +1,6 @@
 //! Checks that several bodies share, in the form that `#[validate(custom(...))]` takes.
 
-use quarterdeck_rules::text::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose};
+use quarterdeck_cards::text::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose};
 use validator::ValidationError;
 
 pub fn fault(message: impl Into<String>) -> ValidationError {

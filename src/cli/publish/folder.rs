@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use quarterdeck_rules::bundle::Bundle;
-use quarterdeck_rules::interchange::sheet::{self, SheetError, Target};
+use quarterdeck_files::bundle::Bundle;
+use quarterdeck_files::sheet::{self, SheetError, Target};
 
 use super::indented;
 
@@ -82,7 +82,10 @@ fn check(bundle: &Bundle) -> Result<()> {
     let faults = system.faults();
     ensure!(faults.is_empty(), "{id}/system.json is at fault:{}", indented(&faults));
     for set in &bundle.sets {
-        match sheet::read(&set.sheet, Target { system_id: id, system, author: None }) {
+        match sheet::read(
+            &set.sheet,
+            Target { system_id: id, system, game: quarterdeck_games::playable(id), author: None },
+        ) {
             Err(SheetError::Cells(cells)) => bail!("{id}/sets/{} has bad cells:{}", set.id, indented(&cells)),
             read => read.with_context(|| format!("{id}/sets/{}", set.id))?,
         };

@@ -10,9 +10,9 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use quarterdeck_rules::bundle::{Bundle, SetFile};
-use quarterdeck_rules::catalogue::System;
-use quarterdeck_rules::interchange::sheet::CellFault;
+use quarterdeck_cards::catalogue::System;
+use quarterdeck_files::bundle::{Bundle, SetFile};
+use quarterdeck_files::sheet::CellFault;
 use serde_json::{Value, json};
 use url::Url;
 
@@ -114,8 +114,10 @@ impl Session<'_> {
     fn rehearse(&self, Folder { bundle, .. }: &Folder) -> Result<()> {
         let id = &bundle.id;
         if let Some(system) = &bundle.system {
-            let (cards, answer) =
-                (bundle.snapshot()?.catalogue().cards().len(), self.send("GET", &["systems", id], &[], b"")?);
+            let (cards, answer) = (
+                bundle.snapshot(quarterdeck_games::playable(&bundle.id))?.catalogue().cards().len(),
+                self.send("GET", &["systems", id], &[], b"")?,
+            );
             let current = if answer.status == 404 { Value::Null } else { answer.accepted(id)? };
             if current["types"] != json!(system.types) || current["attributes"] != json!(system.attributes) {
                 let state = if current.is_null() { "new" } else { "redefined" };

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use quarterdeck_rules::interchange::sheet::{self, CellFault};
-use quarterdeck_rules::json::FieldError;
+use quarterdeck_cards::json::FieldError;
+use quarterdeck_files::sheet::{self, CellFault};
 use serde_json::Value;
 use ureq::Agent;
 use ureq::http::Request;

@@ -5,7 +5,7 @@ mod seascape;
 mod vessels;
 mod works;
 
-use quarterdeck_rules::catalogue::{Card, Face};
+use quarterdeck_cards::catalogue::{Card, Face};
 
 use super::canvas::{Align, Area, Canvas, Pen, draw};
 use super::font::Style;

@@ -1,8 +1,8 @@
 //! Chooses a card's artwork. Its type sets the subject, its numbers the size, a word of its name the
 //! details, and its id all that is left.
 
-use quarterdeck_rules::catalogue::Card;
-use quarterdeck_rules::text::fold;
+use quarterdeck_cards::catalogue::Card;
+use quarterdeck_cards::text::fold;
 
 use super::seascape::{self, Light};
 use super::vessels::{Rig, Vessel};

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use quarterdeck_rules::deck::Judge;
+use quarterdeck_cards::deck::Judge;
 
 use super::{edition_of, judge_of};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
-use crate::service::Node;
-use crate::service::library::Edition;
+use crate::service::AppState;
+use crate::service::catalogue::LoadedSystem;
 use crate::store::decks::{self, Content, Deck};
 
 /// A revision of a deck that the caller may see.
 pub struct Opened {
     pub deck: Deck,
-    pub edition: Arc<Edition>,
+    pub edition: Arc<LoadedSystem>,
     /// Whether the caller sees it as its owner, and so sees its whole history.
     pub is_own: bool,
 }
@@ -27,7 +27,7 @@ impl Opened {
 }
 
 /// Why others could not be shown this content, if they could not.
-pub(super) fn obstacle_to_sharing(edition: &Edition, content: &Content) -> Option<String> {
+pub(super) fn obstacle_to_sharing(edition: &LoadedSystem, content: &Content) -> Option<String> {
     if !edition.format(&content.format).is_some_and(|format| edition.can_see(format, None)) {
         return Some(format!("its format `{}` or that format's system is private", content.format));
     }
@@ -39,7 +39,7 @@ pub(super) fn obstacle_to_sharing(edition: &Edition, content: &Content) -> Optio
 
 /// `scope` is what a token needs to see its own user's private decks for the purpose at hand.
 pub(super) async fn admit(
-    node: &Node,
+    app: &AppState,
     visitor: &Visitor,
     deck: Deck,
     scope: Scope,
@@ -48,7 +48,7 @@ pub(super) async fn admit(
     if owner.is_none() && !deck.content.visibility.is_shared() {
         return Ok(None);
     }
-    let Some(edition) = edition_of(node, &deck).await? else { return Ok(None) };
+    let Some(edition) = edition_of(app, &deck).await? else { return Ok(None) };
     let is_shared =
         deck.content.visibility.is_shared() && obstacle_to_sharing(&edition, &deck.content).is_none();
     let is_own = match owner {
@@ -60,28 +60,28 @@ pub(super) async fn admit(
 }
 
 /// A deck's newest revision.
-pub async fn open(node: &Node, visitor: &Visitor, id: DeckId, scope: Scope) -> Result<Opened> {
+pub async fn open(app: &AppState, visitor: &Visitor, id: DeckId, scope: Scope) -> Result<Opened> {
     let missing = || Error::not_found("deck");
     let deck =
-        node.database.read(move |connection| decks::find(connection, &id)).await?.ok_or_else(missing)?;
-    admit(node, visitor, deck, scope).await?.ok_or_else(missing)
+        app.database.read(move |connection| decks::find(connection, &id)).await?.ok_or_else(missing)?;
+    admit(app, visitor, deck, scope).await?.ok_or_else(missing)
 }
 
 /// One revision, or the newest. Others see only those saved while the deck was shared, and only while it is.
 pub async fn open_revision(
-    node: &Node,
+    app: &AppState,
     visitor: &Visitor,
     id: DeckId,
     revision: Option<i32>,
     scope: Scope,
 ) -> Result<Opened> {
-    let newest = open(node, visitor, id.clone(), scope).await?;
+    let newest = open(app, visitor, id.clone(), scope).await?;
     let Some(revision) = revision.filter(|revision| *revision != newest.deck.revision) else {
         return Ok(newest);
     };
     let missing = || Error::not_found("revision");
     let found =
-        node.database.read(move |connection| decks::revisions(connection, &id, revision, false, 1)).await?;
+        app.database.read(move |connection| decks::revisions(connection, &id, revision, false, 1)).await?;
     let deck = found.into_iter().find(|deck| deck.revision == revision).ok_or_else(missing)?;
-    admit(node, visitor, deck, scope).await?.ok_or_else(missing)
+    admit(app, visitor, deck, scope).await?.ok_or_else(missing)
 }

@@ -8,29 +8,29 @@ mod unsaved;
 use std::sync::Arc;
 
 pub use access::{Opened, open, open_revision};
-use quarterdeck_rules::deck::{Judge, Verdict};
+use quarterdeck_cards::deck::{Judge, Verdict};
 pub use reading::{Judged, judged, revisions, search};
 pub use saving::{Draft, Expected, Fork, create, delete, fork, put_starter, restore, update};
 pub use unsaved::Unsaved;
 
-use super::Node;
-use super::library::{Edition, unknown_format};
+use super::AppState;
+use super::catalogue::{LoadedSystem, unknown_format};
 use crate::error::Result;
 use crate::store::decks::Deck;
 
 /// The edition that has a stored deck's format. Another node may have published it a moment ago.
-async fn edition_of(node: &Node, deck: &Deck) -> Result<Option<Arc<Edition>>> {
-    node.library.with_format(&deck.content.format).await
+async fn edition_of(app: &AppState, deck: &Deck) -> Result<Option<Arc<LoadedSystem>>> {
+    app.catalogues.with_format(&deck.content.format).await
 }
 
 /// A stored deck is judged with what its owner can see, whoever is asking.
-fn judge_of<'a>(edition: &'a Edition, deck: &'a Deck) -> Result<Judge<'a>> {
+fn judge_of<'a>(edition: &'a LoadedSystem, deck: &'a Deck) -> Result<Judge<'a>> {
     let format = edition.format(&deck.content.format).ok_or_else(|| unknown_format(&deck.content.format))?;
     Ok(Judge { snapshot: edition, format, viewer: deck.owner.as_deref(), date: edition.date })
 }
 
 /// The verdict on a stored deck, which names no format that the viewer cannot see.
-fn verdict_on(edition: &Edition, deck: &Deck, viewer: Option<&str>) -> Result<Verdict> {
+fn verdict_on(edition: &LoadedSystem, deck: &Deck, viewer: Option<&str>) -> Result<Verdict> {
     let mut verdict = judge_of(edition, deck)?.verdict(&deck.content.cards);
     if viewer != deck.owner.as_deref() {
         verdict

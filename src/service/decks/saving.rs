@@ -2,19 +2,19 @@
 
 use std::collections::HashSet;
 
-use quarterdeck_rules::bundle::StarterDeck;
-use quarterdeck_rules::catalogue::Visibility;
-use quarterdeck_rules::deck::DeckList;
-use quarterdeck_rules::json::FieldError;
-use quarterdeck_rules::text::fold;
+use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::deck::DeckList;
+use quarterdeck_cards::json::FieldError;
+use quarterdeck_cards::text::fold;
+use quarterdeck_files::bundle::StarterDeck;
 
 use super::access::{Opened, obstacle_to_sharing, open_revision};
 use super::reading::{Judged, judged};
 use crate::auth::{Caller, Scope, invalid_token};
 use crate::error::{Error, Kind, Result};
 use crate::ids::{DeckId, Username, random_id};
-use crate::service::Node;
-use crate::service::library::{Edition, unknown_format};
+use crate::service::AppState;
+use crate::service::catalogue::{LoadedSystem, unknown_format};
 use crate::settings::Quota;
 use crate::store::decks::{self, Content, Deck};
 use crate::store::idempotency::{self, Key};
@@ -55,7 +55,7 @@ impl Draft {
     }
 
     /// The content that results from laying the draft over `base`, if the caller may save it.
-    fn over(self, base: Option<&Content>, edition: &Edition, caller: &Caller) -> Result<Content> {
+    fn over(self, base: Option<&Content>, edition: &LoadedSystem, caller: &Caller) -> Result<Content> {
         let format = self.format.or(base.map(|base| base.format.clone())).unwrap_or_default();
         // A token needs no sight of the catalogue to go on editing a deck in a private format.
         let is_kept = base.is_some_and(|base| base.format == format);
@@ -90,7 +90,7 @@ fn distinct(mut tags: Vec<String>) -> Vec<String> {
     tags
 }
 
-fn check_cards(edition: &Edition, cards: &DeckList, user: &str) -> Result<()> {
+fn check_cards(edition: &LoadedSystem, cards: &DeckList, user: &str) -> Result<()> {
     let catalogue = edition.catalogue();
     let entries = cards.entries().iter().enumerate();
     let unknown = entries.filter(|(_, entry)| catalogue.find(entry.card.as_str(), Some(user)).is_none());
@@ -103,12 +103,12 @@ fn check_cards(edition: &Edition, cards: &DeckList, user: &str) -> Result<()> {
     if faults.is_empty() { Ok(()) } else { Err(Error::fields("unknown_card", faults)) }
 }
 
-pub async fn create(node: &Node, caller: Caller, draft: Draft, key: Option<Key>) -> Result<Judged> {
-    insert(node, caller, draft, None, key).await
+pub async fn create(app: &AppState, caller: Caller, draft: Draft, key: Option<Key>) -> Result<Judged> {
+    insert(app, caller, draft, None, key).await
 }
 
 pub async fn fork(
-    node: &Node,
+    app: &AppState,
     caller: Caller,
     parent: DeckId,
     fork: Fork,
@@ -116,23 +116,23 @@ pub async fn fork(
 ) -> Result<Judged> {
     caller.require(Scope::DecksWrite)?;
     let opened =
-        open_revision(node, &caller.clone().into(), parent.clone(), fork.revision, Scope::DecksRead).await?;
+        open_revision(app, &caller.clone().into(), parent.clone(), fork.revision, Scope::DecksRead).await?;
     let copy = Draft::of(opened.deck.content);
     let draft = Draft { name: fork.name.or(copy.name), visibility: fork.visibility, ..copy };
-    insert(node, caller, draft, Some(parent), key).await
+    insert(app, caller, draft, Some(parent), key).await
 }
 
 async fn insert(
-    node: &Node,
+    app: &AppState,
     caller: Caller,
     draft: Draft,
     parent: Option<DeckId>,
     key: Option<Key>,
 ) -> Result<Judged> {
     caller.require(Scope::DecksWrite)?;
-    let edition = node.library.for_format(draft.format.as_deref().unwrap_or_default()).await?;
-    let quotas = node.settings.rate_limit;
-    let deck = node.library.write_on(edition, move |tx, edition| {
+    let edition = app.catalogues.for_format(draft.format.as_deref().unwrap_or_default()).await?;
+    let quotas = app.settings.rate_limit;
+    let deck = app.catalogues.write_on(edition, move |tx, edition| {
         idempotency::once(tx, key.as_ref(), |tx| {
             // The lock keeps the quota exact, and the deck from outliving an account that is being deleted.
             accounts::lock_user(tx, &caller.user)?.ok_or_else(invalid_token)?;
@@ -143,22 +143,22 @@ async fn insert(
             decks::save(tx, &deck).map(|()| deck)
         })
     });
-    saved(node, deck.await?).await
+    saved(app, deck.await?).await
 }
 
 /// Lays a draft over the deck's newest revision.
 pub async fn update(
-    node: &Node,
+    app: &AppState,
     caller: Caller,
     id: DeckId,
     draft: Draft,
     expected: Expected,
 ) -> Result<Judged> {
-    revise(node, caller, id, draft, expected, None).await
+    revise(app, caller, id, draft, expected, None).await
 }
 
 async fn revise(
-    node: &Node,
+    app: &AppState,
     caller: Caller,
     id: DeckId,
     draft: Draft,
@@ -166,10 +166,10 @@ async fn revise(
     key: Option<Key>,
 ) -> Result<Judged> {
     let (user, lookup) = (caller.require(Scope::DecksWrite)?.clone(), id.clone());
-    let seen = node.database.read(move |connection| own(connection, &user, &lookup, &Expected(None))).await?;
-    let edition = node.library.for_format(draft.format.as_ref().unwrap_or(&seen.content.format)).await?;
-    let quotas = node.settings.rate_limit;
-    let deck = node.library.write_on(edition, move |tx, edition| {
+    let seen = app.database.read(move |connection| own(connection, &user, &lookup, &Expected(None))).await?;
+    let edition = app.catalogues.for_format(draft.format.as_ref().unwrap_or(&seen.content.format)).await?;
+    let quotas = app.settings.rate_limit;
+    let deck = app.catalogues.write_on(edition, move |tx, edition| {
         idempotency::once(tx, key.as_ref(), |tx| {
             tx.lock(&id)?;
             let current = own(tx, &caller.user, &id, &expected)?;
@@ -179,12 +179,12 @@ async fn revise(
             decks::save(tx, &deck).map(|()| deck)
         })
     });
-    saved(node, deck.await?).await
+    saved(app, deck.await?).await
 }
 
 /// Saves an earlier revision again as the newest. Who can see the deck does not change.
 pub async fn restore(
-    node: &Node,
+    app: &AppState,
     caller: Caller,
     id: DeckId,
     revision: i32,
@@ -193,13 +193,13 @@ pub async fn restore(
 ) -> Result<Judged> {
     caller.require(Scope::DecksWrite)?;
     let earlier =
-        open_revision(node, &caller.clone().into(), id.clone(), Some(revision), Scope::DecksWrite).await?;
-    revise(node, caller, id, Draft::of(earlier.deck.content), expected, key).await
+        open_revision(app, &caller.clone().into(), id.clone(), Some(revision), Scope::DecksWrite).await?;
+    revise(app, caller, id, Draft::of(earlier.deck.content), expected, key).await
 }
 
-pub async fn delete(node: &Node, caller: Caller, id: DeckId, expected: Expected) -> Result<()> {
+pub async fn delete(app: &AppState, caller: Caller, id: DeckId, expected: Expected) -> Result<()> {
     let user = caller.require(Scope::DecksWrite)?.clone();
-    let deleted = node.database.write(move |tx| {
+    let deleted = app.database.write(move |tx| {
         tx.lock(&id)?;
         own(tx, &user, &id, &expected)?;
         decks::delete(tx, &id)
@@ -252,8 +252,7 @@ fn next_revision(current: Deck, content: Content) -> Deck {
     }
 }
 
-async fn saved(node: &Node, deck: Deck) -> Result<Judged> {
-    let edition =
-        super::edition_of(node, &deck).await?.ok_or_else(|| unknown_format(&deck.content.format))?;
-    judged(node, Opened { deck, edition, is_own: true }).await
+async fn saved(app: &AppState, deck: Deck) -> Result<Judged> {
+    let edition = super::edition_of(app, &deck).await?.ok_or_else(|| unknown_format(&deck.content.format))?;
+    judged(app, Opened { deck, edition, is_own: true }).await
 }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use chrono::NaiveDate;
-use quarterdeck_rules::deck::Judge;
-use quarterdeck_rules::snapshot::Snapshot;
+use quarterdeck_cards::deck::Judge;
+use quarterdeck_cards::snapshot::Snapshot;
 
 use crate::auth::Visitor;
 use crate::error::Result;
-use crate::service::Node;
-use crate::service::library::{self, AsOf, unknown_format};
+use crate::service::AppState;
+use crate::service::catalogue::{self, AsOf, unknown_format};
 
 /// All that a [`Judge`] borrows, owned, so that it can move to another thread.
 pub struct Unsaved {
@@ -20,11 +20,16 @@ pub struct Unsaved {
 }
 
 impl Unsaved {
-    pub async fn open(node: &Node, visitor: &Visitor, format: String, as_of: Option<AsOf>) -> Result<Self> {
-        let (edition, viewer) = (node.library.for_format(&format).await?, visitor.catalogue_viewer());
+    pub async fn open(
+        app: &AppState,
+        visitor: &Visitor,
+        format: String,
+        as_of: Option<AsOf>,
+    ) -> Result<Self> {
+        let (edition, viewer) = (app.catalogues.for_format(&format).await?, visitor.catalogue_viewer());
         edition.judge(&format, viewer)?;
         let (snapshot, date) = match as_of {
-            Some(moment) => (library::as_of(node, &edition, &format, moment).await?, moment.date()),
+            Some(moment) => (catalogue::as_of(app, &edition, &format, moment).await?, moment.date()),
             None => (edition.snapshot(), edition.date),
         };
         Ok(Self { snapshot, format, viewer: viewer.map(str::to_owned), date })

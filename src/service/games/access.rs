@@ -1,6 +1,6 @@
 //! The one rule for who may see a game, and from which seat.
 
-use quarterdeck_rules::engine::{Seat, Seats};
+use quarterdeck_games::engine::{Seat, Seats};
 
 use super::Moment;
 use crate::auth::{Scope, Visitor};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use quarterdeck_rules::engine::{Seat, SeatNames};
+use quarterdeck_games::engine::{Seat, SeatNames};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use utoipa::ToSchema;
@@ -13,7 +13,7 @@ use super::{Moment, Onlooker};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Kind, Result};
 use crate::ids::DeckId;
-use crate::service::{Node, decks};
+use crate::service::{AppState, decks};
 use crate::store::games::{self, GameId, Happening, Holder, Score, Step, Table, TableEvent};
 use crate::time::Timestamp;
 
@@ -93,15 +93,15 @@ fn narrate(event: &TableEvent, names: &SeatNames) -> String {
 
 /// Up to `limit` entries that come after `after`, oldest first, with the key of the last if there are more.
 pub async fn log(
-    node: &Node,
+    app: &AppState,
     onlooker: &Onlooker,
     id: &GameId,
     after: LogKey,
     limit: usize,
 ) -> Result<(Vec<Entry>, Option<LogKey>)> {
-    let newest = current(node, id).await?;
+    let newest = current(app, id).await?;
     let viewer = onlooker.steady_viewer(&newest)?;
-    let found = node.database.read(move |connection| {
+    let found = app.database.read(move |connection| {
         let (names, mut found, mut read) = (names(&newest.table), Vec::new(), after.0.saturating_sub(1));
         while found.len() <= limit && read < newest.step.version {
             let steps = games::steps(connection, &newest.table.id, read, BATCH)?;
@@ -123,23 +123,23 @@ pub async fn log(
 /// Up to `limit` moments of a finished game after the version `after`, with the seat that sees them and
 /// the game's last version.
 pub async fn replay(
-    node: &Node,
+    app: &AppState,
     onlooker: &Onlooker,
     id: &GameId,
     after: i32,
     limit: usize,
 ) -> Result<(Vec<Arc<Moment>>, Option<Seat>, i32)> {
-    let last = current(node, id).await?;
+    let last = current(app, id).await?;
     let viewer = onlooker.steady_viewer(&last)?;
     if !last.is_finished() {
         let detail = "Only a finished game has a replay. Read its log or its events instead.";
         return Err(Error::new(Kind::Conflict, "game_not_finished", detail));
     }
-    Ok((between(node, after, &last, limit).await?, viewer, last.step.version))
+    Ok((between(app, after, &last, limit).await?, viewer, last.step.version))
 }
 
 /// A deck's score in all and by revision, over the revisions that the visitor may see.
-pub async fn record(node: &Node, visitor: &Visitor, id: DeckId) -> Result<(Score, BTreeMap<i32, Score>)> {
-    let is_own = decks::open(node, visitor, id.clone(), Scope::DecksRead).await?.is_own;
-    node.database.read(move |connection| games::record(connection, &id, !is_own)).await
+pub async fn record(app: &AppState, visitor: &Visitor, id: DeckId) -> Result<(Score, BTreeMap<i32, Score>)> {
+    let is_own = decks::open(app, visitor, id.clone(), Scope::DecksRead).await?.is_own;
+    app.database.read(move |connection| games::record(connection, &id, !is_own)).await
 }

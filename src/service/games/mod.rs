@@ -19,8 +19,9 @@ pub use access::Onlooker;
 pub use history::{Entry, LogKey, log, record, replay};
 pub use moment::Moment;
 pub use play::{Attempt, Resign, act};
-use quarterdeck_rules::engine::{Corrupt, SetupError};
-use quarterdeck_rules::json::FieldError;
+use quarterdeck_cards::json::FieldError;
+use quarterdeck_games::engine::SetupError;
+use quarterdeck_games::referee::Corrupt;
 use quick_cache::sync::Cache;
 pub use rooms::{Feed, Wait, read};
 pub use summary::{GameOptions, GameSummary, SeatDeck, list};
@@ -28,8 +29,8 @@ pub use tables::{Proposal, SeatRequest, cancel, create, decline, join, rematch};
 use tokio::sync::watch;
 pub use upkeep::{GamesExport, check, export_for, forget};
 
-use super::lane::Lane;
-use super::{Node, simulations};
+use super::worker_pool::WorkerPool;
+use super::{AppState, simulations};
 use crate::error::Error;
 use crate::store::Database;
 use crate::store::games::GameId;
@@ -55,7 +56,7 @@ impl Runtime {
         }
     }
 
-    pub(super) fn thinking(&self) -> &Lane {
+    pub(super) fn thinking(&self) -> &WorkerPool {
         &self.worker.thinking
     }
 
@@ -80,13 +81,13 @@ impl Runtime {
 }
 
 /// Starts playing bots' moves, watching clocks and running simulations.
-pub fn start(node: &Arc<Node>) {
-    let node = Arc::clone(node);
+pub fn start(app: &Arc<AppState>) {
+    let app = Arc::clone(app);
     tokio::spawn(async move {
         tokio::select! {
-            () = node.games.stopped() => {}
-            () = worker::run(&node) => {}
-            () = simulations::run(&node.database) => {}
+            () = app.games.stopped() => {}
+            () = worker::run(&app) => {}
+            () = simulations::run(&app.database) => {}
         }
     });
 }

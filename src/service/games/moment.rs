@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use quarterdeck_rules::engine::{Position, Prepared, Referee, Seat};
-use quarterdeck_rules::games::referee;
+use quarterdeck_games::engine::Seat;
+use quarterdeck_games::referee;
+use quarterdeck_games::referee::{Position, Prepared, Referee};
 
 use crate::error::{Error, Result};
-use crate::service::Node;
+use crate::service::AppState;
 use crate::store::Connection;
 use crate::store::games::{self, GameId, Status, Step, Table};
 
@@ -112,19 +113,19 @@ pub(super) fn load(
 }
 
 /// A game as it stands. The version is always asked for, since another node may have moved it just now.
-pub(super) async fn current(node: &Node, id: &GameId) -> Result<Arc<Moment>> {
-    let (known, wanted) = (node.games.recent.get(id), id.clone());
+pub(super) async fn current(app: &AppState, id: &GameId) -> Result<Arc<Moment>> {
+    let (known, wanted) = (app.games.recent.get(id), id.clone());
     let known_version = known.as_ref().map(|known| known.step.version);
-    let moment = node.database.read(move |connection| load(connection, &wanted, known)).await?;
+    let moment = app.database.read(move |connection| load(connection, &wanted, known)).await?;
     if known_version != Some(moment.step.version) {
-        node.games.recent.insert(id.clone(), Arc::clone(&moment));
+        app.games.recent.insert(id.clone(), Arc::clone(&moment));
     }
     Ok(moment)
 }
 
 /// Up to `limit` moments after the version `after`, and none later than `newest`.
 pub(super) async fn between(
-    node: &Node,
+    app: &AppState,
     after: i32,
     newest: &Arc<Moment>,
     limit: usize,
@@ -136,7 +137,7 @@ pub(super) async fn between(
         return Ok(vec![Arc::clone(newest)]);
     }
     let newest = Arc::clone(newest);
-    let moments = node.database.read(move |connection| {
+    let moments = app.database.read(move |connection| {
         let steps = games::steps(connection, &newest.table.id, after, limit)?;
         if steps.is_empty() {
             return Err(Error::not_found("game"));

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use quarterdeck_rules::engine::{Refusal, Rejection, Seat, Seats};
-use quarterdeck_rules::json;
+use quarterdeck_cards::json;
+use quarterdeck_games::engine::{Refusal, Seat, Seats};
+use quarterdeck_games::referee::Rejection;
 use serde::Deserialize;
 use serde_json::Value;
 use utoipa::ToSchema;
@@ -11,7 +12,7 @@ use utoipa::ToSchema;
 use super::moment::{self, current};
 use super::{Moment, Onlooker, progression};
 use crate::error::{Error, Kind, Result};
-use crate::service::Node;
+use crate::service::AppState;
 use crate::store::games::{self, GameId, Move, OVERTAKEN};
 use crate::store::idempotency::{self, Key};
 
@@ -34,27 +35,27 @@ pub enum Resign {
 
 /// The game just after the move, with the seat that made it. A repeated request gets the same.
 pub async fn act(
-    node: &Node,
+    app: &AppState,
     player: &Onlooker,
     id: &GameId,
     attempt: &Attempt,
     key: Option<Key>,
 ) -> Result<(Arc<Moment>, Option<Seat>)> {
     // A move that fits what this node remembers needs no read: the write checks the version anyway.
-    let mut remembered = node.games.recent.get(id);
+    let mut remembered = app.games.recent.get(id);
     let mut attempts = 0;
     let moment = loop {
         let is_guess = remembered.is_some();
         let before = match remembered.take() {
             Some(before) => before,
-            None => current(node, id).await?,
+            None => current(app, id).await?,
         };
         attempts += 1;
-        match try_on(node, player, &before, attempt, key.as_ref()).await {
+        match try_on(app, player, &before, attempt, key.as_ref()).await {
             Ok(after) => break after,
             Err(error) if error.kind == Kind::Unavailable => return Err(error),
             Err(error) if is_guess || (error.code == OVERTAKEN && attempts < ATTEMPTS) => {}
-            Err(error) => break repeated(node, id, key).await?.ok_or(error)?,
+            Err(error) => break repeated(app, id, key).await?.ok_or(error)?,
         }
     };
     let seat = moment.step.action.as_ref().map(|made| made.seat);
@@ -62,7 +63,7 @@ pub async fn act(
 }
 
 async fn try_on(
-    node: &Node,
+    app: &AppState,
     player: &Onlooker,
     before: &Moment,
     attempt: &Attempt,
@@ -70,7 +71,7 @@ async fn try_on(
 ) -> Result<Arc<Moment>> {
     let seat = player.player(before)?;
     // A late move loses on time, even if no node has looked at the clock yet.
-    if call_time(node, before).await? {
+    if call_time(app, before).await? {
         return Err(stale(before.step.version + 1));
     }
     let newest = before.step.version;
@@ -79,9 +80,9 @@ async fn try_on(
         return Err(stale(newest));
     }
     let after = apply(before, Move { seat, action: attempt.action.clone() })?;
-    match store(node, before, after, key.cloned()).await? {
+    match store(app, before, after, key.cloned()).await? {
         Some(after) => Ok(after),
-        None => repeated(node, &before.table.id, key.cloned()).await?.ok_or_else(|| stale(newest)),
+        None => repeated(app, &before.table.id, key.cloned()).await?.ok_or_else(|| stale(newest)),
     }
 }
 
@@ -122,20 +123,20 @@ pub(super) fn apply(before: &Moment, made: Move) -> Result<Moment> {
 }
 
 /// Ends the game if a clock has run out, and says whether it has.
-pub(super) async fn call_time(node: &Node, before: &Moment) -> Result<bool> {
+pub(super) async fn call_time(app: &AppState, before: &Moment) -> Result<bool> {
     let Some(step) = progression::timeout(&before.table, &before.step)? else { return Ok(false) };
-    store(node, before, before.at(step)?, None).await.map(|_| true)
+    store(app, before, before.at(step)?, None).await.map(|_| true)
 }
 
 /// `None` if the key has been used, and so nothing was stored.
 pub(super) async fn store(
-    node: &Node,
+    app: &AppState,
     before: &Moment,
     after: Moment,
     key: Option<Key>,
 ) -> Result<Option<Arc<Moment>>> {
     let was = before.step.progress.status;
-    let stored = node.database.write(move |tx| {
+    let stored = app.database.write(move |tx| {
         let mut is_new = false;
         idempotency::once(tx, key.as_ref(), |tx| {
             is_new = true;
@@ -143,14 +144,14 @@ pub(super) async fn store(
         })?;
         Ok(is_new.then_some(after))
     });
-    Ok(stored.await?.map(|after| node.games.stored(after)))
+    Ok(stored.await?.map(|after| app.games.stored(after)))
 }
 
 /// The game just after the move that a key has already made.
-async fn repeated(node: &Node, id: &GameId, key: Option<Key>) -> Result<Option<Arc<Moment>>> {
+async fn repeated(app: &AppState, id: &GameId, key: Option<Key>) -> Result<Option<Arc<Moment>>> {
     let Some(key) = key else { return Ok(None) };
-    let (id, known) = (id.clone(), node.games.recent.get(id));
-    let found = node.database.read(move |connection| {
+    let (id, known) = (id.clone(), app.games.recent.get(id));
+    let found = app.database.read(move |connection| {
         let Some(version) = idempotency::earlier(connection, &key)? else { return Ok(None) };
         let step = moment::step(connection, &id, version)?;
         Ok(Some(Arc::new(moment::load(connection, &id, known)?.at(step)?)))

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use quarterdeck_rules::engine::{Chance, Played, Position, Recording, Seat, Seats, Seeded};
+use quarterdeck_games::engine::{Chance, Recording, Seat, Seats, Seeded};
+use quarterdeck_games::referee::{Played, Position};
 use rand::RngExt;
 
 use super::moment::referee_of;

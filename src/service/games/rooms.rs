@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use quarterdeck_rules::engine::Seat;
+use quarterdeck_games::engine::Seat;
 use tokio::sync::watch;
 
 use super::moment::{between, current};
 use super::{Moment, Onlooker};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
-use crate::service::Node;
+use crate::service::AppState;
 use crate::settings::Switch;
 use crate::store::games::GameId;
 use crate::store::{Change, Database};
@@ -77,12 +77,12 @@ struct Listener {
 }
 
 impl Listener {
-    fn enter(node: &Node, id: &GameId, onlooker: &Onlooker) -> Result<Self> {
-        let rooms = Arc::clone(&node.games.rooms);
-        let mut occupancy = node.games.rooms.0.lock();
+    fn enter(app: &AppState, id: &GameId, onlooker: &Onlooker) -> Result<Self> {
+        let rooms = Arc::clone(&app.games.rooms);
+        let mut occupancy = app.games.rooms.0.lock();
         let own = onlooker.user().and_then(|user| occupancy.users.get(user));
         let own = own.map_or(0, watch::Sender::receiver_count);
-        if node.settings.rate_limit == Switch::On && own >= MAX_LISTENERS_OF_A_USER {
+        if app.settings.rate_limit == Switch::On && own >= MAX_LISTENERS_OF_A_USER {
             let detail =
                 format!("The limit is {MAX_LISTENERS_OF_A_USER} streams and held requests for each user.");
             return Err(Error::new(Kind::TooManyRequests, "rate_limited", detail)
@@ -101,7 +101,7 @@ impl Listener {
 
     /// Waits for word of the game. False if the listener has to leave instead: the node is stopping, or the
     /// token that let it in may have been revoked.
-    async fn rung(&mut self, node: &Node) -> bool {
+    async fn rung(&mut self, app: &AppState) -> bool {
         let account_changed = async {
             match &mut self.user {
                 Some((_, bell)) => bell.changed().await,
@@ -110,23 +110,23 @@ impl Listener {
         };
         tokio::select! {
             biased;
-            () = node.games.stopped() => false,
+            () = app.games.stopped() => false,
             _ = account_changed => false,
             _ = self.bell.changed() => true,
         }
     }
 
     /// The newest moment, and the one after version `after` if the room still has it.
-    async fn look(&mut self, node: &Node, after: i32) -> Result<(Arc<Moment>, Option<Arc<Moment>>)> {
+    async fn look(&mut self, app: &AppState, after: i32) -> Result<(Arc<Moment>, Option<Arc<Moment>>)> {
         let count = *self.bell.borrow_and_update();
         let mut backlog = self.room.backlog.lock().await;
         if backlog.read_at < Some(count) {
             let count = *self.room.bell.borrow();
-            let newest = current(node, &self.id).await?;
+            let newest = current(app, &self.id).await?;
             // A room keeps no more steps than it has listeners, which bounds the memory of each listener.
             let oldest_kept = newest.step.version - self.room.bell.receiver_count().min(BACKLOG) as i32;
             let known = backlog.moments.back().map_or(newest.step.version - 1, |last| last.step.version);
-            let fresh = between(node, known.max(oldest_kept), &newest, BACKLOG).await?;
+            let fresh = between(app, known.max(oldest_kept), &newest, BACKLOG).await?;
             backlog.moments.retain(|moment| moment.step.version > oldest_kept);
             backlog.moments.extend(fresh);
             backlog.read_at = Some(count);
@@ -163,7 +163,7 @@ pub struct Wait {
 
 /// A game as it stands once the wait is over, with the seat that sees it.
 pub async fn read(
-    node: &Node,
+    app: &AppState,
     onlooker: &Onlooker,
     id: &GameId,
     wait: Wait,
@@ -173,18 +173,17 @@ pub async fn read(
         let is_reached = wait.after.map_or(can_act, |after| i64::from(moment.step.version) > after);
         Ok::<_, Error>(is_reached || moment.is_finished())
     };
-    let mut moment = current(node, id).await?;
+    let mut moment = current(app, id).await?;
     if !is_awaited(&moment)? && !wait.patience.is_zero() {
-        let mut listener = Listener::enter(node, id, onlooker)?;
+        let mut listener = Listener::enter(app, id, onlooker)?;
         let deadline = tokio::time::Instant::now() + wait.patience;
         loop {
-            let (newest, _) = listener.look(node, 0).await?;
+            let (newest, _) = listener.look(app, 0).await?;
             // The room may not yet have heard of a step that another node stored.
             if newest.step.version > moment.step.version {
                 moment = newest;
             }
-            if is_awaited(&moment)?
-                || tokio::time::timeout_at(deadline, listener.rung(node)).await != Ok(true)
+            if is_awaited(&moment)? || tokio::time::timeout_at(deadline, listener.rung(app)).await != Ok(true)
             {
                 break;
             }
@@ -208,18 +207,18 @@ impl Feed {
     /// Starts after the version `after`, or else with the game as it stands. `None` if the game has not
     /// reached that version.
     pub async fn open(
-        node: &Node,
+        app: &AppState,
         onlooker: Onlooker,
         id: &GameId,
         after: Option<i32>,
     ) -> Result<Option<Self>> {
         // A crowd that connects at once shares the room's read. Before a refusal it is read again,
         // since the room may not yet have heard of a step that another node stored.
-        let mut listener = Listener::enter(node, id, &onlooker)?;
-        let (mut moment, _) = listener.look(node, 0).await?;
+        let mut listener = Listener::enter(app, id, &onlooker)?;
+        let (mut moment, _) = listener.look(app, 0).await?;
         if onlooker.viewer(&moment).is_err() || after > Some(moment.step.version) {
             listener.room.backlog.lock().await.read_at = None;
-            (moment, _) = listener.look(node, 0).await?;
+            (moment, _) = listener.look(app, 0).await?;
         }
         onlooker.viewer(&moment)?;
         let after = after.unwrap_or(moment.step.version - 1);
@@ -230,16 +229,16 @@ impl Feed {
     }
 
     /// The next moment with the seat that sees it, or `None` at the end. Dropping the future loses nothing.
-    pub async fn next(&mut self, node: &Node) -> Result<Option<(Arc<Moment>, Option<Seat>)>> {
+    pub async fn next(&mut self, app: &AppState) -> Result<Option<(Arc<Moment>, Option<Seat>)>> {
         loop {
-            let (newest, kept) = self.listener.look(node, self.after).await?;
+            let (newest, kept) = self.listener.look(app, self.after).await?;
             let viewer = self.onlooker.steady_viewer(&newest)?;
             if let Some(moment) = self.catching_up.pop_front().or(kept) {
                 self.after = moment.step.version;
                 return Ok(Some((moment, viewer)));
             } else if self.after < newest.step.version {
-                self.catching_up = between(node, self.after, &newest, BACKLOG).await?.into();
-            } else if newest.is_finished() || !self.listener.rung(node).await {
+                self.catching_up = between(app, self.after, &newest, BACKLOG).await?.into();
+            } else if newest.is_finished() || !self.listener.rung(app).await {
                 return Ok(None);
             }
         }

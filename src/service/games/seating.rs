@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use quarterdeck_rules::engine::Seat;
-use quarterdeck_rules::json::FieldError;
+use quarterdeck_cards::json::FieldError;
+use quarterdeck_games::engine::Seat;
 
 use super::access::{not_your_seat, unless_hidden};
 use super::venue::Venue;
 use super::{Moment, moment, progression};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
-use crate::service::library::Edition;
+use crate::service::catalogue::LoadedSystem;
 use crate::settings::{Quota, Switch};
 use crate::store::games::{self, Brought, GameId, Happening, Holder, Status, Step, Table, TableEvent};
 use crate::store::{Tx, accounts};
@@ -25,7 +25,7 @@ fn check_quotas(tx: &mut Tx, quotas: Switch, user: &Username, will_wait: bool) -
 }
 
 /// Checks and stores a new table. A full one starts at once.
-pub(super) fn open(tx: &mut Tx, edition: &Edition, quotas: Switch, mut table: Table) -> Result<Moment> {
+pub(super) fn open(tx: &mut Tx, edition: &LoadedSystem, quotas: Switch, mut table: Table) -> Result<Moment> {
     let venue = Venue::new(edition, &table.contest, table.places.len())?;
     table.contest = venue.contest();
     for (seat, place) in table.places.iter_mut().enumerate() {
@@ -58,7 +58,7 @@ pub(super) fn open(tx: &mut Tx, edition: &Edition, quotas: Switch, mut table: Ta
 /// Seats a user in the seat kept for them, or else the lowest open one.
 pub(super) fn sit(
     tx: &mut Tx,
-    edition: &Edition,
+    edition: &LoadedSystem,
     quotas: Switch,
     id: &GameId,
     user: &Username,

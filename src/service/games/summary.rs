@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use quarterdeck_rules::bots::Bot;
-use quarterdeck_rules::catalogue::Visibility;
-use quarterdeck_rules::engine::{Seat, Seats};
+use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_games::bots::Bot;
+use quarterdeck_games::engine::{Seat, Seats};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
@@ -13,9 +13,10 @@ use super::Moment;
 use super::access::foremost;
 use crate::error::Result;
 use crate::ids::{DeckId, Username};
-use crate::service::Node;
+use crate::service::AppState;
 use crate::store::games::{
-    self, Brought, Filter, GameId, GameResult, Holder, ListKey, Listed, Place, Progress, Shelf, Status, Table,
+    self, Brought, Filter, GameId, GameResult, Holder, ListKey, ListScope, Listed, Place, Progress, Status,
+    Table,
 };
 use crate::time::Timestamp;
 
@@ -139,17 +140,17 @@ impl GameSummary {
 
 /// Up to `limit` games from any of the shelves, newest first, with the key of the last if there are more.
 pub async fn list(
-    node: &Node,
+    app: &AppState,
     user: Option<&Username>,
-    shelves: Vec<Shelf>,
+    shelves: Vec<ListScope>,
     filter: Filter,
     after: Option<ListKey>,
     limit: usize,
 ) -> Result<(Vec<GameSummary>, Option<ListKey>)> {
-    let found = node.database.read(move |connection| {
+    let found = app.database.read(move |connection| {
         let mut found = BTreeMap::new();
-        for shelf in &shelves {
-            found.extend(games::list(connection, shelf, &filter, after.as_ref(), limit + 1)?);
+        for scope in &shelves {
+            found.extend(games::list(connection, scope, &filter, after.as_ref(), limit + 1)?);
         }
         Ok(found)
     });

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use quarterdeck_rules::catalogue::Visibility;
+use quarterdeck_cards::catalogue::Visibility;
 
 use super::moment::current;
 use super::venue::{bring, edition_for};
@@ -10,8 +10,8 @@ use super::{Moment, Onlooker, seating};
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Kind, Result};
 use crate::ids::{DeckId, random_id};
-use crate::service::Node;
-use crate::service::library::Edition;
+use crate::service::AppState;
+use crate::service::catalogue::LoadedSystem;
 use crate::store::Tx;
 use crate::store::games::{self, Contest, GameId, Holder, Place, Table};
 use crate::store::idempotency::{self, Key};
@@ -32,17 +32,22 @@ pub struct SeatRequest {
 }
 
 pub async fn create(
-    node: &Node,
+    app: &AppState,
     caller: &Caller,
     proposal: Proposal,
     key: Option<Key>,
 ) -> Result<Arc<Moment>> {
-    let edition = edition_for(node, caller, &proposal.contest).await?;
-    let (table, quotas) = (lay(node, caller, proposal, None).await?, node.settings.rate_limit);
-    write(node, edition, key, move |tx, edition| seating::open(tx, edition, quotas, table.clone())).await
+    let edition = edition_for(app, caller, &proposal.contest).await?;
+    let (table, quotas) = (lay(app, caller, proposal, None).await?, app.settings.rate_limit);
+    write(app, edition, key, move |tx, edition| seating::open(tx, edition, quotas, table.clone())).await
 }
 
-async fn lay(node: &Node, caller: &Caller, proposal: Proposal, rematch_of: Option<GameId>) -> Result<Table> {
+async fn lay(
+    app: &AppState,
+    caller: &Caller,
+    proposal: Proposal,
+    rematch_of: Option<GameId>,
+) -> Result<Table> {
     let Proposal { contest, visibility, seed, turn_seconds, seats } = proposal;
     let creator = caller.require(Scope::GamesPlay)?.clone();
     let mut places = Vec::new();
@@ -50,7 +55,7 @@ async fn lay(node: &Node, caller: &Caller, proposal: Proposal, rematch_of: Optio
         places.push(Place {
             was_open: holder == Holder::Open,
             holder,
-            deck: bring(node, caller, deck).await?,
+            deck: bring(app, caller, deck).await?,
         });
     }
     let (id, created_at) = (GameId(random_id()), Timestamp::now());
@@ -58,30 +63,30 @@ async fn lay(node: &Node, caller: &Caller, proposal: Proposal, rematch_of: Optio
 }
 
 pub async fn join(
-    node: &Node,
+    app: &AppState,
     caller: &Caller,
     id: GameId,
     deck: Option<DeckId>,
     key: Option<Key>,
 ) -> Result<Arc<Moment>> {
-    let (user, quotas) = (caller.require(Scope::GamesPlay)?.clone(), node.settings.rate_limit);
-    let edition = edition_of(node, &current(node, &id).await?.table).await?;
-    let deck = bring(node, caller, deck).await?;
-    write(node, edition, key, move |tx, edition| seating::sit(tx, edition, quotas, &id, &user, deck.clone()))
+    let (user, quotas) = (caller.require(Scope::GamesPlay)?.clone(), app.settings.rate_limit);
+    let edition = edition_of(app, &current(app, &id).await?.table).await?;
+    let deck = bring(app, caller, deck).await?;
+    write(app, edition, key, move |tx, edition| seating::sit(tx, edition, quotas, &id, &user, deck.clone()))
         .await
 }
 
 /// Opens a table like a finished one, with its other users invited. If one of them has asked first, it
 /// joins that table instead. `deck` replaces the deck of the caller's first seat.
 pub async fn rematch(
-    node: &Node,
+    app: &AppState,
     caller: &Caller,
     id: GameId,
     mut deck: Option<DeckId>,
     key: Option<Key>,
 ) -> Result<Arc<Moment>> {
-    let (user, quotas) = (caller.require(Scope::GamesPlay)?.clone(), node.settings.rate_limit);
-    let ended = current(node, &id).await?;
+    let (user, quotas) = (caller.require(Scope::GamesPlay)?.clone(), app.settings.rate_limit);
+    let ended = current(app, &id).await?;
     Onlooker { visitor: caller.clone().into(), seat: None }.player(&ended)?;
     if !ended.is_finished() {
         return Err(Error::new(
@@ -102,49 +107,49 @@ pub async fn rematch(
     });
     let Table { contest, visibility, turn_seconds, .. } = Table::clone(&ended.table);
     let proposal = Proposal { contest, visibility, seed: None, turn_seconds, seats: seats.collect() };
-    let table = lay(node, caller, proposal, Some(id.clone())).await?;
+    let table = lay(app, caller, proposal, Some(id.clone())).await?;
     let own_deck = table.seats_of(&user).first().and_then(|seat| table.places[seat.index()].deck.clone());
-    let edition = edition_of(node, &table).await?;
-    let open_or_join = move |tx: &mut Tx, edition: &Edition| {
+    let edition = edition_of(app, &table).await?;
+    let open_or_join = move |tx: &mut Tx, edition: &LoadedSystem| {
         games::lock(tx, &id)?;
         match games::waiting_rematch(tx, &id)? {
             Some(waiting) => seating::sit(tx, edition, quotas, &waiting, &user, own_deck.clone()),
             None => seating::open(tx, edition, quotas, table.clone()),
         }
     };
-    write(node, edition, key, open_or_join).await
+    write(app, edition, key, open_or_join).await
 }
 
-pub async fn cancel(node: &Node, caller: &Caller, id: GameId) -> Result<Arc<Moment>> {
+pub async fn cancel(app: &AppState, caller: &Caller, id: GameId) -> Result<Arc<Moment>> {
     let user = caller.require(Scope::GamesPlay)?.clone();
-    Ok(node.games.stored(node.database.write(move |tx| seating::cancel(tx, &id, &user)).await?))
+    Ok(app.games.stored(app.database.write(move |tx| seating::cancel(tx, &id, &user)).await?))
 }
 
-pub async fn decline(node: &Node, caller: &Caller, id: GameId) -> Result<Arc<Moment>> {
+pub async fn decline(app: &AppState, caller: &Caller, id: GameId) -> Result<Arc<Moment>> {
     let user = caller.require(Scope::GamesPlay)?.clone();
-    Ok(node.games.stored(node.database.write(move |tx| seating::leave(tx, &id, &user)).await?))
+    Ok(app.games.stored(app.database.write(move |tx| seating::leave(tx, &id, &user)).await?))
 }
 
-async fn edition_of(node: &Node, table: &Table) -> Result<Arc<Edition>> {
-    node.library.system(&table.contest.system, None).await
+async fn edition_of(app: &AppState, table: &Table) -> Result<Arc<LoadedSystem>> {
+    app.catalogues.system(&table.contest.system, None).await
 }
 
 /// Seats the caller on today's cards. A request that has been made before gets its game as it now stands.
 async fn write(
-    node: &Node,
-    edition: Arc<Edition>,
+    app: &AppState,
+    edition: Arc<LoadedSystem>,
     key: Option<Key>,
-    seat: impl Fn(&mut Tx, &Edition) -> Result<Moment> + Send + Sync + 'static,
+    seat: impl Fn(&mut Tx, &LoadedSystem) -> Result<Moment> + Send + Sync + 'static,
 ) -> Result<Arc<Moment>> {
-    let written = node.library.write_on(edition, move |tx, edition| {
+    let written = app.catalogues.write_on(edition, move |tx, edition| {
         let mut made = None;
         let id =
             idempotency::once(tx, key.as_ref(), |tx| Ok(made.insert(seat(tx, edition)?).table.id.clone()))?;
         Ok((id, made))
     });
     match written.await? {
-        (id, None) => current(node, &id).await,
+        (id, None) => current(app, &id).await,
         (_, Some(made)) if made.is_finished() && made.position().is_none() => Err(seating::table_closed()),
-        (_, Some(made)) => Ok(node.games.stored(made)),
+        (_, Some(made)) => Ok(app.games.stored(made)),
     }
 }

@@ -6,9 +6,9 @@ use utoipa::ToSchema;
 use super::{GameSummary, moment, progression, seating};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::simulations::Simulation;
-use crate::store::games::{self, Filter, GameId, Shelf, Status};
+use crate::store::games::{self, Filter, GameId, ListScope, Status};
 use crate::store::{Connection, Tx, simulations};
 
 /// How many games, or steps, the check holds at once.
@@ -21,11 +21,16 @@ pub struct GamesExport {
     simulations: Vec<Simulation>,
 }
 
-pub async fn export_for(node: &Node, user: &Username) -> Result<GamesExport> {
+pub async fn export_for(app: &AppState, user: &Username) -> Result<GamesExport> {
     let user = user.clone();
-    let export = node.database.read(move |connection| {
-        let games =
-            games::list(connection, &Shelf::Own(user.clone()), &Filter::default(), None, i32::MAX as usize)?;
+    let export = app.database.read(move |connection| {
+        let games = games::list(
+            connection,
+            &ListScope::Own(user.clone()),
+            &Filter::default(),
+            None,
+            i32::MAX as usize,
+        )?;
         let games = games.iter().filter_map(|(_, listed)| listed.as_ref().ok());
         Ok(GamesExport {
             games: games.map(|listed| GameSummary::listed(listed, Some(&user))).collect(),

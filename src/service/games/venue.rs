@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use quarterdeck_rules::deck::{DeckList, Judge, LegalDeck};
-use quarterdeck_rules::engine::{Prepared, Referee, Table, Terms};
-use quarterdeck_rules::games::referee;
-use quarterdeck_rules::json::FieldError;
-use quarterdeck_rules::snapshot::Format;
+use quarterdeck_cards::deck::{DeckList, Judge, LegalDeck};
+use quarterdeck_cards::json::FieldError;
+use quarterdeck_cards::snapshot::Format;
+use quarterdeck_games::engine::Table;
+use quarterdeck_games::referee;
+use quarterdeck_games::referee::{Prepared, Referee, Terms};
 
 pub(in crate::service) use super::moment::referee_of;
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Evidence, Result};
 use crate::ids::DeckId;
-use crate::service::library::{Edition, unknown_format};
-use crate::service::{Node, decks};
+use crate::service::catalogue::{LoadedSystem, unknown_format};
+use crate::service::{AppState, decks};
 use crate::store::Connection;
 use crate::store::decks::{Deck, Filter, search};
 use crate::store::games::{Brought, Contest};
@@ -21,9 +22,9 @@ use crate::store::games::{Brought, Contest};
 const MOST_STARTERS: usize = 50;
 
 /// The cards of a contest that the caller proposes.
-pub async fn edition_for(node: &Node, caller: &Caller, contest: &Contest) -> Result<Arc<Edition>> {
+pub async fn edition_for(app: &AppState, caller: &Caller, contest: &Contest) -> Result<Arc<LoadedSystem>> {
     let viewer = caller.catalogue_viewer();
-    let edition = node.library.get(&contest.system).await?.filter(|edition| edition.is_visible_to(viewer));
+    let edition = app.catalogues.get(&contest.system).await?.filter(|edition| edition.is_visible_to(viewer));
     let edition =
         edition.ok_or_else(|| Error::field("unknown_system", "/system", "There is no such system."))?;
     let Some(format) = &contest.format else { return Ok(edition) };
@@ -31,15 +32,15 @@ pub async fn edition_for(node: &Node, caller: &Caller, contest: &Contest) -> Res
         return Ok(edition);
     }
     // Another node may have published the format a moment ago.
-    let newest = node.library.refresh(&contest.system).await?.unwrap_or(edition);
+    let newest = app.catalogues.refresh(&contest.system).await?.unwrap_or(edition);
     newest.judge(format, viewer)?;
     Ok(newest)
 }
 
 /// The newest revision of a deck that the caller may see.
-pub async fn bring(node: &Node, caller: &Caller, deck: Option<DeckId>) -> Result<Option<Brought>> {
+pub async fn bring(app: &AppState, caller: &Caller, deck: Option<DeckId>) -> Result<Option<Brought>> {
     let Some(id) = deck else { return Ok(None) };
-    Ok(Some(brought(decks::open(node, &caller.clone().into(), id, Scope::GamesPlay).await?.deck)))
+    Ok(Some(brought(decks::open(app, &caller.clone().into(), id, Scope::GamesPlay).await?.deck)))
 }
 
 fn brought(Deck { id, owner, revision, content, .. }: Deck) -> Brought {
@@ -49,7 +50,7 @@ fn brought(Deck { id, owner, revision, content, .. }: Deck) -> Brought {
 
 /// A contest that its referee has accepted.
 pub struct Venue<'a> {
-    edition: &'a Edition,
+    edition: &'a LoadedSystem,
     referee: &'static dyn Referee,
     format: Option<&'a Format>,
     table: Table,
@@ -58,7 +59,7 @@ pub struct Venue<'a> {
 
 impl<'a> Venue<'a> {
     /// Without a format, a system that has decks is played in its simplest.
-    pub fn new(edition: &'a Edition, contest: &Contest, seats: usize) -> Result<Self> {
+    pub fn new(edition: &'a LoadedSystem, contest: &Contest, seats: usize) -> Result<Self> {
         let not_playable = |pointer, why| Error::field("format_not_playable", pointer, why);
         let referee = referee(&contest.system)
             .ok_or_else(|| not_playable("/system", "Only the built-in systems can be played."))?;
@@ -68,7 +69,7 @@ impl<'a> Venue<'a> {
             let why = "A format can be played only if it is, or extends, a built-in one.";
             edition.playable_as(format).ok_or_else(|| not_playable("/format", why))
         });
-        let table = edition.table(seats, tier.transpose()?);
+        let table = quarterdeck_games::engine::Table::new(edition, seats, tier.transpose()?);
         let terms = referee.terms(&table, &contest.options)?;
         Ok(Self { edition, referee, format, table, terms })
     }

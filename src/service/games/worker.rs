@@ -15,8 +15,8 @@ use super::moment::current;
 use super::progression::{Purpose, chance};
 use super::{Moment, play};
 use crate::error::{Error, Kind, Result};
-use crate::service::Node;
-use crate::service::lane::Lane;
+use crate::service::AppState;
+use crate::service::worker_pool::WorkerPool;
 use crate::store::games::{self, GameId, Holder, Move, OVERTAKEN};
 use crate::time::Timestamp;
 
@@ -28,7 +28,7 @@ const QUARANTINE: Duration = Duration::from_mins(5);
 pub(super) struct Worker {
     woken: Mutex<HashSet<GameId>>,
     bell: Notify,
-    pub(super) thinking: Lane,
+    pub(super) thinking: WorkerPool,
     /// Games among bots alone take one place in the lane between them, so that no user waits behind them all.
     unattended: Semaphore,
 }
@@ -38,7 +38,7 @@ impl Worker {
         Self {
             woken: Mutex::default(),
             bell: Notify::new(),
-            thinking: Lane::new("bots"),
+            thinking: WorkerPool::new("bots"),
             unattended: Semaphore::new(1),
         }
     }
@@ -55,25 +55,25 @@ impl Worker {
     }
 }
 
-pub(super) async fn run(node: &Node) {
-    tokio::join!(poll(node), dispatch(node));
+pub(super) async fn run(app: &AppState) {
+    tokio::join!(poll(app), dispatch(app));
 }
 
-async fn poll(node: &Node) {
+async fn poll(app: &AppState) {
     let mut ticks = tokio::time::interval(POLL);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         ticks.tick().await;
-        match node.database.read(|connection| games::due(connection, MOST_IN_ONE_POLL)).await {
-            Ok(due) => due.into_iter().for_each(|id| node.games.worker.wake(id)),
+        match app.database.read(|connection| games::due(connection, MOST_IN_ONE_POLL)).await {
+            Ok(due) => due.into_iter().for_each(|id| app.games.worker.wake(id)),
             Err(error) => tracing::debug!(%error, "cannot look for games that are due"),
         }
     }
 }
 
 /// Tends each game that is woken, never twice at once.
-async fn dispatch(node: &Node) {
-    let worker = &node.games.worker;
+async fn dispatch(app: &AppState) {
+    let worker = &app.games.worker;
     let mut tending = FuturesUnordered::new();
     // Whether each game that is being tended has been woken again meanwhile.
     let mut again = HashMap::new();
@@ -82,7 +82,7 @@ async fn dispatch(node: &Node) {
             () = worker.bell.notified() => {
                 for id in worker.woken.lock().drain() {
                     if again.insert(id.clone(), again.contains_key(&id)).is_none() {
-                        tending.push(tend(node, id));
+                        tending.push(tend(app, id));
                     }
                 }
             }
@@ -95,13 +95,13 @@ async fn dispatch(node: &Node) {
     }
 }
 
-async fn tend(node: &Node, id: GameId) -> GameId {
-    match advance(node, &id).await {
-        Err(error) if error.code == OVERTAKEN => node.games.worker.wake(id.clone()),
+async fn tend(app: &AppState, id: GameId) -> GameId {
+    match advance(app, &id).await {
+        Err(error) if error.code == OVERTAKEN => app.games.worker.wake(id.clone()),
         Err(error) if error.kind == Kind::Internal => {
             tracing::error!(%error, game = %id, "a game cannot be played on");
             let (id, until) = (id.clone(), Timestamp::now() + QUARANTINE);
-            node.database.write(move |tx| games::postpone(tx, &id, until)).await.ok();
+            app.database.write(move |tx| games::postpone(tx, &id, until)).await.ok();
         }
         // The game has been deleted, or is still due and will be polled again.
         Err(error) => tracing::debug!(%error, game = %id, "a game was not played on"),
@@ -111,14 +111,13 @@ async fn tend(node: &Node, id: GameId) -> GameId {
 }
 
 /// Takes one step, if one is due. Storing it wakes the game again if another is.
-async fn advance(node: &Node, id: &GameId) -> Result<()> {
-    let before = current(node, id).await?;
-    if play::call_time(node, &before).await? || before.table.bot_among(before.step.progress.to_act).is_none()
-    {
+async fn advance(app: &AppState, id: &GameId) -> Result<()> {
+    let before = current(app, id).await?;
+    if play::call_time(app, &before).await? || before.table.bot_among(before.step.progress.to_act).is_none() {
         return Ok(());
     }
-    let after = node.games.worker.think(Arc::clone(&before)).await?;
-    play::store(node, &before, after, None).await.map(drop)
+    let after = app.games.worker.think(Arc::clone(&before)).await?;
+    play::store(app, &before, after, None).await.map(drop)
 }
 
 fn bot_move(before: &Moment) -> Result<Moment> {

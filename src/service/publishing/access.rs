@@ -1,13 +1,13 @@
 //! Who may change what, and under which id.
 
-use quarterdeck_rules::catalogue::Visibility;
-use quarterdeck_rules::text::{MAX_SLUG_LENGTH, is_slug};
+use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::text::{MAX_SLUG_LENGTH, is_slug};
 
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
-use crate::service::Node;
-use crate::service::library::Edition;
+use crate::service::AppState;
+use crate::service::catalogue::LoadedSystem;
 use crate::settings::Publishers;
 
 /// A caller who may write to the catalogue.
@@ -18,9 +18,9 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    pub fn new(node: &Node, caller: &Caller) -> Result<Self> {
+    pub fn new(app: &AppState, caller: &Caller) -> Result<Self> {
         let publisher = Self::to_delete(caller)?;
-        if node.settings.publishers == Publishers::Admins && !caller.is_admin {
+        if app.settings.publishers == Publishers::Admins && !caller.is_admin {
             return Err(Error::forbidden("On this server only admins publish."));
         }
         Ok(publisher)
@@ -31,11 +31,11 @@ impl Publisher {
         Ok(Self { user: caller.require(Scope::CatalogueWrite)?.clone(), is_admin: caller.is_admin })
     }
 
-    pub(super) fn sees(&self, edition: &Edition) -> bool {
+    pub(super) fn sees(&self, edition: &LoadedSystem) -> bool {
         self.is_admin || edition.is_visible_to(Some(&self.user))
     }
 
-    pub(super) fn owns(&self, edition: &Edition) -> bool {
+    pub(super) fn owns(&self, edition: &LoadedSystem) -> bool {
         edition.owner() == Some(&self.user)
     }
 
@@ -49,7 +49,7 @@ impl Publisher {
         }
     }
 
-    pub(super) fn authorize_system(&self, edition: &Edition) -> Result<()> {
+    pub(super) fn authorize_system(&self, edition: &LoadedSystem) -> Result<()> {
         self.authorize("system", edition.owner(), edition.is_visible_to(None))
     }
 
@@ -58,19 +58,19 @@ impl Publisher {
     }
 
     /// The real id of the set that the caller means to write, whether or not it exists.
-    pub(super) fn set_id(&self, edition: &Edition, id: &str) -> Result<String> {
+    pub(super) fn set_id(&self, edition: &LoadedSystem, id: &str) -> Result<String> {
         self.resolve("set", edition, id, edition.catalogue().set(id).map(|set| set.visibility))
     }
 
     /// The real id of the format that the caller means to write, whether or not it exists.
-    pub(super) fn format_id(&self, edition: &Edition, id: &str) -> Result<String> {
+    pub(super) fn format_id(&self, edition: &LoadedSystem, id: &str) -> Result<String> {
         self.resolve("format", edition, id, edition.format(id).map(|format| format.spec.visibility))
     }
 
     fn resolve(
         &self,
         what: &str,
-        edition: &Edition,
+        edition: &LoadedSystem,
         id: &str,
         existing: Option<Visibility>,
     ) -> Result<String> {

@@ -1,8 +1,8 @@
 //! What stands in the way of hiding or deleting something. A refusal names only the owner's own things.
 
-use quarterdeck_rules::catalogue::author_of;
-use quarterdeck_rules::deck::FormatSpec;
-use quarterdeck_rules::snapshot::Snapshot;
+use quarterdeck_cards::catalogue::author_of;
+use quarterdeck_cards::deck::FormatSpec;
+use quarterdeck_cards::snapshot::Snapshot;
 
 use crate::error::{Error, Kind, Result};
 use crate::store::Connection;

@@ -1,8 +1,8 @@
 //! The small edits to a system. Each writes a new version only if it changes something.
 
-use quarterdeck_rules::catalogue::{Card, Catalogue, Set, System};
-use quarterdeck_rules::deck::FormatSpec;
-use quarterdeck_rules::snapshot::{Format, Snapshot};
+use quarterdeck_cards::catalogue::{Card, Catalogue, Set, System};
+use quarterdeck_cards::deck::FormatSpec;
+use quarterdeck_cards::snapshot::{Format, Snapshot};
 
 use crate::error::Result;
 use crate::store::Tx;
@@ -81,7 +81,8 @@ impl<'a> Trial<'a> {
     pub(super) fn snapshot(self) -> Snapshot {
         let Self { original, definition, sets, cards, formats } = self;
         let catalogue =
-            Catalogue::new(original.catalogue().id().to_owned(), definition, sets, cards, |_| false);
+            Catalogue::new(original.catalogue().id().to_owned(), definition, sets, cards, |_| false)
+                .with_game(original.catalogue().game());
         Snapshot::new(original.version(), original.owner().map(str::to_owned), catalogue, formats)
     }
 }

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use quarterdeck_rules::catalogue::author_of;
-use quarterdeck_rules::deck::{FormatSpec, Rule};
-use quarterdeck_rules::json::FieldError;
-use quarterdeck_rules::snapshot::{Format, Snapshot};
+use quarterdeck_cards::catalogue::author_of;
+use quarterdeck_cards::deck::{FormatSpec, Rule};
+use quarterdeck_cards::json::FieldError;
+use quarterdeck_cards::snapshot::{Format, Snapshot};
 
 use super::dependants::Removal;
 use super::edits::{Trial, next_version, put_format};
 use super::{Details, Publisher, Saved, edit, still_there};
 use crate::error::{Error, Result};
-use crate::service::Node;
-use crate::service::library::Edition;
+use crate::service::AppState;
+use crate::service::catalogue::LoadedSystem;
 use crate::settings::Quota;
 use crate::store::Tx;
 use crate::store::catalogue::usage;
@@ -55,16 +55,16 @@ impl Draft {
 }
 
 /// Creates a format, or changes the one that has the id.
-pub async fn put(node: &Node, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
+pub async fn put(app: &AppState, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
     let system = draft.system.clone().unwrap_or_default();
-    let target = node.library.refresh(&system).await?.filter(|edition| publisher.sees(edition));
+    let target = app.catalogues.refresh(&system).await?.filter(|edition| publisher.sees(edition));
     let takes_prefix =
         author_of(&id).is_none() && target.as_ref().is_some_and(|edition| !publisher.owns(edition));
     // Ids are unique across systems.
-    if let Some(holder) = node.library.with_format(&id).await? {
+    if let Some(holder) = app.catalogues.with_format(&id).await? {
         let allowed = authorize(&publisher, &holder, &id);
         if holder.row.id == system {
-            return allowed.map(|()| save(node, publisher, system, id, draft))?.await;
+            return allowed.map(|()| save(app, publisher, system, id, draft))?.await;
         } else if allowed.is_ok() || !takes_prefix {
             return Err(allowed.err().unwrap_or_else(|| immovable(&holder)));
         }
@@ -74,28 +74,28 @@ pub async fn put(node: &Node, publisher: Publisher, id: String, draft: Draft) ->
         return Err(Error::field("unknown_system", "/system", format!("There is no system `{system}`.")));
     }
     if takes_prefix
-        && let Some(holder) = node.library.with_format(&publisher.prefixed(&id)).await?
+        && let Some(holder) = app.catalogues.with_format(&publisher.prefixed(&id)).await?
         && holder.row.id != system
     {
         return Err(immovable(&holder));
     }
-    save(node, publisher, system, id, draft).await
+    save(app, publisher, system, id, draft).await
 }
 
-pub async fn patch(node: &Node, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
-    let (holder, id) = find(node, &publisher, id).await?;
+pub async fn patch(app: &AppState, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
+    let (holder, id) = find(app, &publisher, id).await?;
     if draft.system.as_ref().is_some_and(|system| *system != holder.row.id) {
         return Err(immovable(&holder));
     }
-    save(node, publisher, holder.row.id.clone(), id, draft).await
+    save(app, publisher, holder.row.id.clone(), id, draft).await
 }
 
-pub async fn delete(node: &Node, publisher: Publisher, id: String) -> Result<()> {
-    let (holder, id) = find(node, &publisher, id).await?;
-    let deleted = edit(node, &holder.row.id, move |edition| {
+pub async fn delete(app: &AppState, publisher: Publisher, id: String) -> Result<()> {
+    let (holder, id) = find(app, &publisher, id).await?;
+    let deleted = edit(app, &holder.row.id, move |edition| {
         authorize(&publisher, edition, &id)?;
         let id = id.clone();
-        Ok(move |tx: &mut Tx, edition: &Edition| {
+        Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
             Removal::Delete.check_format(tx, edition, &id)?;
             next_version(tx, edition)?.delete_format(&id)
         })
@@ -104,29 +104,35 @@ pub async fn delete(node: &Node, publisher: Publisher, id: String) -> Result<()>
 }
 
 /// The system and the real id of a format that the caller may change.
-async fn find(node: &Node, publisher: &Publisher, id: String) -> Result<(Arc<Edition>, String)> {
+async fn find(app: &AppState, publisher: &Publisher, id: String) -> Result<(Arc<LoadedSystem>, String)> {
     for id in [id.clone(), publisher.prefixed(&id)] {
-        if let Some(holder) = node.library.with_format(&id).await? {
+        if let Some(holder) = app.catalogues.with_format(&id).await? {
             return authorize(publisher, &holder, &id).map(|()| (holder, id));
         }
     }
     Err(Error::not_found("format"))
 }
 
-fn authorize(publisher: &Publisher, holder: &Edition, id: &str) -> Result<()> {
+fn authorize(publisher: &Publisher, holder: &LoadedSystem, id: &str) -> Result<()> {
     let format = holder.format(id).ok_or_else(|| Error::not_found("format"))?;
     publisher.authorize("format", holder.owner_of(id), holder.can_see(format, None))
 }
 
-fn immovable(holder: &Edition) -> Error {
+fn immovable(holder: &LoadedSystem) -> Error {
     let message =
         format!("This format is of the system `{}`, and cannot move. Use another id.", holder.row.id);
     Error::field("invalid_field", "/system", message)
 }
 
-async fn save(node: &Node, publisher: Publisher, system: String, id: String, draft: Draft) -> Result<Saved> {
-    let quotas = node.settings.rate_limit;
-    let ((id, is_new), after) = edit(node, &system, move |edition| {
+async fn save(
+    app: &AppState,
+    publisher: Publisher,
+    system: String,
+    id: String,
+    draft: Draft,
+) -> Result<Saved> {
+    let quotas = app.settings.rate_limit;
+    let ((id, is_new), after) = edit(app, &system, move |edition| {
         let id = publisher.format_id(edition, &id)?;
         let spec = draft.clone().over(edition, &id);
         check(edition, &id, &spec)?;
@@ -134,7 +140,7 @@ async fn save(node: &Node, publisher: Publisher, system: String, id: String, dra
             .details
             .archived
             .filter(|archived| *archived != edition.labels.archived_formats.contains(&id));
-        Ok(move |tx: &mut Tx, edition: &Edition| {
+        Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
             let (current, owner) = (edition.format(&id), edition.owner_of(&id).unwrap_or_default());
             match current {
                 None => {

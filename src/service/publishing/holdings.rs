@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use quarterdeck_rules::catalogue::{CardId, Face, Printing, System, Visibility, author_of};
-use quarterdeck_rules::deck::FormatSpec;
-use quarterdeck_rules::snapshot::Snapshot;
+use quarterdeck_cards::catalogue::{CardId, Face, Printing, System, Visibility, author_of};
+use quarterdeck_cards::deck::FormatSpec;
+use quarterdeck_cards::snapshot::Snapshot;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -13,14 +13,14 @@ use super::edits::next_version;
 use super::locked_row;
 use crate::error::Result;
 use crate::ids::Username;
-use crate::service::Node;
-use crate::service::library::Edition;
+use crate::service::AppState;
+use crate::service::catalogue::LoadedSystem;
 use crate::store::Tx;
 use crate::store::catalogue::{self, usage};
 
 /// What a user has published, private and archived things included.
 #[derive(Default, Serialize, ToSchema)]
-pub struct Holdings {
+pub struct PublishedWork {
     systems: Vec<OwnSystem>,
     sets: Vec<OwnSet>,
     cards: Vec<OwnCard>,
@@ -65,8 +65,8 @@ struct OwnFormat {
     archived: bool,
 }
 
-impl Holdings {
-    fn add(&mut self, edition: &Edition, user: &str) {
+impl PublishedWork {
+    fn add(&mut self, edition: &LoadedSystem, user: &str) {
         let (catalogue, is_own) = (edition.catalogue(), |id: &str| edition.owner_of(id) == Some(user));
         let system = || catalogue.id().to_owned();
         if edition.owner() == Some(user) {
@@ -100,18 +100,18 @@ impl Holdings {
     }
 }
 
-pub async fn export_for(node: &Node, user: &Username) -> Result<Holdings> {
+pub async fn export_for(app: &AppState, user: &Username) -> Result<PublishedWork> {
     let owner = user.clone();
     let systems =
-        node.database.read(move |connection| usage::systems_with_work_of(connection, &owner)).await?;
-    let mut holdings = Holdings::default();
+        app.database.read(move |connection| usage::systems_with_work_of(connection, &owner)).await?;
+    let mut holdings = PublishedWork::default();
     for system in systems {
-        let (Some(edition), user) = (node.library.refresh(&system).await?, user.clone()) else { continue };
+        let (Some(edition), user) = (app.catalogues.refresh(&system).await?, user.clone()) else { continue };
         let add = move || {
             holdings.add(&edition, &user);
             Ok(holdings)
         };
-        holdings = node.packing.run(add).await?;
+        holdings = app.packing.run(add).await?;
     }
     Ok(holdings)
 }

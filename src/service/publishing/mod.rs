@@ -16,13 +16,13 @@ pub mod uploads;
 use std::sync::Arc;
 
 pub use access::Publisher;
-pub use holdings::{Holdings, export_for, forget};
+pub use holdings::{PublishedWork, export_for, forget};
 pub use moderation::{Published, take_down};
-use quarterdeck_rules::catalogue::Visibility;
+use quarterdeck_cards::catalogue::Visibility;
 pub use seed::seed;
 
-use super::Node;
-use super::library::{ATTEMPTS, Edition, discard, keeps_changing};
+use super::AppState;
+use super::catalogue::{ATTEMPTS, LoadedSystem, discard, keeps_changing};
 use crate::error::{Error, Result};
 use crate::store::{Tx, catalogue};
 
@@ -41,33 +41,33 @@ pub struct Saved {
     /// With its author's name in front, where it needs that.
     pub id: String,
     pub is_new: bool,
-    pub edition: Arc<Edition>,
+    pub edition: Arc<LoadedSystem>,
 }
 
 /// Plans an edit on a system's newest edition, off the request threads and outside any transaction, and
 /// runs the write that the plan returns if that edition is still the newest. Gives the write's outcome,
 /// and the edition after it, which is `None` if the system has gone.
 async fn edit<T, W>(
-    node: &Node,
+    app: &AppState,
     system: &str,
-    plan: impl Fn(&Edition) -> Result<W> + Send + Sync + 'static,
-) -> Result<(T, Option<Arc<Edition>>)>
+    plan: impl Fn(&LoadedSystem) -> Result<W> + Send + Sync + 'static,
+) -> Result<(T, Option<Arc<LoadedSystem>>)>
 where
-    W: FnOnce(&mut Tx, &Edition) -> Result<T> + Send + 'static,
+    W: FnOnce(&mut Tx, &LoadedSystem) -> Result<T> + Send + 'static,
     T: Send + 'static,
 {
-    let (_turn, plan) = (node.library.turn_to_edit(system).await, Arc::new(plan));
+    let (_turn, plan) = (app.catalogues.turn_to_edit(system).await, Arc::new(plan));
     for _ in 0..ATTEMPTS {
-        let before = still_there(node.library.refresh(system).await?)?;
+        let before = still_there(app.catalogues.refresh(system).await?)?;
         let (plan, planned_on, assumed) = (Arc::clone(&plan), Arc::clone(&before), Arc::clone(&before));
-        let write = node.packing.run(move || plan(&planned_on)).await?;
-        let written = node.database.write(move |tx| {
+        let write = app.packing.run(move || plan(&planned_on)).await?;
+        let written = app.database.write(move |tx| {
             let is_current = locked_row(tx, &assumed.row.id)?.as_ref() == Some(&assumed.row);
             is_current.then(|| write(tx, &assumed)).transpose()
         });
         discard(before);
         if let Some(outcome) = written.await? {
-            return Ok((outcome, node.library.refresh(system).await?));
+            return Ok((outcome, app.catalogues.refresh(system).await?));
         }
     }
     Err(keeps_changing())
@@ -79,6 +79,6 @@ fn locked_row(tx: &mut Tx, system: &str) -> Result<Option<catalogue::SystemRow>>
     catalogue::system(tx, system)
 }
 
-fn still_there(edition: Option<Arc<Edition>>) -> Result<Arc<Edition>> {
+fn still_there(edition: Option<Arc<LoadedSystem>>) -> Result<Arc<LoadedSystem>> {
     edition.ok_or_else(|| Error::not_found("system"))
 }

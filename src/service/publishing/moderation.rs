@@ -1,8 +1,8 @@
 //! An admin's way to take something out of public view without breaking the decks that use it.
 
 use clap::ValueEnum;
-use quarterdeck_rules::catalogue::{Set, System, Visibility, author_of};
-use quarterdeck_rules::deck::FormatSpec;
+use quarterdeck_cards::catalogue::{Set, System, Visibility, author_of};
+use quarterdeck_cards::deck::FormatSpec;
 
 use super::edits::{next_version, put_format, redefine};
 use super::locked_row;

@@ -1,10 +1,10 @@
 //! Publishes the built-in systems by the same edits as a designer's. Starting again changes nothing, and
 //! a newer binary's cards arrive as revisions.
 
-use quarterdeck_rules::bundle::Bundle;
-use quarterdeck_rules::catalogue::{Set, Visibility};
-use quarterdeck_rules::interchange::sheet::{self, Target};
-use quarterdeck_rules::snapshot::Snapshot;
+use quarterdeck_cards::catalogue::{Set, Visibility};
+use quarterdeck_cards::snapshot::Snapshot;
+use quarterdeck_files::bundle::Bundle;
+use quarterdeck_files::sheet::{self, Target};
 
 use super::edits::{put_definition, put_format};
 use super::set_edit::SetEdit;
@@ -39,8 +39,11 @@ fn publish(tx: &mut Tx, bundle: &Bundle) -> Result<()> {
         snapshot = current(tx, id)?;
     }
     for file in &bundle.sets {
-        let sheet = sheet::read(&file.sheet, Target { system_id: id, system, author: None })
-            .map_err(Error::internal)?;
+        let sheet = sheet::read(
+            &file.sheet,
+            Target { system_id: id, system, game: quarterdeck_games::playable(id), author: None },
+        )
+        .map_err(Error::internal)?;
         let set = Set { id: file.id.clone(), name: file.name.clone(), visibility: Visibility::Public };
         if SetEdit::plan(&snapshot, set, sheet.rows).apply(tx, &snapshot, &SetLabel::default())? {
             snapshot = current(tx, id)?;

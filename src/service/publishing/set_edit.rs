@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use quarterdeck_rules::catalogue::{Card, CardId, Printing, Set};
-use quarterdeck_rules::interchange::sheet::Row;
-use quarterdeck_rules::snapshot::Snapshot;
+use quarterdeck_cards::catalogue::{Card, CardId, Printing, Set};
+use quarterdeck_cards::snapshot::Snapshot;
+use quarterdeck_files::sheet::Row;
 use serde::Serialize;
 use utoipa::ToSchema;
 

@@ -1,15 +1,15 @@
 //! Changing what is said of a set, and deleting one.
 
-use quarterdeck_rules::catalogue::{Set, Visibility, author_of};
-use quarterdeck_rules::snapshot::Snapshot;
-use quarterdeck_rules::text::{MAX_NAME_LENGTH, check_name};
+use quarterdeck_cards::catalogue::{Set, Visibility, author_of};
+use quarterdeck_cards::snapshot::Snapshot;
+use quarterdeck_cards::text::{MAX_NAME_LENGTH, check_name};
 
 use super::dependants::Removal;
 use super::edits::next_version;
 use super::{Details, Publisher, Saved, edit, still_there};
 use crate::error::{Error, Result};
-use crate::service::Node;
-use crate::service::library::Edition;
+use crate::service::AppState;
+use crate::service::catalogue::LoadedSystem;
 use crate::store::catalogue::SetLabel;
 use crate::store::{Connection, Tx};
 
@@ -40,7 +40,7 @@ pub(super) fn check_hiding(connection: &mut Connection, snapshot: &Snapshot, set
     }
 }
 
-fn existing(publisher: &Publisher, edition: &Edition, id: &str) -> Result<String> {
+fn existing(publisher: &Publisher, edition: &LoadedSystem, id: &str) -> Result<String> {
     let id = publisher.set_id(edition, id).map_err(|error| match error.code {
         "invalid_field" => Error::not_found("set"),
         _ => error,
@@ -49,20 +49,20 @@ fn existing(publisher: &Publisher, edition: &Edition, id: &str) -> Result<String
 }
 
 pub async fn patch(
-    node: &Node,
+    app: &AppState,
     publisher: Publisher,
     system: &str,
     id: String,
     details: Details,
 ) -> Result<Saved> {
-    let (id, after) = edit(node, system, move |edition| {
+    let (id, after) = edit(app, system, move |edition| {
         let set = described(edition, &existing(&publisher, edition, &id)?, &details)?;
         let current = edition.labels.of_set(&set.id);
         let label = SetLabel {
             description: details.description.as_ref().unwrap_or(&current.description).clone(),
             is_archived: details.archived.unwrap_or(current.is_archived),
         };
-        Ok(move |tx: &mut Tx, edition: &Edition| {
+        Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
             check_hiding(tx, edition, &set)?;
             if label != current || edition.catalogue().set(&set.id) != Some(&set) {
                 next_version(tx, edition)?.put_set(&set, &label, edition.owner_of(&set.id))?;
@@ -75,10 +75,10 @@ pub async fn patch(
 }
 
 /// The cards that no other set holds are withdrawn.
-pub async fn delete(node: &Node, publisher: Publisher, system: &str, id: String) -> Result<()> {
-    let deleted = edit(node, system, move |edition| {
+pub async fn delete(app: &AppState, publisher: Publisher, system: &str, id: String) -> Result<()> {
+    let deleted = edit(app, system, move |edition| {
         let id = existing(&publisher, edition, &id)?;
-        Ok(move |tx: &mut Tx, edition: &Edition| {
+        Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
             Removal::Delete.check_set(tx, edition, &id)?;
             next_version(tx, edition)?.delete_set(&id)
         })

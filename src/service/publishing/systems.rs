@@ -1,17 +1,17 @@
 //! Creating, redefining and deleting a system.
 
 use indexmap::IndexMap;
-use quarterdeck_rules::catalogue::{AttributeKind, Card, System, Value, Zones};
-use quarterdeck_rules::json::{FieldError, step};
-use quarterdeck_rules::snapshot::Snapshot;
+use quarterdeck_cards::catalogue::{AttributeKind, Card, System, Value, Zones};
+use quarterdeck_cards::json::{FieldError, step};
+use quarterdeck_cards::snapshot::Snapshot;
 
 use super::access::check_slug;
 use super::dependants::Removal;
 use super::edits::{Trial, redefine};
 use super::{Details, Publisher, Saved, edit, locked_row, still_there};
 use crate::error::Result;
-use crate::service::Node;
-use crate::service::library::Edition;
+use crate::service::AppState;
+use crate::service::catalogue::LoadedSystem;
 use crate::settings::Quota;
 use crate::store::Tx;
 use crate::store::catalogue::{self, usage};
@@ -72,11 +72,11 @@ impl Draft {
 }
 
 /// Creates a system, or changes the one that has the id.
-pub async fn put(node: &Node, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
+pub async fn put(app: &AppState, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
     check_slug(&id)?;
     let (quotas, system, owner, first) =
-        (node.settings.rate_limit, id.clone(), publisher.user.clone(), draft.clone());
-    let create = node.database.write(move |tx| {
+        (app.settings.rate_limit, id.clone(), publisher.user.clone(), draft.clone());
+    let create = app.database.write(move |tx| {
         if locked_row(tx, &system)?.is_some() {
             return Ok(false);
         }
@@ -89,18 +89,18 @@ pub async fn put(node: &Node, publisher: Publisher, id: String, draft: Draft) ->
             .map(|()| true)
     });
     match create.await? {
-        true => Ok(Saved { edition: still_there(node.library.refresh(&id).await?)?, id, is_new: true }),
-        false => patch(node, publisher, id, draft).await,
+        true => Ok(Saved { edition: still_there(app.catalogues.refresh(&id).await?)?, id, is_new: true }),
+        false => patch(app, publisher, id, draft).await,
     }
 }
 
-pub async fn patch(node: &Node, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
-    let ((), after) = edit(node, &id, move |edition| {
+pub async fn patch(app: &AppState, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
+    let ((), after) = edit(app, &id, move |edition| {
         publisher.authorize_system(edition)?;
         let definition = draft.clone().over(Some(edition.catalogue().system()))?;
         check_fit(edition, &definition)?;
         let is_archived = draft.details.archived.unwrap_or(edition.row.is_archived);
-        Ok(move |tx: &mut Tx, edition: &Edition| {
+        Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
             let current = edition.catalogue().system();
             if current.visibility.is_shared() && !definition.visibility.is_shared() {
                 Removal::Hide.check_system(tx, edition)?;
@@ -117,10 +117,10 @@ pub async fn patch(node: &Node, publisher: Publisher, id: String, draft: Draft) 
     Ok(Saved { id, is_new: false, edition: still_there(after)? })
 }
 
-pub async fn delete(node: &Node, publisher: Publisher, id: &str) -> Result<()> {
-    let deleted = edit(node, id, move |edition| {
+pub async fn delete(app: &AppState, publisher: Publisher, id: &str) -> Result<()> {
+    let deleted = edit(app, id, move |edition| {
         publisher.authorize_system(edition)?;
-        Ok(|tx: &mut Tx, edition: &Edition| {
+        Ok(|tx: &mut Tx, edition: &LoadedSystem| {
             Removal::Delete.check_system(tx, edition)?;
             catalogue::delete_system(tx, &edition.row.id)
         })

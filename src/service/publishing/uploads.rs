@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use quarterdeck_rules::catalogue::{Visibility, author_of};
-use quarterdeck_rules::interchange::sheet::{self, CellFault, SheetError, Target};
-use quarterdeck_rules::json::{FieldError, step};
-use quarterdeck_rules::snapshot::Snapshot;
+use quarterdeck_cards::catalogue::{Visibility, author_of};
+use quarterdeck_cards::json::{FieldError, step};
+use quarterdeck_cards::snapshot::Snapshot;
+use quarterdeck_files::sheet::{self, CellFault, SheetError, Target};
 use serde::Serialize;
 use tokio::sync::SemaphorePermit;
 use utoipa::ToSchema;
@@ -14,8 +14,8 @@ use super::impact::decks_made_illegal;
 use super::set_edit::{Difference, SetEdit};
 use super::{Details, Publisher, edit, sets, still_there};
 use crate::error::{Error, Evidence, Kind, Result};
-use crate::service::Node;
-use crate::service::library::{Edition, discard};
+use crate::service::AppState;
+use crate::service::catalogue::{LoadedSystem, discard};
 use crate::settings::{Quota, Switch};
 use crate::store::catalogue::usage;
 use crate::store::{Connection, Tx};
@@ -66,13 +66,13 @@ struct Plan {
 }
 
 /// Reserves memory for a sheet that is about to arrive, until the permit is dropped.
-pub fn make_room(node: &Node, declared_bytes: Option<usize>) -> Result<SemaphorePermit<'_>> {
+pub fn make_room(app: &AppState, declared_bytes: Option<usize>) -> Result<SemaphorePermit<'_>> {
     let bytes = match declared_bytes.unwrap_or(sheet::MAX_BYTES) {
         // One past the limit is refused unread.
         bytes if bytes <= SMALL_SHEET_BYTES || bytes > sheet::MAX_BYTES => 0,
         bytes => bytes as u32,
     };
-    node.library.intake.try_acquire_many(bytes).map_err(|_| {
+    app.catalogues.intake.try_acquire_many(bytes).map_err(|_| {
         Error::new(
             Kind::Unavailable,
             "busy",
@@ -82,11 +82,11 @@ pub fn make_room(node: &Node, declared_bytes: Option<usize>) -> Result<Semaphore
     })
 }
 
-pub async fn publish(node: &Node, system: &str, upload: Upload) -> Result<Report> {
-    let quotas = node.settings.rate_limit;
-    let (plan, after) = edit(node, system, move |edition| {
+pub async fn publish(app: &AppState, system: &str, upload: Upload) -> Result<Report> {
+    let quotas = app.settings.rate_limit;
+    let (plan, after) = edit(app, system, move |edition| {
         let plan = upload.plan(edition)?;
-        Ok(move |tx: &mut Tx, edition: &Edition| {
+        Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
             tx.lock(&format!("quotas of {}", edition.owner_of(&plan.edit.set.id).unwrap_or_default()))?;
             plan.check_quotas(tx, quotas)?;
             sets::check_hiding(tx, edition, &plan.edit.set)?;
@@ -94,25 +94,25 @@ pub async fn publish(node: &Node, system: &str, upload: Upload) -> Result<Report
         })
     })
     .await?;
-    plan.report(node, Some(still_there(after)?.snapshot())).await
+    plan.report(app, Some(still_there(after)?.snapshot())).await
 }
 
 /// Refuses whatever [`publish`] would, and stores nothing.
-pub async fn dry_run(node: &Node, system: &str, upload: Upload) -> Result<Report> {
-    let (edition, quotas) = (still_there(node.library.refresh(system).await?)?, node.settings.rate_limit);
-    let plan = node.packing.run(move || upload.plan(&edition)).await?;
-    let checked = node.database.read(move |connection| {
+pub async fn dry_run(app: &AppState, system: &str, upload: Upload) -> Result<Report> {
+    let (edition, quotas) = (still_there(app.catalogues.refresh(system).await?)?, app.settings.rate_limit);
+    let plan = app.packing.run(move || upload.plan(&edition)).await?;
+    let checked = app.database.read(move |connection| {
         plan.check_quotas(connection, quotas)?;
         sets::check_hiding(connection, &plan.before, &plan.edit.set).map(|()| plan)
     });
-    checked.await?.report(node, None).await
+    checked.await?.report(app, None).await
 }
 
 impl Upload {
-    fn plan(&self, edition: &Edition) -> Result<Plan> {
+    fn plan(&self, edition: &LoadedSystem) -> Result<Plan> {
         let (catalogue, id) = (edition.catalogue(), self.publisher.set_id(edition, &self.set)?);
         let set = sets::described(edition, &id, &self.details)?;
-        let target = Target { system_id: catalogue.id(), system: catalogue.system(), author: author_of(&id) };
+        let target = Target::of(catalogue, author_of(&id));
         let sheet = sheet::read(&self.sheet, target).map_err(refusal)?;
         let edit = SetEdit::plan(edition, set, sheet.rows);
         Ok(Plan {
@@ -148,7 +148,7 @@ impl Plan {
     }
 
     /// `after` is `None` in a dry run.
-    async fn report(self, node: &Node, after: Option<Arc<Snapshot>>) -> Result<Report> {
+    async fn report(self, app: &AppState, after: Option<Arc<Snapshot>>) -> Result<Report> {
         let created = self.is_new();
         let Self { before, mut edit, touched, warnings, .. } = self;
         let mut report = Report {
@@ -168,7 +168,7 @@ impl Plan {
         } else {
             let original = Arc::clone(&before);
             let after = move || after.unwrap_or_else(|| Arc::new(edit.try_on(&original)));
-            report.decks_made_illegal = decks_made_illegal(node, touched, before, after).await?;
+            report.decks_made_illegal = decks_made_illegal(app, touched, before, after).await?;
         }
         Ok(report)
     }

@@ -2,17 +2,17 @@
 
 mod runner;
 
-use quarterdeck_rules::bots::Bot;
-use quarterdeck_rules::bots::simulation::Report;
-use quarterdeck_rules::json::FieldError;
+use quarterdeck_cards::json::FieldError;
+use quarterdeck_games::bots::Bot;
+use quarterdeck_games::bots::simulation::Report;
 pub(super) use runner::run;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Node;
+use super::AppState;
+use super::catalogue::LoadedSystem;
 use super::games::venue::{Venue, bring, edition_for};
 use super::games::{GameOptions, SeatDeck};
-use super::library::Edition;
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, Username, random_id};
@@ -94,20 +94,25 @@ pub fn random_seed() -> u64 {
     rand::random::<u64>() >> 11
 }
 
-pub async fn create(node: &Node, caller: &Caller, request: Request, key: Option<Key>) -> Result<Simulation> {
-    let (user, quotas) = (caller.require(Scope::GamesPlay)?.clone(), node.settings.rate_limit);
+pub async fn create(
+    app: &AppState,
+    caller: &Caller,
+    request: Request,
+    key: Option<Key>,
+) -> Result<Simulation> {
+    let (user, quotas) = (caller.require(Scope::GamesPlay)?.clone(), app.settings.rate_limit);
     let Request { contest, seats: asked, games, seed } = request;
     if games > MAX_SEARCH_GAMES && asked.iter().any(|(bot, _)| *bot == Bot::Search) {
         let message = format!("A simulation with a `search` bot has at most {MAX_SEARCH_GAMES} games.");
         return Err(FieldError::new("/games", message).into());
     }
-    let edition = edition_for(node, caller, &contest).await?;
+    let edition = edition_for(app, caller, &contest).await?;
     let mut seats = Vec::new();
     for (bot, deck) in asked {
-        seats.push(Entrant { bot, deck: bring(node, caller, deck).await? });
+        seats.push(Entrant { bot, deck: bring(app, caller, deck).await? });
     }
     let plan = Plan { contest, seats, games, seed: seed.unwrap_or_else(random_seed) };
-    let created = node.library.write_on(edition, move |tx, edition| {
+    let created = app.catalogues.write_on(edition, move |tx, edition| {
         let id = idempotency::once(tx, key.as_ref(), |tx| {
             tx.lock(&format!("simulations of {user}"))?;
             let (kept, unfinished) = simulations::count_owned_by(tx, &user)?;
@@ -120,7 +125,7 @@ pub async fn create(node: &Node, caller: &Caller, request: Request, key: Option<
     created.await?.map(Into::into).ok_or_else(missing)
 }
 
-fn queue(tx: &mut Tx, edition: &Edition, owner: &Username, mut plan: Plan) -> Result<SimulationId> {
+fn queue(tx: &mut Tx, edition: &LoadedSystem, owner: &Username, mut plan: Plan) -> Result<SimulationId> {
     let venue = Venue::new(edition, &plan.contest, plan.seats.len())?;
     plan.contest = venue.contest();
     for (seat, entrant) in plan.seats.iter_mut().enumerate() {
@@ -137,30 +142,28 @@ fn missing() -> Error {
     Error::not_found("simulation")
 }
 
-pub async fn read(node: &Node, caller: &Caller, id: SimulationId) -> Result<Simulation> {
+pub async fn read(app: &AppState, caller: &Caller, id: SimulationId) -> Result<Simulation> {
     let user = caller.require(Scope::GamesPlay)?.clone();
-    let found = node.database.read(move |connection| simulations::find(connection, &user, &id));
+    let found = app.database.read(move |connection| simulations::find(connection, &user, &id));
     found.await?.map(Into::into).ok_or_else(missing)
 }
 
 /// Up to `limit` of the caller's simulations, newest first.
 pub async fn list(
-    node: &Node,
+    app: &AppState,
     caller: &Caller,
     after: Option<(Timestamp, SimulationId)>,
     limit: usize,
 ) -> Result<Vec<Simulation>> {
     let user = caller.require(Scope::GamesPlay)?.clone();
-    let found = node.database.read(move |connection| {
+    let found = app.database.read(move |connection| {
         Ok(simulations::list(connection, &user, after, limit as i64)?.into_iter().map(Into::into).collect())
     });
     found.await
 }
 
 /// The node that is playing it stops when it finds the row gone.
-pub async fn delete(node: &Node, caller: &Caller, id: SimulationId) -> Result<()> {
+pub async fn delete(app: &AppState, caller: &Caller, id: SimulationId) -> Result<()> {
     let user = caller.require(Scope::GamesPlay)?.clone();
-    node.database
-        .write(move |tx| simulations::delete(tx, &user, &id)?.then_some(()).ok_or_else(missing))
-        .await
+    app.database.write(move |tx| simulations::delete(tx, &user, &id)?.then_some(()).ok_or_else(missing)).await
 }

@@ -7,7 +7,7 @@ use std::thread::{self, available_parallelism};
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
-use quarterdeck_rules::bots::simulation::Simulation;
+use quarterdeck_games::bots::simulation::Simulation;
 use tokio::sync::{oneshot, watch};
 
 use crate::error::{Error, Kind, Result};

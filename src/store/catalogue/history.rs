@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use diesel::dsl::{max, min};
 use diesel::prelude::*;
-use quarterdeck_rules::catalogue::Face;
-use quarterdeck_rules::snapshot::Format;
+use quarterdeck_cards::catalogue::Face;
+use quarterdeck_cards::snapshot::Format;
 
 use super::load::load_formats;
 use super::schema::{card_revisions, format_revisions, printings, system_versions};

@@ -2,7 +2,7 @@
 //! a list of archived things holds only the viewer's own.
 
 use diesel::prelude::*;
-use quarterdeck_rules::catalogue::{System, Visibility};
+use quarterdeck_cards::catalogue::{System, Visibility};
 
 use super::SystemRow;
 use super::schema::{formats, system_versions, systems};

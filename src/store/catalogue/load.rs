@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use diesel::prelude::*;
-use quarterdeck_rules::catalogue::{Card, CardId, Catalogue, Printing, Set, System};
-use quarterdeck_rules::snapshot::{Format, Snapshot};
+use quarterdeck_cards::catalogue::{Card, CardId, Catalogue, Printing, Set, System};
+use quarterdeck_cards::snapshot::{Format, Snapshot};
 
 use super::schema::{card_revisions, format_revisions, formats, printings, sets, system_versions, systems};
 use super::{Labels, SetLabel, SystemRow};
@@ -66,7 +66,8 @@ pub fn load_version(
     });
     let is_private = |card: &Card| card.id.author().is_some() && !shared.contains(card.id.as_str());
     let catalogue =
-        Catalogue::new(system.id.clone(), definition, sets, cards.collect::<Result<_>>()?, is_private);
+        Catalogue::new(system.id.clone(), definition, sets, cards.collect::<Result<_>>()?, is_private)
+            .with_game(quarterdeck_games::playable(&system.id));
     let owner = system.owner_id.as_ref().map(ToString::to_string);
     let mut formats = load_formats(connection, &system.id, version)?;
     amend_formats(&mut formats);

@@ -1,8 +1,8 @@
 //! Writes the next version of a system.
 
 use diesel::prelude::*;
-use quarterdeck_rules::catalogue::{CardId, Face, Set, System, author_of};
-use quarterdeck_rules::deck::FormatSpec;
+use quarterdeck_cards::catalogue::{CardId, Face, Set, System, author_of};
+use quarterdeck_cards::deck::FormatSpec;
 
 use super::schema::{
     card_revisions, format_revisions, formats, printings, retired_systems, sets, system_versions, systems,

@@ -5,10 +5,10 @@ mod search;
 use std::collections::BTreeSet;
 
 use diesel::prelude::*;
-use quarterdeck_rules::catalogue::Visibility;
-use quarterdeck_rules::deck::DeckList;
-use quarterdeck_rules::text::fold;
-pub use search::{Filter, Shelf, search};
+use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::deck::DeckList;
+use quarterdeck_cards::text::fold;
+pub use search::{Filter, ListScope, search};
 use serde::{Deserialize, Serialize};
 
 use super::{BATCH, Connection, from_json, on_backend, to_json};

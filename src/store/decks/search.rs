@@ -2,7 +2,7 @@
 
 use diesel::dsl::exists;
 use diesel::prelude::*;
-use quarterdeck_rules::text::fold;
+use quarterdeck_cards::text::fold;
 
 use super::{COLUMNS, Deck, deck_terms, decks, from_row, newest, tag_term};
 use crate::error::Result;
@@ -12,7 +12,7 @@ use crate::time::Timestamp;
 
 /// Which decks a search looks through.
 #[derive(Debug, Clone, Default)]
-pub enum Shelf {
+pub enum ListScope {
     #[default]
     Public,
     /// All of a user's, of any visibility.
@@ -22,7 +22,7 @@ pub enum Shelf {
 /// A deck has to match every part.
 #[derive(Debug, Clone, Default)]
 pub struct Filter {
-    pub shelf: Shelf,
+    pub scope: ListScope,
     pub is_starter: Option<bool>,
     pub author: Option<Username>,
     pub system: Option<String>,
@@ -50,9 +50,9 @@ pub fn search(
     macro_rules! page {
         ($query:expr, $terms:expr, $updated_at:expr, $id:expr) => {{
             let mut query = $query.select(COLUMNS).into_boxed();
-            query = match &filter.shelf {
-                Shelf::Public => query.filter(decks::is_public.eq(true)),
-                Shelf::Own(owner) => query.filter(decks::owner_id.eq(owner)),
+            query = match &filter.scope {
+                ListScope::Public => query.filter(decks::is_public.eq(true)),
+                ListScope::Own(owner) => query.filter(decks::owner_id.eq(owner)),
             };
             query = match filter.is_starter {
                 Some(true) => query.filter(decks::owner_id.is_null()),
@@ -81,8 +81,8 @@ pub fn search(
             query.order(($updated_at.desc(), $id.desc())).limit(limit as i64).load(connection)?
         }};
     }
-    let rows = match (&filter.shelf, terms.split_first()) {
-        (Shelf::Public, Some((first, rest))) => {
+    let rows = match (&filter.scope, terms.split_first()) {
+        (ListScope::Public, Some((first, rest))) => {
             let holding = deck_terms::term.eq(first).and(deck_terms::is_public.eq(true));
             page!(
                 newest().inner_join(deck_terms::table).filter(holding),

@@ -11,7 +11,7 @@ use crate::time::Timestamp;
 
 /// Which games a list looks through.
 #[derive(Debug, Clone)]
-pub enum Shelf {
+pub enum ListScope {
     Public,
     /// Those that a user has created, sits at or is invited to.
     Own(Username),
@@ -40,7 +40,7 @@ pub struct Listed {
 /// The key of each of up to `limit` games that come after `after`, with the game if it can be read.
 pub fn list(
     connection: &mut Connection,
-    shelf: &Shelf,
+    scope: &ListScope,
     filter: &Filter,
     after: Option<&ListKey>,
     limit: usize,
@@ -55,7 +55,7 @@ pub fn list(
         game_steps::created_at,
         game_steps::progress,
     );
-    let needs_waiting = filter.has_open_seat || matches!(shelf, Shelf::Invitations(_));
+    let needs_waiting = filter.has_open_seat || matches!(scope, ListScope::Invitations(_));
 
     // The two queries differ in the index that gives their order, and so in their types.
     macro_rules! page {
@@ -76,15 +76,15 @@ pub fn list(
             query.order(($created_at.desc(), $id.desc())).limit(limit as i64).load(connection)?
         }};
     }
-    let rows: Vec<(_, String, _, _, String)> = match shelf {
-        Shelf::Public => {
+    let rows: Vec<(_, String, _, _, String)> = match scope {
+        ListScope::Public => {
             let public = whole.filter(games::is_public.eq(true)).select(columns).into_boxed();
             page!(public, games::status, games::created_at, games::id)
         }
-        Shelf::Own(user) | Shelf::Invitations(user) => {
+        ListScope::Own(user) | ListScope::Invitations(user) => {
             let own = whole.inner_join(game_members::table).filter(game_members::user_id.eq(user));
             let mut own = own.select(columns).into_boxed();
-            if matches!(shelf, Shelf::Invitations(_)) {
+            if matches!(scope, ListScope::Invitations(_)) {
                 own = own.filter(game_members::is_invited.eq(true));
             }
             page!(own, game_members::status, game_members::created_at, game_members::game_id)

@@ -7,13 +7,13 @@ mod step;
 mod table;
 
 use diesel::prelude::*;
-pub use listing::{Filter, ListKey, Listed, Shelf, count_held, ids_after, ids_of, list, waiting_rematch};
+pub use listing::{Filter, ListKey, ListScope, Listed, count_held, ids_after, ids_of, list, waiting_rematch};
 pub use record::{Score, record};
 use schema::{game_members, game_steps, game_tables, games};
 pub use step::{GameResult, Happening, Move, Progress, Standing, Status, Step, TableEvent};
 pub use table::{Brought, Contest, GameId, Holder, Place, Table};
 
-use quarterdeck_rules::catalogue::Visibility;
+use quarterdeck_cards::catalogue::Visibility;
 
 use super::{Change, Connection, Tx, from_json, to_json};
 use crate::error::{Error, Kind, Result};

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use quarterdeck_rules::engine::{Seat, Seats, Told};
+use quarterdeck_games::engine::{Seat, Seats};
+use quarterdeck_games::referee::Told;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;

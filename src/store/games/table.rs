@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use quarterdeck_rules::bots::Bot;
-use quarterdeck_rules::catalogue::Visibility;
-use quarterdeck_rules::deck::DeckList;
-use quarterdeck_rules::engine::{Seat, Seats};
+use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::deck::DeckList;
+use quarterdeck_games::bots::Bot;
+use quarterdeck_games::engine::{Seat, Seats};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

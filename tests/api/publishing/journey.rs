@@ -122,7 +122,7 @@ fn a_workbook_is_known_by_its_bytes() {
     let alice = server.user("alice");
     let types = json!({"types": {"unit": "main", "support_craft": "main"}});
     alice.put("/systems/tidewater", &with(definition(), types)).expect(201);
-    let workbook = include_bytes!("../../../crates/rules/tests/fixtures/cards.xlsx");
+    let workbook = include_bytes!("../../../crates/files/tests/fixtures/cards.xlsx");
     let report = alice.header("Content-Type", "text/csv").send("PUT", CORE_SET, workbook).expect(201);
     assert_eq!(report["added"], json!(["tidewater.ace-pilot", "tidewater.cafe"]));
     assert!(report["warnings"][0]["message"].as_str().unwrap().contains("`Notes`"));

@@ -16,7 +16,7 @@ use crate::auth::{Scope, Scopes, Secret};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
 use crate::service::oauth::Binding;
-use crate::service::{self, Node};
+use crate::service::{self, AppState};
 
 const MAX_STATE_BYTES: usize = 2048;
 
@@ -187,7 +187,7 @@ async fn show_consent_page(request: HttpRequest, issuer: PublicUrl) -> HttpRespo
 )]
 #[post("/oauth/authorize")]
 async fn answer_consent_page(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     payload: Payload,
     issuer: PublicUrl,
@@ -214,7 +214,7 @@ async fn answer_consent_page(
         challenge: authorization.parameters.code_challenge.clone(),
     };
     let user = Username(username.trim().to_ascii_lowercase());
-    match service::oauth::authorize(&node, binding, scopes, user, password, from).await {
+    match service::oauth::authorize(&app, binding, scopes, user, password, from).await {
         Ok(code) => Ok(redirect(&authorization.answer(&[("code", code.expose())]))),
         Err(error) if error.status_code().is_server_error() => Err(error),
         Err(error) => {

@@ -13,7 +13,7 @@ use crate::api::http::Problem;
 use crate::auth::oauth::{Client, challenge_of, refusal, scopes};
 use crate::auth::{ACCESS_TOKEN_LIFETIME, Secret};
 use crate::error::{Error, Kind, Result};
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::oauth::{self, Binding};
 use crate::service::sessions::Tokens;
 
@@ -95,11 +95,11 @@ struct OauthError {
 )]
 #[post("/oauth/token")]
 async fn issue_oauth_tokens(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse> {
-    let issued = async { grant(&node, &request, read_form(&request, payload).await?).await };
+    let issued = async { grant(&app, &request, read_form(&request, payload).await?).await };
     issued.await.map_or_else(refuse, |Tokens { access_token, refresh_token, scopes }| {
         let (expires_in, scope) = (ACCESS_TOKEN_LIFETIME.as_secs(), scopes.to_string());
         let tokens = OauthTokens { access_token, refresh_token, token_type: "Bearer", expires_in, scope };
@@ -107,7 +107,7 @@ async fn issue_oauth_tokens(
     })
 }
 
-async fn grant(node: &Node, request: &HttpRequest, form: OauthTokenRequest) -> Result<Tokens> {
+async fn grant(app: &AppState, request: &HttpRequest, form: OauthTokenRequest) -> Result<Tokens> {
     let client = client_of(request, &form.client_id)?;
     match form.grant_type.as_str() {
         "authorization_code" => {
@@ -116,12 +116,12 @@ async fn grant(node: &Node, request: &HttpRequest, form: OauthTokenRequest) -> R
             require("redirect_uri", &form.redirect_uri)?;
             require("code_verifier", form.code_verifier.expose())?;
             let challenge = challenge_of(&form.code_verifier)?;
-            oauth::redeem(node, form.code, Binding { client, redirect_uri: form.redirect_uri, challenge })
+            oauth::redeem(app, form.code, Binding { client, redirect_uri: form.redirect_uri, challenge })
                 .await
         }
         "refresh_token" => {
             require("refresh_token", form.refresh_token.expose())?;
-            oauth::refresh(node, form.refresh_token, client, scopes(&form.scope)?).await
+            oauth::refresh(app, form.refresh_token, client, scopes(&form.scope)?).await
         }
         "" => Err(missing("grant_type")),
         _ => {
@@ -144,14 +144,14 @@ async fn grant(node: &Node, request: &HttpRequest, form: OauthTokenRequest) -> R
 )]
 #[post("/oauth/revoke")]
 async fn revoke_oauth_token(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse> {
     let revoked = async {
         let OauthRevocation { token, client_id } = read_form(&request, payload).await?;
         require("token", token.expose())?;
-        oauth::revoke(&node, token, client_of(&request, &client_id)?).await
+        oauth::revoke(&app, token, client_of(&request, &client_id)?).await
     };
     revoked.await.map_or_else(refuse, |()| Ok(uncached(StatusCode::OK).finish()))
 }

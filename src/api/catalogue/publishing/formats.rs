@@ -2,8 +2,8 @@
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, delete, patch, put};
-use quarterdeck_rules::catalogue::Visibility;
-use quarterdeck_rules::deck::Rule;
+use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::deck::Rule;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -15,7 +15,7 @@ use crate::api::http::patch::{never_null, null_as_default};
 use crate::api::http::{Body, Input, NoParams};
 use crate::auth::Caller;
 use crate::error::{Error, Result};
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::publishing::formats::{self, Draft};
 use crate::service::publishing::{Details, Publisher, Saved};
 
@@ -110,17 +110,17 @@ fn answer(Saved { id, is_new, edition }: Saved) -> Result<HttpResponse> {
 )]
 #[put("/formats/{id}")]
 async fn put_format(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<String>,
     _: NoParams,
     body: Result<Body<FormatInput>>,
 ) -> Result<HttpResponse> {
-    let publisher = Publisher::new(&node, &caller)?;
+    let publisher = Publisher::new(&app, &caller)?;
     let FormatInput { system, name, description, visibility, archived, extends, sets, rules } = body?.0;
     let details = Details { name: Some(name), description, visibility, archived };
     let draft = Draft { system: Some(system), details, extends, sets, rules };
-    answer(formats::put(&node, publisher, id.into_inner(), draft).await?)
+    answer(formats::put(&app, publisher, id.into_inner(), draft).await?)
 }
 
 /// Change part of a format
@@ -133,17 +133,17 @@ async fn put_format(
 )]
 #[patch("/formats/{id}")]
 async fn patch_format(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<String>,
     _: NoParams,
     body: Result<Body<FormatPatch>>,
 ) -> Result<HttpResponse> {
-    let publisher = Publisher::new(&node, &caller)?;
+    let publisher = Publisher::new(&app, &caller)?;
     let FormatPatch { system, name, description, visibility, archived, extends, sets, rules } = body?.0;
     let draft =
         Draft { system, details: Details { name, description, visibility, archived }, extends, sets, rules };
-    answer(formats::patch(&node, publisher, id.into_inner(), draft).await?)
+    answer(formats::patch(&app, publisher, id.into_inner(), draft).await?)
 }
 
 /// Delete a format
@@ -156,11 +156,11 @@ async fn patch_format(
 )]
 #[delete("/formats/{id}")]
 async fn delete_format(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<String>,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    formats::delete(&node, Publisher::to_delete(&caller)?, id.into_inner()).await?;
+    formats::delete(&app, Publisher::to_delete(&caller)?, id.into_inner()).await?;
     Ok(HttpResponse::NoContent().finish())
 }

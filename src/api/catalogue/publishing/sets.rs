@@ -3,8 +3,8 @@
 use actix_web::http::header::ContentLength;
 use actix_web::web::{Data, Path, Payload};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, delete, patch, put};
-use quarterdeck_rules::catalogue::Visibility;
-use quarterdeck_rules::interchange::sheet;
+use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_files::sheet;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -16,7 +16,7 @@ use crate::api::http::patch::{never_null, null_as_default};
 use crate::api::http::{Binary, Body, Input, NoParams, Params, read_bytes, rules};
 use crate::auth::Caller;
 use crate::error::{Error, Result};
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::publishing::uploads::{self, Report, Upload};
 use crate::service::publishing::{Details, Publisher, Saved, sets};
 
@@ -59,22 +59,22 @@ struct UploadParams {
 )]
 #[put("/systems/{id}/sets/{set}")]
 async fn upload_set(
-    node: Data<Node>,
+    app: Data<AppState>,
     request: HttpRequest,
     caller: Caller,
     path: Path<(String, String)>,
     Params(UploadParams { dry_run, name, visibility }): Params<UploadParams>,
     payload: Payload,
 ) -> Result<HttpResponse> {
-    let (publisher, (system, set)) = (Publisher::new(&node, &caller)?, path.into_inner());
-    let _room = uploads::make_room(&node, request.get_header::<ContentLength>().map(usize::from))?;
+    let (publisher, (system, set)) = (Publisher::new(&app, &caller)?, path.into_inner());
+    let _room = uploads::make_room(&app, request.get_header::<ContentLength>().map(usize::from))?;
     let sheet = read_bytes(&request, payload, sheet::MAX_BYTES).await?.into();
     let upload =
         Upload { publisher, set, details: Details { name, visibility, ..Details::default() }, sheet };
     if dry_run {
-        return Ok(HttpResponse::Ok().json(uploads::dry_run(&node, &system, upload).await?));
+        return Ok(HttpResponse::Ok().json(uploads::dry_run(&app, &system, upload).await?));
     }
-    let report = uploads::publish(&node, &system, upload).await?;
+    let report = uploads::publish(&app, &system, upload).await?;
     Ok(saved(report.created, &format!("/systems/{system}/sets/{}", report.id), &report))
 }
 
@@ -111,16 +111,16 @@ impl Input for CardSetPatch {
 )]
 #[patch("/systems/{id}/sets/{set}")]
 async fn patch_set(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     path: Path<(String, String)>,
     _: NoParams,
     body: Result<Body<CardSetPatch>>,
 ) -> Result<HttpResponse> {
-    let (publisher, (system, set)) = (Publisher::new(&node, &caller)?, path.into_inner());
+    let (publisher, (system, set)) = (Publisher::new(&app, &caller)?, path.into_inner());
     let CardSetPatch { name, description, visibility, archived } = body?.0;
     let details = Details { name, description, visibility, archived };
-    let Saved { id, is_new, edition } = sets::patch(&node, publisher, &system, set, details).await?;
+    let Saved { id, is_new, edition } = sets::patch(&app, publisher, &system, set, details).await?;
     let set = edition.catalogue().set(&id).ok_or_else(|| Error::not_found("set"))?;
     Ok(saved(is_new, &format!("/systems/{system}/sets/{id}"), &Set::new(&edition, set)))
 }
@@ -137,12 +137,12 @@ async fn patch_set(
 )]
 #[delete("/systems/{id}/sets/{set}")]
 async fn delete_set(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     path: Path<(String, String)>,
     _: NoParams,
 ) -> Result<HttpResponse> {
     let (system, set) = path.into_inner();
-    sets::delete(&node, Publisher::to_delete(&caller)?, &system, set).await?;
+    sets::delete(&app, Publisher::to_delete(&caller)?, &system, set).await?;
     Ok(HttpResponse::NoContent().finish())
 }

@@ -3,7 +3,7 @@
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, delete, patch, put};
 use indexmap::IndexMap;
-use quarterdeck_rules::catalogue::{AttributeKind, Visibility, Zones};
+use quarterdeck_cards::catalogue::{AttributeKind, Visibility, Zones};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Ref, Schema, SchemaType, Type};
@@ -16,7 +16,7 @@ use crate::api::http::patch::{never_null, null_as_default};
 use crate::api::http::{Body, Input, NoParams};
 use crate::auth::Caller;
 use crate::error::Result;
-use crate::service::Node;
+use crate::service::AppState;
 use crate::service::publishing::systems::{self, Draft, Entries};
 use crate::service::publishing::{Details, Publisher, Saved};
 
@@ -120,13 +120,13 @@ fn answer(Saved { id, is_new, edition }: Saved) -> HttpResponse {
 )]
 #[put("/systems/{id}")]
 async fn put_system(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<String>,
     _: NoParams,
     body: Result<Body<SystemInput>>,
 ) -> Result<HttpResponse> {
-    let publisher = Publisher::new(&node, &caller)?;
+    let publisher = Publisher::new(&app, &caller)?;
     let SystemInput { name, description, visibility, archived, zones, types, attributes } = body?.0;
     let draft = Draft {
         details: Details { name: Some(name), description, visibility, archived },
@@ -134,7 +134,7 @@ async fn put_system(
         types: Some(Entries::Whole(types)),
         attributes: attributes.map(Entries::Whole),
     };
-    systems::put(&node, publisher, id.into_inner(), draft).await.map(answer)
+    systems::put(&app, publisher, id.into_inner(), draft).await.map(answer)
 }
 
 /// Change part of a system
@@ -147,13 +147,13 @@ async fn put_system(
 )]
 #[patch("/systems/{id}")]
 async fn patch_system(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<String>,
     _: NoParams,
     body: Result<Body<SystemPatch>>,
 ) -> Result<HttpResponse> {
-    let publisher = Publisher::new(&node, &caller)?;
+    let publisher = Publisher::new(&app, &caller)?;
     let SystemPatch { name, description, visibility, archived, zones, types, attributes } = body?.0;
     let draft = Draft {
         details: Details { name, description, visibility, archived },
@@ -161,7 +161,7 @@ async fn patch_system(
         types: types.map(Entries::Merged),
         attributes: attributes.map(|patch| patch.map_or(Entries::Whole(IndexMap::new()), Entries::Merged)),
     };
-    systems::patch(&node, publisher, id.into_inner(), draft).await.map(answer)
+    systems::patch(&app, publisher, id.into_inner(), draft).await.map(answer)
 }
 
 /// Delete a system
@@ -176,11 +176,11 @@ async fn patch_system(
 )]
 #[delete("/systems/{id}")]
 async fn delete_system(
-    node: Data<Node>,
+    app: Data<AppState>,
     caller: Caller,
     id: Path<String>,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    systems::delete(&node, Publisher::to_delete(&caller)?, &id).await?;
+    systems::delete(&app, Publisher::to_delete(&caller)?, &id).await?;
     Ok(HttpResponse::NoContent().finish())
 }

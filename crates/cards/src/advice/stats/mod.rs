@@ -1,0 +1,142 @@
+//! What a list holds: its counts, its curve and its odds.
+
+mod limits;
+mod odds;
+
+use std::collections::BTreeMap;
+
+use limits::{RuleTotal, ZoneCount};
+use odds::Odds;
+use serde::{Deserialize, Serialize};
+
+use super::curve_attribute;
+use crate::catalogue::{Catalogue, Face};
+use crate::deck::{DeckList, Judge, Line};
+use crate::json::FieldError;
+
+/// What to work out. A fault in a field is reported at `/<field>`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::IntoParams))]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "openapi", into_params(parameter_in = Query))]
+pub struct StatsRequest {
+    /// The last turn to give odds for: 1 to 50, by default 5.
+    pub turn: Option<u32>,
+    /// A query, to get the odds of holding a card that matches it.
+    pub query: Option<String>,
+    /// The integer attribute of the curve: by default `rank`, else `cost`, else the system's first.
+    pub(crate) curve: Option<String>,
+    /// The cards held before the first turn's draw: 0 to 100, by default 5.
+    pub(crate) opening_hand: Option<u32>,
+}
+
+impl StatsRequest {
+    pub(crate) const MAX_TURN: u32 = 50;
+    pub(crate) const MAX_OPENING_HAND: u32 = 100;
+    const DEFAULT_TURN: u32 = 5;
+    const DEFAULT_OPENING_HAND: u32 = 5;
+}
+
+/// What a list holds. As in a verdict, an unknown card counts toward nothing, and a card in a wrong zone
+/// counts in its default one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "openapi", schema(as = DeckStats))]
+pub struct Stats {
+    /// The cards in all zones together.
+    pub(crate) total: u32,
+    /// Every zone of the system, in its order.
+    pub(crate) zones: Vec<ZoneCount>,
+    /// Every type of the system, in its order.
+    pub(crate) types: Vec<TypeCount>,
+    /// Null in a system that has no integer attribute.
+    #[cfg_attr(feature = "openapi", schema(required))]
+    pub(crate) curve: Option<Curve>,
+    pub(crate) odds: Odds,
+    /// Each of today's `count` and `sum` rules, with the list's total.
+    pub(crate) rules: Vec<RuleTotal>,
+}
+
+/// The cards of one type.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub(crate) struct TypeCount {
+    #[serde(rename = "type")]
+    pub(crate) kind: String,
+    pub(crate) count: u32,
+}
+
+/// The cards of the system's first zone, by one integer attribute.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub(crate) struct Curve {
+    #[cfg_attr(feature = "openapi", schema(examples("rank")))]
+    pub(crate) attribute: String,
+    /// The values that occur, lowest first.
+    pub(crate) points: Vec<CurvePoint>,
+    /// The cards with a mark such as `X`, or with no value.
+    pub(crate) without_value: u32,
+    /// The mean over the cards that have a value; null if none has.
+    #[cfg_attr(feature = "openapi", schema(required))]
+    pub(crate) mean: Option<f64>,
+}
+
+/// The cards with one value of the curve's attribute.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub(crate) struct CurvePoint {
+    pub(crate) value: i64,
+    pub(crate) count: u32,
+}
+
+/// Describes a list, legal or not.
+pub fn stats(judge: &Judge, list: &DeckList, request: &StatsRequest) -> Result<Stats, FieldError> {
+    let (catalogue, lines) = (judge.catalogue(), judge.resolve(list).lines);
+    let system = catalogue.system();
+    let attribute = match &request.curve {
+        Some(asked) => {
+            system.check_integer(asked).map_err(|message| FieldError::new("/curve", message))?;
+            Some(asked.as_str())
+        }
+        None => curve_attribute(system),
+    };
+    let drawn: Vec<Line> = lines.iter().filter(|line| line.zone == 0).copied().collect();
+    let of_type = |kind: &String| TypeCount {
+        kind: kind.clone(),
+        count: copies(lines.iter().filter(|line| face(catalogue, line).kind == *kind)),
+    };
+    Ok(Stats {
+        odds: Odds::new(judge, &drawn, request)?,
+        total: copies(&lines),
+        zones: limits::zone_counts(judge, &lines),
+        types: system.types.keys().map(of_type).collect(),
+        curve: attribute.map(|attribute| Curve::new(catalogue, &drawn, attribute)),
+        rules: limits::rule_totals(judge, &lines),
+    })
+}
+
+impl Curve {
+    fn new(catalogue: &Catalogue, lines: &[Line], attribute: &str) -> Self {
+        let mut counts = BTreeMap::<Option<i64>, u32>::new();
+        for line in lines {
+            *counts.entry(face(catalogue, line).integer(attribute)).or_default() += line.count;
+        }
+        let without_value = counts.get(&None).copied().unwrap_or(0);
+        let points: Vec<_> = counts
+            .into_iter()
+            .filter_map(|(value, count)| Some(CurvePoint { value: value?, count }))
+            .collect();
+        let sum: i64 = points.iter().map(|point| point.value * i64::from(point.count)).sum();
+        let mean = (!points.is_empty()).then(|| sum as f64 / f64::from(copies(lines) - without_value));
+        Self { attribute: attribute.to_owned(), points, without_value, mean }
+    }
+}
+
+fn face<'a>(catalogue: &'a Catalogue, line: &Line) -> &'a Face {
+    &catalogue.cards()[line.position].face
+}
+
+fn copies<'a>(lines: impl IntoIterator<Item = &'a Line>) -> u32 {
+    lines.into_iter().map(|line| line.count).sum()
+}

@@ -1,0 +1,220 @@
+//! A card, and what is printed on it.
+
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// `<system>.<slug>`, or `<system>.<author>~<slug>` for a fan card. An id is never reused.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "openapi", schema(value_type = String, examples("naval.harbor-sloop")))]
+pub struct CardId(Arc<str>);
+
+impl CardId {
+    pub fn new(system: &str, slug: &str) -> Self {
+        Self(format!("{system}.{slug}").into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn system(&self) -> &str {
+        self.0.split_once('.').map_or("", |(system, _)| system)
+    }
+
+    /// All that follows the system, a fan card's author included.
+    pub fn slug(&self) -> &str {
+        self.0.split_once('.').map_or(&self.0, |(_, slug)| slug)
+    }
+
+    /// Who made the card, if it is a fan card.
+    pub fn author(&self) -> Option<&str> {
+        author_of(self.slug())
+    }
+}
+
+/// The user named in the id of a card, set or format made in someone else's system.
+pub fn author_of(id: &str) -> Option<&str> {
+    id.split_once('~').map(|(author, _)| author)
+}
+
+impl From<&str> for CardId {
+    fn from(id: &str) -> Self {
+        Self(id.into())
+    }
+}
+
+impl Borrow<str> for CardId {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for CardId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// An attribute's value. An integer attribute may also hold one of the marks `X`, `*` and `-`, as text.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(untagged)]
+#[cfg_attr(feature = "openapi", schema(as = AttributeValue))]
+pub enum Value {
+    Integer(i64),
+    Boolean(bool),
+    Text(String),
+    List(Vec<String>),
+}
+
+impl Value {
+    /// What real cards print where a number goes.
+    pub const MARKS: [&str; 3] = ["X", "*", "-"];
+    /// Small enough that no sum over a deck overflows, or loses precision in JavaScript.
+    pub const INTEGERS: RangeInclusive<i64> = -1_000_000_000..=1_000_000_000;
+
+    /// Reads a folded word for true or false.
+    pub fn boolean(word: &str) -> Option<bool> {
+        match word {
+            "true" | "yes" | "y" | "1" => Some(true),
+            "false" | "no" | "n" | "0" => Some(false),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(number) => number.fmt(formatter),
+            Self::Boolean(flag) => flag.fmt(formatter),
+            Self::Text(text) => text.fmt(formatter),
+            Self::List(items) => items.join(", ").fmt(formatter),
+        }
+    }
+}
+
+/// utoipa takes any type called `Value` for arbitrary JSON.
+#[cfg(feature = "openapi")]
+type AttributeValue = Value;
+
+/// What one revision of a card says.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "openapi", schema(as = CardFace))]
+pub struct Face {
+    pub name: String,
+    /// One of the system's card types.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// The rules text. In a playable system it is derived from `effects`.
+    pub text: String,
+    /// The system's attributes. One that the card lacks is left out.
+    #[cfg_attr(feature = "openapi", schema(value_type = BTreeMap<String, AttributeValue>))]
+    pub attributes: BTreeMap<String, Value>,
+    /// What the card does, in the effect vocabulary of its system. Playable systems only.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effects: Option<serde_json::Value>,
+    /// The designer's own picture. The server never fetches it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image_url: Option<String>,
+}
+
+/// Why a playable system cannot take a card.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{column}: {message}")]
+pub struct CardFault {
+    /// The sheet's column at fault: `type`, `effects` or an attribute.
+    pub column: String,
+    pub message: String,
+}
+
+impl CardFault {
+    pub fn new(column: &str, message: impl Into<String>) -> Self {
+        Self { column: column.to_owned(), message: message.into() }
+    }
+}
+
+impl Face {
+    /// An integer attribute; `None` for a mark or no value.
+    pub fn integer(&self, attribute: &str) -> Option<i64> {
+        match self.attributes.get(attribute) {
+            Some(Value::Integer(number)) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// A text attribute, or the mark in an integer one.
+    pub fn string(&self, attribute: &str) -> Option<&str> {
+        match self.attributes.get(attribute) {
+            Some(Value::Text(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// A list attribute; empty for no value.
+    pub fn list(&self, attribute: &str) -> &[String] {
+        match self.attributes.get(attribute) {
+            Some(Value::List(items)) => items,
+            _ => &[],
+        }
+    }
+
+    /// A boolean attribute; false for no value.
+    pub fn flag(&self, attribute: &str) -> bool {
+        self.attributes.get(attribute) == Some(&Value::Boolean(true))
+    }
+
+    /// An integer attribute that the card must have.
+    pub fn required<N>(&self, attribute: &str, range: RangeInclusive<N>) -> Result<N, CardFault>
+    where
+        N: TryFrom<i64> + PartialOrd + fmt::Display,
+    {
+        let number = self.integer(attribute).and_then(|number| N::try_from(number).ok());
+        number.filter(|number| range.contains(number)).ok_or_else(|| {
+            let (kind, min, max) = (&self.kind, range.start(), range.end());
+            CardFault::new(attribute, format!("A card of type {kind} needs {attribute} from {min} to {max}."))
+        })
+    }
+
+    /// The card's effects in a game's vocabulary; the default where it has none.
+    pub fn effects<E: DeserializeOwned + Default>(&self) -> Result<E, CardFault> {
+        let Some(effects) = &self.effects else { return Ok(E::default()) };
+        serde_path_to_error::deserialize(effects)
+            .map_err(|error| CardFault::new("effects", error.to_string()))
+    }
+}
+
+/// A card's place in a set.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Printing {
+    pub set: String,
+    /// The collector number, as printed.
+    pub number: Option<String>,
+}
+
+/// One revision of a card, with the sets that hold it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Card {
+    pub id: CardId,
+    /// Counts from 1.
+    pub revision: u32,
+    pub face: Face,
+    /// Oldest set first.
+    pub printings: Vec<Printing>,
+}
+
+impl Card {
+    /// A card that no set holds stays readable, but is in no format's pool.
+    pub fn is_withdrawn(&self) -> bool {
+        self.printings.is_empty()
+    }
+}

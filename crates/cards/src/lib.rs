@@ -1,0 +1,13 @@
+//! Cards, the query language, and deck rules. This crate knows no game and no file type, and reads no
+//! clock, file or socket.
+
+pub mod advice;
+pub mod autocomplete;
+pub mod catalogue;
+pub mod deck;
+pub mod json;
+pub mod query;
+pub mod snapshot;
+#[cfg(test)]
+mod testing;
+pub mod text;

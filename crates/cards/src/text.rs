@@ -1,0 +1,178 @@
+//! How names are compared: case, accents and the style of quotes and dashes never matter.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// The form in which text is compared, with runs of white space made one space.
+///
+/// ```
+/// use quarterdeck_cards::text::fold;
+/// assert_eq!(fold("  Cæsar’s  Café—Bar "), "caesar's cafe-bar");
+/// ```
+pub fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    let mut push = |letter: char| match letter {
+        _ if letter.is_whitespace() => {
+            if !folded.is_empty() && !folded.ends_with(' ') {
+                folded.push(' ');
+            }
+        }
+        _ if letter.is_ascii() => folded.push(letter.to_ascii_lowercase()),
+        _ if is_accent(letter) => {}
+        _ => letter.to_lowercase().for_each(|lower| match plain_spelling(lower) {
+            Some(plain) => folded.push_str(plain),
+            None => folded.push(lower),
+        }),
+    };
+    if text.is_ascii() {
+        text.chars().for_each(&mut push);
+    } else {
+        // An acute accent typed as an apostrophe would decompose to a space.
+        text.chars().map(|letter| if letter == '´' { '\'' } else { letter }).nfkd().for_each(&mut push);
+    }
+    folded.truncate(folded.trim_end().len());
+    // A typewriter double quote is often typed as two single ones, and a backtick as an apostrophe.
+    if folded.contains(['`', '\'']) { folded.replace('`', "'").replace("''", "\"") } else { folded }
+}
+
+/// Marks from other blocks, such as Japanese voicing or Indic vowels, make a different word.
+fn is_accent(letter: char) -> bool {
+    is_combining_mark(letter) && matches!(letter, '\u{300}'..='\u{36f}' | '\u{fe00}'..='\u{fe0f}')
+}
+
+/// What people type for the characters that Unicode does not decompose.
+fn plain_spelling(letter: char) -> Option<&'static str> {
+    Some(match letter {
+        '‘' | '’' | '‚' | '‛' | '′' | 'ʼ' | 'ʻ' | '‹' | '›' => "'",
+        '“' | '”' | '„' | '‟' | '«' | '»' => "\"",
+        '‐'..='―' | '−' => "-",
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => "",
+        'æ' => "ae",
+        'œ' => "oe",
+        'ß' => "ss",
+        'þ' => "th",
+        'ø' => "o",
+        'ł' => "l",
+        'đ' | 'ð' => "d",
+        'ı' => "i",
+        'ς' => "σ",
+        _ => return None,
+    })
+}
+
+/// The longest id that a user may choose.
+pub const MAX_SLUG_LENGTH: usize = 80;
+
+/// Whether `id` has the form of a chosen id: `[a-z0-9-]+`, within the length limit.
+pub fn is_slug(id: &str) -> bool {
+    (1..=MAX_SLUG_LENGTH).contains(&id.len())
+        && id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
+/// The id that a name gets when none is chosen. Stored ids depend on it, so it never changes.
+///
+/// ```
+/// use quarterdeck_cards::text::slug;
+/// assert_eq!(slug("Bosun’s Café, Mk 1.0"), "bosuns-cafe-mk-1-0");
+/// ```
+pub fn slug(name: &str) -> String {
+    let folded = fold(name).replace('\'', "");
+    let words = folded.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut slug = words.collect::<Vec<_>>().join("-");
+    let loses_letters = folded.chars().any(|letter| !letter.is_ascii() && letter.is_alphanumeric());
+    if slug.is_empty() || loses_letters || slug.len() > MAX_SLUG_LENGTH {
+        // What the slug cannot spell still has to tell two names apart.
+        slug.truncate(MAX_SLUG_LENGTH - 9);
+        slug =
+            format!("{slug}-{:08x}", crc32fast::hash(folded.as_bytes())).trim_start_matches('-').to_owned();
+    }
+    slug
+}
+
+/// The longest name of a card, deck, set, format or system, in characters.
+pub const MAX_NAME_LENGTH: usize = 200;
+/// The longest description or card text, in characters.
+pub const MAX_DESCRIPTION_LENGTH: usize = 10_000;
+
+/// A name is one line of printable text that is not blank.
+pub fn check_name(name: &str, max_length: usize) -> Result<(), String> {
+    check_prose(name, max_length)?;
+    if name.contains(['\n', '\r', '\t']) {
+        Err("This must be one line, without tabs.".to_owned())
+    } else if fold(name).is_empty() {
+        Err("This must not be blank.".to_owned())
+    } else {
+        Ok(())
+    }
+}
+
+/// Prose is printable text, which may hold line breaks and tabs.
+pub fn check_prose(prose: &str, max_length: usize) -> Result<(), String> {
+    let is_unprintable = |letter: &char| {
+        (letter.is_control() && !matches!(letter, '\n' | '\r' | '\t'))
+            || matches!(letter, '\u{fffe}' | '\u{ffff}')
+    };
+    if prose.chars().nth(max_length).is_some() {
+        Err(format!("This is longer than {max_length} characters."))
+    } else if let Some(letter) = prose.chars().find(is_unprintable) {
+        Err(format!("This holds the unprintable character U+{:04X}.", u32::from(letter)))
+    } else {
+        Ok(())
+    }
+}
+
+/// `a, b and c`.
+pub fn join_prose<T: AsRef<str>>(items: &[T], conjunction: &str) -> String {
+    let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The candidate that `word` most plausibly misspells.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let length = word.chars().count();
+    let tolerance = length.div_ceil(3).clamp(1, 3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.chars().count().abs_diff(length) <= tolerance)
+        .map(|candidate| (strsim::osa_distance(word, candidate), candidate))
+        .filter(|(distance, _)| *distance <= tolerance)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn composed_and_decomposed_accents_fold_alike() {
+        assert_eq!(fold("De\u{301}ja\u{300}\u{a0}Vu"), "deja vu");
+        assert_eq!(fold("Déjà Vu"), "deja vu");
+    }
+
+    #[test]
+    fn quotes_and_dashes_of_any_style_fold_alike() {
+        assert_eq!(fold("“Løjtnant” O´Hara – Ñu"), "\"lojtnant\" o'hara - nu");
+    }
+
+    #[test]
+    fn japanese_voicing_marks_are_kept() {
+        assert_ne!(fold("カラス"), fold("ガラス"));
+    }
+
+    #[test]
+    fn names_in_other_scripts_get_distinct_valid_slugs() {
+        let slugs = ["龍 1", "虎 1", "???", &"long ".repeat(40)].map(slug);
+        assert!(slugs.iter().all(|slug| is_slug(slug)), "{slugs:?}");
+        assert_ne!(slugs[0], slugs[1]);
+    }
+
+    #[test]
+    fn nearest_forgives_a_swap_but_not_another_word() {
+        assert_eq!(nearest("atatck", ["rank", "attack"]), Some("attack"));
+        assert_eq!(nearest("colour", ["rank", "attack"]), None);
+    }
+}

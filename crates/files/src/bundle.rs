@@ -1,0 +1,156 @@
+//! One system as a folder of files, the form of both the built-in data and `quarterdeck publish`:
+//!
+//! ```text
+//! system.json          the system
+//! sets.json            optional: {"core": "Core Set"}, the sets' names in order of release
+//! sets/<id>.*          a sheet for each set
+//! formats/<id>.json    a format
+//! decks/<id>.json      a starter deck
+//! ```
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use crate::sheet::{self, Target};
+use quarterdeck_cards::catalogue::{Card, Catalogue, Playable, Printing, Set, System, Visibility};
+use quarterdeck_cards::deck::{DeckList, FormatSpec};
+use quarterdeck_cards::json;
+use quarterdeck_cards::snapshot::{Format, Snapshot};
+
+/// The files of one system, read but not yet checked against each other.
+#[derive(Debug, Clone)]
+pub struct Bundle {
+    pub id: String,
+    /// `None` in a folder of fan sets for someone else's system.
+    pub system: Option<System>,
+    /// In order of release.
+    pub sets: Vec<SetFile>,
+    /// Each after the one that it extends.
+    pub formats: Vec<(String, FormatSpec)>,
+    pub decks: BTreeMap<String, StarterDeck>,
+}
+
+#[derive(Debug, Clone)]
+pub struct SetFile {
+    pub id: String,
+    pub name: String,
+    pub sheet: Vec<u8>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StarterDeck {
+    pub name: String,
+    #[serde(default)]
+    pub description: String,
+    pub format: String,
+    pub cards: DeckList,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{file}: {message}")]
+pub struct BundleError {
+    pub file: String,
+    pub message: String,
+}
+
+fn fault(file: impl ToString, message: impl ToString) -> BundleError {
+    BundleError { file: file.to_string(), message: message.to_string() }
+}
+
+impl Bundle {
+    /// Reads files given by their path within the system's folder, with `/` between its parts.
+    pub fn read(id: &str, files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Self, BundleError> {
+        let mut bundle = Self {
+            id: id.to_owned(),
+            system: None,
+            sets: Vec::new(),
+            formats: Vec::new(),
+            decks: BTreeMap::new(),
+        };
+        let mut set_names = IndexMap::<String, String>::new();
+        for (path, bytes) in files.into_iter().collect::<BTreeMap<_, _>>() {
+            let (folder, file) = path.rsplit_once('/').unwrap_or(("", &path));
+            let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+            let unreadable = |error| fault(format!("{id}/{path}"), error);
+            let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+            match (folder, stem, extension) {
+                ("", "system", "json") => bundle.system = Some(json::from_slice(text).map_err(unreadable)?),
+                ("", "sets", "json") => set_names = json::from_slice(text).map_err(unreadable)?,
+                ("sets", ..) => {
+                    bundle.sets.push(SetFile { id: stem.to_owned(), name: stem.to_owned(), sheet: bytes })
+                }
+                ("formats", _, "json") => {
+                    bundle.formats.push((stem.to_owned(), json::from_slice(text).map_err(unreadable)?))
+                }
+                ("decks", _, "json") => {
+                    bundle.decks.insert(stem.to_owned(), json::from_slice(text).map_err(unreadable)?);
+                }
+                ("", _, "md" | "txt" | "") => {}
+                _ => {
+                    return Err(fault(
+                        format!("{id}/{path}"),
+                        "a system's folder has no place for this file",
+                    ));
+                }
+            }
+        }
+        bundle.sets.sort_by_key(|set| set_names.get_index_of(&set.id).unwrap_or(usize::MAX));
+        for set in &mut bundle.sets {
+            set.name = set_names.get(&set.id).unwrap_or(&set.id).clone();
+        }
+        let parents: BTreeMap<_, _> =
+            bundle.formats.iter().map(|(id, spec)| (id.clone(), spec.extends.clone())).collect();
+        bundle.formats.sort_by_key(|(id, _)| {
+            std::iter::successors(Some(id), |id| parents.get(*id)?.as_ref())
+                .take(FormatSpec::MAX_ANCESTRY + 1)
+                .count()
+        });
+        Ok(bundle)
+    }
+
+    /// The system as a new installation holds it, for use without a database.
+    pub fn snapshot(&self, game: Option<&'static dyn Playable>) -> Result<Snapshot, BundleError> {
+        let id = &self.id;
+        let system =
+            self.system.clone().ok_or_else(|| fault(format!("{id}/system.json"), "the file is missing"))?;
+        if let Some(error) = system.faults().first() {
+            return Err(fault(format!("{id}/system.json"), error));
+        }
+        let mut cards = BTreeMap::new();
+        for set in &self.sets {
+            let sheet =
+                sheet::read(&set.sheet, Target { system_id: id, system: &system, game, author: None });
+            for row in sheet.map_err(|error| fault(format!("{id}/sets/{}", set.id), error))?.rows {
+                let blank = || Card {
+                    id: row.id.clone(),
+                    revision: 1,
+                    face: Default::default(),
+                    printings: Vec::new(),
+                };
+                let card = cards.entry(row.id.clone()).or_insert_with(blank);
+                card.face = row.face;
+                card.printings.push(Printing { set: set.id.clone(), number: row.number });
+            }
+        }
+        let sets = self.sets.iter().map(|set| Set {
+            id: set.id.clone(),
+            name: set.name.clone(),
+            visibility: Visibility::Public,
+        });
+        let system = System { visibility: Visibility::Public, ..system };
+        let catalogue =
+            Catalogue::new(id.clone(), system, sets.collect(), cards.into_values().collect(), |_| false)
+                .with_game(game);
+        let formats = self.formats.iter().map(|(id, spec)| Format::new(id.clone(), 1, spec.clone()));
+        let snapshot = Snapshot::new(1, None, catalogue, formats.collect());
+        for (format, spec) in &self.formats {
+            if let Some(error) = snapshot.format_faults(format, spec).first() {
+                return Err(fault(format!("{id}/formats/{format}.json"), error));
+            }
+        }
+        Ok(snapshot)
+    }
+}

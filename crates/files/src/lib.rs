@@ -1,0 +1,38 @@
+//! Files that people send and receive: card sheets and deck lists.
+
+pub mod bundle;
+mod code;
+mod export;
+mod import;
+pub mod sheet;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+pub use export::{ExportError, ExportKind, Exported, cockatrice_database, export};
+pub use import::{ImportError, Imported, MAX_IMPORT_BYTES, Problem, import};
+
+/// A file to download.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Export {
+    pub bytes: Vec<u8>,
+    pub media_type: &'static str,
+    /// Without the dot.
+    pub extension: &'static str,
+}
+
+impl Export {
+    fn csv(text: String) -> Self {
+        // Excel takes a file without a byte-order mark for Windows-1252.
+        let text = if text.is_ascii() { text } else { format!("\u{feff}{text}") };
+        Self { bytes: text.into(), media_type: "text/csv; charset=utf-8", extension: "csv" }
+    }
+
+    fn json(text: String) -> Self {
+        Self { bytes: text.into(), media_type: "application/json", extension: "json" }
+    }
+
+    fn text(text: String) -> Self {
+        Self { bytes: text.into(), media_type: "text/plain; charset=utf-8", extension: "txt" }
+    }
+}

@@ -1,0 +1,127 @@
+//! A set of cards as a designer's sheet: CSV, TSV, XLSX or JSON.
+
+mod cells;
+mod columns;
+mod faults;
+mod json;
+mod rows;
+mod table;
+#[cfg(test)]
+mod tests;
+mod workbook;
+mod write;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+pub use write::{SheetKind, write};
+
+use super::syntax::delimited::MAX_COLUMNS;
+use super::syntax::{self, encoding};
+use quarterdeck_cards::catalogue::{CardId, Catalogue, Face, Playable, System};
+
+/// The largest sheet, and the most text in a workbook's cells.
+pub const MAX_BYTES: usize = 64 << 20;
+/// The most that a workbook may unpack to.
+pub(crate) const MAX_UNPACKED_BYTES: usize = 256 << 20;
+/// The most cards in a sheet.
+pub(crate) const MAX_ROWS: usize = 100_000;
+/// The most attribute values in a sheet, each item of a list included. It bounds memory.
+pub(crate) const MAX_VALUES: usize = 4_000_000;
+/// The most faults, or warnings, that are listed.
+pub(crate) const MAX_FAULTS: usize = 1000;
+
+/// Where a sheet's cards are going.
+#[derive(Debug, Clone, Copy)]
+pub struct Target<'a> {
+    pub system_id: &'a str,
+    pub system: &'a System,
+    /// The system's rulebook, which checks effects.
+    pub game: Option<&'static dyn Playable>,
+    /// The user whose name the ids carry, for a fan set.
+    pub author: Option<&'a str>,
+}
+
+impl<'a> Target<'a> {
+    /// A set of the system's owner, or with `author` a fan set.
+    pub fn of(catalogue: &'a Catalogue, author: Option<&'a str>) -> Self {
+        Self { system_id: catalogue.id(), system: catalogue.system(), game: catalogue.game(), author }
+    }
+}
+
+/// A sheet that was read without a fault.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Sheet {
+    /// In the sheet's order. No id comes twice.
+    pub rows: Vec<Row>,
+    /// What was read but not used.
+    pub warnings: Vec<CellFault>,
+}
+
+/// One card of a sheet.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Row {
+    pub id: CardId,
+    pub number: Option<String>,
+    pub face: Face,
+}
+
+/// A place in a sheet, and what is wrong there.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct CellFault {
+    /// The row as a spreadsheet numbers it, or the place in a JSON array; both count from 1.
+    pub row: usize,
+    /// The column's header; empty where the whole row is at fault.
+    pub column: String,
+    pub message: String,
+}
+
+impl fmt::Display for CellFault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.column.as_str() {
+            "" => write!(formatter, "Row {}: {}", self.row, self.message),
+            column => write!(formatter, "Row {}, column {column}: {}", self.row, self.message),
+        }
+    }
+}
+
+/// Why a sheet is refused.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum SheetError {
+    /// The file is no sheet.
+    #[error("{0}")]
+    Unreadable(String),
+    /// The file is past a limit of size.
+    #[error("{0}")]
+    TooLarge(String),
+    /// In order of row. Past [`MAX_FAULTS`], one more entry gives the total.
+    #[error("{}", summary(.0))]
+    Cells(Vec<CellFault>),
+}
+
+fn summary(faults: &[CellFault]) -> String {
+    const SHOWN: usize = 10;
+    let shown: String = faults.iter().take(SHOWN).map(|fault| format!("\n{fault}")).collect();
+    format!("The sheet has bad cells:{shown}{}", if faults.len() > SHOWN { "\n…" } else { "" })
+}
+
+/// Reads a sheet, whose kind is told from its bytes. Any bad cell refuses all of it.
+pub fn read(bytes: &[u8], target: Target) -> Result<Sheet, SheetError> {
+    if bytes.len() > MAX_BYTES {
+        return Err(SheetError::TooLarge(format!("A sheet is at most {} MiB.", MAX_BYTES >> 20)));
+    }
+    if bytes.starts_with(encoding::ZIP_SIGNATURE) {
+        return workbook::read(bytes, target);
+    }
+    let text = encoding::decode(bytes).map_err(SheetError::Unreadable)?;
+    if syntax::json::is_likely(&text) {
+        json::read(&text, target)
+    } else {
+        table::read_delimited(&text, target)
+    }
+}
+
+fn too_many_rows() -> SheetError {
+    SheetError::TooLarge(format!("A sheet holds at most {MAX_ROWS} cards."))
+}

@@ -1,0 +1,108 @@
+use std::io::{Cursor, Write};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::*;
+
+/// Shared strings 0 and 1 are `name` and `type`, and 2 is `string`. Style 1 pads to five digits; 2 is a date.
+fn workbook(worksheet: &str, string: &str) -> Vec<u8> {
+    let link = |id: &str, kind: &str, path: &str| {
+        format!(r#"<Relationship Id="{id}" Type="x/{kind}" Target="{path}"/>"#)
+    };
+    let links = [
+        link("a", "worksheet", "/xl/a.xml"),
+        link("s", "sharedStrings", "s.xml"),
+        link("f", "styles", "f.xml"),
+    ];
+    let parts = [
+        ("_rels/.rels", link("w", "officeDocument", "xl/book.xml")),
+        ("xl/_rels/book.xml.rels", links.concat()),
+        (
+            "xl/book.xml",
+            r#"<sheet name="Old" state="hidden" r:id="b"/><sheet name="Cards" r:id="a"/>"#.into(),
+        ),
+        ("xl/s.xml", format!("<si><t>name</t></si><si><t>type</t></si><si><t>{string}</t></si>")),
+        (
+            "xl/f.xml",
+            r#"<numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>
+            <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="16"/></cellXfs>"#
+                .into(),
+        ),
+        ("xl/a.xml", worksheet.into()),
+    ];
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, xml) in parts {
+        archive
+            .start_file(path, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
+            .unwrap();
+        write!(archive, "<root>{xml}</root>").unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// A worksheet of one card, in row 5, with one more column.
+fn one_card(column: &str, cell: &str) -> String {
+    format!(
+        r#"<row r="2"><c t="s"><v>0</v></c><c t="s"><v>1</v></c><c t="str"><v>{column}</v></c></row>
+        <row r="5"><c t="s"><v>2</v></c><c t="inlineStr"><is><t>unit</t></is></c>{cell}</row>"#
+    )
+}
+
+#[test]
+fn a_workbook_from_another_program_reads_as_its_csv() {
+    let sheet = read(include_bytes!("../../../tests/fixtures/cards.xlsx"), target()).unwrap();
+    assert_eq!(sheet.rows, rows(layout::CLEAN));
+    assert_eq!(sheet.warnings[0].message, "Only the worksheet `Cards` is read, not `Notes`.");
+}
+
+#[test]
+fn cells_read_as_the_spreadsheet_shows_them() {
+    let cells = [
+        ("id", r#"<c s="1"><v>1001</v></c>"#, "01001"),
+        ("cost", "<c><f>0.3/0.1</f><v>2.9999999999999996</v></c>", "3"),
+        ("unique", r#"<c t="b"><v>1</v></c>"#, "yes"),
+        (
+            "text",
+            r#"<c t="inlineStr"><is><r><t>R&amp;R </t></r><r><t>a_x000D_b</t></r><rPh><t>no</t></rPh></is></c>"#,
+            "\"R&R a\nb\"",
+        ),
+    ];
+    for (column, cell, text) in cells {
+        assert_eq!(
+            rows(workbook(&one_card(column, cell), "A")),
+            rows(format!("name,type,{column}\nA,unit,{text}"))
+        );
+    }
+}
+
+#[test]
+fn a_date_an_error_or_a_formula_without_a_result_is_a_fault() {
+    for cell in [r#"<c s="2"><v>45000</v></c>"#, r#"<c t="e"><v>#REF!</v></c>"#, "<c><f>1+1</f><v/></c>"] {
+        assert_eq!(places(workbook(&one_card("faction", cell), "A")), "5 faction", "{cell}");
+    }
+}
+
+/// Rewrites the size that the archive's directory claims for its last part.
+fn claiming(mut workbook: Vec<u8>, size: usize) -> Vec<u8> {
+    let entry = workbook.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+    workbook[entry + 24..entry + 28].copy_from_slice(&u32::try_from(size).unwrap().to_le_bytes());
+    workbook
+}
+
+#[test]
+fn a_workbook_past_a_limit_is_refused() {
+    let card = one_card("text", "");
+    let repeats = format!("<row>{}</row>", r#"<c t="s"><v>2</v></c>"#.repeat(65));
+    let files = [
+        claiming(workbook(&card, "A"), MAX_UNPACKED_BYTES),
+        workbook(&format!(r#"<dimension ref="A1:XFD1048576"/>{card}"#), "A"),
+        workbook(&one_card("text", r#"<c r="XFD5"><v>1</v></c>"#), "A"),
+        workbook(&format!("{card}{repeats}"), &"a".repeat(1 << 20)),
+    ];
+    for file in files {
+        let refusal = read(&file, target());
+        assert!(matches!(refusal, Err(SheetError::TooLarge(_))), "{refusal:?}");
+    }
+    assert!(matches!(read(&claiming(workbook(&card, "A"), 10), target()), Err(SheetError::Unreadable(_))));
+}

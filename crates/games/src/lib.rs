@@ -1,0 +1,36 @@
+//! The playable systems, and the engine and bots that they share. Nothing here reads a clock, a file or a socket.
+//!
+//! Imports run one way: each game → [`referee`] → [`bots`] → [`engine`]. No game imports another.
+
+mod air_land_sea;
+pub mod bots;
+mod clear_the_decks;
+#[cfg(test)]
+mod conformance;
+pub mod engine;
+mod naval;
+pub mod referee;
+#[cfg(test)]
+mod sheet_tests;
+mod space_fleet;
+#[cfg(test)]
+mod testing;
+
+use quarterdeck_cards::catalogue::Playable;
+
+use crate::referee::Referee;
+
+/// Every playable system.
+pub fn referees() -> impl Iterator<Item = &'static dyn Referee> {
+    [naval::REFEREE, air_land_sea::REFEREE, clear_the_decks::REFEREE, space_fleet::REFEREE].into_iter()
+}
+
+/// The referee of a system, if it is playable.
+pub fn referee(system: &str) -> Option<&'static dyn Referee> {
+    referees().find(|referee| referee.system() == system)
+}
+
+/// What the catalogue needs of a system's rulebook, if it has one.
+pub fn playable(system: &str) -> Option<&'static dyn Playable> {
+    referee(system).map(|referee| referee as &dyn Playable)
+}

@@ -1,0 +1,335 @@
+//! The one adapter between the typed games and a service that knows only JSON and bytes.
+
+use std::marker::PhantomData;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use serde_json::value::{RawValue, to_raw_value};
+use utoipa::ToSchema;
+use utoipa::openapi::{RefOr, Schema};
+
+use crate::bots::{self, Bot, Playout, Strategy};
+use crate::engine::{
+    Audience, Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, Table,
+};
+use quarterdeck_cards::catalogue::{CardFault, Face, Playable};
+use quarterdeck_cards::deck::LegalDeck;
+use quarterdeck_cards::json::{self, FieldError};
+
+/// A playable system.
+pub trait Referee: Playable {
+    fn system(&self) -> &'static str;
+    /// The revision of the rules, to be stored with each move.
+    fn revision(&self) -> u32;
+    fn seats(&self) -> RangeInclusive<usize>;
+    /// Whether the seats win and lose together.
+    fn is_cooperative(&self) -> bool;
+    /// Checks a table whose seats may still be empty. `null` stands for the default options.
+    fn terms(&self, table: &Table, options: &Json) -> Result<Terms, SetupError>;
+    /// Pins the cards of a full table. `decks` is by seat; those beyond the number needed are not used.
+    fn prepare(
+        &self,
+        table: &Table,
+        options: &Json,
+        decks: &[LegalDeck],
+    ) -> Result<Arc<dyn Prepared>, SetupError>;
+    /// Reads what [`Prepared::save`] wrote.
+    fn load(&self, setup: &[u8]) -> Result<Arc<dyn Prepared>, Corrupt>;
+    fn schemas(&self) -> Schemas;
+}
+
+/// A game's options and pinned cards, from which any number of games can start.
+pub trait Prepared: Send + Sync {
+    fn save(&self) -> Result<Vec<u8>, Corrupt>;
+    fn start(self: Arc<Self>, chance: &mut dyn Chance) -> Result<Played, Corrupt>;
+    /// Reads what [`Position::save`] wrote.
+    fn resume(self: Arc<Self>, state: &[u8]) -> Result<Box<dyn Position>, Corrupt>;
+    /// A stored event as a sentence for the log.
+    fn narrate(&self, event: &RawValue, names: &SeatNames) -> Result<String, Corrupt>;
+    /// Plays a whole game between bots, one for each seat. The seed fixes the result.
+    fn playout(&self, bots: &[Bot], seed: u64) -> Playout;
+}
+
+/// A game at one moment. It holds the true state, and gives out only what a seat may see.
+pub trait Position: Send + Sync {
+    fn save(&self) -> Result<Vec<u8>, Corrupt>;
+    fn to_act(&self) -> Seats;
+    fn outcome(&self) -> Option<Outcome>;
+    /// What a seat, or a spectator (`None`), sees: an object tagged with `system`.
+    fn view(&self, viewer: Option<Seat>) -> Result<Box<RawValue>, Corrupt>;
+    /// An array of the actions that `seat` can post as they are.
+    fn actions(&self, seat: Seat) -> Result<Box<RawValue>, Corrupt>;
+    /// An array of the ranges of continuous moves; `None` in a game whose moves are all listed.
+    fn templates(&self, seat: Seat) -> Result<Option<Box<RawValue>>, Corrupt>;
+    fn play(&self, seat: Seat, action: &Json, chance: &mut dyn Chance) -> Result<Played, Rejection>;
+    /// What a bot does in `seat`; `None` if the seat has no choice.
+    fn bot_action(&self, bot: Bot, seat: Seat, chance: &mut dyn Chance) -> Result<Option<Json>, Corrupt>;
+}
+
+/// What a checked table asks of its seats.
+#[derive(Debug, Clone)]
+pub struct Terms {
+    /// The options, with every default filled in.
+    pub options: Json,
+    /// How many seats, counted from seat 0, bring a deck.
+    pub decks_needed: usize,
+}
+
+/// The result of starting a game or making a move.
+pub struct Played {
+    pub position: Box<dyn Position>,
+    pub events: Vec<Told>,
+    /// Seats for which a move made on the earlier view is not stale.
+    pub undisturbed: Seats,
+}
+
+/// An event, with who may know of it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Told {
+    pub audience: Audience,
+    pub event: Box<RawValue>,
+}
+
+/// Why an action was not played.
+#[derive(Debug, thiserror::Error)]
+pub enum Rejection {
+    /// It is no action of this game. The pointer starts at the action.
+    #[error(transparent)]
+    Malformed(FieldError),
+    #[error(transparent)]
+    Refused(Refusal),
+    #[error(transparent)]
+    Corrupt(#[from] Corrupt),
+}
+
+/// A stored game that cannot be read or written.
+#[derive(Debug, thiserror::Error)]
+#[error("a game's stored data is unreadable: {0}")]
+pub struct Corrupt(String);
+
+fn corrupt(cause: impl ToString) -> Corrupt {
+    Corrupt(cause.to_string())
+}
+
+/// A game's types for the OpenAPI document, under the names that they have in its own module.
+pub struct Schemas {
+    pub options: RefOr<Schema>,
+    pub view: RefOr<Schema>,
+    pub action: RefOr<Schema>,
+    pub event: RefOr<Schema>,
+    pub template: Option<RefOr<Schema>>,
+    /// What those refer to.
+    pub components: Vec<(String, RefOr<Schema>)>,
+}
+
+pub(crate) struct Adapter<G>(PhantomData<fn() -> G>);
+
+impl<G: Rulebook> Adapter<G> {
+    pub(crate) const NEW: Self = Self(PhantomData);
+
+    fn checked_options(table: &Table, options: &Json) -> Result<G::Options, SetupError> {
+        if !G::SEATS.contains(&table.seats) {
+            let (system, min, max) = (G::SYSTEM, *G::SEATS.start(), *G::SEATS.end());
+            let range = if min == max { min.to_string() } else { format!("{min} to {max}") };
+            return Err(SetupError::seats(format!(
+                "A game of {system} has {range} seats, not {}.",
+                table.seats
+            )));
+        }
+        let options = match options {
+            Json::Null => G::Options::default(),
+            given => json::from_value(given).map_err(|error| SetupError {
+                pointer: format!("/options{}", error.pointer),
+                message: error.message,
+            })?,
+        };
+        G::check_options(table, &options)?;
+        Ok(options)
+    }
+}
+
+impl<G: Rulebook> Playable for Adapter<G> {
+    fn formats(&self) -> &'static [&'static str] {
+        G::FORMATS
+    }
+
+    fn card_text(&self, face: &Face) -> Result<String, CardFault> {
+        G::card_text(face)
+    }
+}
+
+impl<G: Strategy> Referee for Adapter<G> {
+    fn system(&self) -> &'static str {
+        G::SYSTEM
+    }
+
+    fn revision(&self) -> u32 {
+        G::REVISION
+    }
+
+    fn seats(&self) -> RangeInclusive<usize> {
+        G::SEATS
+    }
+
+    fn is_cooperative(&self) -> bool {
+        G::COOPERATIVE
+    }
+
+    fn terms(&self, table: &Table, options: &Json) -> Result<Terms, SetupError> {
+        let options = Self::checked_options(table, options)?;
+        let decks_needed = G::decks_needed(table, &options);
+        Ok(Terms { options: serde_json::to_value(options).unwrap_or_default(), decks_needed })
+    }
+
+    fn prepare(
+        &self,
+        table: &Table,
+        options: &Json,
+        decks: &[LegalDeck],
+    ) -> Result<Arc<dyn Prepared>, SetupError> {
+        let options = Self::checked_options(table, options)?;
+        let needed = G::decks_needed(table, &options);
+        let too_few = || SetupError::seats(format!("This game needs {needed} decks, not {}.", decks.len()));
+        let setup = G::prepare(table, &options, decks.get(..needed).ok_or_else(too_few)?)?;
+        Ok(Arc::new(Pinned::<G>(setup)))
+    }
+
+    fn load(&self, setup: &[u8]) -> Result<Arc<dyn Prepared>, Corrupt> {
+        Ok(Arc::new(Pinned::<G>(decode(setup)?)))
+    }
+
+    fn schemas(&self) -> Schemas {
+        fn root<T: ToSchema>(components: &mut Vec<(String, RefOr<Schema>)>) -> RefOr<Schema> {
+            T::schemas(components);
+            T::schema()
+        }
+        let mut components = Vec::new();
+        Schemas {
+            options: root::<G::Options>(&mut components),
+            view: root::<G::View>(&mut components),
+            action: root::<G::Action>(&mut components),
+            event: root::<G::Event>(&mut components),
+            template: G::CONTINUOUS.then(|| root::<G::Template>(&mut components)),
+            components,
+        }
+    }
+}
+
+/// MessagePack with field names: compact, and still readable after a field is added.
+pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, Corrupt> {
+    rmp_serde::to_vec_named(value).map_err(corrupt)
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Corrupt> {
+    rmp_serde::from_slice(bytes).map_err(corrupt)
+}
+
+fn raw(value: &impl Serialize) -> Result<Box<RawValue>, Corrupt> {
+    to_raw_value(value).map_err(corrupt)
+}
+
+struct Pinned<G: Rulebook>(G::Setup);
+
+impl<G: Strategy> Prepared for Pinned<G> {
+    fn save(&self) -> Result<Vec<u8>, Corrupt> {
+        encode(&self.0)
+    }
+
+    fn start(self: Arc<Self>, chance: &mut dyn Chance) -> Result<Played, Corrupt> {
+        let mut events = Events::recorded();
+        let state = G::start(&self.0, chance, &mut events);
+        Game { pinned: self, state }.reached_by(events, Seats::NONE)
+    }
+
+    fn resume(self: Arc<Self>, state: &[u8]) -> Result<Box<dyn Position>, Corrupt> {
+        Ok(Box::new(Game { pinned: self, state: decode(state)? }))
+    }
+
+    fn narrate(&self, event: &RawValue, names: &SeatNames) -> Result<String, Corrupt> {
+        Ok(G::narrate(&self.0, &serde_json::from_str(event.get()).map_err(corrupt)?, names))
+    }
+
+    fn playout(&self, bots: &[Bot], seed: u64) -> Playout {
+        bots::playout::<G>(&self.0, bots, seed)
+    }
+}
+
+struct Game<G: Rulebook> {
+    pinned: Arc<Pinned<G>>,
+    state: G::State,
+}
+
+impl<G: Strategy> Game<G> {
+    fn setup(&self) -> &G::Setup {
+        &self.pinned.0
+    }
+
+    fn reached_by(self, events: Events<G::Event>, undisturbed: Seats) -> Result<Played, Corrupt> {
+        let events =
+            events.into_vec().into_iter().map(|(audience, event)| Ok(Told { audience, event: raw(&event)? }));
+        Ok(Played { events: events.collect::<Result<_, _>>()?, position: Box::new(self), undisturbed })
+    }
+}
+
+impl<G: Strategy> Position for Game<G> {
+    fn save(&self) -> Result<Vec<u8>, Corrupt> {
+        encode(&self.state)
+    }
+
+    fn to_act(&self) -> Seats {
+        G::to_act(self.setup(), &self.state)
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        G::outcome(self.setup(), &self.state)
+    }
+
+    fn view(&self, viewer: Option<Seat>) -> Result<Box<RawValue>, Corrupt> {
+        #[derive(Serialize)]
+        struct Tagged<V> {
+            system: &'static str,
+            #[serde(flatten)]
+            view: V,
+        }
+        raw(&Tagged { system: G::SYSTEM, view: G::view(self.setup(), &self.state, viewer) })
+    }
+
+    fn actions(&self, seat: Seat) -> Result<Box<RawValue>, Corrupt> {
+        let mut moves = Vec::new();
+        if self.outcome().is_none() {
+            G::choices(self.setup(), &self.state, seat, &mut moves);
+        }
+        raw(&moves
+            .iter()
+            .map(|chosen| G::action(self.setup(), &self.state, seat, chosen))
+            .collect::<Vec<_>>())
+    }
+
+    fn templates(&self, seat: Seat) -> Result<Option<Box<RawValue>>, Corrupt> {
+        G::CONTINUOUS.then(|| raw(&G::templates(self.setup(), &self.state, seat))).transpose()
+    }
+
+    fn play(&self, seat: Seat, action: &Json, chance: &mut dyn Chance) -> Result<Played, Rejection> {
+        let action = json::from_value(action).map_err(Rejection::Malformed)?;
+        if self.outcome().is_some() {
+            return Err(Rejection::Refused(Refusal::game_over()));
+        }
+        let chosen = G::check(self.setup(), &self.state, seat, &action).map_err(Rejection::Refused)?;
+        let mut next = Game { pinned: Arc::clone(&self.pinned), state: self.state.clone() };
+        let mut events = Events::recorded();
+        G::apply(self.setup(), &mut next.state, seat, &chosen, chance, &mut events);
+        let still_writing =
+            |other: &Seat| G::is_simultaneous(&chosen) && *other != seat && next.to_act().contains(*other);
+        let undisturbed = self.to_act().iter().filter(still_writing).collect();
+        Ok(next.reached_by(events, undisturbed)?)
+    }
+
+    fn bot_action(&self, bot: Bot, seat: Seat, chance: &mut dyn Chance) -> Result<Option<Json>, Corrupt> {
+        let chosen = bot.choose::<G>(self.setup(), &self.state, seat, chance);
+        let action = chosen.map(|chosen| G::action(self.setup(), &self.state, seat, &chosen));
+        action.map(serde_json::to_value).transpose().map_err(corrupt)
+    }
+}

@@ -1,0 +1,163 @@
+//! The space fleet battle: two fleets of miniatures on a continuous table.
+
+mod action;
+mod appraisal;
+mod board;
+mod breach;
+mod choices;
+mod event;
+mod geometry;
+mod gunnery;
+mod movement;
+mod narration;
+mod placement;
+mod profile;
+mod round;
+mod setup;
+mod shields;
+mod ship_actions;
+mod squadrons;
+mod state;
+mod tactic;
+mod template;
+#[cfg(test)]
+mod tests;
+mod view;
+mod volley;
+
+use std::ops::RangeInclusive;
+
+use self::action::Action;
+use self::board::{Board, Play};
+use self::event::Event;
+use self::profile::Profile;
+use self::setup::{Options, Setup};
+use self::state::State;
+use self::tactic::Tactic;
+use self::template::Template;
+use self::view::View;
+use crate::bots::{Strategy, Tuning};
+use crate::engine::{Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, Table};
+use crate::referee::{Adapter, Referee};
+use quarterdeck_cards::catalogue::{CardFault, Face};
+use quarterdeck_cards::deck::LegalDeck;
+
+pub(super) const REFEREE: &dyn Referee = &Adapter::<SpaceFleet>::NEW;
+
+struct SpaceFleet;
+
+impl Rulebook for SpaceFleet {
+    const SYSTEM: &'static str = "space-fleet";
+    const SEATS: RangeInclusive<usize> = 2..=2;
+    const FORMATS: &'static [&'static str] = &["space-fleet"];
+    const CONTINUOUS: bool = true;
+
+    type Options = Options;
+    type Setup = Setup;
+    type State = State;
+    type Action = Action;
+    /// No action names anything hidden, so each means the same in every redealt world.
+    type Move = Action;
+    type Template = Template;
+    type View = View;
+    type Event = Event;
+
+    fn card_text(face: &Face) -> Result<String, CardFault> {
+        Ok(if face.kind == tactic::CARD_TYPE {
+            Tactic::read(face)?.text()
+        } else {
+            Profile::read(face)?.text()
+        })
+    }
+
+    fn check_options(_table: &Table, options: &Options) -> Result<(), SetupError> {
+        options.check()
+    }
+
+    fn prepare(_table: &Table, options: &Options, decks: &[LegalDeck]) -> Result<Setup, SetupError> {
+        let mut setup = Setup::new(*options);
+        for (seat, deck) in Seat::all(2).zip(decks) {
+            setup.enlist(seat, deck.entries().iter().map(|entry| (&*entry.card, entry.count)))?;
+        }
+        Ok(setup)
+    }
+
+    fn start(setup: &Setup, _chance: &mut dyn Chance, _events: &mut Events<Event>) -> State {
+        State::new(setup)
+    }
+
+    fn to_act(setup: &Setup, state: &State) -> Seats {
+        Board { setup, state }.to_act()
+    }
+
+    fn outcome(setup: &Setup, state: &State) -> Option<Outcome> {
+        Board { setup, state }.outcome()
+    }
+
+    fn choices(setup: &Setup, state: &State, seat: Seat, moves: &mut Vec<Action>) {
+        Board { setup, state }.choices(seat, moves);
+    }
+
+    fn templates(setup: &Setup, state: &State, seat: Seat) -> Vec<Template> {
+        Board { setup, state }.templates(seat)
+    }
+
+    fn action(_setup: &Setup, _state: &State, _seat: Seat, chosen: &Action) -> Action {
+        chosen.clone()
+    }
+
+    fn check(setup: &Setup, state: &State, seat: Seat, action: &Action) -> Result<Action, Refusal> {
+        Board { setup, state }.check(seat, action)?;
+        Ok(action.clone())
+    }
+
+    fn apply(
+        setup: &Setup,
+        state: &mut State,
+        seat: Seat,
+        chosen: &Action,
+        chance: &mut dyn Chance,
+        events: &mut Events<Event>,
+    ) {
+        Play { setup, state, chance, events }.apply(seat, chosen);
+    }
+
+    fn is_simultaneous(chosen: &Action) -> bool {
+        matches!(chosen, Action::WriteOrder { .. })
+    }
+
+    fn view(setup: &Setup, state: &State, viewer: Option<Seat>) -> View {
+        Board { setup, state }.view(viewer)
+    }
+
+    fn redeal(_setup: &Setup, state: &State, seat: Seat, chance: &mut dyn Chance) -> State {
+        let mut world = state.clone();
+        if let Some(order) = &mut world.orders[seat.opponent()] {
+            order.sort_unstable();
+            chance.shuffle(order);
+        }
+        world
+    }
+
+    fn narrate(setup: &Setup, event: &Event, names: &SeatNames) -> String {
+        narration::narrate(setup, event, names)
+    }
+}
+
+impl Strategy for SpaceFleet {
+    const TUNING: Tuning = Tuning { work: 12_000, breadth: 6, ..Tuning::DEFAULT };
+
+    fn appraise(setup: &Setup, state: &State, seat: Seat) -> f32 {
+        Board { setup, state }.appraise(seat)
+    }
+
+    fn first_player(_setup: &Setup, state: &State) -> Seat {
+        state.starter
+    }
+
+    /// An activation is one turn, even while the defender reroutes.
+    fn turn(_setup: &Setup, state: &State) -> u32 {
+        let unit = state.step.active_unit().map_or(u8::MAX, |unit| unit.0);
+        u32::from(u16::from_be_bytes([state.round, unit]))
+    }
+}
