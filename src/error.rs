@@ -19,7 +19,10 @@ pub enum Kind {
     Forbidden,
     NotFound,
     MethodNotAllowed,
+    /// The thing's state forbids the request, and repeating it will not help.
     Conflict,
+    /// A concurrent request got there first. Reading again and retrying may succeed.
+    LostRace(Race),
     PreconditionFailed,
     TooLarge,
     UnsupportedMediaType,
@@ -29,6 +32,19 @@ pub enum Kind {
     Unavailable,
 }
 
+/// How a write found that it had lost a race.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Race {
+    /// A row with the same unique key was inserted first.
+    UniqueKey,
+    /// A row that this one refers to has gone, or one that is being deleted has gained a reference.
+    ForeignKey,
+    /// The version that the write was based on is no longer the newest.
+    StaleVersion,
+    /// The database aborted this transaction so that another could finish.
+    Deadlock,
+}
+
 /// Boxed, so that a `Result` stays small.
 #[derive(Debug, Clone)]
 pub struct Error(Box<Failure>);
@@ -36,6 +52,7 @@ pub struct Error(Box<Failure>);
 #[derive(Debug, Clone)]
 pub struct Failure {
     pub kind: Kind,
+    /// For clients. Our own control flow goes by `kind`, or by an error type of the function's own.
     pub code: &'static str,
     pub detail: String,
     pub evidence: Evidence,
@@ -69,8 +86,14 @@ pub struct Evidence {
 
 impl Error {
     pub fn new(kind: Kind, code: &'static str, detail: impl Into<String>) -> Self {
-        let (detail, evidence) = (detail.into(), Evidence::default());
-        Self(Box::new(Failure { kind, code, detail, evidence, retry_after: None, cause: None }))
+        Self(Box::new(Failure {
+            kind,
+            code,
+            detail: detail.into(),
+            evidence: Evidence::default(),
+            retry_after: None,
+            cause: None,
+        }))
     }
 
     /// What does not exist, and what the caller may not see. `what` is a noun such as "deck".
@@ -104,6 +127,18 @@ impl Error {
 
     pub fn parameters(fault: FieldError) -> Self {
         Self::fields("invalid_parameter", vec![fault]).of_kind(Kind::Malformed)
+    }
+
+    pub fn lost_race(race: Race) -> Self {
+        Self::new(
+            Kind::LostRace(race),
+            "conflict",
+            "Another request changed this at the same moment. Try again.",
+        )
+    }
+
+    pub fn is_lost_race(&self) -> bool {
+        matches!(self.kind, Kind::LostRace(_))
     }
 
     /// A fault of ours.

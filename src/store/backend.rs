@@ -9,11 +9,11 @@ use diesel::backend::Backend as AnyBackend;
 use diesel::connection::{AnsiTransactionManager, Connection as _, SimpleConnection, TransactionManager};
 use diesel::migration::MigrationSource;
 use diesel::prelude::*;
-use diesel::result::{DatabaseErrorKind, Error as QueryError};
 use diesel::sql_types::{BigInt, Text};
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 
-use crate::error::{Error, Kind, Result};
+use super::failure::SQLITE_BUSY;
+use crate::error::{Error, Result};
 
 #[derive(diesel::MultiConnection)]
 pub enum Connection {
@@ -92,7 +92,7 @@ fn use_write_ahead_log(sqlite: &mut SqliteConnection) -> QueryResult<()> {
     let mut tries_left = 100;
     loop {
         match sqlite.batch_execute("PRAGMA journal_mode = WAL") {
-            Err(error) if tries_left > 0 && error.to_string() == "database is locked" => tries_left -= 1,
+            Err(error) if tries_left > 0 && error.to_string() == SQLITE_BUSY => tries_left -= 1,
             outcome => return outcome,
         }
         std::thread::sleep(Duration::from_millis(20));
@@ -105,31 +105,6 @@ fn with_timeouts(url: &str) -> String {
     match url.split_once('?') {
         Some((address, own)) => format!("{address}?{TIMEOUTS}&{own}"),
         None => format!("{url}?{TIMEOUTS}"),
-    }
-}
-
-impl From<QueryError> for Error {
-    fn from(error: QueryError) -> Self {
-        match &error {
-            QueryError::DatabaseError(
-                DatabaseErrorKind::UniqueViolation | DatabaseErrorKind::ForeignKeyViolation,
-                _,
-            ) => Error::new(
-                Kind::Conflict,
-                "conflict",
-                "Another request changed this at the same moment. Try again.",
-            ),
-            QueryError::DatabaseError(
-                DatabaseErrorKind::NotNullViolation | DatabaseErrorKind::CheckViolation,
-                _,
-            ) => Error::internal(error),
-            // A lost connection, a full disk and a timeout have no kinds of their own on both backends.
-            QueryError::DatabaseError(..)
-            | QueryError::BrokenTransactionManager
-            | QueryError::TransactionRolledBackByDatabase
-            | QueryError::RollbackErrorOnCommit { .. } => Error::unavailable(error),
-            _ => Error::internal(error),
-        }
     }
 }
 

@@ -7,6 +7,7 @@ pub mod catalogue;
 mod changes;
 mod database;
 pub mod decks;
+mod failure;
 pub mod games;
 pub mod idempotency;
 pub mod integrity;

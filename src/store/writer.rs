@@ -115,7 +115,8 @@ impl WriterThread {
                     changes.extend(tx.into_changes());
                     connection.batch_execute("RELEASE job")?;
                 } else {
-                    connection.batch_execute("ROLLBACK TO job; RELEASE job")?;
+                    // This fails if a full disk or an I/O error has made SQLite end the whole transaction.
+                    connection.batch_execute("ROLLBACK TO job; RELEASE job").map_err(Error::unavailable)?;
                 }
             }
             connection.commit()?;

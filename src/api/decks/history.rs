@@ -10,7 +10,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::deck_json::{Deck, DeckPage, created, ok};
-use crate::api::http::{Cursor, Idempotent, IfMatch, Input, NoParams, PageParams, Params, rules};
+use crate::api::http::{Conditional, Cursor, Idempotent, Input, NoParams, PageParams, Params, rules};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::Result;
 use crate::ids::DeckId;
@@ -84,7 +84,7 @@ async fn restore_deck_revision(
     app: Data<AppState>,
     caller: Caller,
     path: Path<(DeckId, i32)>,
-    IfMatch(expected): IfMatch,
+    Conditional(expected): Conditional,
     _: NoParams,
     request: Idempotent<Nothing>,
 ) -> Result<HttpResponse> {

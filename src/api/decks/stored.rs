@@ -12,7 +12,7 @@ use validator::{Validate, ValidationError};
 
 use super::deck_json::{Deck, FIELDS, created, ok};
 use crate::api::http::patch::{never_null, null_as_default};
-use crate::api::http::{Body, Idempotent, IfMatch, Input, NoParams, rules};
+use crate::api::http::{Body, Conditional, Idempotent, Input, NoParams, rules};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::Result;
 use crate::ids::DeckId;
@@ -159,7 +159,7 @@ async fn replace_deck(
     app: Data<AppState>,
     caller: Caller,
     id: Path<DeckId>,
-    IfMatch(expected): IfMatch,
+    Conditional(expected): Conditional,
     _: NoParams,
     body: Result<Body<DeckInput>>,
 ) -> Result<HttpResponse> {
@@ -182,7 +182,7 @@ async fn patch_deck(
     app: Data<AppState>,
     caller: Caller,
     id: Path<DeckId>,
-    IfMatch(expected): IfMatch,
+    Conditional(expected): Conditional,
     _: NoParams,
     body: Result<Body<DeckPatch>>,
 ) -> Result<HttpResponse> {
@@ -204,7 +204,7 @@ async fn delete_deck(
     app: Data<AppState>,
     caller: Caller,
     id: Path<DeckId>,
-    IfMatch(expected): IfMatch,
+    Conditional(expected): Conditional,
     _: NoParams,
 ) -> Result<HttpResponse> {
     decks::delete(&app, caller, id.into_inner(), expected).await?;

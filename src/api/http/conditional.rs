@@ -1,28 +1,27 @@
-//! ETags: `If-None-Match` on catalogue reads, and `If-Match` on deck writes.
+//! Conditional requests: ETags and `If-None-Match` on reads, and preconditions on writes.
+//!
+//! An ETag is `"digest"`, `"revision"` or `"revision.digest"`. A read compares the whole of it. A write
+//! compares only the revision, so that neither a new binary nor an unrelated change fails an `If-Match`.
 
+use std::fmt::Display;
 use std::future::{Ready, ready};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use actix_web::dev::Payload;
-use actix_web::http::header::{self, HeaderName, HeaderValue};
-use actix_web::{FromRequest, HttpRequest, HttpResponse, HttpResponseBuilder};
+use actix_web::http::header::{self, ContentType, ETag, EntityTag, HeaderValue, IfMatch, IfNoneMatch};
+use actix_web::{FromRequest, HttpMessage, HttpRequest, HttpResponse, HttpResponseBuilder};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::service::Precondition;
 use crate::service::catalogue::LoadedSystem;
-use crate::service::decks::Expected;
 
-/// The tags that a conditional header lists, without quotes or `W/`.
-fn listed(request: &HttpRequest, name: HeaderName) -> impl Iterator<Item = &str> {
-    let tags =
-        request.headers().get_all(name).flat_map(|value| value.to_str().unwrap_or_default().split(','));
-    tags.map(|tag| tag.trim().trim_start_matches("W/").trim_matches('"'))
-}
+const BUILD_ID: &str = env!("QUARTERDECK_BUILD_ID");
 
-/// The ETag of a catalogue read, made from what the answer depends on, so that a 304 costs nothing.
+/// The ETag of a read.
 pub struct Tag {
-    digest: String,
-    is_personal: bool,
+    tag: EntityTag,
+    is_private: bool,
 }
 
 impl Tag {
@@ -31,16 +30,36 @@ impl Tag {
         Self::of_inputs((edition.row.version, edition.row.updated_at, edition.date), viewer)
     }
 
+    /// Made from all that the answer depends on, so that a 304 is sent without building the answer.
+    /// The build is one of the inputs, since a new binary may answer differently.
     pub fn of_inputs(inputs: impl Hash, viewer: Option<&str>) -> Self {
-        let mut hasher = DefaultHasher::new();
-        (env!("CARGO_PKG_VERSION"), inputs, viewer).hash(&mut hasher);
-        Self { digest: format!("\"{:016x}\"", hasher.finish()), is_personal: viewer.is_some() }
+        Self::hashed((BUILD_ID, inputs, viewer), viewer)
     }
 
-    /// The 304 that the request has earned, if it has.
+    /// Made from the answer itself, for one whose inputs are hard to list. It outlasts a new binary.
+    pub fn of_body(body: &[u8], viewer: Option<&str>) -> Self {
+        Self::hashed(body, viewer)
+    }
+
+    fn hashed(value: impl Hash, viewer: Option<&str>) -> Self {
+        let mut hasher = DefaultHasher::new();
+        value.hash(&mut hasher);
+        Self { tag: EntityTag::new_strong(format!("{:016x}", hasher.finish())), is_private: viewer.is_some() }
+    }
+
+    /// Makes the tag good for `If-Match` too. The revision is letters and digits, and is the value that
+    /// the write passes to [`Precondition::check`].
+    pub fn at_revision(mut self, revision: impl Display) -> Self {
+        self.tag.set_tag(format!("{revision}.{}", self.tag.tag()));
+        self
+    }
+
+    /// A 304, if the client already holds this answer.
     pub fn not_modified(&self, request: &HttpRequest) -> Option<HttpResponse> {
-        let is_held = listed(request, header::IF_NONE_MATCH)
-            .any(|tag| tag == "*" || tag == self.digest.trim_matches('"'));
+        let is_held = match request.get_header()? {
+            IfNoneMatch::Any => true,
+            IfNoneMatch::Items(held) => held.iter().any(|held| as_issued(held) == self.tag.tag()),
+        };
         is_held.then(|| self.mark(HttpResponse::NotModified()).finish())
     }
 
@@ -49,30 +68,57 @@ impl Tag {
         self.mark(HttpResponse::Ok())
     }
 
+    /// A 304, or a 200 with `body` as JSON.
     pub fn json(&self, request: &HttpRequest, body: &impl Serialize) -> HttpResponse {
         self.not_modified(request).unwrap_or_else(|| self.ok().json(body))
     }
 
-    fn mark(&self, mut response: HttpResponseBuilder) -> HttpResponseBuilder {
-        let caching = if self.is_personal { "private, no-cache" } else { "no-cache" };
+    /// Puts the tag on any response, such as the answer to a write.
+    pub fn mark(&self, mut response: HttpResponseBuilder) -> HttpResponseBuilder {
+        let caching = if self.is_private { "private, no-cache" } else { "no-cache" };
         response.insert_header((header::CACHE_CONTROL, HeaderValue::from_static(caching)));
-        response.insert_header((header::ETAG, self.digest.as_str()));
+        response.insert_header(ETag(self.tag.clone()));
         response
     }
 }
 
-/// The revisions that `If-Match` names. A tag that is no revision matches none.
-pub struct IfMatch(pub Expected);
+/// A 304, or a 200 with `body` as JSON, tagged by its own bytes.
+pub fn json_tagged_by_body(
+    request: &HttpRequest,
+    body: &impl Serialize,
+    viewer: Option<&str>,
+) -> Result<HttpResponse> {
+    let json = serde_json::to_vec(body).map_err(Error::internal)?;
+    let tag = Tag::of_body(&json, viewer);
+    Ok(tag.not_modified(request).unwrap_or_else(|| tag.ok().insert_header(ContentType::json()).body(json)))
+}
 
-impl FromRequest for IfMatch {
+/// A tag as we issued it. Proxies that compress an answer mark its tag weak, or append `-gzip` or the like.
+fn as_issued(tag: &EntityTag) -> &str {
+    tag.tag().split(['-', ';', ':', '+']).next().unwrap_or_default()
+}
+
+fn revision_of(tag: &EntityTag) -> String {
+    as_issued(tag).split('.').next().unwrap_or_default().to_owned()
+}
+
+/// Extracts `If-Match` and `If-None-Match: *`. A value that is no ETag matches nothing.
+pub struct Conditional(pub Precondition);
+
+impl FromRequest for Conditional {
     type Error = Error;
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let tags: Vec<_> = listed(request, header::IF_MATCH).collect();
-        let is_conditional = !tags.is_empty() && !tags.contains(&"*");
-        ready(Ok(Self(Expected(
-            is_conditional.then(|| tags.iter().filter_map(|tag| tag.parse().ok()).collect()),
-        ))))
+        let must_be_absent = request.get_header() == Some(IfNoneMatch::Any);
+        ready(match (request.get_header(), must_be_absent) {
+            (None, false) => Ok(Self(Precondition::None)),
+            (None, true) => Ok(Self(Precondition::Absent)),
+            (Some(IfMatch::Any), false) => Ok(Self(Precondition::Exists)),
+            (Some(IfMatch::Items(tags)), false) => {
+                Ok(Self(Precondition::Revisions(tags.iter().map(revision_of).collect())))
+            }
+            (Some(_), true) => Err(Error::parameter("If-None-Match", "It cannot be `*` beside `If-Match`.")),
+        })
     }
 }

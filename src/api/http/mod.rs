@@ -16,7 +16,7 @@ pub mod rules;
 
 pub use address::Address;
 pub use body::{Body, Idempotent, Input, read_bytes};
-pub use conditional::{IfMatch, Tag};
+pub use conditional::{Conditional, Tag, json_tagged_by_body};
 pub use download::{Binary, PublicUrl, download};
 pub use envelope::{envelope, unrouted};
 pub use metrics::Metrics;

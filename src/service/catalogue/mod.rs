@@ -21,7 +21,7 @@ pub use pictures::{Encoding, Picture};
 use shelves::Shelves;
 use tokio::sync::{Mutex, MutexGuard, Semaphore, mpsc};
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Kind, Race, Result};
 use crate::store::{Change, Database, Tx, catalogue};
 use crate::time::{Timestamp, today};
 
@@ -205,7 +205,7 @@ impl CatalogueCache {
 }
 
 pub(super) fn keeps_changing() -> Error {
-    Error::new(Kind::Conflict, "conflict", "The system's cards keep changing. Try again.")
+    Error::lost_race(Race::StaleVersion)
 }
 
 /// Freeing a large catalogue takes long enough to stall a request thread.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub use access::{Opened, open, open_revision};
 use quarterdeck_cards::deck::{Judge, Verdict};
 pub use reading::{Judged, judged, revisions, search};
-pub use saving::{Draft, Expected, Fork, create, delete, fork, put_starter, restore, update};
+pub use saving::{Draft, Fork, create, delete, fork, put_starter, restore, update};
 pub use unsaved::Unsaved;
 
 use super::AppState;

@@ -11,10 +11,10 @@ use quarterdeck_files::bundle::StarterDeck;
 use super::access::{Opened, obstacle_to_sharing, open_revision};
 use super::reading::{Judged, judged};
 use crate::auth::{Caller, Scope, invalid_token};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Result};
 use crate::ids::{DeckId, Username, random_id};
-use crate::service::AppState;
 use crate::service::catalogue::{LoadedSystem, unknown_format};
+use crate::service::{AppState, Precondition};
 use crate::settings::Quota;
 use crate::store::decks::{self, Content, Deck};
 use crate::store::idempotency::{self, Key};
@@ -34,10 +34,6 @@ pub struct Draft {
     pub format: Option<String>,
     pub cards: Option<DeckList>,
 }
-
-/// The revisions that a write may replace; `None` for any.
-#[derive(Debug, Clone, Default)]
-pub struct Expected(pub Option<Vec<i32>>);
 
 /// What a fork takes from its parent, and what it changes.
 #[derive(Debug, Clone)]
@@ -152,7 +148,7 @@ pub async fn update(
     caller: Caller,
     id: DeckId,
     draft: Draft,
-    expected: Expected,
+    expected: Precondition,
 ) -> Result<Judged> {
     revise(app, caller, id, draft, expected, None).await
 }
@@ -162,11 +158,12 @@ async fn revise(
     caller: Caller,
     id: DeckId,
     draft: Draft,
-    expected: Expected,
+    expected: Precondition,
     key: Option<Key>,
 ) -> Result<Judged> {
     let (user, lookup) = (caller.require(Scope::DecksWrite)?.clone(), id.clone());
-    let seen = app.database.read(move |connection| own(connection, &user, &lookup, &Expected(None))).await?;
+    let seen =
+        app.database.read(move |connection| own(connection, &user, &lookup, &Precondition::None)).await?;
     let edition = app.catalogues.for_format(draft.format.as_ref().unwrap_or(&seen.content.format)).await?;
     let quotas = app.settings.rate_limit;
     let deck = app.catalogues.write_on(edition, move |tx, edition| {
@@ -188,7 +185,7 @@ pub async fn restore(
     caller: Caller,
     id: DeckId,
     revision: i32,
-    expected: Expected,
+    expected: Precondition,
     key: Option<Key>,
 ) -> Result<Judged> {
     caller.require(Scope::DecksWrite)?;
@@ -197,7 +194,7 @@ pub async fn restore(
     revise(app, caller, id, Draft::of(earlier.deck.content), expected, key).await
 }
 
-pub async fn delete(app: &AppState, caller: Caller, id: DeckId, expected: Expected) -> Result<()> {
+pub async fn delete(app: &AppState, caller: Caller, id: DeckId, expected: Precondition) -> Result<()> {
     let user = caller.require(Scope::DecksWrite)?.clone();
     let deleted = app.database.write(move |tx| {
         tx.lock(&id)?;
@@ -221,16 +218,11 @@ pub fn put_starter(tx: &mut Tx, system: &str, id: &str, starter: &StarterDeck) -
 }
 
 /// The user's own deck, at a revision that the write expects.
-fn own(connection: &mut Connection, user: &Username, id: &DeckId, expected: &Expected) -> Result<Deck> {
+fn own(connection: &mut Connection, user: &Username, id: &DeckId, expected: &Precondition) -> Result<Deck> {
     match decks::find(connection, id)? {
-        Some(deck) if deck.owner.as_ref() == Some(user) => match &expected.0 {
-            Some(revisions) if !revisions.contains(&deck.revision) => {
-                let detail =
-                    format!("The deck has changed, and is now at revision {}. Read it again.", deck.revision);
-                Err(Error::new(Kind::PreconditionFailed, "stale_revision", detail))
-            }
-            _ => Ok(deck),
-        },
+        Some(deck) if deck.owner.as_ref() == Some(user) => {
+            expected.check("deck", Some(deck.revision)).map(|()| deck)
+        }
         Some(deck) if deck.content.visibility.is_shared() => {
             Err(Error::forbidden("Only its owner can change a deck. Fork it instead."))
         }

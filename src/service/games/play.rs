@@ -13,7 +13,7 @@ use super::moment::{self, current};
 use super::{Moment, Onlooker, progression};
 use crate::error::{Error, Kind, Result};
 use crate::service::AppState;
-use crate::store::games::{self, GameId, Move, OVERTAKEN};
+use crate::store::games::{self, GameId, Move};
 use crate::store::idempotency::{self, Key};
 
 /// How often a move is judged again because another was stored first.
@@ -54,7 +54,7 @@ pub async fn act(
         match try_on(app, player, &before, attempt, key.as_ref()).await {
             Ok(after) => break after,
             Err(error) if error.kind == Kind::Unavailable => return Err(error),
-            Err(error) if is_guess || (error.code == OVERTAKEN && attempts < ATTEMPTS) => {}
+            Err(error) if is_guess || (error.is_lost_race() && attempts < ATTEMPTS) => {}
             Err(error) => break repeated(app, id, key).await?.ok_or(error)?,
         }
     };

@@ -17,7 +17,7 @@ use super::{Moment, play};
 use crate::error::{Error, Kind, Result};
 use crate::service::AppState;
 use crate::service::worker_pool::WorkerPool;
-use crate::store::games::{self, GameId, Holder, Move, OVERTAKEN};
+use crate::store::games::{self, GameId, Holder, Move};
 use crate::time::Timestamp;
 
 const POLL: Duration = Duration::from_millis(500);
@@ -97,7 +97,7 @@ async fn dispatch(app: &AppState) {
 
 async fn tend(app: &AppState, id: GameId) -> GameId {
     match advance(app, &id).await {
-        Err(error) if error.code == OVERTAKEN => app.games.worker.wake(id.clone()),
+        Err(error) if error.is_lost_race() => app.games.worker.wake(id.clone()),
         Err(error) if error.kind == Kind::Internal => {
             tracing::error!(%error, game = %id, "a game cannot be played on");
             let (id, until) = (id.clone(), Timestamp::now() + QUARANTINE);

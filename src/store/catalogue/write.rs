@@ -8,7 +8,7 @@ use super::schema::{
     card_revisions, format_revisions, formats, printings, retired_systems, sets, system_versions, systems,
 };
 use super::{SetLabel, SystemRow};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Kind, Race, Result};
 use crate::ids::Username;
 use crate::store::{BATCH, Change, Connection, Tx, on_backend, to_json};
 use crate::time::Timestamp;
@@ -74,11 +74,7 @@ impl<'a> Version<'a> {
         let raise = diesel::update(systems::table.find(system).filter(systems::version.eq(number - 1)))
             .set((systems::version.eq(number), systems::updated_at.eq(now), visibility));
         if raise.execute(connection)? == 0 {
-            return Err(Error::new(
-                Kind::Conflict,
-                "conflict",
-                "The system changed at the same moment. Try again.",
-            ));
+            return Err(Error::lost_race(Race::StaleVersion));
         }
         let row = (
             system_versions::system_id.eq(system),

@@ -16,12 +16,9 @@ pub use table::{Brought, Contest, GameId, Holder, Place, Table};
 use quarterdeck_cards::catalogue::Visibility;
 
 use super::{Change, Connection, Tx, from_json, to_json};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Race, Result};
 use crate::ids::Username;
 use crate::time::Timestamp;
-
-/// The code of the error that the loser of a race for a version gets.
-pub const OVERTAKEN: &str = "conflict";
 
 #[derive(Queryable, Selectable, Insertable)]
 #[diesel(table_name = game_steps, treat_none_as_default_value = false)]
@@ -137,7 +134,7 @@ pub fn save_setup(connection: &mut Connection, id: &GameId, setup: &[u8]) -> Res
     Ok(())
 }
 
-/// Stores the next step of a game that `was` at the version before, or fails with [`OVERTAKEN`].
+/// Stores the next step of a game that `was` at the version before, or fails with [`Race::StaleVersion`].
 pub fn append(tx: &mut Tx, table: &Table, was: Status, step: &Step) -> Result<()> {
     let (id, status) = (&table.id, step.progress.status);
     tx.announce(Change::Game(id.0.clone()));
@@ -145,7 +142,7 @@ pub fn append(tx: &mut Tx, table: &Table, was: Status, step: &Step) -> Result<()
     let unchanged = games::table.find(id).filter(games::version.eq(step.version - 1));
     let head = (games::version.eq(step.version), games::due_at.eq(step.due_at(table)));
     if diesel::update(unchanged).set(head).execute(connection)? == 0 {
-        return Err(Error::new(Kind::Conflict, OVERTAKEN, "The game keeps changing. Try again."));
+        return Err(Error::lost_race(Race::StaleVersion));
     }
     diesel::insert_into(game_steps::table)
         .values((game_steps::game_id.eq(id), StepRow::new(step)?))
