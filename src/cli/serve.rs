@@ -5,9 +5,8 @@ use std::process::ExitCode;
 
 use tracing_subscriber::EnvFilter;
 
-use crate::api;
-use crate::service::AppState;
 use crate::settings::{LogFormat, Settings};
+use crate::{api, service};
 
 /// `simplecss` would warn of the fonts in every card picture, which are loaded in another way.
 const DEFAULT_LOG: &str = "warn,quarterdeck=info,simplecss=error";
@@ -21,6 +20,6 @@ pub fn run(settings: Settings) -> anyhow::Result<ExitCode> {
         LogFormat::Text => log.with_ansi(std::io::stderr().is_terminal()).init(),
         LogFormat::Json => log.json().flatten_event(true).init(),
     }
-    actix_web::rt::System::new().block_on(async { api::serve(AppState::start(settings).await?).await })?;
+    actix_web::rt::System::new().block_on(async { api::serve(service::start(settings).await?).await })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::sessions::REFRESH_TOKEN_LIFETIME;
+use super::accounts::sessions::REFRESH_TOKEN_LIFETIME;
 use crate::store::{Database, accounts, idempotency};
 use crate::time::Timestamp;
 

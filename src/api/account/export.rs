@@ -17,9 +17,10 @@ use crate::api::http::NoParams;
 use crate::auth::Caller;
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
+use crate::service::AppState;
+use crate::service::accounts::{export, grants};
 use crate::service::games::{self, GamesExport};
 use crate::service::publishing::{self, PublishedWork};
-use crate::service::{AppState, accounts, grants};
 use crate::store::decks::{Content, Deck};
 use crate::time::Timestamp;
 
@@ -87,7 +88,7 @@ impl From<Deck> for ExportedRevision {
 ))]
 #[get("/me/export")]
 async fn export_account(app: Data<AppState>, caller: Caller, _: NoParams) -> Result<HttpResponse> {
-    let decks = accounts::begin_export(&app, &caller).await?;
+    let decks = export::begin(&app, &caller).await?;
     let opening = left_open(&AccountExport {
         exported_at: Timestamp::now(),
         account: Account::of(&app, &caller).await?,
@@ -127,7 +128,7 @@ async fn write(
     let send = async |json: Vec<u8>| sender.send(Ok(json.into())).await.map_err(Error::internal);
     let mut before_deck = "";
     for id in decks {
-        let mut page = accounts::export_revisions(app, id.clone(), i32::MAX).await?;
+        let mut page = export::revisions(app, id.clone(), i32::MAX).await?;
         // It may have been deleted meanwhile.
         let Some(newest) = page.first().cloned() else { continue };
         let deck = ExportedDeck {
@@ -146,7 +147,7 @@ async fn write(
             }
             send(std::mem::take(&mut json)).await?;
             if oldest > 1 {
-                page = accounts::export_revisions(app, id.clone(), oldest - 1).await?;
+                page = export::revisions(app, id.clone(), oldest - 1).await?;
             }
         }
         json.extend(CLOSING);

@@ -13,7 +13,8 @@ use crate::api::http::{Body, Input, NoParams, PageParams, Params, page_by_key, p
 use crate::auth::{Caller, Scope, Scopes, Secret};
 use crate::error::Result;
 use crate::ids::GrantId;
-use crate::service::{AppState, grants};
+use crate::service::AppState;
+use crate::service::accounts::grants;
 use crate::store::accounts::Grant;
 use crate::time::Timestamp;
 

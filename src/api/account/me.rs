@@ -12,7 +12,8 @@ use crate::api::http::{Address, Body, Input, NoParams};
 use crate::auth::{Caller, Scope, Secret};
 use crate::error::Result;
 use crate::ids::Username;
-use crate::service::{AppState, accounts};
+use crate::service::AppState;
+use crate::service::accounts::profile;
 use crate::time::Timestamp;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -30,7 +31,7 @@ pub(super) struct Account {
 
 impl Account {
     pub(super) async fn of(app: &AppState, caller: &Caller) -> Result<Self> {
-        let user = accounts::profile(app, caller).await?;
+        let user = profile::read(app, caller).await?;
         let scopes = caller.scopes.iter().collect();
         Ok(Self { username: user.id, is_admin: user.is_admin, created_at: user.created_at, scopes })
     }
@@ -75,7 +76,7 @@ async fn change_password(
 ) -> Result<HttpResponse> {
     caller.require_password_sign_in()?;
     let Body(PasswordChange { current_password, new_password }) = body?;
-    accounts::change_password(&app, caller, current_password, new_password, from).await?;
+    profile::change_password(&app, caller, current_password, new_password, from).await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
@@ -106,6 +107,6 @@ async fn delete_account(
     body: Result<Body<AccountDeletion>>,
 ) -> Result<HttpResponse> {
     caller.require_password_sign_in()?;
-    accounts::delete(&app, &caller, body?.0.password, from).await?;
+    profile::delete(&app, &caller, body?.0.password, from).await?;
     Ok(HttpResponse::NoContent().finish())
 }

@@ -15,8 +15,9 @@ use crate::api::http::{Address, Body, Input, NoParams};
 use crate::auth::{ACCESS_TOKEN_LIFETIME, Secret, Visitor, password};
 use crate::error::Result;
 use crate::ids::Username;
-use crate::service::sessions::{self, Tokens};
-use crate::service::{AppState, accounts};
+use crate::service::AppState;
+use crate::service::accounts::sessions::{self, Tokens};
+use crate::service::accounts::sign_in;
 
 const USERNAME_LENGTHS: RangeInclusive<usize> = 2..=40;
 
@@ -126,7 +127,7 @@ async fn register(
     Body(body): Body<Registration>,
 ) -> Result<HttpResponse> {
     let tokens =
-        accounts::register(&app, Username(body.username.to_ascii_lowercase()), body.password, from).await?;
+        sign_in::register(&app, Username(body.username.to_ascii_lowercase()), body.password, from).await?;
     Ok(issue(HttpResponse::Created(), tokens))
 }
 
@@ -146,7 +147,7 @@ async fn log_in(
     Body(body): Body<Credentials>,
 ) -> Result<HttpResponse> {
     let tokens =
-        accounts::log_in(&app, Username(body.username.to_ascii_lowercase()), body.password, from).await?;
+        sign_in::log_in(&app, Username(body.username.to_ascii_lowercase()), body.password, from).await?;
     Ok(issue(HttpResponse::Ok(), tokens))
 }
 

@@ -15,8 +15,8 @@ use crate::auth::oauth::{self, Client, refusal};
 use crate::auth::{Scope, Scopes, Secret};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
-use crate::service::oauth::Binding;
-use crate::service::{self, AppState};
+use crate::service::accounts::oauth::Binding;
+use crate::service::{AppState, accounts};
 
 const MAX_STATE_BYTES: usize = 2048;
 
@@ -214,7 +214,7 @@ async fn answer_consent_page(
         challenge: authorization.parameters.code_challenge.clone(),
     };
     let user = Username(username.trim().to_ascii_lowercase());
-    match service::oauth::authorize(&app, binding, scopes, user, password, from).await {
+    match accounts::oauth::authorize(&app, binding, scopes, user, password, from).await {
         Ok(code) => Ok(redirect(&authorization.answer(&[("code", code.expose())]))),
         Err(error) if error.status_code().is_server_error() => Err(error),
         Err(error) => {

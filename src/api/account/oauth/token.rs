@@ -14,8 +14,8 @@ use crate::auth::oauth::{Client, challenge_of, refusal, scopes};
 use crate::auth::{ACCESS_TOKEN_LIFETIME, Secret};
 use crate::error::{Error, Kind, Result};
 use crate::service::AppState;
-use crate::service::oauth::{self, Binding};
-use crate::service::sessions::Tokens;
+use crate::service::accounts::oauth::{self, Binding};
+use crate::service::accounts::sessions::Tokens;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(issue_oauth_tokens).service(revoke_oauth_token);

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use super::authentication::caller_of;
-use super::{AppState, grants};
+use super::grants;
 use crate::auth::{Caller, GrantKind, REFRESH_TOKEN_PREFIX, Scopes, Secret, invalid_token};
 use crate::error::Result;
 use crate::ids::{GrantId, Username};
+use crate::service::AppState;
 use crate::store::Tx;
 use crate::store::accounts::{self, Grant};
 use crate::time::Timestamp;

@@ -34,7 +34,7 @@ struct Remembered {
 }
 
 impl Authenticator {
-    pub(super) async fn start(database: &Arc<Database>, secret: Option<Secret>) -> anyhow::Result<Arc<Self>> {
+    pub async fn start(database: &Arc<Database>, secret: Option<Secret>) -> anyhow::Result<Arc<Self>> {
         let secret = match secret {
             Some(secret) => secret,
             None => database

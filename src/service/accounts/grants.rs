@@ -1,10 +1,10 @@
 //! Personal tokens and granted apps, which only a password sign-in may see or change.
 
-use super::AppState;
 use super::authentication::caller_of;
 use crate::auth::{Caller, GrantKind, PERSONAL_TOKEN_PREFIX, Scopes, Secret};
 use crate::error::{Error, Result};
 use crate::ids::{GrantId, Username, random_id};
+use crate::service::AppState;
 use crate::settings::Quota;
 use crate::store::Tx;
 use crate::store::accounts::{self, Grant};

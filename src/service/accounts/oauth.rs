@@ -3,13 +3,13 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use super::AppState;
-use super::accounts::Proof;
+use super::password_check::PasswordCheck;
 use super::sessions::{self, Session, Tokens};
 use crate::auth::oauth::{Client, refusal};
 use crate::auth::{GrantKind, Scopes, Secret};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
+use crate::service::AppState;
 use crate::settings::Quota;
 use crate::store::accounts::codes::{self, Code};
 use crate::store::accounts::{self, Grant};
@@ -35,10 +35,10 @@ pub async fn authorize(
     password: Secret,
     from: IpAddr,
 ) -> Result<Secret> {
-    let proof = Proof::of_credentials(app, username, password, from).await?;
+    let checked = PasswordCheck::of_credentials(app, username, password, from).await?;
     let quotas = app.settings.rate_limit;
     let issued = app.database.write(move |tx| {
-        let user = proof.user(tx)?;
+        let user = checked.lock_user(tx)?;
         quotas.check(GRANTS, || Ok(accounts::grants_of(tx, &user.id, GrantKind::App)?.len() as i64))?;
         let code = Secret::random(CODE_PREFIX);
         let row = Code {
