@@ -3,6 +3,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use quarterdeck_cards::catalogue::{Viewer};
 use quarterdeck_fuzz::SYSTEMS;
 use quarterdeck_games as games;
 use quarterdeck_games::engine::{Seat, Seeded, Table};
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 static GAMES: LazyLock<Vec<Arc<dyn Prepared>>> = LazyLock::new(|| {
     let prepared = games::referees().zip(SYSTEMS.iter()).map(|(referee, (bundle, snapshot))| {
         let format = referee.formats().last().copied();
-        let judge = || snapshot.judge(format.unwrap(), None, Default::default()).unwrap();
+        let judge = || snapshot.judge(format.unwrap(), Viewer::Stranger, Default::default()).unwrap();
         let decks: Vec<_> =
             bundle.decks.values().take(2).map(|deck| judge().admit(&deck.cards).unwrap()).collect();
         referee.prepare(&Table::new(snapshot, 2, format), &Value::Null, &decks).unwrap()

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use quarterdeck_cards::catalogue::{Viewer};
 use quarterdeck_cards::deck::Judge;
 use quarterdeck_cards::snapshot::Snapshot;
 use quarterdeck_files::bundle::Bundle;
@@ -27,7 +28,7 @@ pub static SYSTEMS: LazyLock<Vec<(Bundle, Snapshot)>> = LazyLock::new(|| {
 });
 
 pub fn captain() -> Judge<'static> {
-    SYSTEMS[0].1.judge("captain", None, Default::default()).unwrap()
+    SYSTEMS[0].1.judge("captain", Viewer::Stranger, Default::default()).unwrap()
 }
 
 /// Imports a file. Whatever it held has to survive an export as text.

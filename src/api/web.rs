@@ -6,6 +6,7 @@ use actix_web::http::header;
 use actix_web::web::{self, Path, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse, guard};
 use include_dir::{Dir, include_dir};
+use quarterdeck_cards::catalogue::Viewer;
 
 use super::http::Tag;
 use crate::error::{Error, Result};
@@ -43,7 +44,7 @@ fn file(request: &HttpRequest, path: &str) -> Result<HttpResponse> {
         Some("woff2") => "font/woff2",
         _ => "application/octet-stream",
     };
-    let tag = Tag::of_inputs(&contents, None);
+    let tag = Tag::of_inputs(&contents, Viewer::Stranger);
     Ok(tag.not_modified(request).unwrap_or_else(|| {
         let mut response = tag.ok();
         // An unlisted deck's URL is its only key.

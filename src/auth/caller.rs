@@ -3,6 +3,7 @@
 use super::{Scope, Scopes};
 use crate::error::{Error, Kind, Result};
 use crate::ids::{GrantId, Username};
+use quarterdeck_cards::catalogue::Viewer;
 
 /// How a token came to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,8 +59,8 @@ impl Caller {
     }
 
     /// Whose private systems, sets and formats the caller sees.
-    pub fn catalogue_viewer(&self) -> Option<&str> {
-        self.with(Scope::CatalogueRead).map(|user| &**user)
+    pub fn catalogue_viewer(&self) -> Viewer<'_> {
+        self.with(Scope::CatalogueRead).map(|user| &**user).into()
     }
 }
 
@@ -75,8 +76,8 @@ impl Visitor {
     }
 
     /// Whose private systems, sets and formats the visitor sees.
-    pub fn catalogue_viewer(&self) -> Option<&str> {
-        self.0.as_ref()?.catalogue_viewer()
+    pub fn catalogue_viewer(&self) -> Viewer<'_> {
+        self.0.as_ref().map(Caller::catalogue_viewer).unwrap_or_default()
     }
 }
 

@@ -10,6 +10,7 @@ use std::thread::available_parallelism;
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
+use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::{Judge, LegalDeck};
 use quarterdeck_cards::text::join_prose;
 use quarterdeck_files::bundle::Bundle;
@@ -80,7 +81,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let options = arguments.options.clone().unwrap_or_default();
     let needed = referee.terms(&table, &options)?.decks_needed;
     ensure!(arguments.decks.len() <= needed, "this game takes {needed} decks, not {}", arguments.decks.len());
-    let judge = format.and_then(|format| snapshot.judge(format, None, today()));
+    let judge = format.and_then(|format| snapshot.judge(format, Viewer::Stranger, today()));
     let seat_deck =
         |seat| deck(bundle, judge.as_ref().context("the system has no format")?, &arguments.decks, seat);
     let (names, decks): (_, Vec<_>) = (0..needed).map(seat_deck).collect::<anyhow::Result<_>>()?;
@@ -109,7 +110,7 @@ fn deck(
     seat: usize,
 ) -> anyhow::Result<(String, LegalDeck)> {
     let format = &judge.format.id;
-    let starters = bundle.decks.iter().filter(|(_, starter)| starter.format == *format).map(|(id, _)| id);
+    let starters = bundle.decks.iter().filter(|(_, starter)| starter.format == **format).map(|(id, _)| id);
     let name = given.get(seat).or(starters.cycle().nth(seat)).context("the format has no starter deck")?;
     let cards = match bundle.decks.get(name) {
         Some(starter) => starter.cards.clone(),

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
 use clap::Args;
+use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::{DeckList, Judge, Verdict};
 use quarterdeck_cards::text::join_prose;
 use quarterdeck_files::bundle::Bundle;
@@ -50,7 +51,7 @@ pub fn run(Arguments { file, format, json }: &Arguments) -> anyhow::Result<ExitC
     };
     let bundle = bundles.iter().find(|bundle| formats(bundle).contains(format)).ok_or_else(unknown)?;
     let snapshot = bundle.snapshot(quarterdeck_games::playable(&bundle.id))?;
-    let judge = snapshot.judge(format, None, today()).ok_or_else(unknown)?;
+    let judge = snapshot.judge(format, Viewer::Stranger, today()).ok_or_else(unknown)?;
     let imported = import(file, &judge)?;
     let verdict = judge.verdict(&imported.cards);
     let Imported { name, cards, problems, .. } = &imported;

@@ -88,7 +88,7 @@ pub(super) fn footer(canvas: &mut Canvas, system: &str, card: &Card, colour: &'s
     canvas.write(&[(Style::Regular, system)], half, pen(Align::Left));
     let printing = card.printings.last().map(|printing| match &printing.number {
         Some(number) => format!("{} · {number}", printing.set),
-        None => printing.set.clone(),
+        None => printing.set.to_string(),
     });
     let right = Area { x: half.x + WIDTH / 2, ..half };
     canvas.write(&[(Style::Regular, printing.as_deref().unwrap_or("withdrawn"))], right, pen(Align::Right));

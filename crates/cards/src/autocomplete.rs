@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::catalogue::Catalogue;
+use crate::catalogue::{CardIndex, Catalogue};
 use crate::text::fold;
 
 /// Further words are ignored, since each costs a pass over the vocabulary.
@@ -17,8 +17,8 @@ const TYPO: Cost = MAX_WORDS as Cost + 1;
 const NO_MATCH: Cost = Cost::MAX;
 
 pub struct Names {
-    /// Each card's position and whole name.
-    names: Vec<(usize, Spelling)>,
+    /// Each card and its whole name.
+    names: Vec<(CardIndex, Spelling)>,
     /// Each distinct word, with the indexes of the names that have it.
     words: Vec<(Spelling, Vec<u32>)>,
 }
@@ -37,13 +37,11 @@ fn words_of(folded: &str) -> impl Iterator<Item = String> {
 
 impl Names {
     pub fn new(catalogue: &Catalogue) -> Self {
-        let cards = catalogue.cards().iter().enumerate();
-        let official = cards.filter(|(position, _)| catalogue.is_official(*position));
-        Self::of(official.map(|(position, card)| (position, card.face.name.as_str())))
+        Self::of(catalogue.official().iter().map(|card| (card, catalogue.card(card).face.name.as_str())))
     }
 
-    fn of<'a>(names: impl Iterator<Item = (usize, &'a str)>) -> Self {
-        let names: Vec<_> = names.map(|(position, name)| (position, Spelling::new(fold(name)))).collect();
+    fn of<'a>(names: impl Iterator<Item = (CardIndex, &'a str)>) -> Self {
+        let names: Vec<_> = names.map(|(card, name)| (card, Spelling::new(fold(name)))).collect();
         let mut words = HashMap::<String, Vec<u32>>::new();
         for ((_, name), index) in names.iter().zip(0..) {
             words_of(&name.text).for_each(|word| words.entry(word).or_default().push(index));
@@ -51,15 +49,15 @@ impl Names {
         Self { names, words: words.into_iter().map(|(word, names)| (Spelling::new(word), names)).collect() }
     }
 
-    /// The positions of the best matches: names that start as typed, then those with words that do, then
+    /// The best matches: names that start as typed, then those with words that do, then
     /// those with the text inside a word, then those a typo away. Among equals the shorter name wins.
-    pub fn complete(&self, typed: &str, limit: usize) -> Vec<usize> {
+    pub fn complete(&self, typed: &str, limit: usize) -> Vec<CardIndex> {
         let typed = Spelling::new(fold(typed));
         if typed.text.is_empty() {
             return Vec::new();
         }
         let ranked = self.names.iter().zip(self.costs_by_word(&typed.text));
-        let ranked = ranked.filter_map(|((position, name), by_word)| {
+        let ranked = ranked.filter_map(|((card, name), by_word)| {
             // The whole name catches a typo in a short word, or at a space.
             let rank = match by_word {
                 _ if name.has_letters_of(&typed, 0) && name.text.starts_with(&*typed.text) => None,
@@ -68,7 +66,7 @@ impl Names {
                 NO_MATCH => return None,
                 _ => Some(by_word),
             };
-            Some((rank, name.text.len(), *position))
+            Some((rank, name.text.len(), *card))
         });
         let mut ranked: Vec<_> = ranked.collect();
         if ranked.len() > limit {
@@ -76,7 +74,7 @@ impl Names {
             ranked.truncate(limit);
         }
         ranked.sort_unstable();
-        ranked.into_iter().map(|(.., position)| position).collect()
+        ranked.into_iter().map(|(.., card)| card).collect()
     }
 
     /// For each name, what it costs to find all of the typed words in it, in any order.
@@ -145,8 +143,8 @@ mod tests {
         ["Harbor Sloop", "Sloop", "Sloop of War", "Aloof Admiral", "Bosun’s Café", "Ωμέγα Gun"];
 
     fn complete(typed: &str) -> Vec<&'static str> {
-        let found = Names::of(NAMES.into_iter().enumerate()).complete(typed, 10);
-        found.into_iter().map(|position| NAMES[position]).collect()
+        let found = Names::of((0..).map(CardIndex::new).zip(NAMES)).complete(typed, 10);
+        found.into_iter().map(|card| NAMES[card.get()]).collect()
     }
 
     #[test]

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use chrono::NaiveDate;
 use serde_json::{Value as Json, json};
 
-use crate::catalogue::{Card, CardId, Catalogue, Face, Printing, Set, Visibility};
+use crate::catalogue::{Card, CardId, Catalogue, Face, Printing, Set, Viewer, Visibility};
 use crate::deck::Judge;
 use crate::snapshot::{Format, Snapshot};
 use crate::text::slug;
@@ -15,7 +15,7 @@ use crate::text::slug;
 pub(crate) const TODAY: NaiveDate = NaiveDate::from_ymd_opt(2026, 6, 15).unwrap();
 
 pub(crate) fn judge<'a>(snapshot: &'a Snapshot, format: &str) -> Judge<'a> {
-    snapshot.judge(format, None, TODAY).unwrap()
+    snapshot.judge(format, Viewer::Stranger, TODAY).unwrap()
 }
 
 /// A card of the set `core`, from a row of a JSON sheet.
@@ -28,7 +28,7 @@ pub(crate) fn card(system: &str, row: &Json) -> Card {
     let id = CardId::new(system, &take("id").unwrap_or_else(|| slug(&name)));
     let kind = take("type").unwrap();
     let text = take("text").unwrap_or_default();
-    let printings = vec![Printing { set: "core".to_owned(), number: take("number") }];
+    let printings = vec![Printing { set: "core".into(), number: take("number") }];
     let attributes = serde_json::from_value(row.into()).unwrap();
     Card {
         id,
@@ -42,12 +42,13 @@ pub(crate) fn card(system: &str, row: &Json) -> Card {
 pub(crate) fn system(id: &str, definition: Json, cards: &Json, formats: Vec<(String, Json)>) -> Snapshot {
     let mut definition = definition;
     definition["visibility"] = json!("public");
-    let core = Set { id: "core".to_owned(), name: "core".to_owned(), visibility: Visibility::Public };
+    let core = Set { id: "core".into(), name: "core".to_owned(), visibility: Visibility::Public };
     let cards = cards.as_array().unwrap().iter().map(|row| card(id, row)).collect();
     let definition = serde_json::from_value(definition).unwrap();
-    let catalogue = Catalogue::new(id.to_owned(), definition, vec![core], cards, |_| false);
-    let formats =
-        formats.into_iter().map(|(id, spec)| Format::new(id, 1, serde_json::from_value(spec).unwrap()));
+    let catalogue = Catalogue::new(id.into(), definition, vec![core], cards, |_| false);
+    let formats = formats
+        .into_iter()
+        .map(|(id, spec)| Format::new(id.into(), 1, serde_json::from_value(spec).unwrap()));
     let snapshot = Snapshot::new(1, None, catalogue, formats.collect());
     for format in snapshot.formats() {
         assert_eq!(snapshot.format_faults(&format.id, &format.spec), []);

@@ -1,4 +1,5 @@
-//! How names are compared: case, accents and the style of quotes and dashes never matter.
+//! How names are compared. Case and the style of quotes and dashes never matter. Accents are forgiven in
+//! finding a card, and never in deciding that two cards are one.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -35,9 +36,36 @@ pub fn fold(text: &str) -> String {
     if folded.contains(['`', '\'']) { folded.replace('`', "'").replace("''", "\"") } else { folded }
 }
 
+/// The form in which names decide whether two cards are one. Unlike [`fold`], it keeps every accent.
+///
+/// ```
+/// use quarterdeck_cards::text::identity;
+/// assert_eq!(identity("BOSUN’S  Má"), identity("Bosun's Ma\u{301}"));
+/// assert_ne!(identity("Má"), identity("Mã"));
+/// ```
+pub fn identity(name: &str) -> String {
+    let mut plain = String::with_capacity(name.len());
+    let letters = name.chars().map(|letter| if letter == '´' { '\'' } else { letter }).nfkc();
+    for letter in letters.flat_map(char::to_lowercase) {
+        match plain_spelling(letter) {
+            // A final sigma is only a matter of case.
+            Some(spelling) if letter == 'ς' || !spelling.starts_with(char::is_alphabetic) => {
+                plain.push_str(spelling)
+            }
+            _ if is_variation_selector(letter) => {}
+            _ => plain.push(letter),
+        }
+    }
+    plain.split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "'").replace("''", "\"")
+}
+
+fn is_variation_selector(letter: char) -> bool {
+    matches!(letter, '\u{fe00}'..='\u{fe0f}')
+}
+
 /// Marks from other blocks, such as Japanese voicing or Indic vowels, make a different word.
 fn is_accent(letter: char) -> bool {
-    is_combining_mark(letter) && matches!(letter, '\u{300}'..='\u{36f}' | '\u{fe00}'..='\u{fe0f}')
+    is_combining_mark(letter) && (matches!(letter, '\u{300}'..='\u{36f}') || is_variation_selector(letter))
 }
 
 /// What people type for the characters that Unicode does not decompose.

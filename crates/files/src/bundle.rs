@@ -101,8 +101,11 @@ impl Bundle {
         for set in &mut bundle.sets {
             set.name = set_names.get(&set.id).unwrap_or(&set.id).clone();
         }
-        let parents: BTreeMap<_, _> =
-            bundle.formats.iter().map(|(id, spec)| (id.clone(), spec.extends.clone())).collect();
+        let parents: BTreeMap<_, _> = bundle
+            .formats
+            .iter()
+            .map(|(id, spec)| (id.clone(), spec.extends.as_deref().map(str::to_owned)))
+            .collect();
         bundle.formats.sort_by_key(|(id, _)| {
             std::iter::successors(Some(id), |id| parents.get(*id)?.as_ref())
                 .take(FormatSpec::MAX_ANCESTRY + 1)
@@ -132,19 +135,21 @@ impl Bundle {
                 };
                 let card = cards.entry(row.id.clone()).or_insert_with(blank);
                 card.face = row.face;
-                card.printings.push(Printing { set: set.id.clone(), number: row.number });
+                card.printings.push(Printing { set: set.id.as_str().into(), number: row.number });
             }
         }
         let sets = self.sets.iter().map(|set| Set {
-            id: set.id.clone(),
+            id: set.id.as_str().into(),
             name: set.name.clone(),
             visibility: Visibility::Public,
         });
         let system = System { visibility: Visibility::Public, ..system };
         let catalogue =
-            Catalogue::new(id.clone(), system, sets.collect(), cards.into_values().collect(), |_| false)
-                .with_game(game);
-        let formats = self.formats.iter().map(|(id, spec)| Format::new(id.clone(), 1, spec.clone()));
+            Catalogue::new(id.as_str().into(), system, sets.collect(), cards.into_values().collect(), |_| {
+                false
+            })
+            .with_game(game);
+        let formats = self.formats.iter().map(|(id, spec)| Format::new(id.as_str().into(), 1, spec.clone()));
         let snapshot = Snapshot::new(1, None, catalogue, formats.collect());
         for (format, spec) in &self.formats {
             if let Some(error) = snapshot.format_faults(format, spec).first() {

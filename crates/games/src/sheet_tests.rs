@@ -27,7 +27,7 @@ fn every_built_in_set_uploads_unchanged() {
 fn a_playable_system_checks_effects_and_derives_the_text() {
     let catalogue = testing::catalogue("naval");
     let naval = Target::of(catalogue, Some("alice"));
-    let face = &catalogue.cards().iter().find(|card| card.face.effects.is_some()).unwrap().face;
+    let face = &catalogue.cards().find(|card| card.face.effects.is_some()).unwrap().face;
     let sheet = |effects: String| {
         let mut card = json!(face.attributes);
         for (column, cell) in

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use chrono::NaiveDate;
 
 use crate::engine::Table;
-use quarterdeck_cards::catalogue::{CardId, Catalogue};
+use quarterdeck_cards::catalogue::{CardId, Catalogue, Viewer};
 use quarterdeck_cards::deck::{DeckList, Judge, LegalDeck};
 use quarterdeck_cards::snapshot::Snapshot;
 use quarterdeck_files::bundle::Bundle;
@@ -52,7 +52,7 @@ pub(crate) fn table(system: &str, format: Option<&'static str>, seats: usize) ->
 }
 
 pub(crate) fn judge<'a>(snapshot: &'a Snapshot, format: &str) -> Judge<'a> {
-    snapshot.judge(format, None, TODAY).unwrap()
+    snapshot.judge(format, Viewer::Stranger, TODAY).unwrap()
 }
 
 /// A list of `(slug, copies)`.

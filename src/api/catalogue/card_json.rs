@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use quarterdeck_cards::catalogue::{CardId, Face, Printing};
+use quarterdeck_cards::catalogue::{CardId, CardIndex, Face, Printing, Viewer};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use utoipa::ToSchema;
@@ -33,37 +33,35 @@ pub struct Card<'a> {
 /// Writes an edition's cards for one viewer.
 pub struct CardWriter<'a> {
     edition: &'a LoadedSystem,
-    viewer: Option<&'a str>,
+    viewer: Viewer<'a>,
     sees_private_formats: bool,
 }
 
 impl<'a> CardWriter<'a> {
     /// The viewer can see the system.
-    pub fn new(edition: &'a LoadedSystem, viewer: Option<&'a str>) -> Self {
+    pub fn new(edition: &'a LoadedSystem, viewer: Viewer<'a>) -> Self {
         let anyone = edition.anyone();
         let sees_private_formats = viewer != anyone
             && edition.official_formats(viewer).count() > edition.official_formats(anyone).count();
         Self { edition, viewer, sees_private_formats }
     }
 
-    pub fn json(&self, position: usize) -> Result<Cow<'a, RawValue>> {
-        let is_author =
-            || self.viewer.is_some() && self.edition.catalogue().cards()[position].id.author() == self.viewer;
-        if self.sees_private_formats || is_author() {
+    pub fn json(&self, position: CardIndex) -> Result<Cow<'a, RawValue>> {
+        let is_author = || self.viewer.is(self.edition.catalogue().card(position).id.author());
+        if self.sees_private_formats || is_author() || self.edition.catalogue().is_fan_card(position) {
             return self.write(position, self.viewer).map(Cow::Owned);
         }
         self.edition.card_json(position, || self.write(position, self.edition.anyone())).map(Cow::Borrowed)
     }
 
-    pub fn each(&self, positions: impl IntoIterator<Item = usize>) -> Result<Vec<Cow<'a, RawValue>>> {
+    pub fn each(&self, positions: impl IntoIterator<Item = CardIndex>) -> Result<Vec<Cow<'a, RawValue>>> {
         positions.into_iter().map(|position| self.json(position)).collect()
     }
 
-    fn write(&self, position: usize, viewer: Option<&str>) -> Result<Box<RawValue>> {
+    fn write(&self, position: CardIndex, viewer: Viewer<'_>) -> Result<Box<RawValue>> {
         let (edition, catalogue) = (self.edition, self.edition.catalogue());
-        let card = &catalogue.cards()[position];
-        let is_visible =
-            |printing: &&Printing| catalogue.set(&printing.set).is_some_and(|set| set.is_visible_to(viewer));
+        let card = &catalogue.card(position);
+        let is_visible = |printing: &&Printing| catalogue.visible_set(&printing.set, viewer).is_some();
         let printings: Vec<_> = card.printings.iter().filter(is_visible).collect();
         let allowing =
             edition.official_formats(viewer).filter(|format| edition.allows(format, position, edition.date));

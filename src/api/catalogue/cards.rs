@@ -6,7 +6,7 @@ use std::sync::Arc;
 use actix_web::http::header::ContentType;
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_cards::catalogue::{CardId, Face};
+use quarterdeck_cards::catalogue::{CardId, CardIndex, Face, Viewer};
 use quarterdeck_cards::query::{QueryError, Search, SearchError};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -107,9 +107,9 @@ async fn search_cards(
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
-    let last = found.positions.last().filter(|_| found.has_more);
-    let next_cursor = last.map(|last| Cursor::after(&catalogue.cards()[*last].id));
-    let items = CardWriter::new(&edition, viewer).each(found.positions)?;
+    let last = found.cards.last().filter(|_| found.has_more);
+    let next_cursor = last.map(|last| Cursor::after(&catalogue.card(*last).id));
+    let items = CardWriter::new(&edition, viewer).each(found.cards)?;
     let page = CardPage { items, next_cursor, total: found.total };
     Ok(tag.ok().insert_header(ContentType::json()).body(page.to_json()?))
 }
@@ -125,8 +125,8 @@ fn query_error(code: &'static str, parameter: &str, error: QueryError) -> Error 
 pub(super) async fn find_card(
     app: &AppState,
     id: &str,
-    viewer: Option<&str>,
-) -> Result<(Arc<LoadedSystem>, usize)> {
+    viewer: Viewer<'_>,
+) -> Result<(Arc<LoadedSystem>, CardIndex)> {
     let system = id.split_once('.').map_or("", |(system, _)| system);
     let edition = app.catalogues.get(system).await?.filter(|edition| edition.is_visible_to(viewer));
     let found =

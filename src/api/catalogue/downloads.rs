@@ -11,7 +11,7 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use futures_util::{Stream, stream};
-use quarterdeck_cards::catalogue::author_of;
+use quarterdeck_cards::catalogue::{CardIndex, author_of};
 use quarterdeck_files::{Export, cockatrice_database};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -56,8 +56,8 @@ struct SystemCopy<'a> {
 
 impl<'a> SystemCopy<'a> {
     /// The same for all who can see the system.
-    fn new(edition: &'a LoadedSystem, cards: impl Iterator<Item = usize>) -> Result<Self> {
-        let sets = edition.catalogue().sets().iter().filter(|set| author_of(&set.id).is_none());
+    fn new(edition: &'a LoadedSystem, cards: impl Iterator<Item = CardIndex>) -> Result<Self> {
+        let sets = edition.catalogue().sets().filter(|set| author_of(&set.id).is_none());
         let items = CardWriter::new(edition, edition.anyone()).each(cards)?;
         Ok(Self {
             version: edition.row.version,
@@ -79,8 +79,8 @@ fn pack(edition: &LoadedSystem) -> Result<Arc<[u8]>> {
     if let Some(packed) = edition.bulk.get() {
         return Ok(Arc::clone(packed));
     }
-    let cards = edition.catalogue().cards();
-    let copy = SystemCopy::new(edition, (0..cards.len()).filter(|card| cards[*card].id.author().is_none()))?;
+    let cards = edition.catalogue().cards_of(None);
+    let copy = SystemCopy::new(edition, cards)?;
     let mut gzip = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
     serde_json::to_writer(&mut gzip, &copy).map_err(Error::internal)?;
     let packed = gzip.into_inner().map_err(Error::internal)?.finish().map_err(Error::internal)?;
@@ -182,7 +182,7 @@ async fn list_changes(
     // Every page gives the first one's version, so that a change made between pages is not missed.
     let (version, last) = Cursor::key(&cursor)?.unwrap_or((edition.row.version, String::new()));
     let changed = catalogue::changed_since(&app, &edition, since.into()).await?;
-    let id_at = |position: &usize| edition.catalogue().cards()[*position].id.as_str();
+    let id_at = |position: &CardIndex| edition.catalogue().card(*position).id.as_str();
     let rest = &changed[changed.partition_point(|position| id_at(position) <= last.as_str())..];
     let next_cursor = (rest.len() > limit).then(|| Cursor::after(&(version, id_at(&rest[limit - 1]))));
     let page = SystemCopy::new(&edition, rest.iter().copied().take(limit))?;
@@ -216,8 +216,7 @@ async fn download_cockatrice_database(
     }
     let write = move || {
         let catalogue = edition.catalogue();
-        let cards: Vec<_> =
-            (0..catalogue.cards().len()).filter(|card| catalogue.is_official(*card)).collect();
+        let cards: Vec<_> = catalogue.official().iter().collect();
         Ok(cockatrice_database(catalogue, &cards, &|card| url.picture_of(card)).into_bytes())
     };
     let file =

@@ -40,11 +40,11 @@ pub struct Format {
 impl Format {
     pub(super) fn new(edition: &LoadedSystem, format: &snapshot::Format) -> Self {
         Self {
-            id: format.id.clone(),
-            definition: format.spec.clone(),
+            id: format.id.to_string(),
+            definition: (*format.spec).clone(),
             owner: edition.owner_of(&format.id).map(str::to_owned),
             revision: format.revision,
-            archived: edition.labels.archived_formats.contains(&format.id),
+            archived: edition.labels.archived_formats.contains(format.id.as_str()),
             playable_as: edition.playable_as(format),
         }
     }

@@ -155,7 +155,7 @@ async fn look_up_cards(
             found.not_found.push(wanted);
         }
         for (edition, position) in cards {
-            if seen.insert(&edition.catalogue().cards()[position].id) {
+            if seen.insert(&edition.catalogue().card(position).id) {
                 found.items.push(CardWriter::new(edition, viewer).json(position)?);
             }
         }

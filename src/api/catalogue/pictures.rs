@@ -3,6 +3,7 @@
 use actix_web::http::header;
 use actix_web::web::{Bytes, Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
+use quarterdeck_cards::catalogue::Viewer;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::cards::find_card;
@@ -22,7 +23,7 @@ pub fn routes(config: &mut ServiceConfig) {
 async fn send(
     app: &AppState,
     request: &HttpRequest,
-    viewer: Option<&str>,
+    viewer: Viewer<'_>,
     picture: Picture,
 ) -> Result<HttpResponse> {
     let tag = Tag::of_inputs(picture.fingerprint, viewer);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_cards::catalogue::{self as rules, Visibility};
+use quarterdeck_cards::catalogue::{self as rules, Viewer, Visibility};
 use quarterdeck_files::sheet::{self, SheetKind};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -44,7 +44,7 @@ impl Set {
     pub(super) fn new(edition: &LoadedSystem, set: &rules::Set) -> Self {
         let label = edition.labels.of_set(&set.id);
         Self {
-            id: set.id.clone(),
+            id: set.id.to_string(),
             system: edition.row.id.clone(),
             name: set.name.clone(),
             description: label.description,
@@ -88,10 +88,10 @@ async fn list_sets(
 async fn find_set(
     app: &AppState,
     (system, id): &(String, String),
-    viewer: Option<&str>,
+    viewer: Viewer<'_>,
 ) -> Result<(Arc<LoadedSystem>, rules::Set)> {
     let edition = app.catalogues.system(system, viewer).await?;
-    let set = edition.catalogue().set(id).filter(|set| set.is_visible_to(viewer)).cloned();
+    let set = edition.catalogue().visible_set(id, viewer).cloned();
     Ok((edition, set.ok_or_else(|| Error::not_found("set"))?))
 }
 

@@ -2,7 +2,7 @@
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_cards::catalogue::{self as rules, AttributeKind};
+use quarterdeck_cards::catalogue::{self as rules, AttributeKind, Viewer};
 use quarterdeck_cards::query::FIELDS;
 use quarterdeck_games as games;
 use serde::{Deserialize, Serialize};
@@ -155,7 +155,7 @@ pub struct SearchField {
 
 page_of!(SearchFieldPage, SearchField);
 
-fn search_fields(edition: &LoadedSystem, viewer: Option<&str>) -> Vec<SearchField> {
+fn search_fields(edition: &LoadedSystem, viewer: Viewer<'_>) -> Vec<SearchField> {
     let (system, listing) = (edition.catalogue().system(), Listing { viewer, archived: false });
     let field = |name: &str, kind, description, attribute, sortable| SearchField {
         name: name.to_owned(),
@@ -170,8 +170,8 @@ fn search_fields(edition: &LoadedSystem, viewer: Option<&str>) -> Vec<SearchFiel
         values: match name {
             "type" => Some(system.types.keys().cloned().collect()),
             "zone" => Some(system.zones.clone()),
-            "set" => Some(listing.sets(edition).map(|set| set.id.clone()).collect()),
-            "legal" => Some(listing.formats(edition).map(|format| format.id.clone()).collect()),
+            "set" => Some(listing.sets(edition).map(|set| set.id.to_string()).collect()),
+            "legal" => Some(listing.formats(edition).map(|format| format.id.to_string()).collect()),
             _ => None,
         },
     };

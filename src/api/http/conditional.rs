@@ -10,6 +10,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use actix_web::dev::Payload;
 use actix_web::http::header::{self, ContentType, ETag, EntityTag, HeaderValue, IfMatch, IfNoneMatch};
 use actix_web::{FromRequest, HttpMessage, HttpRequest, HttpResponse, HttpResponseBuilder};
+use quarterdeck_cards::catalogue::Viewer;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
@@ -26,25 +27,25 @@ pub struct Tag {
 
 impl Tag {
     /// For whatever one system's edition says to one viewer.
-    pub fn of(edition: &LoadedSystem, viewer: Option<&str>) -> Self {
+    pub fn of(edition: &LoadedSystem, viewer: Viewer<'_>) -> Self {
         Self::of_inputs((edition.row.version, edition.row.updated_at, edition.date), viewer)
     }
 
     /// Made from all that the answer depends on, so that a 304 is sent without building the answer.
     /// The build is one of the inputs, since a new binary may answer differently.
-    pub fn of_inputs(inputs: impl Hash, viewer: Option<&str>) -> Self {
+    pub fn of_inputs(inputs: impl Hash, viewer: Viewer<'_>) -> Self {
         Self::hashed((BUILD_ID, inputs, viewer), viewer)
     }
 
     /// Made from the answer itself, for one whose inputs are hard to list. It outlasts a new binary.
-    pub fn of_body(body: &[u8], viewer: Option<&str>) -> Self {
+    pub fn of_body(body: &[u8], viewer: Viewer<'_>) -> Self {
         Self::hashed(body, viewer)
     }
 
-    fn hashed(value: impl Hash, viewer: Option<&str>) -> Self {
+    fn hashed(value: impl Hash, viewer: Viewer<'_>) -> Self {
         let mut hasher = DefaultHasher::new();
         value.hash(&mut hasher);
-        Self { tag: EntityTag::new_strong(format!("{:016x}", hasher.finish())), is_private: viewer.is_some() }
+        Self { tag: EntityTag::new_strong(format!("{:016x}", hasher.finish())), is_private: viewer != Viewer::Stranger }
     }
 
     /// Makes the tag good for `If-Match` too. The revision is letters and digits, and is the value that
@@ -86,7 +87,7 @@ impl Tag {
 pub fn json_tagged_by_body(
     request: &HttpRequest,
     body: &impl Serialize,
-    viewer: Option<&str>,
+    viewer: Viewer<'_>,
 ) -> Result<HttpResponse> {
     let json = serde_json::to_vec(body).map_err(Error::internal)?;
     let tag = Tag::of_body(&json, viewer);

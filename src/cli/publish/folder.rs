@@ -72,7 +72,7 @@ fn check(bundle: &Bundle) -> Result<()> {
             set.id
         );
     }
-    if let Some((format, spec)) = bundle.formats.iter().find(|(_, spec)| spec.system != *id) {
+    if let Some((format, spec)) = bundle.formats.iter().find(|(_, spec)| spec.system != **id) {
         bail!(
             "{id}/formats/{format}.json is of the system `{}`; name the folder for its system",
             spec.system

@@ -115,7 +115,7 @@ impl Session<'_> {
         let id = &bundle.id;
         if let Some(system) = &bundle.system {
             let (cards, answer) = (
-                bundle.snapshot(quarterdeck_games::playable(&bundle.id))?.catalogue().cards().len(),
+                bundle.snapshot(quarterdeck_games::playable(&bundle.id))?.catalogue().cards().count(),
                 self.send("GET", &["systems", id], &[], b"")?,
             );
             let current = if answer.status == 404 { Value::Null } else { answer.accepted(id)? };

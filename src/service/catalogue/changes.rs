@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use quarterdeck_cards::catalogue::CardIndex;
 use quarterdeck_cards::snapshot::Format;
 
 use super::LoadedSystem;
@@ -11,7 +12,11 @@ use crate::store::catalogue::{self, Past};
 
 /// The positions of the system owner's cards that differ from how they were at a version, in order of id.
 /// Version 0 is before the system began.
-pub async fn changed_since(app: &AppState, edition: &Arc<LoadedSystem>, version: i64) -> Result<Vec<usize>> {
+pub async fn changed_since(
+    app: &AppState,
+    edition: &Arc<LoadedSystem>,
+    version: i64,
+) -> Result<Vec<CardIndex>> {
     let system = edition.row.id.clone();
     let past = app.database.read(move |connection| catalogue::past(connection, &system, version)).await?;
     if past.is_none() && version != 0 {
@@ -20,19 +25,19 @@ pub async fn changed_since(app: &AppState, edition: &Arc<LoadedSystem>, version:
     }
     let edition = Arc::clone(edition);
     let compare = move || {
-        let cards = edition.catalogue().cards();
+        let catalogue = edition.catalogue();
         let has_changed = past.as_ref().map(|past| differs(&edition, past));
-        let official = (0..cards.len()).filter(|position| cards[*position].id.author().is_none());
+        let official = catalogue.cards_of(None);
         let mut changed: Vec<_> =
             official.filter(|position| has_changed.as_ref().is_none_or(|test| test(*position))).collect();
-        changed.sort_unstable_by_key(|position| &cards[*position].id);
+        changed.sort_unstable_by_key(|position| &catalogue.card(*position).id);
         Ok(changed)
     };
     app.advising.run(compare).await
 }
 
 /// Tells whether a card's face, printings or legality have changed.
-fn differs<'a>(edition: &'a LoadedSystem, past: &'a Past) -> impl Fn(usize) -> bool {
+fn differs<'a>(edition: &'a LoadedSystem, past: &'a Past) -> impl Fn(CardIndex) -> bool {
     let (then, today) = (past.published_at.date(), edition.date);
     let is_dated = |format: &Format| format.spec.rules.iter().any(|rule| rule.from.or(rule.until).is_some());
     let with_former = |format: &'a Format| {
@@ -44,7 +49,7 @@ fn differs<'a>(edition: &'a LoadedSystem, past: &'a Past) -> impl Fn(usize) -> b
         former.is_none_or(|former| former.spec != format.spec) || (then != today && is_dated(format))
     });
     move |position| {
-        past.cards_changed_since.contains(edition.catalogue().cards()[position].id.as_str())
+        past.cards_changed_since.contains(edition.catalogue().card(position).id.as_str())
             || formats.iter().any(|(format, former)| {
                 edition.allows(format, position, today)
                     != former.is_some_and(|former| edition.allows(former, position, then))

@@ -89,7 +89,7 @@ pub async fn as_of(
 /// Who may see a format is always today's answer, and today's dated rules speak of the past too.
 fn bring_up_to_date(format: &mut Format, today: &Snapshot) {
     if let Some(current) = today.format(&format.id) {
-        format.spec = format.spec.clone().with_dated_rules_of(&current.spec);
-        format.spec.visibility = current.spec.visibility;
+        format.spec = Arc::new((*format.spec).clone().with_dated_rules_of(&current.spec));
+        Arc::make_mut(&mut format.spec).visibility = current.spec.visibility;
     }
 }

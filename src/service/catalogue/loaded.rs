@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use chrono::NaiveDate;
-use quarterdeck_cards::catalogue::Card;
+use quarterdeck_cards::catalogue::{Card, CardIndex, Viewer};
 use quarterdeck_cards::deck::Judge;
 use quarterdeck_cards::snapshot::Snapshot;
 use serde_json::value::RawValue;
@@ -46,8 +46,8 @@ impl LoadedSystem {
     }
 
     /// A viewer who can see the system, and sees no more of its owner's formats than all such viewers do.
-    pub fn anyone(&self) -> Option<&str> {
-        self.owner().filter(|_| !self.is_visible_to(None))
+    pub fn anyone(&self) -> Viewer<'_> {
+        self.owner().filter(|_| !self.is_visible_to(Viewer::Stranger)).into()
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {
@@ -58,7 +58,7 @@ impl LoadedSystem {
     pub(super) fn weight(&self) -> usize {
         const BASE: usize = 64 << 10;
         const PER_CARD: usize = 1700;
-        let cards = self.catalogue().cards().iter();
+        let cards = self.catalogue().cards();
         let values = |card: &Card| {
             card.face.attributes.values().map(|value| 100 + value.to_string().len()).sum::<usize>()
         };
@@ -66,16 +66,16 @@ impl LoadedSystem {
     }
 
     /// The validator of a format that the viewer can see, for this edition's day.
-    pub fn judge<'a>(&'a self, format: &str, viewer: Option<&'a str>) -> Result<Judge<'a>> {
+    pub fn judge<'a>(&'a self, format: &str, viewer: Viewer<'a>) -> Result<Judge<'a>> {
         self.snapshot.judge(format, viewer, self.date).ok_or_else(|| unknown_format(format))
     }
 
     pub fn card_json(
         &self,
-        position: usize,
+        position: CardIndex,
         write: impl FnOnce() -> Result<Box<RawValue>>,
     ) -> Result<&RawValue> {
-        let slot = &self.cards[position];
+        let slot = &self.cards[position.get()];
         match slot.get() {
             Some(json) => Ok(json),
             None => write().map(|json| &**slot.get_or_init(|| json)),
@@ -84,7 +84,7 @@ impl LoadedSystem {
 }
 
 fn unwritten(snapshot: &Snapshot) -> Box<[OnceLock<Box<RawValue>>]> {
-    snapshot.catalogue().cards().iter().map(|_| OnceLock::new()).collect()
+    snapshot.catalogue().cards().map(|_| OnceLock::new()).collect()
 }
 
 impl Deref for LoadedSystem {

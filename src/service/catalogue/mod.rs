@@ -18,6 +18,7 @@ pub use listing::Listing;
 pub use loaded::{LoadedSystem, unknown_format};
 use parking_lot::RwLock;
 pub use pictures::{Encoding, Picture};
+use quarterdeck_cards::catalogue::Viewer;
 use shelves::Shelves;
 use tokio::sync::{Mutex, MutexGuard, Semaphore, mpsc};
 
@@ -106,7 +107,7 @@ impl CatalogueCache {
     }
 
     /// A system that the viewer can see.
-    pub async fn system(&self, system: &str, viewer: Option<&str>) -> Result<Arc<LoadedSystem>> {
+    pub async fn system(&self, system: &str, viewer: Viewer<'_>) -> Result<Arc<LoadedSystem>> {
         self.get(system)
             .await?
             .filter(|edition| edition.is_visible_to(viewer))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use quarterdeck_cards::catalogue::Card;
+use quarterdeck_cards::catalogue::{Card, CardIndex, Viewer};
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 use sha2::{Digest, Sha256};
@@ -53,14 +53,13 @@ pub struct Picture {
 impl Picture {
     pub fn of_card(
         edition: Arc<LoadedSystem>,
-        position: usize,
-        viewer: Option<&str>,
+        position: CardIndex,
+        viewer: Viewer<'_>,
         encoding: Encoding,
     ) -> Result<Self> {
         let catalogue = edition.catalogue();
-        let mut card = Card::clone(&catalogue.cards()[position]);
-        card.printings
-            .retain(|printing| catalogue.set(&printing.set).is_some_and(|set| set.is_visible_to(viewer)));
+        let mut card = Card::clone(&catalogue.card(position));
+        card.printings.retain(|printing| catalogue.visible_set(&printing.set, viewer).is_some());
         Self::new(edition, Some(card), encoding)
     }
 

@@ -50,7 +50,7 @@ impl Shelves {
         {
             displaced.extend(self.remove(&idlest));
         }
-        self.system_by_format.extend(edition.formats().map(|format| (format.id.clone(), system.clone())));
+        self.system_by_format.extend(edition.formats().map(|format| (format.id.to_string(), system.clone())));
         let last_used = AtomicI64::new(Timestamp::now().millis() / 1000);
         self.by_system.insert(system, Shelved { edition, weight, last_used });
         displaced

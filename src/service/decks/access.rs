@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::Judge;
 
 use super::{edition_of, judge_of};
@@ -28,12 +29,13 @@ impl Opened {
 
 /// Why others could not be shown this content, if they could not.
 pub(super) fn obstacle_to_sharing(edition: &LoadedSystem, content: &Content) -> Option<String> {
-    if !edition.format(&content.format).is_some_and(|format| edition.can_see(format, None)) {
+    if !edition.format(&content.format).is_some_and(|format| edition.can_see(format, Viewer::Stranger)) {
         return Some(format!("its format `{}` or that format's system is private", content.format));
     }
     let mut cards = content.cards.entries().iter().map(|entry| &entry.card);
-    let private =
-        cards.find(|card| card.author().is_some() && edition.catalogue().find(card.as_str(), None).is_none());
+    let private = cards.find(|card| {
+        card.author().is_some() && edition.catalogue().find(card.as_str(), Viewer::Stranger).is_none()
+    });
     private.map(|card| format!("it holds the private card {card}"))
 }
 

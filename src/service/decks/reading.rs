@@ -19,7 +19,10 @@ pub struct Judged {
 
 pub async fn judged(app: &AppState, Opened { mut deck, edition, is_own }: Opened) -> Result<Judged> {
     hide_private_parents(app, std::slice::from_mut(&mut deck)).await?;
-    Ok(Judged { verdict: verdict_on(&edition, &deck, deck.owner.as_deref().filter(|_| is_own))?, deck })
+    Ok(Judged {
+        verdict: verdict_on(&edition, &deck, deck.owner.as_deref().filter(|_| is_own).into())?,
+        deck,
+    })
 }
 
 /// One page of decks, and where the next one starts.
@@ -70,7 +73,7 @@ async fn page<C>(
     for deck in found {
         if let Some(Opened { deck, edition, is_own }) = admit(app, &visitor, deck, Scope::DecksRead).await? {
             shown.push(Judged {
-                verdict: verdict_on(&edition, &deck, deck.owner.as_deref().filter(|_| is_own))?,
+                verdict: verdict_on(&edition, &deck, deck.owner.as_deref().filter(|_| is_own).into())?,
                 deck,
             });
         }

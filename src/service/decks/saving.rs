@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::catalogue::{Viewer, Visibility};
 use quarterdeck_cards::deck::DeckList;
 use quarterdeck_cards::json::FieldError;
 use quarterdeck_cards::text::fold;
@@ -55,7 +55,7 @@ impl Draft {
         let format = self.format.or(base.map(|base| base.format.clone())).unwrap_or_default();
         // A token needs no sight of the catalogue to go on editing a deck in a private format.
         let is_kept = base.is_some_and(|base| base.format == format);
-        let viewer = if is_kept { Some(&*caller.user) } else { caller.catalogue_viewer() };
+        let viewer = if is_kept { Viewer::User(&caller.user) } else { caller.catalogue_viewer() };
         edition.judge(&format, viewer)?;
         let cards = self.cards.or_else(|| base.map(|base| base.cards.clone())).unwrap_or_default();
         check_cards(edition, &cards, &caller.user)?;
@@ -89,7 +89,8 @@ fn distinct(mut tags: Vec<String>) -> Vec<String> {
 fn check_cards(edition: &LoadedSystem, cards: &DeckList, user: &str) -> Result<()> {
     let catalogue = edition.catalogue();
     let entries = cards.entries().iter().enumerate();
-    let unknown = entries.filter(|(_, entry)| catalogue.find(entry.card.as_str(), Some(user)).is_none());
+    let unknown =
+        entries.filter(|(_, entry)| catalogue.find(entry.card.as_str(), Viewer::User(user)).is_none());
     let faults: Vec<_> = unknown
         .map(|(index, entry)| {
             let message = format!("There is no card {} in {}.", entry.card, catalogue.system().name);

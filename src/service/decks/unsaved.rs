@@ -32,12 +32,12 @@ impl Unsaved {
             Some(moment) => (catalogue::as_of(app, &edition, &format, moment).await?, moment.date()),
             None => (edition.snapshot(), edition.date),
         };
-        Ok(Self { snapshot, format, viewer: viewer.map(str::to_owned), date })
+        Ok(Self { snapshot, format, viewer: viewer.name().map(str::to_owned), date })
     }
 
     pub fn judge(&self) -> Result<Judge<'_>> {
         self.snapshot
-            .judge(&self.format, self.viewer.as_deref(), self.date)
+            .judge(&self.format, self.viewer.as_deref().into(), self.date)
             .ok_or_else(|| unknown_format(&self.format))
     }
 }

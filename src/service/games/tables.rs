@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::catalogue::{Viewer, Visibility};
 
 use super::moment::current;
 use super::venue::{bring, edition_for};
@@ -131,7 +131,7 @@ pub async fn decline(app: &AppState, caller: &Caller, id: GameId) -> Result<Arc<
 }
 
 async fn edition_of(app: &AppState, table: &Table) -> Result<Arc<LoadedSystem>> {
-    app.catalogues.system(&table.contest.system, None).await
+    app.catalogues.system(&table.contest.system, Viewer::Stranger).await
 }
 
 /// Seats the caller on today's cards. A request that has been made before gets its game as it now stands.

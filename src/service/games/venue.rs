@@ -78,7 +78,7 @@ impl<'a> Venue<'a> {
     pub fn contest(&self) -> Contest {
         Contest {
             system: self.referee.system().to_owned(),
-            format: self.format.map(|format| format.id.clone()),
+            format: self.format.map(|format| format.id.to_string()),
             options: self.terms.options.clone(),
         }
     }
@@ -127,8 +127,12 @@ impl<'a> Venue<'a> {
     /// Judges a deck by the contest's format, whatever its own, with the cards that its owner can see.
     fn admit(&self, deck: &Brought, pointer: &str) -> Result<LegalDeck> {
         let format = self.format.ok_or_else(|| Error::internal("a deck was seated without a format"))?;
-        let judge =
-            Judge { snapshot: self.edition, format, viewer: deck.owner.as_deref(), date: self.edition.date };
+        let judge = Judge {
+            snapshot: self.edition,
+            format,
+            viewer: deck.owner.as_deref().into(),
+            date: self.edition.date,
+        };
         judge.admit(&deck.cards).map_err(|verdict| {
             let first = verdict.violations.first().map_or("", |violation| &violation.message);
             let error = Error::field(

@@ -1,6 +1,6 @@
 //! Who may change what, and under which id.
 
-use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::catalogue::{Viewer, Visibility};
 use quarterdeck_cards::text::{MAX_SLUG_LENGTH, is_slug};
 
 use crate::auth::{Caller, Scope};
@@ -32,7 +32,7 @@ impl Publisher {
     }
 
     pub(super) fn sees(&self, edition: &LoadedSystem) -> bool {
-        self.is_admin || edition.is_visible_to(Some(&self.user))
+        self.is_admin || edition.is_visible_to(Viewer::User(&self.user))
     }
 
     pub(super) fn owns(&self, edition: &LoadedSystem) -> bool {
@@ -50,7 +50,7 @@ impl Publisher {
     }
 
     pub(super) fn authorize_system(&self, edition: &LoadedSystem) -> Result<()> {
-        self.authorize("system", edition.owner(), edition.is_visible_to(None))
+        self.authorize("system", edition.owner(), edition.is_visible_to(Viewer::Stranger))
     }
 
     pub(super) fn prefixed(&self, slug: &str) -> String {

@@ -28,7 +28,7 @@ impl Removal {
     pub(super) fn check_system(self, connection: &mut Connection, snapshot: &Snapshot) -> Result<()> {
         let (catalogue, owner) = (snapshot.catalogue(), snapshot.owner());
         let formats: Vec<_> = snapshot.formats().map(|format| format.id.as_str()).collect();
-        let sets = catalogue.sets().iter().map(|set| set.id.as_str());
+        let sets = catalogue.sets().map(|set| set.id.as_str());
         if sets.chain(formats.iter().copied()).any(|id| author_of(id).is_some()) {
             self.refuse("system", "other people have sets or formats in it")
         } else if usage::formats_have_decks(connection, &formats, owner)? {
@@ -101,7 +101,7 @@ pub(super) fn is_set_in_others_decks(
     let cards = match author_of(id) {
         // It is through its set that others can read a fan card, even once it is withdrawn.
         Some(_) => usage::cards_ever_in(connection, catalogue.id(), id)?,
-        None => catalogue.in_set(id).into_iter().map(|card| catalogue.cards()[card].id.to_string()).collect(),
+        None => catalogue.in_set(id).into_iter().map(|card| catalogue.card(card).id.to_string()).collect(),
     };
     Ok(usage::decks_holding(connection, &cards)?
         .values()

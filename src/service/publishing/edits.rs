@@ -1,8 +1,8 @@
 //! The small edits to a system. Each writes a new version only if it changes something.
 
-use quarterdeck_cards::catalogue::{Card, Catalogue, Set, System};
+use quarterdeck_cards::catalogue::System;
 use quarterdeck_cards::deck::FormatSpec;
-use quarterdeck_cards::snapshot::{Format, Snapshot};
+use quarterdeck_cards::snapshot::Snapshot;
 
 use crate::error::Result;
 use crate::store::Tx;
@@ -38,7 +38,7 @@ pub(super) fn put_format(
     archived: Option<bool>,
 ) -> Result<bool> {
     let current = snapshot.format(id);
-    let is_revised = current.is_none_or(|current| current.spec != *spec);
+    let is_revised = current.is_none_or(|current| *current.spec != *spec);
     if !is_revised && archived.is_none() {
         return Ok(false);
     }
@@ -52,37 +52,4 @@ pub(super) fn put_format(
         )?;
     }
     archived.map_or(Ok(()), |archived| version.archive_format(id, archived)).map(|()| true)
-}
-
-/// A copy of a system to try an edit on.
-pub(super) struct Trial<'a> {
-    pub original: &'a Snapshot,
-    pub definition: System,
-    pub sets: Vec<Set>,
-    /// By their positions in the original.
-    pub cards: Vec<Card>,
-    pub formats: Vec<Format>,
-}
-
-impl<'a> Trial<'a> {
-    pub(super) fn of(original: &'a Snapshot) -> Self {
-        let catalogue = original.catalogue();
-        let copy = |format: &Format| Format::new(format.id.clone(), format.revision, format.spec.clone());
-        Self {
-            original,
-            definition: catalogue.system().clone(),
-            sets: catalogue.sets().to_vec(),
-            cards: catalogue.cards().iter().map(|card| Card::clone(card)).collect(),
-            formats: original.formats().map(copy).collect(),
-        }
-    }
-
-    /// It is for judging only, and keeps no card private.
-    pub(super) fn snapshot(self) -> Snapshot {
-        let Self { original, definition, sets, cards, formats } = self;
-        let catalogue =
-            Catalogue::new(original.catalogue().id().to_owned(), definition, sets, cards, |_| false)
-                .with_game(original.catalogue().game());
-        Snapshot::new(original.version(), original.owner().map(str::to_owned), catalogue, formats)
-    }
 }

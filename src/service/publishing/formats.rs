@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use quarterdeck_cards::catalogue::author_of;
+use quarterdeck_cards::catalogue::{Viewer, author_of};
 use quarterdeck_cards::deck::{FormatSpec, Rule};
 use quarterdeck_cards::json::FieldError;
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 
 use super::dependants::Removal;
-use super::edits::{Trial, next_version, put_format};
+use super::edits::{next_version, put_format};
 use super::{Details, Publisher, Saved, edit, still_there};
 use crate::error::{Error, Result};
 use crate::service::AppState;
@@ -34,7 +34,7 @@ impl Draft {
         let (name, description, visibility, extends, sets, rules) = Default::default();
         let system = snapshot.catalogue().id().to_owned();
         let blank = FormatSpec { system, name, description, visibility, extends, sets, rules };
-        let base = snapshot.format(id).map_or(blank, |format| format.spec.clone());
+        let base = snapshot.format(id).map_or(blank, |format| (*format.spec).clone());
         // Authors may leave their own name off here too.
         let in_full = |named: String, exists: &dyn Fn(&str) -> bool| {
             let own = author_of(id).map(|author| format!("{author}~{named}"));
@@ -47,8 +47,8 @@ impl Draft {
             name: self.details.name.unwrap_or(base.name),
             description: self.details.description.unwrap_or(base.description),
             visibility: self.details.visibility.unwrap_or(base.visibility),
-            extends: self.extends.unwrap_or(base.extends).map(parent),
-            sets: self.sets.unwrap_or(base.sets).into_iter().map(set).collect(),
+            extends: self.extends.map_or(base.extends, |named| named.map(parent).map(Into::into)),
+            sets: self.sets.map_or(base.sets, |named| named.into_iter().map(set).map(Into::into).collect()),
             rules: self.rules.unwrap_or(base.rules),
         }
     }
@@ -115,7 +115,7 @@ async fn find(app: &AppState, publisher: &Publisher, id: String) -> Result<(Arc<
 
 fn authorize(publisher: &Publisher, holder: &LoadedSystem, id: &str) -> Result<()> {
     let format = holder.format(id).ok_or_else(|| Error::not_found("format"))?;
-    publisher.authorize("format", holder.owner_of(id), holder.can_see(format, None))
+    publisher.authorize("format", holder.owner_of(id), holder.can_see(format, Viewer::Stranger))
 }
 
 fn immovable(holder: &LoadedSystem) -> Error {
@@ -170,13 +170,8 @@ fn check(snapshot: &Snapshot, id: &str, spec: &FormatSpec) -> Result<()> {
     };
     let heirs: Vec<_> = snapshot.formats().filter(is_heir).collect();
     if faults.is_empty() && !heirs.is_empty() {
-        let mut trial = Trial::of(snapshot);
-        trial
-            .formats
-            .iter_mut()
-            .filter(|format| format.id == id)
-            .for_each(|format| format.spec = spec.clone());
-        let trial = trial.snapshot();
+        let mut trial = snapshot.clone();
+        trial.put_format(Format::new(id.into(), 0, spec.clone()));
         faults.extend(heirs.iter().filter_map(|heir| {
             let defect = trial.defect(trial.format(&heir.id)?).filter(|_| snapshot.defect(heir).is_none())?;
             Some(FieldError::new(

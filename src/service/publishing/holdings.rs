@@ -68,15 +68,15 @@ struct OwnFormat {
 impl PublishedWork {
     fn add(&mut self, edition: &LoadedSystem, user: &str) {
         let (catalogue, is_own) = (edition.catalogue(), |id: &str| edition.owner_of(id) == Some(user));
-        let system = || catalogue.id().to_owned();
+        let system = || catalogue.id().to_string();
         if edition.owner() == Some(user) {
             let (definition, archived) = (catalogue.system().clone(), edition.row.is_archived);
             self.systems.push(OwnSystem { id: system(), definition, archived });
         }
-        self.sets.extend(catalogue.sets().iter().filter(|set| is_own(&set.id)).map(|set| {
+        self.sets.extend(catalogue.sets().filter(|set| is_own(&set.id)).map(|set| {
             let label = edition.labels.of_set(&set.id);
             OwnSet {
-                id: set.id.clone(),
+                id: set.id.to_string(),
                 system: system(),
                 name: set.name.clone(),
                 description: label.description,
@@ -84,18 +84,16 @@ impl PublishedWork {
                 archived: label.is_archived,
             }
         }));
-        self.cards.extend(catalogue.cards().iter().filter(|card| is_own(card.id.slug())).map(|card| {
-            OwnCard {
-                id: card.id.clone(),
-                face: card.face.clone(),
-                revision: card.revision,
-                printings: card.printings.clone(),
-            }
+        self.cards.extend(catalogue.cards().filter(|card| is_own(card.id.slug())).map(|card| OwnCard {
+            id: card.id.clone(),
+            face: card.face.clone(),
+            revision: card.revision,
+            printings: card.printings.clone(),
         }));
         self.formats.extend(edition.formats().filter(|format| is_own(&format.id)).map(|format| OwnFormat {
-            id: format.id.clone(),
-            definition: format.spec.clone(),
-            archived: edition.labels.archived_formats.contains(&format.id),
+            id: format.id.to_string(),
+            definition: (*format.spec).clone(),
+            archived: edition.labels.archived_formats.contains(format.id.as_str()),
         }));
     }
 }
@@ -144,7 +142,7 @@ fn forget_within(tx: &mut Tx, snapshot: &Snapshot, user: &str) -> Result<()> {
         }
     }
     let mut unused_sets = Vec::new();
-    for id in snapshot.catalogue().sets().iter().map(|set| &set.id) {
+    for id in snapshot.catalogue().sets().map(|set| &set.id) {
         if author_of(id) == Some(user)
             && !kept_sets.contains(id)
             && !is_set_in_others_decks(tx, snapshot, id)?

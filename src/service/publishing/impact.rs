@@ -45,7 +45,7 @@ pub(super) async fn decks_made_illegal(
 
 fn is_legal(snapshot: &Snapshot, deck: &Deck) -> bool {
     snapshot.format(&deck.content.format).is_some_and(|format| {
-        let judge = Judge { snapshot, format, viewer: deck.owner.as_deref(), date: today() };
+        let judge = Judge { snapshot, format, viewer: deck.owner.as_deref().into(), date: today() };
         judge.verdict(&deck.content.cards).legal
     })
 }

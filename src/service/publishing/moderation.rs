@@ -53,7 +53,7 @@ pub fn take_down(tx: &mut Tx, kind: Published, id: &str) -> Result<()> {
         }
         Published::Format => {
             let current = snapshot.format(id).ok_or_else(missing)?.spec.clone();
-            let spec = FormatSpec { visibility: unlisted(current.visibility), ..current };
+            let spec = FormatSpec { visibility: unlisted(current.visibility), ..(*current).clone() };
             put_format(tx, &snapshot, id, &spec, Some(true)).map(drop)
         }
     }

@@ -44,7 +44,8 @@ fn publish(tx: &mut Tx, bundle: &Bundle) -> Result<()> {
             Target { system_id: id, system, game: quarterdeck_games::playable(id), author: None },
         )
         .map_err(Error::internal)?;
-        let set = Set { id: file.id.clone(), name: file.name.clone(), visibility: Visibility::Public };
+        let set =
+            Set { id: file.id.as_str().into(), name: file.name.clone(), visibility: Visibility::Public };
         if SetEdit::plan(&snapshot, set, sheet.rows).apply(tx, &snapshot, &SetLabel::default())? {
             snapshot = current(tx, id)?;
         }

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use quarterdeck_cards::catalogue::{Card, CardId, Printing, Set};
+use quarterdeck_cards::catalogue::{Card, CardId, CardIndex, Printing, Set};
 use quarterdeck_cards::snapshot::Snapshot;
 use quarterdeck_files::sheet::Row;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::edits::{Trial, next_version};
+use super::edits::next_version;
 use crate::error::Result;
 use crate::store::Tx;
 use crate::store::catalogue::{NewRevision, SetLabel};
@@ -47,7 +47,7 @@ impl SetEdit {
         rows.sort_unstable_by(|left, right| left.id.cmp(&right.id));
         let (catalogue, listed) =
             (snapshot.catalogue(), rows.iter().map(|row| &row.id).collect::<HashSet<_>>());
-        let held = catalogue.in_set(&set.id).into_iter().map(|position| &catalogue.cards()[position]);
+        let held = catalogue.in_set(&set.id).into_iter().map(|position| catalogue.card(position));
         let mut gone: Vec<_> = held.filter(|card| !listed.contains(&card.id)).collect();
         gone.sort_unstable_by_key(|card| &card.id);
         let (difference, revisions, ended_printings, new_printings) = Default::default();
@@ -58,7 +58,7 @@ impl SetEdit {
             if card.printings.len() == 1 { withdrawn } else { removed }.push(card.id.clone());
         }
         for row in rows {
-            let current = position(snapshot, &row.id).map(|position| &*catalogue.cards()[position]);
+            let current = position(snapshot, &row.id).map(|position| &**catalogue.card(position));
             edit.take(row, current);
         }
         edit
@@ -116,23 +116,30 @@ impl SetEdit {
 
     /// The cards that decks may hold already, as the edit would leave them.
     pub(super) fn try_on(&self, snapshot: &Snapshot) -> Snapshot {
-        let mut trial = Trial::of(snapshot);
-        trial.sets.retain(|set| set.id != self.set.id);
-        trial.sets.push(self.set.clone());
-        for (card, new) in self.revisions.iter().filter_map(|new| Some((position(snapshot, &new.card)?, new)))
-        {
-            trial.cards[card].face = new.face.clone();
+        let catalogue = snapshot.catalogue();
+        let mut cards = std::collections::HashMap::new();
+        let ids = self.revisions.iter().map(|new| &new.card).chain(&self.ended_printings);
+        for id in ids.chain(self.new_printings.iter().map(|(id, _)| id)) {
+            cards.extend(position(snapshot, id).map(|card| (id, Card::clone(catalogue.card(card)))));
         }
-        for card in self.ended_printings.iter().filter_map(|id| position(snapshot, id)) {
-            trial.cards[card].printings.retain(|printing| printing.set != self.set.id);
+        for new in &self.revisions {
+            cards.entry(&new.card).and_modify(|card| card.face = new.face.clone());
         }
-        for card in self.new_printings.iter().filter_map(|(id, _)| position(snapshot, id)) {
-            trial.cards[card].printings.push(Printing { set: self.set.id.clone(), number: None });
+        for id in &self.ended_printings {
+            cards.entry(id).and_modify(|card| card.printings.retain(|printing| printing.set != self.set.id));
         }
-        trial.snapshot()
+        for (id, _) in &self.new_printings {
+            cards
+                .entry(id)
+                .and_modify(|card| card.printings.push(Printing { set: self.set.id.clone(), number: None }));
+        }
+        let mut trial = snapshot.clone();
+        let entries = cards.into_values().map(|card| quarterdeck_cards::catalogue::Entry::new(card, false));
+        trial.put_cards(quarterdeck_cards::catalogue::author_of(&self.set.id), entries.collect());
+        trial
     }
 }
 
-fn position(snapshot: &Snapshot, id: &CardId) -> Option<usize> {
-    snapshot.catalogue().find(id.as_str(), id.author())
+fn position(snapshot: &Snapshot, id: &CardId) -> Option<CardIndex> {
+    snapshot.catalogue().index_of(id.as_str())
 }

@@ -17,7 +17,7 @@ use crate::store::{Connection, Tx};
 pub(super) fn described(snapshot: &Snapshot, id: &str, details: &Details) -> Result<Set> {
     let is_fan_set = author_of(id).is_some();
     let current = snapshot.catalogue().set(id).cloned().unwrap_or_else(|| Set {
-        id: id.to_owned(),
+        id: id.into(),
         name: id.rsplit('~').next().unwrap_or(id).to_owned(),
         visibility: if is_fan_set { Visibility::Private } else { Visibility::Public },
     });
@@ -45,7 +45,7 @@ fn existing(publisher: &Publisher, edition: &LoadedSystem, id: &str) -> Result<S
         "invalid_field" => Error::not_found("set"),
         _ => error,
     })?;
-    edition.catalogue().set(&id).map(|set| set.id.clone()).ok_or_else(|| Error::not_found("set"))
+    edition.catalogue().set(&id).map(|set| set.id.to_string()).ok_or_else(|| Error::not_found("set"))
 }
 
 pub async fn patch(
@@ -67,7 +67,7 @@ pub async fn patch(
             if label != current || edition.catalogue().set(&set.id) != Some(&set) {
                 next_version(tx, edition)?.put_set(&set, &label, edition.owner_of(&set.id))?;
             }
-            Ok(set.id)
+            Ok(set.id.to_string())
         })
     })
     .await?;

@@ -7,7 +7,7 @@ use quarterdeck_cards::snapshot::Snapshot;
 
 use super::access::check_slug;
 use super::dependants::Removal;
-use super::edits::{Trial, redefine};
+use super::edits::redefine;
 use super::{Details, Publisher, Saved, edit, locked_row, still_there};
 use crate::error::Result;
 use crate::service::AppState;
@@ -136,10 +136,7 @@ fn check_fit(snapshot: &Snapshot, definition: &System) -> Result<()> {
     {
         return Ok(());
     }
-    let in_print = || {
-        let cards = catalogue.cards().iter().enumerate();
-        cards.filter(|(position, _)| catalogue.is_official(*position)).map(|(_, card)| &**card)
-    };
+    let in_print = || catalogue.official().iter().map(|card| &**catalogue.card(card));
     let dropped_types = current.types.keys().filter(|kind| !definition.types.contains_key(*kind));
     let type_faults = dropped_types.filter_map(|kind| {
         let card = in_print().find(|card| card.face.kind == *kind)?;
@@ -159,9 +156,10 @@ fn check_fit(snapshot: &Snapshot, definition: &System) -> Result<()> {
         Some(FieldError::new(format!("/attributes{}", step(name)), in_print().find_map(misfit)?))
     });
     let mut faults: Vec<_> = type_faults.chain(attribute_faults).collect();
-    if faults.is_empty() && snapshot.official_formats(snapshot.owner()).next().is_some() {
-        let trial = Trial { definition: definition.clone(), ..Trial::of(snapshot) }.snapshot();
-        faults.extend(trial.official_formats(trial.owner()).filter_map(|format| {
+    if faults.is_empty() && snapshot.official_formats(snapshot.owner().into()).next().is_some() {
+        let mut trial = snapshot.clone();
+        trial.redefine(definition.clone());
+        faults.extend(trial.official_formats(trial.owner().into()).filter_map(|format| {
             Some(FieldError::new(
                 "",
                 format!("The format `{}` would break at {}", format.id, trial.defect(format)?),

@@ -120,7 +120,7 @@ impl Upload {
             touched: edit.touched(edition),
             edit,
             warnings: sheet.warnings,
-            official_cards: catalogue.cards().iter().filter(|card| card.id.author().is_none()).count(),
+            official_cards: catalogue.cards().filter(|card| card.id.author().is_none()).count(),
         })
     }
 }
@@ -152,8 +152,8 @@ impl Plan {
         let created = self.is_new();
         let Self { before, mut edit, touched, warnings, .. } = self;
         let mut report = Report {
-            id: edit.set.id.clone(),
-            system: before.catalogue().id().to_owned(),
+            id: edit.set.id.to_string(),
+            system: before.catalogue().id().to_string(),
             name: edit.set.name.clone(),
             visibility: edit.set.visibility,
             created,

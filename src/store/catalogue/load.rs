@@ -65,20 +65,26 @@ pub fn load_version(
         })
     });
     let is_private = |card: &Card| card.id.author().is_some() && !shared.contains(card.id.as_str());
-    let catalogue =
-        Catalogue::new(system.id.clone(), definition, sets, cards.collect::<Result<_>>()?, is_private)
-            .with_game(quarterdeck_games::playable(&system.id));
+    let catalogue = Catalogue::new(
+        system.id.as_str().into(),
+        definition,
+        sets,
+        cards.collect::<Result<_>>()?,
+        is_private,
+    )
+    .with_game(quarterdeck_games::playable(&system.id));
     let owner = system.owner_id.as_ref().map(ToString::to_string);
     let mut formats = load_formats(connection, &system.id, version)?;
     amend_formats(&mut formats);
-    Ok(Snapshot::new(version as u64, owner, catalogue, formats))
+    Ok(Snapshot::new(version as u64, owner.as_deref(), catalogue, formats))
 }
 
 fn load_sets(connection: &mut Connection, system: &str, version: i64) -> Result<Vec<Set>> {
     let rows = sets::table.filter(sets::system_id.eq(system).and(sets::since_version.le(version)));
     let rows = rows.order((sets::since_version, sets::id)).select((sets::id, sets::name, sets::visibility));
     let rows = rows.load::<(String, String, String)>(connection)?.into_iter();
-    rows.map(|(id, name, visibility)| Ok(Set { id, name, visibility: from_name(&visibility)? })).collect()
+    rows.map(|(id, name, visibility)| Ok(Set { id: id.into(), name, visibility: from_name(&visibility)? }))
+        .collect()
 }
 
 type Printings = HashMap<String, Vec<Printing>>;
@@ -103,7 +109,7 @@ fn load_printings(
             shared.insert(card.clone());
         }
         if until.is_none_or(|until| until > version) {
-            by_card.entry(card).or_default().push(Printing { set, number });
+            by_card.entry(card).or_default().push(Printing { set: set.into(), number });
         }
     }
     for printings in by_card.values_mut() {
@@ -122,6 +128,6 @@ pub(super) fn load_formats(connection: &mut Connection, system: &str, version: i
     let newest: BTreeMap<String, (i32, String)> = rows.load(connection)?.into_iter().collect();
     newest
         .into_iter()
-        .map(|(id, (revision, spec))| Ok(Format::new(id, revision as u32, from_json(&spec)?)))
+        .map(|(id, (revision, spec))| Ok(Format::new(id.into(), revision as u32, from_json(&spec)?)))
         .collect()
 }

@@ -136,7 +136,7 @@ impl<'a> Version<'a> {
         );
         let insert = diesel::insert_into(sets::table).values((
             sets::system_id.eq(self.system),
-            sets::id.eq(&set.id),
+            sets::id.eq(set.id.as_str()),
             sets::owner_id.eq(owner),
             sets::since_version.eq(self.number),
             details,

@@ -9,6 +9,8 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::{SetId, author_of};
+
 /// `<system>.<slug>`, or `<system>.<author>~<slug>` for a fan card. An id is never reused.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -37,11 +39,6 @@ impl CardId {
     pub fn author(&self) -> Option<&str> {
         author_of(self.slug())
     }
-}
-
-/// The user named in the id of a card, set or format made in someone else's system.
-pub fn author_of(id: &str) -> Option<&str> {
-    id.split_once('~').map(|(author, _)| author)
 }
 
 impl From<&str> for CardId {
@@ -196,7 +193,8 @@ impl Face {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Printing {
-    pub set: String,
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
+    pub set: SetId,
     /// The collector number, as printed.
     pub number: Option<String>,
 }
@@ -216,5 +214,22 @@ impl Card {
     /// A card that no set holds stays readable, but is in no format's pool.
     pub fn is_withdrawn(&self) -> bool {
         self.printings.is_empty()
+    }
+
+    pub fn is_in(&self, set: &str) -> bool {
+        self.printings.iter().any(|printing| printing.set == set)
+    }
+
+    /// Roughly how many bytes the card takes in a catalogue, with its share of the indexes.
+    pub(super) fn memory(&self) -> usize {
+        const CARD: usize = 1200;
+        const VALUE: usize = 60;
+        let value = |value: &Value| match value {
+            Value::Integer(_) | Value::Boolean(_) => VALUE,
+            Value::Text(text) => VALUE + 2 * text.len(),
+            Value::List(items) => items.iter().map(|item| VALUE + 2 * item.len()).sum(),
+        };
+        CARD + 3 * (self.face.name.len() + self.face.text.len())
+            + self.face.attributes.values().map(value).sum::<usize>()
     }
 }

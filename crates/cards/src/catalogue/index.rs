@@ -1,43 +1,93 @@
-//! Inverted indexes, from which every query is answered with set operations.
+//! Inverted indexes of the system owner's cards, from which a query is answered with set operations.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use fixedbitset::FixedBitSet;
 use memchr::memmem::Finder;
 
+use super::layer::{Entry, Layer};
 use super::{AttributeKind, Card, CardSet, System, Value};
 use crate::text::fold;
 
-#[derive(Debug)]
-pub(crate) struct Index {
-    pub(crate) names: Words,
-    pub(crate) texts: Words,
-    pub(crate) folded_texts: Vec<Box<str>>,
-    pub(crate) types: Column,
-    pub(crate) sets: Column,
+/// Each field is indexed on first use, so a run of edits pays for no index that nobody reads.
+#[derive(Debug, Default)]
+pub(super) struct Index {
+    names: OnceLock<Words>,
+    texts: OnceLock<Words>,
+    types: OnceLock<Column>,
+    sets: OnceLock<Column>,
     /// In the order of the system's attributes.
-    pub(crate) attributes: Vec<Column>,
+    attributes: OnceLock<Box<[OnceLock<Column>]>>,
 }
 
-impl Index {
-    pub(super) fn new(system: &System, cards: &[Arc<Card>], folded_names: &[Box<str>]) -> Self {
-        let folded_texts: Vec<Box<str>> = cards.iter().map(|card| fold(&card.face.text).into()).collect();
-        let attribute = |(name, kind): (&String, &AttributeKind)| {
-            Column::new(cards, |card| {
-                card.face.attributes.get(name).map(|value| keys(value, *kind)).unwrap_or_default()
-            })
-        };
-        Self {
-            names: Words::new(folded_names),
-            texts: Words::new(&folded_texts),
-            folded_texts,
-            types: Column::new(cards, |card| vec![Key::text(&card.face.kind)]),
-            sets: Column::new(cards, |card| {
-                card.printings.iter().map(|printing| Key::text(&printing.set)).collect()
-            }),
-            attributes: system.attributes.iter().map(attribute).collect(),
+/// A layer's indexes, with what it takes to build them.
+#[derive(Clone, Copy)]
+pub(crate) struct Indexes<'a> {
+    layer: &'a Layer,
+    system: &'a System,
+}
+
+impl<'a> Indexes<'a> {
+    pub(super) fn new(layer: &'a Layer, system: &'a System) -> Self {
+        Self { layer, system }
+    }
+
+    pub(crate) fn names(self) -> &'a Words {
+        self.layer.index.names.get_or_init(|| Words::new(&self.layer.entries, |entry| &entry.folded_name))
+    }
+
+    pub(crate) fn texts(self) -> &'a Words {
+        self.layer.index.texts.get_or_init(|| Words::new(&self.layer.entries, Entry::folded_text))
+    }
+
+    pub(crate) fn types(self) -> &'a Column {
+        let keys = |card: &Card| vec![Key::text(&card.face.kind)];
+        self.layer.index.types.get_or_init(|| Column::new(&self.layer.entries, keys))
+    }
+
+    pub(crate) fn sets(self) -> &'a Column {
+        let keys = |card: &Card| card.printings.iter().map(|printing| Key::text(&printing.set)).collect();
+        self.layer.index.sets.get_or_init(|| Column::new(&self.layer.entries, keys))
+    }
+
+    /// `attribute` is an index into the system's.
+    pub(crate) fn attribute(self, attribute: usize) -> &'a Column {
+        let unbuilt = || self.system.attributes.keys().map(|_| OnceLock::new()).collect();
+        let keys = |card: &Card| Key::of_attribute(card, self.system, attribute);
+        self.layer.index.attributes.get_or_init(unbuilt)[attribute]
+            .get_or_init(|| Column::new(&self.layer.entries, keys))
+    }
+
+    pub(super) fn build_all(self) {
+        self.names();
+        self.texts();
+        self.types();
+        self.sets();
+        for attribute in 0..self.system.attributes.len() {
+            self.attribute(attribute);
         }
+    }
+
+    /// An attribute's commonest values among some cards, each spelt as on its first card.
+    pub(super) fn common_values(self, name: &str, among: &CardSet, most: usize) -> Vec<(Value, usize)> {
+        let Some(attribute) = self.system.attributes.get_index_of(name) else { return Vec::new() };
+        let counted = self.attribute(attribute).0.iter().filter_map(|(key, postings)| {
+            let (first, count) = postings.first_and_count(among)?;
+            Some((key, first, count))
+        });
+        let mut counted: Vec<_> = counted.collect();
+        counted.sort_by_key(|(.., count)| Reverse(*count));
+        let spelt = |(key, first, count): (&Key, usize, usize)| {
+            let value = match self.layer.entries[first].card.face.attributes.get(name)? {
+                Value::List(items) => Value::Text(items.iter().find(|item| Key::text(item) == *key)?.clone()),
+                single => single.clone(),
+            };
+            Some((value, count))
+        };
+        counted.into_iter().take(most).filter_map(spelt).collect()
     }
 }
 
@@ -54,14 +104,18 @@ impl Key {
     pub(crate) fn text(text: &str) -> Self {
         Self::Text(fold(text).into())
     }
-}
 
-fn keys(value: &Value, kind: AttributeKind) -> Vec<Key> {
-    match (value, kind) {
-        (Value::Integer(number), AttributeKind::Integer) => vec![Key::Integer(*number)],
-        (Value::Boolean(flag), AttributeKind::Boolean) => vec![Key::Boolean(*flag)],
-        (Value::List(items), _) => items.iter().map(|item| Key::text(item)).collect(),
-        (other, _) => vec![Key::text(&other.to_string())],
+    /// A card's keys for an attribute, which is an index into the system's. A list has one for each item.
+    pub(crate) fn of_attribute(card: &Card, system: &System, attribute: usize) -> Vec<Self> {
+        let Some((name, kind)) = system.attributes.get_index(attribute) else { return Vec::new() };
+        match (card.face.attributes.get(name), kind) {
+            (None, _) => Vec::new(),
+            (Some(Value::Integer(number)), AttributeKind::Integer) => vec![Self::Integer(*number)],
+            (Some(Value::Boolean(flag)), AttributeKind::Boolean) => vec![Self::Boolean(*flag)],
+            (Some(Value::List(items)), _) => items.iter().map(|item| Self::text(item)).collect(),
+            (Some(Value::Text(text)), _) => vec![Self::text(text)],
+            (Some(other), _) => vec![Self::text(&other.to_string())],
+        }
     }
 }
 
@@ -69,24 +123,38 @@ fn keys(value: &Value, kind: AttributeKind) -> Vec<Key> {
 #[derive(Debug)]
 enum Postings {
     Few(Box<[u32]>),
-    Many(CardSet),
+    Many(FixedBitSet),
 }
 
 impl Postings {
-    fn new(positions: Vec<u32>, cards: usize) -> Self {
+    fn new(mut offsets: Vec<u32>, cards: usize) -> Self {
+        // A card may have a word, or a list an item, twice.
+        offsets.dedup();
         // Bits are merged 64 at a time, which repays up to four times the memory.
-        if positions.len() * 128 < cards {
-            return Self::Few(positions.into());
+        if offsets.len() * 128 < cards {
+            return Self::Few(offsets.into());
         }
-        let mut set = CardSet::with_capacity(cards);
-        set.extend(positions.into_iter().map(|position| position as usize));
+        let mut set = FixedBitSet::with_capacity(cards);
+        set.extend(offsets.into_iter().map(|offset| offset as usize));
         Self::Many(set)
     }
 
     fn add_to(&self, cards: &mut CardSet) {
         match self {
-            Self::Few(positions) => positions.iter().for_each(|position| cards.insert(*position as usize)),
-            Self::Many(set) => cards.union_with(set),
+            Self::Few(offsets) => offsets.iter().for_each(|offset| cards.0.insert(*offset as usize)),
+            Self::Many(set) => cards.0.union_with(set),
+        }
+    }
+
+    /// The first of the cards that is among the given ones, and how many are.
+    fn first_and_count(&self, among: &CardSet) -> Option<(usize, usize)> {
+        match self {
+            Self::Few(offsets) => {
+                let mut held =
+                    offsets.iter().map(|card| *card as usize).filter(|card| among.0.contains(*card));
+                Some((held.next()?, 1 + held.count()))
+            }
+            Self::Many(set) => Some((set.intersection(&among.0).next()?, set.intersection_count(&among.0))),
         }
     }
 }
@@ -96,17 +164,12 @@ impl Postings {
 pub(crate) struct Column(BTreeMap<Key, Postings>);
 
 impl Column {
-    fn new(cards: &[Arc<Card>], keys: impl Fn(&Card) -> Vec<Key>) -> Self {
-        let mut positions = BTreeMap::<Key, Vec<u32>>::new();
-        for (card, position) in cards.iter().zip(0..) {
-            keys(card).into_iter().for_each(|key| positions.entry(key).or_default().push(position));
+    fn new(cards: &[Arc<Entry>], keys: impl Fn(&Card) -> Vec<Key>) -> Self {
+        let mut offsets = BTreeMap::<Key, Vec<u32>>::new();
+        for (entry, offset) in cards.iter().zip(0..) {
+            keys(&entry.card).into_iter().for_each(|key| offsets.entry(key).or_default().push(offset));
         }
-        Self(
-            positions
-                .into_iter()
-                .map(|(key, positions)| (key, Postings::new(positions, cards.len())))
-                .collect(),
-        )
+        Self(offsets.into_iter().map(|(key, offsets)| (key, Postings::new(offsets, cards.len()))).collect())
     }
 
     pub(crate) fn add_equal(&self, key: &Key, cards: &mut CardSet) {
@@ -129,9 +192,7 @@ impl Column {
         let mut ranks = vec![u32::MAX; cards];
         for (rank, (_, postings)) in self.0.iter().enumerate().rev().filter(|(_, (key, _))| is_ranked(key)) {
             match postings {
-                Postings::Few(positions) => {
-                    positions.iter().for_each(|card| ranks[*card as usize] = rank as u32)
-                }
+                Postings::Few(offsets) => offsets.iter().for_each(|card| ranks[*card as usize] = rank as u32),
                 Postings::Many(set) => set.ones().for_each(|card| ranks[card] = rank as u32),
             }
         }
@@ -152,16 +213,16 @@ pub(crate) struct Words {
 }
 
 impl Words {
-    fn new(folded: &[Box<str>]) -> Self {
-        let mut positions = HashMap::<&str, Vec<u32>>::new();
-        for (text, position) in folded.iter().zip(0..) {
-            text.split(' ').for_each(|word| positions.entry(word).or_default().push(position));
+    fn new(cards: &[Arc<Entry>], folded: impl Fn(&Entry) -> &str) -> Self {
+        let mut offsets = HashMap::<&str, Vec<u32>>::new();
+        for (entry, offset) in cards.iter().zip(0..) {
+            folded(entry).split(' ').for_each(|word| offsets.entry(word).or_default().push(offset));
         }
         let mut words = Self { vocabulary: String::new(), ends: Vec::new(), postings: Vec::new() };
-        for (word, positions) in positions {
+        for (word, offsets) in offsets {
             words.vocabulary.extend([word, " "]);
             words.ends.push(words.vocabulary.len());
-            words.postings.push(Postings::new(positions, folded.len()));
+            words.postings.push(Postings::new(offsets, cards.len()));
         }
         words
     }
@@ -171,9 +232,9 @@ impl Words {
         let (finder, vocabulary) = (Finder::new(fragment), self.vocabulary.as_bytes());
         let mut start = 0;
         while start < vocabulary.len()
-            && let Some(offset) = finder.find(&vocabulary[start..])
+            && let Some(distance) = finder.find(&vocabulary[start..])
         {
-            let word = self.ends.partition_point(|end| *end <= start + offset);
+            let word = self.ends.partition_point(|end| *end <= start + distance);
             self.postings[word].add_to(cards);
             start = self.ends[word];
         }

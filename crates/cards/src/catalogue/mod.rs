@@ -1,147 +1,110 @@
-//! The cards of one system at one version: immutable, indexed and held in memory.
+//! The cards of one system, held in memory in layers: the system owner's, and one for each fan.
 
 mod card;
+mod card_set;
+mod edit;
+mod ids;
 mod index;
+mod layer;
 mod playable;
 mod system;
+#[cfg(test)]
+mod tests;
+mod visibility;
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::cmp::Ordering;
 use std::sync::Arc;
 
-pub use card::{Card, CardFault, CardId, Face, Printing, Value, author_of};
-/// Cards of one catalogue, by position.
-pub use fixedbitset::FixedBitSet as CardSet;
-pub(crate) use index::{Index, Key};
+pub use card::{Card, CardFault, CardId, Face, Printing, Value};
+pub use card_set::{CardIndex, CardSet};
+pub use ids::{FormatId, SetId, SystemId, author_of};
+pub(crate) use index::{Indexes, Key};
+pub use layer::Entry;
+use layer::Layer;
 pub use playable::Playable;
-use serde::{Deserialize, Serialize};
 pub use system::{AttributeKind, System, Zones};
+pub use visibility::{Viewer, Visibility};
 
 use crate::text::fold;
-
-/// Who can see something.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Visibility {
-    /// Only its owner.
-    #[default]
-    Private,
-    /// Whoever has its id.
-    Unlisted,
-    /// Everyone; it appears in lists.
-    Public,
-}
-
-impl Visibility {
-    pub fn is_shared(self) -> bool {
-        self != Self::Private
-    }
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Private => "private",
-            Self::Unlisted => "unlisted",
-            Self::Public => "public",
-        }
-    }
-}
 
 /// A release of cards.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Set {
-    /// A slug, or `<author>~<slug>` for a fan set.
-    pub id: String,
+    pub id: SetId,
     pub name: String,
-    /// A fan set's own. The system owner's sets are public within their system.
+    /// A fan set's own. The system owner's sets are public within their system, unless taken down.
     pub visibility: Visibility,
 }
 
-impl Set {
-    /// Whether the user of this name, or a stranger (`None`), can see the set.
-    pub fn is_visible_to(&self, viewer: Option<&str>) -> bool {
-        self.visibility.is_shared() || author_of(&self.id) == viewer
-    }
-}
-
-/// Every card that a system has ever had, in order of name and then id. A card's place in that order is
-/// its *position*, which holds within this one catalogue only.
-#[derive(Debug)]
+/// Every card that a system has ever had. A clone shares the cards and their indexes.
+///
+/// ```
+/// use quarterdeck_cards::catalogue::{Card, CardId, Catalogue, Face, Viewer};
+///
+/// let system = serde_json::from_str(r#"{"name": "Tide", "zones": ["main"], "types": {"unit": "main"}}"#)?;
+/// let card = |slug: &str, name: &str| Card {
+///     id: CardId::new("tide", slug),
+///     revision: 1,
+///     face: Face { name: name.into(), kind: "unit".into(), ..Face::default() },
+///     printings: Vec::new(),
+/// };
+/// let cards = vec![card("crab", "Crab"), card("alice~ghost", "Ghost")];
+/// let catalogue = Catalogue::new("tide".into(), system, Vec::new(), cards, |card| card.face.name == "Ghost");
+///
+/// let crab = catalogue.find("tide.crab", Viewer::Stranger).ok_or("no such card")?;
+/// assert_eq!(catalogue.card(crab).face.name, "Crab");
+/// assert!(catalogue.find("tide.alice~ghost", Viewer::Stranger).is_none());
+/// assert!(catalogue.find("tide.alice~ghost", Viewer::User("alice")).is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
 pub struct Catalogue {
-    id: String,
+    id: SystemId,
+    /// The username of the system's owner; `None` for a built-in system.
+    owner: Option<Arc<str>>,
     game: Option<&'static dyn Playable>,
-    system: System,
-    sets: Vec<Set>,
-    cards: Vec<Arc<Card>>,
-    folded_names: Vec<Box<str>>,
-    positions: HashMap<CardId, u32>,
-    traits: Vec<Traits>,
+    system: Arc<System>,
     /// For each type, the zones that it allows, the default first.
-    zones_by_type: Vec<Vec<usize>>,
-    official: CardSet,
-    private: CardSet,
-    index: Index,
+    zones_by_type: Arc<[Vec<usize>]>,
+    /// The system owner's, and then the fans' in order of name.
+    parts: Vec<Part>,
 }
 
-/// What the validator asks of every card, worked out once.
-#[derive(Debug, Clone, Copy)]
-struct Traits {
-    first_namesake: u32,
-    /// `None` for a withdrawn card of a type that the system has since dropped.
-    kind: Option<u16>,
+/// One author's sets and cards.
+#[derive(Debug, Clone, Default)]
+struct Part {
+    /// `None` for the system's owner.
+    author: Option<Arc<str>>,
+    /// Oldest first.
+    sets: Arc<[Set]>,
+    layer: Arc<Layer>,
+    /// The index of the layer's first card.
+    start: usize,
+}
+
+impl Part {
+    fn index(&self, offset: usize) -> CardIndex {
+        CardIndex::new(self.start + offset)
+    }
+
+    fn indexes(&self) -> impl Iterator<Item = CardIndex> {
+        (0..self.layer.entries.len()).map(|offset| self.index(offset))
+    }
 }
 
 impl Catalogue {
-    /// Indexes the cards. `is_private` marks the fan cards that only their author may see.
-    pub fn new(
-        id: String,
-        system: System,
-        sets: Vec<Set>,
-        cards: Vec<Card>,
-        is_private: impl Fn(&Card) -> bool,
-    ) -> Self {
-        let mut named: Vec<(Box<str>, _)> =
-            cards.into_iter().map(|card| (fold(&card.face.name).into(), Arc::new(card))).collect();
-        named.sort_unstable_by(|(left_name, left), (right_name, right)| {
-            (left_name, &left.id).cmp(&(right_name, &right.id))
-        });
-        let (folded_names, cards): (Vec<_>, Vec<_>) = named.into_iter().unzip();
-
-        let mut first_namesake = 0;
-        let traits = cards.iter().enumerate().map(|(position, card)| {
-            if folded_names[position] != folded_names[first_namesake as usize] {
-                first_namesake = position as u32;
-            }
-            Traits {
-                first_namesake,
-                kind: system.types.get_index_of(&card.face.kind).map(|kind| kind as u16),
-            }
-        });
-        let those = |keep: &dyn Fn(&Card) -> bool| {
-            let mut chosen = CardSet::with_capacity(cards.len());
-            chosen.extend((0..cards.len()).filter(|position| keep(&cards[*position])));
-            chosen
-        };
-        let zone_numbers =
-            |zones: &Zones| zones.as_slice().iter().filter_map(|zone| system.zone(zone)).collect();
-        Self {
-            positions: cards.iter().map(|card| card.id.clone()).zip(0..).collect(),
-            traits: traits.collect(),
-            zones_by_type: system.types.values().map(zone_numbers).collect(),
-            official: those(&|card| card.id.author().is_none() && !card.is_withdrawn()),
-            private: those(&is_private),
-            index: Index::new(&system, &cards, &folded_names),
-            id,
-            game: None,
-            system,
-            sets,
-            cards,
-            folded_names,
-        }
+    pub fn id(&self) -> &SystemId {
+        &self.id
     }
 
-    pub fn with_game(self, game: Option<&'static dyn Playable>) -> Self {
-        Self { game, ..self }
+    /// The username of the system's owner; `None` for a built-in system.
+    pub fn owner(&self) -> Option<&str> {
+        self.owner.as_deref()
+    }
+
+    /// Who made a set or format of this system; `None` for a built-in one.
+    pub fn owner_of<'a>(&'a self, id: &'a str) -> Option<&'a str> {
+        author_of(id).or(self.owner())
     }
 
     /// The system's rulebook, if it has one.
@@ -149,87 +112,198 @@ impl Catalogue {
         self.game
     }
 
-    /// The system's id.
-    pub fn id(&self) -> &str {
-        &self.id
-    }
-
     pub fn system(&self) -> &System {
         &self.system
     }
 
-    /// Oldest first, private ones included.
-    pub fn sets(&self) -> &[Set] {
-        &self.sets
+    /// The owner's and then each fan's, oldest first, private ones included.
+    pub fn sets(&self) -> impl DoubleEndedIterator<Item = &Set> + Clone {
+        self.parts.iter().flat_map(|part| part.sets.iter())
     }
 
+    /// The sets of one fan, or with `None` of the system's owner.
+    pub fn sets_of(&self, author: Option<&str>) -> &[Set] {
+        self.part_of(author).map_or(&[], |part| &part.sets)
+    }
+
+    /// A set, whoever can see it.
     pub fn set(&self, id: &str) -> Option<&Set> {
-        self.sets.iter().find(|set| set.id == id)
+        self.sets_of(author_of(id)).iter().find(|set| set.id == id)
     }
 
-    /// By position, withdrawn and private ones included.
-    pub fn cards(&self) -> &[Arc<Card>] {
-        &self.cards
+    /// A set that the viewer can see.
+    pub fn visible_set(&self, id: &str, viewer: Viewer) -> Option<&Set> {
+        self.set(id).filter(|set| viewer.can_see(set.visibility, self.owner_of(id)))
     }
 
-    /// The position of a card, if the user of this name, or a stranger (`None`), can see it.
-    pub fn find(&self, id: &str, viewer: Option<&str>) -> Option<usize> {
-        let position = *self.positions.get(id)? as usize;
-        self.is_visible(position, viewer).then_some(position)
+    pub fn card(&self, card: CardIndex) -> &Arc<Card> {
+        &self.entry(card).card
     }
 
-    pub fn is_visible(&self, position: usize, viewer: Option<&str>) -> bool {
-        !self.is_private(position) || self.cards[position].id.author() == viewer
+    /// Every card, withdrawn and private ones included.
+    pub fn cards(&self) -> impl Iterator<Item = &Arc<Card>> + Clone {
+        self.parts.iter().flat_map(|part| &part.layer.entries).map(|entry| &entry.card)
     }
 
-    /// Whether the card is a fan card that only its author can see.
-    pub fn is_private(&self, position: usize) -> bool {
-        self.private.contains(position)
+    /// The cards of one fan, or with `None` of the system's owner, in order of name.
+    pub fn cards_of(&self, author: Option<&str>) -> impl Iterator<Item = CardIndex> {
+        self.part_of(author).into_iter().flat_map(Part::indexes)
     }
 
-    /// Whether the card is in print in one of the system owner's sets.
-    pub fn is_official(&self, position: usize) -> bool {
-        self.official.contains(position)
+    /// How many cards the system's owner has made. Their indexes are those below this number.
+    pub fn owner_card_count(&self) -> usize {
+        self.owner_layer().entries.len()
     }
 
-    /// The positions of every card of this name, whoever can see them.
-    pub fn named(&self, name: &str) -> Range<usize> {
+    pub fn is_fan_card(&self, card: CardIndex) -> bool {
+        card.get() >= self.owner_card_count()
+    }
+
+    /// A card, whoever can see it.
+    pub fn index_of(&self, id: &str) -> Option<CardIndex> {
+        let author = id.contains('~').then(|| author_of(id.split_once('.')?.1)).flatten();
+        let part = self.part_of(author)?;
+        part.layer.offset_of(id).map(|offset| part.index(offset))
+    }
+
+    /// A card that the viewer can see.
+    pub fn find(&self, id: &str, viewer: Viewer) -> Option<CardIndex> {
+        self.index_of(id).filter(|card| self.is_visible(*card, viewer))
+    }
+
+    pub fn is_visible(&self, card: CardIndex, viewer: Viewer) -> bool {
+        self.is_official(card)
+            || !self.is_private(card)
+            || viewer.is(self.card(card).id.author().or(self.owner()))
+    }
+
+    /// Whether only the card's maker can see it.
+    pub fn is_private(&self, card: CardIndex) -> bool {
+        self.entry(card).is_private
+    }
+
+    /// The cards in print in the system owner's sets.
+    pub fn official(&self) -> &CardSet {
+        self.owner_layer().in_print()
+    }
+
+    pub fn is_official(&self, card: CardIndex) -> bool {
+        self.official().contains(card)
+    }
+
+    /// The system owner's cards of this name, whoever can see them. Case and accents do not matter.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = CardIndex> + Clone + use<> {
+        self.owner_layer().named(&fold(name)).map(CardIndex::new)
+    }
+
+    /// Every author's cards of this name, whoever can see them. It looks in each fan's layer.
+    pub fn all_named(&self, name: &str) -> impl Iterator<Item = CardIndex> {
         let name = fold(name);
-        let start = self.folded_names.partition_point(|other| **other < *name);
-        start..start + self.folded_names[start..].partition_point(|other| **other == *name)
+        self.parts.iter().flat_map(move |part| part.layer.named(&name).map(|offset| part.index(offset)))
     }
 
-    /// The positions of a set's cards.
-    pub fn in_set(&self, set: &str) -> Vec<usize> {
-        let mut cards = self.no_cards();
-        self.index.sets.add_equal(&Key::Text(set.into()), &mut cards);
-        cards.ones().collect()
+    /// A set's cards, in order of name.
+    pub fn in_set(&self, set: &str) -> Vec<CardIndex> {
+        match author_of(set) {
+            None => {
+                let mut cards = self.no_cards();
+                self.indexes().sets().add_equal(&Key::Text(set.into()), &mut cards);
+                cards.iter().collect()
+            }
+            author => self.cards_of(author).filter(|card| self.card(*card).is_in(set)).collect(),
+        }
     }
 
-    pub fn folded_name(&self, position: usize) -> &str {
-        &self.folded_names[position]
+    /// The name as it is searched for.
+    pub fn folded_name(&self, card: CardIndex) -> &str {
+        &self.entry(card).folded_name
     }
 
-    /// The first position that has this card's name; copies are counted by it.
-    pub(crate) fn first_namesake(&self, position: usize) -> usize {
-        self.traits[position].first_namesake as usize
+    pub(crate) fn folded_text(&self, card: CardIndex) -> &str {
+        self.entry(card).folded_text()
+    }
+
+    /// The name as it decides whether two cards are one: see [`crate::text::identity`].
+    pub fn identity(&self, card: CardIndex) -> &str {
+        self.entry(card).identity()
+    }
+
+    /// Orders cards of any layers by name, and then by id.
+    pub fn compare(&self, left: CardIndex, right: CardIndex) -> Ordering {
+        if self.is_fan_card(left.max(right)) {
+            self.entry(left).compare(self.entry(right))
+        } else {
+            left.cmp(&right)
+        }
+    }
+
+    /// The first card that has this card's name; copies are counted by it.
+    pub(crate) fn first_namesake(&self, card: CardIndex) -> CardIndex {
+        let name = self.folded_name(card);
+        let namesakes =
+            self.parts.iter().flat_map(|part| part.layer.named(name).map(|offset| part.index(offset)));
+        namesakes.take(1).last().unwrap_or(card)
     }
 
     /// The zones that a card may be in, as indexes into the system's, the default first. Never empty.
-    pub fn zones_of(&self, position: usize) -> &[usize] {
-        let zones = self.traits[position].kind.map(|kind| self.zones_by_type[usize::from(kind)].as_slice());
+    pub fn zones_of(&self, card: CardIndex) -> &[usize] {
+        let part = self.part_holding(card);
+        let kind = part.layer.type_of(card.get() - part.start, &self.system);
+        let zones = kind.map(|kind| self.zones_by_type[kind].as_slice());
         zones.filter(|zones| !zones.is_empty()).unwrap_or(&[0])
     }
 
-    pub fn official(&self) -> &CardSet {
-        &self.official
+    /// Roughly how many bytes the cards take, with their indexes.
+    pub fn memory(&self) -> usize {
+        self.parts.iter().map(|part| part.layer.memory).sum()
     }
 
+    /// Builds what the first search would otherwise wait for.
+    pub fn build_indexes(&self) {
+        self.official();
+        self.indexes().build_all();
+    }
+
+    /// The commonest values of an attribute among the official cards, each with the number of cards that have it.
+    pub fn common_values(&self, attribute: &str, most: usize) -> Vec<(Value, usize)> {
+        self.indexes().common_values(attribute, self.official(), most)
+    }
+
+    /// An empty set with room for the system owner's cards.
     pub(crate) fn no_cards(&self) -> CardSet {
-        CardSet::with_capacity(self.cards.len())
+        CardSet(fixedbitset::FixedBitSet::with_capacity(self.owner_card_count()))
     }
 
-    pub(crate) fn index(&self) -> &Index {
-        &self.index
+    /// The inverted indexes of the system owner's cards.
+    pub(crate) fn indexes(&self) -> Indexes<'_> {
+        Indexes::new(self.owner_layer(), &self.system)
+    }
+
+    fn owner_layer(&self) -> &Layer {
+        &self.parts[0].layer
+    }
+
+    fn part_of(&self, author: Option<&str>) -> Option<&Part> {
+        match author {
+            None => self.parts.first(),
+            Some(_) => self.place_of(author).ok().map(|place| &self.parts[place]),
+        }
+    }
+
+    fn place_of(&self, author: Option<&str>) -> Result<usize, usize> {
+        self.parts.binary_search_by_key(&author, |part| part.author.as_deref())
+    }
+
+    fn part_holding(&self, card: CardIndex) -> &Part {
+        if self.is_fan_card(card) {
+            &self.parts[self.parts.partition_point(|part| part.start <= card.get()) - 1]
+        } else {
+            &self.parts[0]
+        }
+    }
+
+    fn entry(&self, card: CardIndex) -> &Entry {
+        let part = self.part_holding(card);
+        &part.layer.entries[card.get() - part.start]
     }
 }

@@ -77,6 +77,13 @@ impl System {
         self.zones.iter().position(|zone| zone == name)
     }
 
+    /// Whether both have the same zones, types and attributes, in the same order.
+    pub fn has_structure_of(&self, other: &Self) -> bool {
+        self.zones == other.zones
+            && self.types.iter().eq(&other.types)
+            && self.attributes.iter().eq(&other.attributes)
+    }
+
     /// Refuses a name that is no integer attribute, and suggests the nearest that is.
     pub(crate) fn check_integer(&self, attribute: &str) -> Result<(), String> {
         if self.attributes.get(attribute) == Some(&AttributeKind::Integer) {

@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 
 use super::{FormatSpec, Line, Rule, RuleKind};
-use crate::catalogue::{CardSet, Catalogue, Value};
+use crate::catalogue::{CardIndex, CardSet, Catalogue, SetId, Value, author_of};
 use crate::json::FieldError;
 use crate::query::{self, Context, MAX_WORDS, Query, Usage};
 use crate::text::check_name;
@@ -12,7 +12,8 @@ use crate::text::check_name;
 pub(crate) struct Compiled {
     /// Inherited rules first.
     pub(crate) rules: Vec<CompiledRule>,
-    pub(crate) pool: CardSet,
+    /// The fan sets that join the system owner's cards in the pool.
+    sets: Vec<SetId>,
 }
 
 #[derive(Debug)]
@@ -22,52 +23,62 @@ pub(crate) struct CompiledRule {
     pub(crate) when: Option<Matches>,
 }
 
-/// The cards that a query matches in a deck: one set, or one for each zone if the zone matters.
+/// The cards that a query matches in a deck.
 #[derive(Debug)]
-pub(crate) struct Matches(Vec<CardSet>);
+pub(crate) struct Matches {
+    /// For fan cards, whose indexes change while a compiled format lasts.
+    query: Query,
+    /// The system owner's cards: one set, or one for each zone if the zone matters.
+    by_zone: Vec<CardSet>,
+}
 
 impl Matches {
-    pub(crate) fn new(query: &Query, catalogue: &Catalogue) -> Self {
+    pub(crate) fn new(query: Query, catalogue: &Catalogue) -> Self {
         let zones = if query.mentions_zone() { catalogue.system().zones.len().max(1) } else { 1 };
-        Self(
-            (0..zones)
-                .map(|zone| Context { catalogue, zone: Some(zone), legal: &[] }.matches(query))
-                .collect(),
-        )
+        let by_zone =
+            (0..zones).map(|zone| Context { catalogue, zone: Some(zone), legal: &[] }.matches(&query));
+        Self { by_zone: by_zone.collect(), query }
     }
 
-    pub(crate) fn in_zone(&self, zone: usize) -> &CardSet {
-        self.0.get(zone).unwrap_or(&self.0[0])
+    pub(crate) fn contains(&self, catalogue: &Catalogue, card: CardIndex, zone: usize) -> bool {
+        if catalogue.is_fan_card(card) {
+            self.query.matches(catalogue, card, Some(zone))
+        } else {
+            self.by_zone.get(zone).unwrap_or(&self.by_zone[0]).contains(card)
+        }
     }
 
-    pub(crate) fn contains(&self, position: usize, zone: usize) -> bool {
-        self.in_zone(zone).contains(position)
-    }
-
-    pub(super) fn among<'l>(&self, lines: &'l [Line]) -> impl Iterator<Item = &'l Line> {
-        lines.iter().filter(|line| self.contains(line.position, line.zone))
+    pub(super) fn among<'l>(
+        &self,
+        catalogue: &Catalogue,
+        lines: &'l [Line],
+    ) -> impl Iterator<Item = &'l Line> {
+        lines.iter().filter(|line| self.contains(catalogue, line.position, line.zone))
     }
 }
 
 impl CompiledRule {
     /// Whether the lines meet the rule's `when`.
-    pub(crate) fn applies_to(&self, lines: &[Line]) -> bool {
-        self.when.as_ref().is_none_or(|when| when.among(lines).next().is_some())
+    pub(crate) fn applies_to(&self, catalogue: &Catalogue, lines: &[Line]) -> bool {
+        self.when.as_ref().is_none_or(|when| when.among(catalogue, lines).next().is_some())
     }
 
     /// What each matching copy of a card adds to the rule's total.
-    pub(crate) fn weight(&self, catalogue: &Catalogue, position: usize) -> i64 {
+    pub(crate) fn weight(&self, catalogue: &Catalogue, position: CardIndex) -> i64 {
         let summed = self.rule.attribute.as_ref();
-        summed.map_or(1, |attribute| catalogue.cards()[position].face.integer(attribute).unwrap_or(0))
+        summed.map_or(1, |attribute| catalogue.card(position).face.integer(attribute).unwrap_or(0))
     }
 
     pub(crate) fn total(&self, catalogue: &Catalogue, lines: &[Line]) -> i64 {
-        self.of.among(lines).map(|line| i64::from(line.count) * self.weight(catalogue, line.position)).sum()
+        self.of
+            .among(catalogue, lines)
+            .map(|line| i64::from(line.count) * self.weight(catalogue, line.position))
+            .sum()
     }
 
     /// The most copies that a `copies` rule allows of one card.
-    pub(crate) fn copy_limit(&self, catalogue: &Catalogue, position: usize) -> Option<i64> {
-        let own = |attribute: &String| catalogue.cards()[position].face.integer(attribute);
+    pub(crate) fn copy_limit(&self, catalogue: &Catalogue, position: CardIndex) -> Option<i64> {
+        let own = |attribute: &String| catalogue.card(position).face.integer(attribute);
         self.rule.max_from.as_ref().and_then(own).or(self.rule.max)
     }
 }
@@ -111,12 +122,22 @@ impl Compiled {
         }
         let rules = parsed.into_iter().map(|(rule, of, when)| CompiledRule {
             rule: rule.clone(),
-            of: Matches::new(&of.unwrap_or(Query::All(Vec::new())), catalogue),
-            when: when.map(|when| Matches::new(&when, catalogue)),
+            of: Matches::new(of.unwrap_or(Query::All(Vec::new())), catalogue),
+            when: when.map(|when| Matches::new(when, catalogue)),
         });
+        let sets = ancestry.iter().flat_map(|spec| &spec.sets).filter(|set| author_of(set).is_some());
+        Ok(Self { rules: rules.collect(), sets: sets.cloned().collect() })
+    }
+
+    pub(crate) fn in_pool(&self, catalogue: &Catalogue, card: CardIndex) -> bool {
+        catalogue.is_official(card) || self.sets.iter().any(|set| catalogue.card(card).is_in(set))
+    }
+
+    /// The cards that the format draws on, private ones included.
+    pub(crate) fn pool(&self, catalogue: &Catalogue) -> CardSet {
         let mut pool = catalogue.official().clone();
-        pool.extend(ancestry.iter().flat_map(|spec| &spec.sets).flat_map(|set| catalogue.in_set(set)));
-        Ok(Self { rules: rules.collect(), pool })
+        pool.extend(self.sets.iter().flat_map(|set| catalogue.in_set(set)));
+        pool
     }
 
     /// The rules that a deck has to keep on a date.
@@ -127,11 +148,11 @@ impl Compiled {
     }
 
     /// Whether a card is in the pool, and in some zone escapes every rule that allows none of it.
-    pub(crate) fn allows(&self, position: usize, catalogue: &Catalogue, date: NaiveDate) -> bool {
+    pub(crate) fn allows(&self, position: CardIndex, catalogue: &Catalogue, date: NaiveDate) -> bool {
         let bars = |zone: usize, compiled: &CompiledRule| {
             let CompiledRule { rule, of, when } = compiled;
-            of.contains(position, zone)
-                && when.as_ref().is_none_or(|when| when.contains(position, zone))
+            of.contains(catalogue, position, zone)
+                && when.as_ref().is_none_or(|when| when.contains(catalogue, position, zone))
                 && match rule.kind {
                     RuleKind::Forbid => true,
                     RuleKind::Count => rule.max == Some(0) || rule.one_of.as_deref() == Some(&[0]),
@@ -141,7 +162,7 @@ impl Compiled {
                     RuleKind::Sum => false,
                 }
         };
-        self.pool.contains(position)
+        self.in_pool(catalogue, position)
             && catalogue
                 .zones_of(position)
                 .iter()

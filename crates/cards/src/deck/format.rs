@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::catalogue::Visibility;
+use crate::catalogue::{FormatId, SetId, SystemId, Visibility};
 
 /// Deck rules, as data.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,7 +11,8 @@ use crate::catalogue::Visibility;
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "openapi", schema(as = FormatDefinition))]
 pub struct FormatSpec {
-    pub system: String,
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
+    pub system: SystemId,
     pub name: String,
     #[serde(default)]
     #[cfg_attr(feature = "openapi", schema(required))]
@@ -22,11 +23,13 @@ pub struct FormatSpec {
     /// A format whose rules and pool this one takes over and adds to.
     #[serde(default)]
     #[cfg_attr(feature = "openapi", schema(required))]
-    pub extends: Option<String>,
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
+    pub extends: Option<FormatId>,
     /// Fan sets that join the system owner's sets in the pool.
     #[serde(default)]
     #[cfg_attr(feature = "openapi", schema(required))]
-    pub sets: Vec<String>,
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<String>))]
+    pub sets: Vec<SetId>,
     #[serde(default)]
     #[cfg_attr(feature = "openapi", schema(required))]
     pub rules: Vec<Rule>,

@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 
 use super::compiled::{Compiled, CompiledRule, Matches};
 use super::{DeckList, LegalDeck, LegalEntry, RuleKind, Verdict, Violation};
-use crate::catalogue::{Card, Catalogue};
+use crate::catalogue::{Card, CardIndex, CardSet, Catalogue, Viewer};
 use crate::snapshot::{Format, Snapshot};
 use crate::text::join_prose;
 
@@ -16,27 +16,24 @@ pub struct Judge<'a> {
     pub snapshot: &'a Snapshot,
     pub format: &'a Format,
     /// Whose private cards a list may hold; another's are unknown.
-    pub viewer: Option<&'a str>,
+    pub viewer: Viewer<'a>,
     pub date: NaiveDate,
 }
 
 /// All the copies of one card in one zone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Line {
-    pub(crate) position: usize,
+    /// The first card of this name, so that sorted lines keep namesakes together.
+    pub(crate) name: CardIndex,
+    pub(crate) position: CardIndex,
     pub(crate) zone: usize,
     pub(crate) count: u32,
 }
 
 impl Line {
-    /// Where a card in a zone is, or would go, among sorted lines.
-    pub(crate) fn find(lines: &[Self], position: usize, zone: usize) -> Result<usize, usize> {
-        lines.binary_search_by_key(&(position, zone), |line| (line.position, line.zone))
-    }
-
-    /// The copies of a card in a zone, among sorted lines.
-    pub(crate) fn count_of(lines: &[Self], position: usize, zone: usize) -> u32 {
-        Self::find(lines, position, zone).map_or(0, |index| lines[index].count)
+    /// The copies of a card in a zone.
+    pub(crate) fn count_of(lines: &[Self], position: CardIndex, zone: usize) -> u32 {
+        lines.iter().find(|line| (line.position, line.zone) == (position, zone)).map_or(0, |line| line.count)
     }
 }
 
@@ -70,7 +67,7 @@ impl<'a> Judge<'a> {
             return Err(Box::new(verdict));
         }
         let entry = |line: &Line| LegalEntry {
-            card: Arc::clone(&self.catalogue().cards()[line.position]),
+            card: Arc::clone(self.catalogue().card(line.position)),
             zone: self.catalogue().system().zones[line.zone].clone(),
             count: line.count,
         };
@@ -84,8 +81,11 @@ impl<'a> Judge<'a> {
     }
 
     /// The cards that the format draws on.
-    pub fn pool(&self) -> &'a crate::catalogue::CardSet {
-        self.snapshot.compiled(self.format).map_or(self.catalogue().official(), |format| &format.pool)
+    pub fn pool(&self) -> CardSet {
+        let catalogue = self.catalogue();
+        self.snapshot
+            .compiled(self.format)
+            .map_or_else(|_| catalogue.official().clone(), |format| format.pool(catalogue))
     }
 
     pub(crate) fn resolve(&self, list: &DeckList) -> Resolved {
@@ -105,11 +105,12 @@ impl<'a> Judge<'a> {
                 .map(|zone| system.zone(zone).filter(|zone| allowed.contains(zone)).ok_or(zone));
             if let Some(Err(zone)) = asked {
                 let allowed: Vec<_> = allowed.iter().map(|zone| &system.zones[*zone]).collect();
-                let name = &catalogue.cards()[position].face.name;
+                let name = &catalogue.card(position).face.name;
                 let message = format!("{name}: it belongs in {}, not in {zone}.", join_prose(&allowed, "or"));
                 resolved.add_fault(Violation::of_card("wrong_zone", id, count, message));
             }
             resolved.lines.push(Line {
+                name: catalogue.first_namesake(position),
                 position,
                 zone: asked.and_then(Result::ok).unwrap_or(allowed[0]),
                 count,
@@ -126,7 +127,7 @@ impl<'a> Judge<'a> {
 
     /// Whether lines, sorted and merged as `resolve` leaves them, keep a format's rules.
     pub(crate) fn is_legal(&self, compiled: &Compiled, lines: &[Line]) -> bool {
-        lines.iter().all(|line| compiled.pool.contains(line.position))
+        lines.iter().all(|line| compiled.in_pool(self.catalogue(), line.position))
             && compiled.binding(self.date).all(|rule| self.keeps(rule, lines))
     }
 
@@ -158,8 +159,8 @@ impl<'a> Judge<'a> {
 
     fn explain(&self, compiled: &Compiled, lines: &[Line], verdict: &mut Verdict) {
         let by_card = lines.chunk_by(|left, right| left.position == right.position);
-        for copies in by_card.filter(|copies| !compiled.pool.contains(copies[0].position)) {
-            let card = &self.catalogue().cards()[copies[0].position];
+        for copies in by_card.filter(|copies| !compiled.in_pool(self.catalogue(), copies[0].position)) {
+            let card = self.catalogue().card(copies[0].position);
             let cause =
                 if card.is_withdrawn() { "it has been withdrawn" } else { "it is not in this format's sets" };
             let (count, message) =
@@ -185,13 +186,14 @@ impl<'a> Judge<'a> {
     }
 
     fn cards_matching(&self, matches: &Matches, lines: &[Line]) -> Vec<&'a Card> {
-        let mut positions: Vec<_> = matches.among(lines).map(|line| line.position).collect();
+        let mut positions: Vec<_> =
+            matches.among(self.catalogue(), lines).map(|line| line.position).collect();
         positions.dedup();
-        positions.into_iter().map(|position| &*self.catalogue().cards()[position]).collect()
+        positions.into_iter().map(|position| &**self.catalogue().card(position)).collect()
     }
 
     pub(crate) fn breaches<'l>(&self, compiled: &CompiledRule, lines: &'l [Line]) -> Vec<Breach<'l>> {
-        if !compiled.applies_to(lines) {
+        if !compiled.applies_to(self.catalogue(), lines) {
             return Vec::new();
         }
         let (catalogue, rule) = (self.catalogue(), &compiled.rule);
@@ -202,11 +204,13 @@ impl<'a> Judge<'a> {
         if rule.kind != RuleKind::Copies {
             return breach(lines, rule.greatest()).into_iter().collect();
         }
-        let name = |line: &Line| catalogue.first_namesake(line.position);
+        let name = |line: &Line| line.name;
         let limit = |line: &Line| compiled.copy_limit(catalogue, line.position);
         lines
             .chunk_by(|left, right| name(left) == name(right))
-            .filter_map(|namesakes| breach(namesakes, compiled.of.among(namesakes).filter_map(limit).min()))
+            .filter_map(|namesakes| {
+                breach(namesakes, compiled.of.among(catalogue, namesakes).filter_map(limit).min())
+            })
             .collect()
     }
 }

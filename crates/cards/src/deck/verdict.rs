@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::format::{Rule, RuleKind};
-use crate::catalogue::{Card, CardId};
+use crate::catalogue::{Card, CardId, FormatId};
 use crate::text::join_prose;
 
 /// What a format says of a list.
@@ -11,9 +11,11 @@ use crate::text::join_prose;
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Verdict {
     pub legal: bool,
-    pub format: String,
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
+    pub format: FormatId,
     /// The system owner's formats in which the list is legal.
-    pub legal_in: Vec<String>,
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<String>))]
+    pub legal_in: Vec<FormatId>,
     /// The version of the system's cards and formats by which the list was judged.
     pub catalogue_version: u64,
     /// Every rule that the list breaks.

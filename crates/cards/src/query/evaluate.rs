@@ -1,9 +1,9 @@
-//! Finds the cards that match a query.
+//! Finds the system owner's cards that match a query, all at once, from the indexes.
 
 use memchr::memmem::Finder;
 
-use super::{Prose, Query, Test};
-use crate::catalogue::{CardId, CardSet, Catalogue, Key};
+use super::{Prose, Query, Test, full_id};
+use crate::catalogue::{CardSet, Catalogue, Key};
 
 /// What a query is answered from.
 pub(crate) struct Context<'a> {
@@ -22,7 +22,8 @@ impl Context<'_> {
     }
 
     fn add(&self, query: &Query, cards: &mut CardSet) {
-        let (catalogue, index) = (self.catalogue, self.catalogue.index());
+        let catalogue = self.catalogue;
+        let index = catalogue.indexes();
         match query {
             Query::Any(options) => options.iter().for_each(|option| self.add(option, cards)),
             Query::All(terms) => {
@@ -30,7 +31,7 @@ impl Context<'_> {
             }
             Query::Not(inner) => {
                 let mut others = self.matches(inner);
-                others.toggle_range(..);
+                others.0.toggle_range(..);
                 cards.union_with(&others);
             }
             Query::Contains(prose, word) if !word.contains(' ') => self.add_word(*prose, word, cards),
@@ -38,45 +39,44 @@ impl Context<'_> {
                 let finder = Finder::new(phrase);
                 self.add_checked(*prose, phrase, |text| finder.find(text.as_bytes()).is_some(), cards);
             }
-            Query::Is(Prose::Name, name) => cards.insert_range(catalogue.named(name)),
+            Query::Is(Prose::Name, name) => cards.extend(catalogue.named(name)),
             Query::Is(Prose::Text, whole) => {
                 self.add_checked(Prose::Text, whole, |text| text == whole, cards)
             }
             Query::Id(id) => {
-                let id = if id.contains('.') {
-                    CardId::from(id.as_str())
-                } else {
-                    CardId::new(catalogue.id(), id)
-                };
-                cards.extend(catalogue.find(id.as_str(), id.author()));
+                let card = catalogue.index_of(full_id(catalogue, id).as_str());
+                cards.extend(card.filter(|card| !catalogue.is_fan_card(*card)));
             }
-            Query::Type(kind) => index.types.add_equal(kind, cards),
-            Query::Set(set) => index.sets.add_equal(set, cards),
+            Query::Type(kind) => index.types().add_equal(kind, cards),
+            Query::Set(set) => index.sets().add_equal(set, cards),
             Query::Zone(None) => {}
             Query::Zone(Some(zone)) => self.add_zone(*zone, cards),
             Query::Legal { format, .. } => {
                 let named = self.legal.iter().filter(|(id, _)| id == format);
-                named.for_each(|(_, allowed)| cards.union_with(allowed));
+                for (_, allowed) in named {
+                    // The intersection leaves the fan cards out.
+                    cards.union_with(&self.intersection([allowed.clone()].into_iter()));
+                }
             }
             Query::Attribute(attribute, test) => match test {
-                Test::Equals(key) => index.attributes[*attribute].add_equal(key, cards),
-                Test::Between(range) => index.attributes[*attribute].add_between(range, cards),
-                Test::HasValue => index.attributes[*attribute].add_all(cards),
+                Test::Equals(key) => index.attribute(*attribute).add_equal(key, cards),
+                Test::Between(range) => index.attribute(*attribute).add_between(range, cards),
+                Test::HasValue => index.attribute(*attribute).add_all(cards),
             },
         }
     }
 
     fn intersection(&self, sets: impl Iterator<Item = CardSet>) -> CardSet {
         let mut common = self.catalogue.no_cards();
-        common.insert_range(..);
+        common.0.insert_range(..);
         sets.for_each(|set| common.intersect_with(&set));
         common
     }
 
     fn add_word(&self, prose: Prose, word: &str, cards: &mut CardSet) {
         match prose {
-            Prose::Name => self.catalogue.index().names.add_containing(word, cards),
-            Prose::Text => self.catalogue.index().texts.add_containing(word, cards),
+            Prose::Name => self.catalogue.indexes().names().add_containing(word, cards),
+            Prose::Text => self.catalogue.indexes().texts().add_containing(word, cards),
         }
     }
 
@@ -87,22 +87,23 @@ impl Context<'_> {
             self.add_word(prose, word, &mut holders);
             holders
         });
-        cards.extend(self.intersection(holders).ones().filter(|position| match prose {
-            Prose::Name => check(self.catalogue.folded_name(*position)),
-            Prose::Text => check(&self.catalogue.index().folded_texts[*position]),
+        cards.extend(self.intersection(holders).iter().filter(|card| match prose {
+            Prose::Name => check(self.catalogue.folded_name(*card)),
+            Prose::Text => check(self.catalogue.folded_text(*card)),
         }));
     }
 
     fn add_zone(&self, zone: usize, cards: &mut CardSet) {
         let system = self.catalogue.system();
         match self.zone {
-            Some(actual) if actual == zone => cards.insert_range(..),
+            Some(actual) if actual == zone => cards.0.insert_range(..),
             Some(_) => {}
             None => {
                 let allowing =
                     system.types.iter().filter(|(_, zones)| zones.as_slice().contains(&system.zones[zone]));
-                allowing
-                    .for_each(|(kind, _)| self.catalogue.index().types.add_equal(&Key::text(kind), cards));
+                allowing.for_each(|(kind, _)| {
+                    self.catalogue.indexes().types().add_equal(&Key::text(kind), cards)
+                });
             }
         }
     }

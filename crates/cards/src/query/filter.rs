@@ -1,12 +1,12 @@
 //! A query as one user asks it, which reveals nothing that is private to another.
 
-use super::{Context, MAX_FORMATS, MAX_WORDS, Query, QueryError, Usage, parse};
-use crate::catalogue::{CardSet, Catalogue};
+use super::{Context, MAX_FORMATS, MAX_WORDS, Query, QueryError, Usage, full_id, parse};
+use crate::catalogue::{CardIndex, CardSet, Catalogue, Key, Viewer};
 
 pub(crate) struct Filter<'a> {
     query: Query,
     catalogue: &'a Catalogue,
-    viewer: Option<&'a str>,
+    viewer: Viewer<'a>,
     legal: Vec<(String, CardSet)>,
 }
 
@@ -15,14 +15,14 @@ impl<'a> Filter<'a> {
     pub(crate) fn new(
         text: &str,
         catalogue: &'a Catalogue,
-        viewer: Option<&'a str>,
+        viewer: Viewer<'a>,
         allowed_in: impl Fn(&str) -> Option<CardSet>,
     ) -> Result<Self, QueryError> {
         let mut query = parse(text, catalogue.system(), Usage::Search)?;
         if query.words() > MAX_WORDS {
             return Err(QueryError::new(0, format!("A search has at most {MAX_WORDS} words.")));
         }
-        query.forget_sets(&|id| catalogue.set(id).is_some_and(|set| !set.is_visible_to(viewer)));
+        query.forget_sets(&|id| catalogue.set(id).is_some() && catalogue.visible_set(id, viewer).is_none());
 
         let mut formats: Vec<(String, usize)> = Vec::new();
         query.each_test(true, &mut |test, _| {
@@ -42,28 +42,36 @@ impl<'a> Filter<'a> {
         Ok(Self { query, catalogue, viewer, legal: legal.collect::<Result<_, _>>()? })
     }
 
-    /// The cards that match when they are in one zone of a deck.
-    pub(crate) fn in_zone(&self, zone: usize) -> CardSet {
-        self.context(Some(zone)).matches(&self.query)
+    /// Whether a card matches when it is in one zone of a deck.
+    pub(crate) fn matches(&self, card: CardIndex, zone: usize) -> bool {
+        self.context(Some(zone)).test(&self.query, card)
     }
 
     /// Fan cards and withdrawn ones appear only where the query asks for them by id, set or format.
     pub(super) fn in_catalogue(&self) -> CardSet {
-        let (context, official) = (self.context(None), self.catalogue.official());
-        let mut asked_for = Vec::new();
-        self.query.each_test(true, &mut |test, positive| {
-            if positive && matches!(test, Query::Id(_) | Query::Set(_) | Query::Legal { .. }) {
-                asked_for.push(test.clone());
+        let context = self.context(None);
+        let mut cards = context.matches(&self.query);
+        cards.intersect_with(self.catalogue.official());
+        let mut others = self.asked_for();
+        others.difference_with(self.catalogue.official());
+        let visible = others.iter().filter(|card| self.catalogue.is_visible(*card, self.viewer));
+        cards.extend(visible.filter(|card| context.test(&self.query, *card)));
+        cards
+    }
+
+    fn asked_for(&self) -> CardSet {
+        let catalogue = self.catalogue;
+        let mut cards = CardSet::default();
+        self.query.each_test(true, &mut |test, is_positive| match test {
+            _ if !is_positive => {}
+            Query::Id(id) => cards.extend(catalogue.index_of(full_id(catalogue, id).as_str())),
+            Query::Set(Key::Text(set)) => cards.extend(catalogue.in_set(set)),
+            Query::Legal { format, .. } => {
+                let named = self.legal.iter().filter(|(id, _)| id == format);
+                named.for_each(|(_, allowed)| cards.union_with(allowed));
             }
+            _ => {}
         });
-        let mut cards = official.clone();
-        if !asked_for.is_empty() {
-            let asked_for = context.matches(&Query::Any(asked_for));
-            cards.extend(
-                asked_for.difference(official).filter(|card| self.catalogue.is_visible(*card, self.viewer)),
-            );
-        }
-        cards.intersect_with(&context.matches(&self.query));
         cards
     }
 

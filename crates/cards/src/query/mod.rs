@@ -5,6 +5,8 @@ mod fields;
 mod filter;
 mod parse;
 mod search;
+mod sort;
+mod test_card;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -17,7 +19,7 @@ pub(crate) use filter::Filter;
 pub(crate) use parse::{Usage, parse};
 pub use search::{Found, Search, SearchError};
 
-use crate::catalogue::Key;
+use crate::catalogue::{CardId, Catalogue, Key};
 
 /// The longest search, in characters.
 pub(crate) const MAX_SEARCH_LENGTH: usize = 500;
@@ -87,6 +89,11 @@ pub(crate) enum Test {
     Equals(Key),
     Between(RangeInclusive<i64>),
     HasValue,
+}
+
+/// The id that `id:` names, in which the system's prefix may be left off.
+pub(crate) fn full_id(catalogue: &Catalogue, id: &str) -> CardId {
+    if id.contains('.') { CardId::from(id) } else { CardId::new(catalogue.id(), id) }
 }
 
 impl Query {

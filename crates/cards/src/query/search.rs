@@ -1,11 +1,11 @@
 //! A search: a query, an order and one page of the result.
 
-use std::ops::Range;
+use std::cmp::Ordering;
 
-use super::fields::{FIELDS, Target};
+use super::sort::{self, MAX_SORT_FIELDS, SortField};
 use super::{Filter, QueryError};
-use crate::catalogue::{AttributeKind, CardSet, Catalogue, Key};
-use crate::text::{fold, nearest};
+use crate::catalogue::{CardIndex, CardSet, Catalogue, Key, Viewer};
+use crate::text::fold;
 
 /// What to look for.
 #[derive(Debug, Clone, Copy, Default)]
@@ -13,16 +13,16 @@ pub struct Search<'a> {
     pub query: &'a str,
     /// Fields separated by commas, each with `-` for descending. Ties, and an empty sort, go by name.
     pub sort: &'a str,
-    /// The position of the last card of the page before.
-    pub after: Option<usize>,
+    /// The last card of the page before.
+    pub after: Option<CardIndex>,
     pub limit: usize,
-    pub viewer: Option<&'a str>,
+    pub viewer: Viewer<'a>,
 }
 
 /// One page of a search.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Found {
-    pub positions: Vec<usize>,
+    pub cards: Vec<CardIndex>,
     pub total: usize,
     pub has_more: bool,
 }
@@ -35,8 +35,6 @@ pub enum SearchError {
     Sort(QueryError),
 }
 
-const MAX_SORT_FIELDS: usize = 3;
-
 impl Search<'_> {
     /// `legal` gives the cards that a format allows, if the viewer can see that format.
     pub(crate) fn run(
@@ -44,93 +42,86 @@ impl Search<'_> {
         catalogue: &Catalogue,
         legal: impl Fn(&str) -> Option<CardSet>,
     ) -> Result<Found, SearchError> {
-        let ranks = sort_ranks(self.sort, catalogue).map_err(SearchError::Sort)?;
-        let namesakes = catalogue.named(self.query);
-        let exact = || namesakes.clone().filter(|position| catalogue.is_official(*position));
+        let fields = sort::parse(self.sort, catalogue).map_err(SearchError::Sort)?;
+        let exact = catalogue.named(self.query).filter(|card| catalogue.is_official(*card));
         let mut cards = match Filter::new(self.query, catalogue, self.viewer, legal) {
             Ok(filter) => filter.in_catalogue(),
             // A pasted name need not be a valid query.
-            Err(_) if exact().next().is_some() => catalogue.no_cards(),
+            Err(_) if exact.clone().next().is_some() => catalogue.no_cards(),
             Err(error) => return Err(error.into()),
         };
-        cards.extend(exact());
-        Ok(self.page(&cards, &namesakes, &ranks))
+        cards.extend(exact);
+        Ok(self.page(catalogue, &cards, &fields))
     }
 
-    fn page(&self, cards: &CardSet, namesakes: &Range<usize>, ranks: &[Vec<u32>]) -> Found {
-        let key = |position: usize| {
-            let ranks: [u32; MAX_SORT_FIELDS] =
-                std::array::from_fn(|field| ranks.get(field).map_or(0, |ranks| ranks[position]));
-            (!namesakes.contains(&position), ranks, position)
-        };
-        let total = cards.count_ones(..);
-        if self.after.is_some_and(|after| after >= cards.len()) {
-            return Found { positions: Vec::new(), total, has_more: false };
-        }
-        let cursor = self.after.map(key);
-        let wanted = self.limit.saturating_add(1);
-        let mut positions: Vec<usize> = if ranks.is_empty() && namesakes.is_empty() {
-            // Positions are in order of name already.
-            cards.ones().skip_while(|position| Some(*position) <= self.after).take(wanted).collect()
+    /// Cards whose name is the query come first, and ties go by name.
+    fn page(&self, catalogue: &Catalogue, cards: &CardSet, fields: &[SortField]) -> Found {
+        let has_fan_cards =
+            cards.iter().next_back().max(self.after).is_some_and(|card| catalogue.is_fan_card(card));
+        let mut page = if has_fan_cards {
+            self.first_by_keys(catalogue, cards, fields)
         } else {
-            let mut keys: Vec<_> = cards.ones().map(key).filter(|key| Some(*key) > cursor).collect();
-            if keys.len() > wanted {
-                keys.select_nth_unstable(wanted);
-                keys.truncate(wanted);
-            }
-            keys.sort_unstable();
-            keys.into_iter().map(|(_, _, position)| position).collect()
+            self.first_by_ranks(catalogue, cards, fields)
         };
-        let has_more = positions.len() > self.limit;
-        positions.truncate(self.limit);
-        Found { positions, total, has_more }
+        let has_more = page.len() > self.limit;
+        page.truncate(self.limit);
+        Found { cards: page, total: cards.len(), has_more }
     }
-}
 
-/// For each sort field, every card's rank. Cards with no value come last in either direction.
-fn sort_ranks(sort: &str, catalogue: &Catalogue) -> Result<Vec<Vec<u32>>, QueryError> {
-    if sort.is_empty() || sort == "name" {
-        return Ok(Vec::new());
+    /// One more than a page, to learn whether there is another.
+    fn wanted(&self) -> usize {
+        self.limit.saturating_add(1)
     }
-    if sort.split(',').count() > MAX_SORT_FIELDS {
-        return Err(QueryError::new(0, format!("Sort by at most {MAX_SORT_FIELDS} fields.")));
-    }
-    let directed = |field: &str| {
-        let field = fold(field);
-        let mut ranks = ascending_ranks(field.strip_prefix('-').unwrap_or(&field), catalogue)?;
-        if field.starts_with('-') {
-            ranks.iter_mut().filter(|rank| **rank != u32::MAX).for_each(|rank| *rank = u32::MAX - 1 - *rank);
-        }
-        Ok(ranks)
-    };
-    sort.split(',').map(directed).collect()
-}
 
-fn ascending_ranks(field: &str, catalogue: &Catalogue) -> Result<Vec<u32>, QueryError> {
-    let (cards, attributes, index) = (catalogue.cards(), &catalogue.system().attributes, catalogue.index());
-    match (
-        FIELDS.iter().find(|known| known.name == field).map(|known| known.target),
-        attributes.get_full(field),
-    ) {
-        (Some(Target::Name), _) => {
-            Ok((0..cards.len()).map(|card| catalogue.first_namesake(card) as u32).collect())
+    /// Orders the system owner's cards, whose indexes are in order of name already.
+    fn first_by_ranks(&self, catalogue: &Catalogue, cards: &CardSet, fields: &[SortField]) -> Vec<CardIndex> {
+        let namesakes: CardSet = catalogue.named(self.query).collect();
+        if fields.is_empty() && namesakes.is_empty() {
+            return cards.iter().skip_while(|card| Some(*card) <= self.after).take(self.wanted()).collect();
         }
-        (Some(Target::Type), _) => Ok(index.types.ranks(cards.len(), |_| true)),
-        (Some(Target::Id), _) => {
-            let mut by_id: Vec<usize> = (0..cards.len()).collect();
-            by_id.sort_unstable_by_key(|position| &cards[*position].id);
-            let mut ranks = vec![0; cards.len()];
-            by_id.into_iter().zip(0..).for_each(|(position, rank)| ranks[position] = rank);
-            Ok(ranks)
+        let ranks: Vec<_> = fields.iter().map(|field| field.ranks(catalogue)).collect();
+        let key = |card: CardIndex| {
+            let ranks: [u32; MAX_SORT_FIELDS] =
+                std::array::from_fn(|field| ranks.get(field).map_or(0, |ranks| ranks[card.get()]));
+            (!namesakes.contains(card), ranks, card)
+        };
+        let keys = self.first_after(cards.iter().map(key), self.after.map(key), Ord::cmp);
+        keys.into_iter().map(|(.., card)| card).collect()
+    }
+
+    /// Orders cards of several layers, by comparing their values.
+    fn first_by_keys(&self, catalogue: &Catalogue, cards: &CardSet, fields: &[SortField]) -> Vec<CardIndex> {
+        type Keys = (bool, Vec<Option<Key>>, CardIndex);
+        let name = fold(self.query);
+        let key = |card: CardIndex| -> Keys {
+            let values = fields.iter().map(|field| field.key(catalogue, card)).collect();
+            (catalogue.folded_name(card) != name, values, card)
+        };
+        let compare = |left: &Keys, right: &Keys| {
+            let values = fields.iter().zip(left.1.iter().zip(&right.1));
+            let by_fields = values.map(|(field, (left, right))| field.compare(left, right));
+            by_fields
+                .fold(left.0.cmp(&right.0), Ordering::then)
+                .then_with(|| catalogue.compare(left.2, right.2))
+        };
+        let keys = self.first_after(cards.iter().map(key), self.after.map(key), compare);
+        keys.into_iter().map(|(.., card)| card).collect()
+    }
+
+    /// The least keys that come after the cursor, in order.
+    fn first_after<K>(
+        &self,
+        keys: impl Iterator<Item = K>,
+        cursor: Option<K>,
+        compare: impl Fn(&K, &K) -> Ordering,
+    ) -> Vec<K> {
+        let mut keys: Vec<_> =
+            keys.filter(|key| cursor.as_ref().is_none_or(|cursor| compare(key, cursor).is_gt())).collect();
+        if keys.len() > self.wanted() {
+            keys.select_nth_unstable_by(self.wanted(), &compare);
+            keys.truncate(self.wanted());
         }
-        (_, Some((column, _, kind))) => {
-            let is_no_mark = |key: &Key| *kind != AttributeKind::Integer || matches!(key, Key::Integer(_));
-            Ok(index.attributes[column].ranks(cards.len(), is_no_mark))
-        }
-        _ => {
-            let sortable = FIELDS.iter().filter(|known| known.sortable).map(|known| known.name);
-            let nearest = nearest(field, sortable.chain(attributes.keys().map(String::as_str)));
-            Err(QueryError::new(0, format!("Cards cannot be sorted by `{field}`.")).suggesting(nearest))
-        }
+        keys.sort_unstable_by(compare);
+        keys
     }
 }

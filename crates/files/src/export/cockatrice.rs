@@ -5,19 +5,19 @@ use std::collections::HashSet;
 use super::{Exported, Line};
 use crate::import::{Fields, Names, Section};
 use crate::syntax::xml::escaped;
-use quarterdeck_cards::catalogue::{Card, Catalogue};
+use quarterdeck_cards::catalogue::{Card, CardIndex, Catalogue};
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 
 /// Cockatrice knows a card by its name, so one that shares it carries its id too. A fan card never
 /// changes the name of the system owner's.
-fn unique_name(catalogue: &Catalogue, position: usize) -> String {
-    let card = &catalogue.cards()[position];
+fn unique_name(catalogue: &Catalogue, position: CardIndex) -> String {
+    let card = &catalogue.card(position);
     let author = card.id.author();
-    let mut rivals = catalogue.named(&card.face.name).filter(|other| *other != position);
-    let is_rival = |other: usize| {
-        catalogue.cards()[other].id.author().is_none()
-            || (author.is_some() && catalogue.is_visible(other, author))
+    let mut rivals = catalogue.all_named(&card.face.name).filter(|other| *other != position);
+    let is_rival = |other: CardIndex| {
+        catalogue.card(other).id.author().is_none()
+            || (author.is_some() && catalogue.is_visible(other, author.into()))
     };
     if rivals.any(is_rival) { format!("{} [{}]", card.face.name, card.id) } else { card.face.name.clone() }
 }
@@ -70,14 +70,14 @@ fn attributes(line: &Line, section: &Section, names: &Names) -> Vec<(&'static st
 /// The cards at these positions as a Cockatrice card database. Withdrawn ones, which no set holds, are left out.
 pub fn cockatrice_database(
     catalogue: &Catalogue,
-    cards: &[usize],
+    cards: &[CardIndex],
     pictures: &dyn Fn(&Card) -> String,
 ) -> String {
     let private: HashSet<_> =
-        catalogue.sets().iter().filter(|set| !set.visibility.is_shared()).map(|set| &set.id).collect();
+        catalogue.sets().filter(|set| !set.visibility.is_shared()).map(|set| &set.id).collect();
     let (mut body, mut sets) = (String::new(), HashSet::new());
     for position in cards {
-        let Some(card) = catalogue.cards().get(*position).filter(|card| !card.is_withdrawn()) else {
+        let Some(card) = Some(catalogue.card(*position)).filter(|card| !card.is_withdrawn()) else {
             continue;
         };
         let (name, text, kind) =
@@ -105,7 +105,7 @@ pub fn cockatrice_database(
         body += "    </card>\n";
     }
     let mut xml = format!("{DECLARATION}<cockatrice_carddatabase version=\"4\">\n  <sets>\n");
-    for set in catalogue.sets().iter().filter(|set| sets.contains(set.id.as_str())) {
+    for set in catalogue.sets().filter(|set| sets.contains(set.id.as_str())) {
         let (code, name) = (escaped(&set.id.to_uppercase()), escaped(&set.name));
         xml +=
             &format!("    <set>\n      <name>{code}</name>\n      <longname>{name}</longname>\n    </set>\n");

@@ -13,7 +13,7 @@ use super::Export;
 use super::code::{Code, Reference};
 use super::import::Names;
 use super::syntax::delimited::write_row;
-use quarterdeck_cards::catalogue::{Card, CardId, Printing};
+use quarterdeck_cards::catalogue::{Card, CardId, CardIndex, Printing};
 use quarterdeck_cards::deck::{DeckList, Judge};
 
 /// A deck to write, saved or not.
@@ -52,7 +52,7 @@ pub enum ExportError {
 struct Line<'a> {
     id: CardId,
     /// With its position; `None` if the catalogue lacks it.
-    card: Option<(usize, &'a Card)>,
+    card: Option<(CardIndex, &'a Card)>,
     /// The oldest that the viewer can see.
     printing: Option<&'a Printing>,
     count: u32,
@@ -100,10 +100,8 @@ fn lines<'a>(list: &DeckList, judge: &Judge<'a>) -> Vec<Line<'a>> {
         let position = find(&entry.card);
         let allowed = position.map_or(&[0][..], |position| catalogue.zones_of(position));
         let asked = entry.zone.as_ref().and_then(|zone| system.zone(zone));
-        let card = position.map(|position| (position, &*catalogue.cards()[position]));
-        let is_visible = |printing: &&Printing| {
-            catalogue.set(&printing.set).is_some_and(|set| set.is_visible_to(judge.viewer))
-        };
+        let card = position.map(|position| (position, &**catalogue.card(position)));
+        let is_visible = |printing: &&Printing| catalogue.visible_set(&printing.set, judge.viewer).is_some();
         Line {
             id: entry.card.clone(),
             card,
@@ -115,7 +113,12 @@ fn lines<'a>(list: &DeckList, judge: &Judge<'a>) -> Vec<Line<'a>> {
     });
     let mut lines: Vec<_> = lines.collect();
     lines.sort_by_key(|line| {
-        (line.pile, line.card.map(|(position, card)| (system.types.get_index_of(&card.face.kind), position)))
+        (
+            line.pile,
+            line.card.map(|(position, card)| {
+                (system.types.get_index_of(&card.face.kind), catalogue.folded_name(position), &card.id)
+            }),
+        )
     });
     lines
 }

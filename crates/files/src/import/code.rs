@@ -20,7 +20,7 @@ pub(super) fn find(text: &str) -> Option<(usize, String)> {
 
 pub(super) fn read(line: usize, text: &str, draft: &mut Draft) -> Result<(), ImportError> {
     let code = Code::read(text).map_err(|cause| ImportError::Unreadable(cause.to_owned()))?;
-    let (names, system) = (draft.names, draft.names.catalogue.id());
+    let (names, system) = (draft.names, draft.names.catalogue.id().as_str());
     if code.system != system {
         let message = format!("The deck code is for the system {}, not `{system}`.", quoted(&code.system));
         return Err(ImportError::Unreadable(message));

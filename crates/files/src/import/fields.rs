@@ -1,6 +1,7 @@
 //! An entry whose parts come labelled: a row under a header, a JSON object or an XML element.
 
 use html_escape::decode_html_entities;
+use quarterdeck_cards::catalogue::CardIndex;
 
 use super::counts;
 use super::line::{Counted, Entry, Fault};
@@ -85,7 +86,7 @@ impl Names<'_> {
         Ok(Entry { position, count, section, counted: Counted::Before })
     }
 
-    fn identify(&self, fields: &Fields) -> Result<usize, Fault> {
+    fn identify(&self, fields: &Fields) -> Result<CardIndex, Fault> {
         let [id, card, set, number] =
             [Field::Id, Field::Card, Field::Set, Field::Number].map(|field| fields.get(field).map(fold));
         let written = fields.get(Field::Name).or(fields.get(Field::Card));

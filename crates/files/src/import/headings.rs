@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::names::Names;
-use quarterdeck_cards::catalogue::System;
+use quarterdeck_cards::catalogue::{CardIndex, System};
 use quarterdeck_cards::text::fold;
 
 const MAIN: [&str; 8] =
@@ -118,7 +118,7 @@ impl Names<'_> {
     }
 
     /// The `zone` of a card's entry in a section; `None` if it is in a sideboard and cannot be.
-    pub(crate) fn zone(&self, position: usize, section: &Section) -> Option<Option<String>> {
+    pub(crate) fn zone(&self, position: CardIndex, section: &Section) -> Option<Option<String>> {
         let (zones, allowed) = (&self.catalogue.system().zones, self.catalogue.zones_of(position));
         let zone = match section {
             Section::Zone(zone) | Section::Side(Some(zone)) if allowed.contains(zone) => &zones[*zone],

@@ -4,6 +4,7 @@
 //! could start is tried, and the longest name wins whose surroundings make sense.
 
 use html_escape::decode_html_entities;
+use quarterdeck_cards::catalogue::CardIndex;
 
 use super::names::{Names, is_too_long};
 use super::notes::{MAX_NOTES, Notes, bracketed, opens_plainly};
@@ -14,7 +15,7 @@ use quarterdeck_cards::text::fold;
 /// Copies of a card, as a list gives them.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Entry {
-    pub(crate) position: usize,
+    pub(crate) position: CardIndex,
     pub(crate) count: u32,
     /// Where the line itself puts them, whatever the heading says.
     pub(crate) section: Option<Section>,
@@ -39,7 +40,7 @@ pub(crate) enum Fault {
         guesses: Vec<String>,
         has_count: bool,
     },
-    Ambiguous(Vec<usize>),
+    Ambiguous(Vec<CardIndex>),
     Count(String),
     UnclearCount(&'static str),
     Unreadable(String),
@@ -50,7 +51,7 @@ impl Fault {
         Self::Unknown { guesses: vec![name.to_owned()], has_count: true }
     }
 
-    pub(super) fn ambiguous(cards: &[usize]) -> Self {
+    pub(super) fn ambiguous(cards: &[CardIndex]) -> Self {
         Self::Ambiguous(cards.iter().copied().take(2 * MAX_SUGGESTIONS).collect())
     }
 
@@ -63,7 +64,7 @@ impl Fault {
 struct Reading<'t> {
     name: &'t str,
     /// Where `name` is an id.
-    card: Option<usize>,
+    card: Option<CardIndex>,
     notes: Notes<'t>,
     is_counted_before: bool,
 }
@@ -148,7 +149,7 @@ impl Names<'_> {
     }
 
     /// The place and card of the last id in brackets, which finds a fan card that its name would not.
-    fn noted_id(&self, text: &str) -> Option<(usize, usize)> {
+    fn noted_id(&self, text: &str) -> Option<(usize, CardIndex)> {
         text.rmatch_indices(['[', '(']).take(MAX_NOTES).find_map(|(at, _)| {
             let id = text[at + 1..].split([']', ')']).next().filter(|id| self.is_full_id(id))?;
             Some((at, self.by_id(id)?))

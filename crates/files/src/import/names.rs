@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::MAX_LINE_LENGTH;
 use super::headings::Headings;
 use super::line::Fault;
-use quarterdeck_cards::catalogue::{Card, CardSet, Catalogue};
+use quarterdeck_cards::catalogue::{Card, CardIndex, CardSet, Catalogue, SetId, Viewer};
 use quarterdeck_cards::deck::Judge;
 use quarterdeck_cards::text::fold;
 
@@ -16,10 +16,10 @@ const MAX_NAMESAKES: usize = 500;
 
 pub(crate) struct Names<'a> {
     pub(crate) catalogue: &'a Catalogue,
-    viewer: Option<&'a str>,
-    pool: &'a CardSet,
-    /// The positions of the pool's cards and the system owner's, and so in order of name.
-    pub(super) known: Vec<usize>,
+    viewer: Viewer<'a>,
+    pool: CardSet,
+    /// The pool's cards and the system owner's, in order of name.
+    pub(super) known: Vec<CardIndex>,
     /// Set ids, by folded id and name.
     sets: HashMap<String, &'a str>,
     pub(super) headings: Headings,
@@ -29,40 +29,43 @@ impl<'a> Names<'a> {
     pub(crate) fn new(judge: &Judge<'a>) -> Self {
         let (catalogue, viewer) = (judge.catalogue(), judge.viewer);
         let pool = judge.pool();
-        let is_known = |position: &usize| {
-            (pool.contains(*position) || catalogue.cards()[*position].id.author().is_none())
-                && catalogue.is_visible(*position, viewer)
-        };
+        let fan_cards = pool.iter().filter(|card| catalogue.is_fan_card(*card));
+        let mut known: Vec<_> = catalogue
+            .cards_of(None)
+            .chain(fan_cards)
+            .filter(|card| catalogue.is_visible(*card, viewer))
+            .collect();
+        known.sort_by(|left, right| catalogue.compare(*left, *right));
         let ancestry = judge.snapshot.ancestry(&judge.format.id, &judge.format.spec).unwrap_or_default();
         let is_named =
-            |id: &String| !id.contains('~') || ancestry.iter().any(|(_, spec)| spec.sets.contains(id));
-        let sets = catalogue.sets().iter().rev().filter(|set| is_named(&set.id));
+            |id: &SetId| !id.contains('~') || ancestry.iter().any(|(_, spec)| spec.sets.contains(id));
+        let sets = catalogue.sets().rev().filter(|set| is_named(&set.id));
         let by_name = sets.clone().map(|set| (fold(&set.name), set.id.as_str()));
         Self {
             catalogue,
             viewer,
             pool,
-            known: (0..catalogue.cards().len()).filter(is_known).collect(),
-            sets: by_name.chain(sets.map(|set| (set.id.clone(), set.id.as_str()))).collect(),
+            known,
+            sets: by_name.chain(sets.map(|set| (set.id.to_string(), set.id.as_str()))).collect(),
             headings: Headings::new(catalogue.system()),
         }
     }
 
-    pub(crate) fn card(&self, position: usize) -> &'a Card {
-        &self.catalogue.cards()[position]
+    pub(crate) fn card(&self, position: CardIndex) -> &'a Card {
+        self.catalogue.card(position)
     }
 
-    pub(super) fn is_in_pool(&self, position: usize) -> bool {
+    pub(super) fn is_in_pool(&self, position: CardIndex) -> bool {
         self.pool.contains(position)
     }
 
     /// The known cards from this folded name on.
-    fn from(&self, name: &str) -> &[usize] {
+    fn from(&self, name: &str) -> &[CardIndex] {
         &self.known[self.known.partition_point(|position| self.catalogue.folded_name(*position) < name)..]
     }
 
     /// The known cards of this folded name.
-    pub(super) fn named(&self, name: &str) -> &[usize] {
+    pub(super) fn named(&self, name: &str) -> &[CardIndex] {
         let later = self.from(name);
         &later[..later.partition_point(|position| self.catalogue.folded_name(*position) == name)]
     }
@@ -78,12 +81,12 @@ impl<'a> Names<'a> {
 
     /// Whether a folded word has the form of this system's card ids.
     pub(super) fn is_full_id(&self, word: &str) -> bool {
-        word.strip_prefix(self.catalogue.id())
+        word.strip_prefix(self.catalogue.id().as_str())
             .is_some_and(|rest| rest.starts_with('.') && !rest.contains(' '))
     }
 
     /// Any visible card, by its id with or without the system.
-    pub(crate) fn by_id(&self, id: &str) -> Option<usize> {
+    pub(crate) fn by_id(&self, id: &str) -> Option<CardIndex> {
         let find = |id: &str| self.catalogue.find(id, self.viewer);
         find(id).or_else(|| find(&format!("{}.{id}", self.catalogue.id())))
     }
@@ -94,7 +97,12 @@ impl<'a> Names<'a> {
     }
 
     /// One of several namesakes, by the folded notes beside the name and by how it was `written`.
-    pub(super) fn choose(&self, namesakes: &[usize], notes: &[&str], written: &str) -> Result<usize, Fault> {
+    pub(super) fn choose(
+        &self,
+        namesakes: &[CardIndex],
+        notes: &[&str],
+        written: &str,
+    ) -> Result<CardIndex, Fault> {
         if let Some(id) = notes.iter().find(|note| self.is_full_id(note)) {
             return self.by_id(id).ok_or_else(|| Fault::unknown(id));
         }
@@ -105,7 +113,7 @@ impl<'a> Names<'a> {
             return Err(Fault::ambiguous(namesakes));
         }
         let sets: Vec<_> = notes.iter().filter_map(|note| self.set(note)).collect();
-        let printings = |position: usize| {
+        let printings = |position: CardIndex| {
             let all = self.card(position).printings.iter();
             all.filter(|printing| sets.is_empty() || sets.contains(&printing.set.as_str()))
         };
@@ -114,7 +122,7 @@ impl<'a> Names<'a> {
             notes.iter().any(|note| note.trim_start_matches('0').eq_ignore_ascii_case(number))
         };
         let written: String = written.nfc().collect();
-        let tests: [&dyn Fn(usize) -> bool; 5] = [
+        let tests: [&dyn Fn(CardIndex) -> bool; 5] = [
             &|position| notes.contains(&self.card(position).id.slug()),
             &|position| sets.is_empty() || printings(position).next().is_some(),
             &|position| printings(position).any(|printing| printing.number.as_ref().is_some_and(is_noted)),
@@ -131,7 +139,7 @@ impl<'a> Names<'a> {
     }
 
     /// Whether a name alone could mean another card, here or in another format.
-    pub(crate) fn needs_id(&self, position: usize) -> bool {
+    pub(crate) fn needs_id(&self, position: CardIndex) -> bool {
         self.card(position).id.author().is_some()
             || self.named(self.catalogue.folded_name(position)) != [position]
     }

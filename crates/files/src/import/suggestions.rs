@@ -1,5 +1,6 @@
 //! The names that an unknown one may have meant, for a bounded amount of work.
 
+use quarterdeck_cards::catalogue::CardIndex;
 use std::collections::HashMap;
 
 use super::MAX_SUGGESTED_LINES;
@@ -13,10 +14,10 @@ const SHORTLIST: usize = 16;
 pub(super) struct Suggester<'a> {
     names: &'a Names<'a>,
     /// The first known card of each name, with its [`letter_pairs`]. Made on first use.
-    signatures: Vec<(usize, u128)>,
+    signatures: Vec<(CardIndex, u128)>,
     searches_left: usize,
     /// By position, since one ambiguous name may fill every line.
-    spellings: HashMap<usize, String>,
+    spellings: HashMap<CardIndex, String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,8 +65,8 @@ impl<'a> Suggester<'a> {
     }
 
     /// For each card, the shortest text that imports as it.
-    pub(super) fn spell(&mut self, cards: &[usize]) -> Vec<String> {
-        let spell = |position: &usize| {
+    pub(super) fn spell(&mut self, cards: &[CardIndex]) -> Vec<String> {
+        let spell = |position: &CardIndex| {
             let card = self.names.card(*position);
             let name = &card.face.name;
             let with_set = card.printings.first().map(|printing| format!("{name} ({})", printing.set));
@@ -81,10 +82,10 @@ impl<'a> Suggester<'a> {
     }
 
     /// The cards that are like any of the guesses, the likeliest first.
-    fn search(&mut self, guesses: &[String]) -> Option<Vec<(Likeness, usize)>> {
+    fn search(&mut self, guesses: &[String]) -> Option<Vec<(Likeness, CardIndex)>> {
         self.searches_left = self.searches_left.checked_sub(1)?;
         let names = self.names;
-        let name = |position: usize| names.catalogue.folded_name(position);
+        let name = |position: CardIndex| names.catalogue.folded_name(position);
         if self.signatures.is_empty() {
             let firsts =
                 names.known.chunk_by(|left, right| name(*left) == name(*right)).map(|cards| cards[0]);
@@ -103,8 +104,8 @@ impl<'a> Suggester<'a> {
         Some(found)
     }
 
-    fn shortlist(&self, guess: u128) -> impl Iterator<Item = usize> {
-        let mut best: Vec<(u32, usize)> = Vec::with_capacity(SHORTLIST + 1);
+    fn shortlist(&self, guess: u128) -> impl Iterator<Item = CardIndex> {
+        let mut best: Vec<(u32, CardIndex)> = Vec::with_capacity(SHORTLIST + 1);
         for (position, name) in &self.signatures {
             // People leave parts of a name out more often than they add to it.
             let distance = 3 * (guess & !name).count_ones() + (name & !guess).count_ones();

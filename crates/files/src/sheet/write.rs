@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use super::cells::LIST_SEPARATORS;
 use crate::Export;
 use crate::syntax::delimited::write_row;
-use quarterdeck_cards::catalogue::{Card, Catalogue};
+use quarterdeck_cards::catalogue::{Card, CardIndex, Catalogue};
 
 /// The forms in which a set downloads.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,8 +21,8 @@ pub enum SheetKind {
 
 /// The cards of a set, by collector number and then by name.
 pub fn write(catalogue: &Catalogue, set: &str, kind: SheetKind) -> Export {
-    let numbered = |position: usize| {
-        let card = &*catalogue.cards()[position];
+    let numbered = |position: CardIndex| {
+        let card = &**catalogue.card(position);
         let printing = card.printings.iter().find(|printing| printing.set == set);
         (printing.and_then(|printing| printing.number.as_deref()), card)
     };

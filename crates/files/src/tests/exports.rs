@@ -32,7 +32,7 @@ fn a_cockatrice_deck_names_cards_as_the_database_does() {
 
     let catalogue = TIDE.catalogue();
     let cards = ["r-r", "scout-b", "xebec", "volley", "hulk"]
-        .map(|slug| catalogue.find(&format!("tide.{slug}"), None).unwrap());
+        .map(|slug| catalogue.find(&format!("tide.{slug}"), Viewer::Stranger).unwrap());
     let database = cockatrice_database(catalogue, &cards, &|_| "https://cards.example/?a&b".to_owned());
     for name in ["R&amp;R", "Scout [tide.scout-b]", "Xebec"] {
         assert!(

@@ -218,7 +218,7 @@ fn fan_cards_outside_the_pool_are_found_by_id_alone() {
     }
     let in_reef = import(b"2 Kraken\n1 Xebec\n1 Xebec (Reef)", &judge(&TIDE, "reef")).unwrap();
     assert_eq!(brief(&in_reef), "2 alice~kraken, 1 alice~xebec, 2:ambiguous_card");
-    let as_bob = import(b"2 tide.bob~secret", &Judge { viewer: Some("bob"), ..standard() }).unwrap();
+    let as_bob = import(b"2 tide.bob~secret", &Judge { viewer: Viewer::User("bob"), ..standard() }).unwrap();
     assert_eq!(brief(&as_bob), "2 bob~secret");
 }
 

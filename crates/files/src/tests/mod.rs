@@ -13,13 +13,15 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use super::*;
-use quarterdeck_cards::catalogue::{Card, CardId, Catalogue, Face, Printing, Set, System, Visibility};
+use quarterdeck_cards::catalogue::{
+    Card, CardId, Catalogue, Face, Printing, Set, System, Viewer, Visibility,
+};
 use quarterdeck_cards::deck::{DeckList, Judge};
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 use quarterdeck_cards::text::slug;
 
 fn judge<'a>(snapshot: &'a Snapshot, format: &str) -> Judge<'a> {
-    snapshot.judge(format, None, chrono::NaiveDate::default()).unwrap()
+    snapshot.judge(format, Viewer::Stranger, chrono::NaiveDate::default()).unwrap()
 }
 
 /// A list of `(slug, copies)`.

@@ -99,7 +99,7 @@ fn catalogue() -> impl Strategy<Value = Snapshot> {
 fn totals(list: &DeckList, catalogue: &Catalogue) -> BTreeMap<(CardId, String), u32> {
     let mut totals = BTreeMap::new();
     for entry in list.entries() {
-        let default = catalogue.zones_of(catalogue.find(entry.card.as_str(), None).unwrap())[0];
+        let default = catalogue.zones_of(catalogue.find(entry.card.as_str(), Viewer::Stranger).unwrap())[0];
         let zone = entry.zone.as_ref().unwrap_or(&catalogue.system().zones[default]);
         *totals.entry((entry.card.clone(), zone.clone())).or_default() += entry.count.get();
     }
@@ -118,7 +118,7 @@ proptest! {
     ) {
         let (judge, catalogue) = (judge(&snapshot, format), snapshot.catalogue());
         let counts = entries.iter().map(|(card, zone, count)| {
-            (card.get(catalogue.cards()).id.clone(), catalogue.system().zones.get(*zone).cloned(), *count)
+            (card.get(&catalogue.cards().collect::<Vec<_>>()).id.clone(), catalogue.system().zones.get(*zone).cloned(), *count)
         });
         let list = DeckList::from_counts(counts).unwrap();
         for kind in KINDS {

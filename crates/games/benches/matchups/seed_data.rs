@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use chrono::NaiveDate;
+use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::LegalDeck;
 use quarterdeck_cards::snapshot::Snapshot;
 use quarterdeck_files::bundle::Bundle;
@@ -66,7 +67,8 @@ impl SeedData {
     fn admit(&self, id: &str) -> Fallible<LegalDeck> {
         let deck = self.bundle.decks.get(id).ok_or(format!("there is no starter deck {id}"))?;
         // Judged by the rules that are to last, so that the result does not depend on the day.
-        let judge = self.format.and_then(|format| self.snapshot.judge(format, None, NaiveDate::MAX));
+        let judge =
+            self.format.and_then(|format| self.snapshot.judge(format, Viewer::Stranger, NaiveDate::MAX));
         let admitted = judge.ok_or("this system has no decks")?.admit(&deck.cards);
         Ok(admitted.map_err(|verdict| format!("{id} is illegal: {:?}", verdict.violations))?)
     }

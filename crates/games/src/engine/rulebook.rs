@@ -133,11 +133,8 @@ impl Table {
     /// `format` is from [`Snapshot::playable_as`].
     pub fn new(snapshot: &Snapshot, seats: usize, format: Option<&'static str>) -> Self {
         let catalogue = snapshot.catalogue();
-        let cards = catalogue.cards().iter().enumerate();
-        let mut pool: Vec<_> = cards
-            .filter(|(index, _)| catalogue.is_official(*index))
-            .map(|(_, card)| Arc::clone(card))
-            .collect();
+        let mut pool: Vec<_> =
+            catalogue.official().iter().map(|card| Arc::clone(catalogue.card(card))).collect();
         pool.sort_by(|left, right| left.id.cmp(&right.id));
         Self { seats, format, pool }
     }

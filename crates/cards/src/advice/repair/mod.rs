@@ -96,9 +96,9 @@ fn fall_back(survey: &Survey) -> Option<(Vec<u32>, bool)> {
 /// The lines as a list that keeps the order and spelling of the player's own, with new cards last.
 fn rewrite(judge: &Judge, original: &DeckList, lines: &[Line]) -> Option<DeckList> {
     let catalogue = judge.catalogue();
-    let counts = lines.iter().map(|&Line { position, zone, count }| {
+    let counts = lines.iter().map(|&Line { position, zone, count, .. }| {
         let zone = (zone != catalogue.zones_of(position)[0]).then(|| catalogue.system().zones[zone].clone());
-        (catalogue.cards()[position].id.clone(), zone, count)
+        (catalogue.card(position).id.clone(), zone, count)
     });
     let Diff { add, remove } = diff(catalogue, original, &DeckList::from_counts(counts).ok()?);
     let kept = surplus(catalogue, original, &remove);

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::survey::{MOST_CARDS, Slot, Survey, Tracked};
 use crate::advice::budget::{Budget, Spent};
 use crate::advice::program::{Column, Demand, Outcome, Program, Span, minimise};
+use crate::catalogue::CardIndex;
 use crate::deck::Rule;
 
 /// A safe model proves nothing, so among more groups than this it adds cards from a sample only.
@@ -50,7 +51,7 @@ impl<'a> Model<'a> {
     pub(super) fn new(
         survey: &'a Survey,
         caps: Caps,
-        spelt_out: &BTreeSet<usize>,
+        spelt_out: &BTreeSet<CardIndex>,
         budget: &mut Budget,
     ) -> Result<Self, Spent> {
         budget.spend(survey.slots.len() * Budget::LOOKUP / 2 + survey.classes.len() * 2 * Budget::LOOKUP)?;
@@ -90,7 +91,7 @@ impl<'a> Model<'a> {
         for Tracked { compiled, trigger, .. } in survey.rules.iter().filter(|rule| rule.total.is_none()) {
             let mut by_limit = BTreeMap::<Option<i64>, Vec<usize>>::new();
             for (group, (_, slot)) in (first_group..).zip(&namesakes) {
-                if compiled.of.contains(slot.position, slot.zone) {
+                if compiled.of.contains(survey.judge.catalogue(), slot.position, slot.zone) {
                     let limit = compiled.copy_limit(survey.judge.catalogue(), slot.position);
                     by_limit.entry(limit).or_default().push(group);
                 }

@@ -84,10 +84,14 @@ impl Draft<'_> {
 
 fn changed(lines: &[Line], slot: &Slot, change: i32) -> Vec<Line> {
     let mut lines = lines.to_vec();
-    let index = Line::find(&lines, slot.position, slot.zone).unwrap_or_else(|gap| {
-        lines.insert(gap, slot.line(0));
-        gap
-    });
+    let index = lines
+        .binary_search_by_key(&(slot.name, slot.position, slot.zone), |line| {
+            (line.name, line.position, line.zone)
+        })
+        .unwrap_or_else(|gap| {
+            lines.insert(gap, slot.line(0));
+            gap
+        });
     lines[index].count = lines[index].count.saturating_add_signed(change);
     lines.retain(|line| line.count > 0);
     lines

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use crate::advice::budget::Budget;
+use crate::catalogue::CardIndex;
 use crate::deck::{Compiled, CompiledRule, Count, DeckList, Judge, Line, RuleKind};
 
 /// The most cards that a list can hold.
@@ -15,10 +16,10 @@ const MOST_CELLS: usize = 200_000;
 /// One card in one zone.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Slot {
-    pub(super) position: usize,
+    pub(super) position: CardIndex,
     pub(super) zone: usize,
     /// The first position with this card's name.
-    pub(super) name: usize,
+    pub(super) name: CardIndex,
     pub(super) class: usize,
     /// The copies in the player's list.
     pub(super) held: u32,
@@ -30,7 +31,7 @@ pub(super) struct Slot {
 
 impl Slot {
     pub(super) fn line(&self, count: u32) -> Line {
-        Line { position: self.position, zone: self.zone, count }
+        Line { name: self.name, position: self.position, zone: self.zone, count }
     }
 
     pub(super) fn count_in(&self, lines: &[Line]) -> u32 {
@@ -81,12 +82,18 @@ impl<'a> Survey<'a> {
 
         let (catalogue, held, mut weights) = (judge.catalogue(), well_placed(&judge, list), Vec::new());
         let mut limits = Vec::new();
-        for position in compiled.pool.ones().filter(|position| catalogue.is_visible(*position, judge.viewer))
-        {
+        let mut pool: Vec<_> = compiled
+            .pool(catalogue)
+            .iter()
+            .filter(|card| catalogue.is_visible(*card, judge.viewer))
+            .map(|card| (catalogue.first_namesake(card), card))
+            .collect();
+        pool.sort_unstable();
+        for (name, position) in pool {
             for zone in
                 (0..catalogue.system().zones.len()).filter(|zone| catalogue.zones_of(position).contains(zone))
             {
-                let line = Line { position, zone, count: Line::count_of(&held, position, zone) };
+                let line = Line { name, position, zone, count: Line::count_of(&held, position, zone) };
                 if budget.spend(steps_per_slot).is_err() && line.count == 0 {
                     survey.is_complete = false;
                 } else {
@@ -101,16 +108,16 @@ impl<'a> Survey<'a> {
     /// Returns the lowest limit that any `copies` rule can put on the new slot's name on its account.
     fn add_slot(
         &mut self,
-        Line { position, zone, count }: Line,
+        Line { name, position, zone, count }: Line,
         weights: &mut Vec<(usize, i64)>,
     ) -> Option<u32> {
         let catalogue = self.judge.catalogue();
         let (mut most, mut lowest) = (MOST_CARDS, MOST_CARDS);
         weights.clear();
         for Tracked { compiled, total, trigger } in &self.rules {
-            let triggers = compiled.when.as_ref().is_none_or(|when| when.contains(position, zone));
+            let triggers = compiled.when.as_ref().is_none_or(|when| when.contains(catalogue, position, zone));
             weights.extend(trigger.filter(|_| triggers).map(|row| (row, 1)));
-            if !compiled.of.contains(position, zone) {
+            if !compiled.of.contains(catalogue, position, zone) {
                 continue;
             }
             if let Some(row) = total {
@@ -136,7 +143,6 @@ impl<'a> Survey<'a> {
                 return None;
             }
         };
-        let name = catalogue.first_namesake(position);
         self.slots.push(Slot { position, zone, name, class, held: count, most, safe: 0 });
         Some(lowest)
     }
@@ -153,7 +159,7 @@ impl<'a> Survey<'a> {
                 spare -= slot.safe;
             }
             let favoured = namesakes.iter().position(|slot| slot.held > 0);
-            namesakes[favoured.unwrap_or(namesakes[0].name % namesakes.len())].safe += spare;
+            namesakes[favoured.unwrap_or(namesakes[0].name.get() % namesakes.len())].safe += spare;
         }
     }
 
@@ -173,7 +179,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The names that break a `copies` rule.
-    pub(super) fn crowded_names(&self, counts: &[u32], budget: &mut Budget) -> BTreeSet<usize> {
+    pub(super) fn crowded_names(&self, counts: &[u32], budget: &mut Budget) -> BTreeSet<CardIndex> {
         let (catalogue, lines) = (self.judge.catalogue(), self.lines(counts));
         // An answer that has been paid for is always checked; an empty budget then ends the search.
         budget.spend(self.steps_to_judge(&lines)).ok();

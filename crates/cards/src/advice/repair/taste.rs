@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 
 use super::survey::{MOST_CARDS, Slot, Survey};
 use crate::advice::curve_attribute;
-use crate::catalogue::{Face, Value};
+use crate::catalogue::{CardIndex, Face, Value};
 use crate::deck::{DeckList, Line};
 
 /// How many slots of a large pool are weighed, besides the player's own and the repair's.
@@ -54,7 +54,7 @@ impl Taste {
     /// Starts with the player's copies that `counts` keeps.
     pub(super) fn new(survey: &Survey, list: &DeckList, counts: &[u32]) -> Self {
         let catalogue = survey.judge.catalogue();
-        let face = |position: usize| &catalogue.cards()[position].face;
+        let face = |position: CardIndex| &catalogue.card(position).face;
         let curve = curve_attribute(catalogue.system());
         let chosen = survey.judge.resolve(list).lines;
         let favourites = favourite_labels(&chosen, face);
@@ -159,7 +159,7 @@ fn labels(face: &Face) -> impl Iterator<Item = (Label<'_>, f64)> {
 }
 
 /// How much each label is worth: twice the part of the player's cards that bear it.
-fn favourite_labels<'a>(chosen: &[Line], face: impl Fn(usize) -> &'a Face) -> HashMap<Label<'a>, f64> {
+fn favourite_labels<'a>(chosen: &[Line], face: impl Fn(CardIndex) -> &'a Face) -> HashMap<Label<'a>, f64> {
     let mut favourites = HashMap::new();
     for (label, _) in chosen.iter().flat_map(|line| labels(face(line.position))) {
         *favourites.entry(label).or_default() += 2.0 / chosen.len() as f64;

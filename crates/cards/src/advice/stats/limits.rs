@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::copies;
-use crate::catalogue::CardSet;
+use crate::catalogue::{CardSet, Catalogue};
 use crate::deck::{CompiledRule, Judge, Line, Rule, RuleKind, Severity};
 
 /// The cards in one zone. The limits are those of the rules that count exactly this zone's cards, or that
@@ -55,7 +55,7 @@ pub(super) fn rule_totals(judge: &Judge, lines: &[Line]) -> Vec<RuleTotal> {
     let total = |compiled: &CompiledRule| {
         let Rule { code, kind, severity, of, attribute, min, max, one_of, .. } = compiled.rule.clone();
         let actual = compiled.total(judge.catalogue(), lines);
-        let (applies, kept) = (compiled.applies_to(lines), judge.keeps(compiled, lines));
+        let (applies, kept) = (compiled.applies_to(judge.catalogue(), lines), judge.keeps(compiled, lines));
         RuleTotal { code, kind, severity, of, attribute, actual, min, max, one_of, applies, kept }
     };
     rules
@@ -74,12 +74,12 @@ pub(super) fn zone_counts(judge: &Judge, lines: &[Line]) -> Vec<ZoneCount> {
     let Ok(compiled) = judge.snapshot.compiled(judge.format) else { return zones };
 
     let mut residents = vec![catalogue.no_cards(); zones.len()];
-    for position in compiled.pool.ones() {
+    for position in compiled.pool(catalogue).iter() {
         catalogue.zones_of(position).iter().for_each(|zone| residents[*zone].insert(position));
     }
-    for rule in compiled.binding(judge.date).filter(|rule| rule.applies_to(lines)) {
+    for rule in compiled.binding(judge.date).filter(|rule| rule.applies_to(catalogue, lines)) {
         for (index, zone) in zones.iter_mut().enumerate() {
-            if is_about(rule, index, &residents) {
+            if is_about(catalogue, rule, index, &residents) {
                 zone.narrow(&rule.rule);
             }
         }
@@ -88,9 +88,18 @@ pub(super) fn zone_counts(judge: &Judge, lines: &[Line]) -> Vec<ZoneCount> {
 }
 
 /// Judged by the cards that a rule matches, not by its wording: `type:star` is about a zone of stars.
-fn is_about(CompiledRule { rule, of, .. }: &CompiledRule, zone: usize, residents: &[CardSet]) -> bool {
-    let covers = || !residents[zone].is_clear() && residents[zone].is_subset(of.in_zone(zone));
-    let spares = |other: usize| other == zone || residents[other].is_disjoint(of.in_zone(other));
+fn is_about(
+    catalogue: &Catalogue,
+    CompiledRule { rule, of, .. }: &CompiledRule,
+    zone: usize,
+    residents: &[CardSet],
+) -> bool {
+    let covers = || {
+        !residents[zone].is_empty() && residents[zone].iter().all(|card| of.contains(catalogue, card, zone))
+    };
+    let spares = |other: usize| {
+        other == zone || !residents[other].iter().any(|card| of.contains(catalogue, card, other))
+    };
     match rule.kind {
         RuleKind::Count => covers() && (0..residents.len()).all(spares),
         RuleKind::Forbid => covers(),

@@ -134,7 +134,7 @@ impl Curve {
 }
 
 fn face<'a>(catalogue: &'a Catalogue, line: &Line) -> &'a Face {
-    &catalogue.cards()[line.position].face
+    &catalogue.card(line.position).face
 }
 
 fn copies<'a>(lines: impl IntoIterator<Item = &'a Line>) -> u32 {

@@ -9,6 +9,7 @@ use crate::catalogue::CardId;
 use crate::deck::{Judge, Line};
 use crate::json::FieldError;
 use crate::query::Filter;
+use crate::text::fold;
 
 /// Exact (hypergeometric) odds, for a player who takes an opening hand from the system's first zone and
 /// then draws one card a turn, the first turn included.
@@ -55,8 +56,7 @@ impl Odds {
             let in_opening_hand = chances.next().unwrap_or_default();
             CardOdds { card, count, in_opening_hand, by_turn: chances.take(turn as usize).collect() }
         };
-        let of_card =
-            |line: &Line| odds(Some(judge.catalogue().cards()[line.position].id.clone()), line.count);
+        let of_card = |line: &Line| odds(Some(judge.catalogue().card(line.position).id.clone()), line.count);
         let matching = request.query.as_ref().map(|query| count_matching(judge, drawn, query)).transpose()?;
         let (cards, query) = (drawn.iter().map(of_card).collect(), matching.map(|count| odds(None, count)));
         Ok(Self { deck_size, opening_hand, turn, cards, query })
@@ -92,16 +92,16 @@ fn count_matching(judge: &Judge, drawn: &[Line], query: &str) -> Result<u32, Fie
         allowed.extend(positions.filter(|position| snapshot.allows(format, *position, judge.date)));
         Some(allowed)
     };
-    let namesakes = catalogue.named(query);
-    let matches = match Filter::new(query, catalogue, judge.viewer, allowed_in) {
-        Ok(filter) => filter.in_zone(0),
+    let filter = match Filter::new(query, catalogue, judge.viewer, allowed_in) {
+        Ok(filter) => Some(filter),
         // As in a search, a pasted name need not be a valid query.
-        Err(_) if namesakes.clone().any(|card| catalogue.is_visible(card, judge.viewer)) => {
-            catalogue.no_cards()
-        }
+        Err(_) if catalogue.all_named(query).any(|card| catalogue.is_visible(card, judge.viewer)) => None,
         Err(error) => return Err(FieldError::new("/query", error.to_string())),
     };
-    Ok(copies(
-        drawn.iter().filter(|line| matches.contains(line.position) || namesakes.contains(&line.position)),
-    ))
+    let name = fold(query);
+    let matches = |line: &&Line| {
+        catalogue.folded_name(line.position) == name
+            || filter.as_ref().is_some_and(|filter| filter.matches(line.position, 0))
+    };
+    Ok(copies(drawn.iter().filter(matches)))
 }

@@ -49,9 +49,13 @@ fn repair_is_as_short_as_brute_force_and_removes_as_few() {
             *card < 4 && zone.is_none_or(|zone| world.zones(*card).contains(&zone))
         });
         let (forced, held) = (written - size(&list(&entries)), judge.resolve(&list(&entries)).lines);
-        let lines = (0..4).flat_map(|position| {
-            let line =
-                |zone: &usize| Line { position, zone: *zone, count: Line::count_of(&held, position, *zone) };
+        let lines = judge.catalogue().cards_of(None).flat_map(|position| {
+            let line = |zone: &usize| Line {
+                name: judge.catalogue().first_namesake(position),
+                position,
+                zone: *zone,
+                count: Line::count_of(&held, position, *zone),
+            };
             judge.catalogue().zones_of(position).iter().map(line).collect::<Vec<_>>()
         });
         let compiled = world.snapshot.compiled(judge.format).unwrap();

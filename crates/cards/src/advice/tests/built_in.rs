@@ -19,7 +19,11 @@ fn any_list_gets_a_proven_repair() {
             let (entries, most) = (dice.pick(&[2, 8, 30, 300]), dice.pick(&[1, 4, 999]));
             let entry = |_| {
                 let zone = dice.one_in(20).then(|| dice.pick(&catalogue.system().zones));
-                (dice.pick(catalogue.cards()).id.clone(), zone, 1 + dice.below(most) as u32)
+                (
+                    dice.pick(&catalogue.cards().collect::<Vec<_>>()).id.clone(),
+                    zone,
+                    1 + dice.below(most) as u32,
+                )
             };
             let list = DeckList::from_counts((0..entries).map(entry)).unwrap();
             assert!(checked_repair(&judge, &list).minimal, "{format}, round {round}");

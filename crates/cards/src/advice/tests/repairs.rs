@@ -1,5 +1,6 @@
 //! Repairs in made-up formats.
 
+use crate::catalogue::Viewer;
 use serde_json::{Value as Json, json};
 
 use super::checked_repair;
@@ -94,8 +95,9 @@ fn only_cards_in_the_pool_are_kept_or_added() {
         ("alice~open", json!({"sets": ["alice~reef"], "rules": size})),
         ("alice~draft", json!({"sets": ["alice~vault"], "rules": size, "visibility": "private"})),
     ]);
-    let repair =
-        |format| checked_repair(&snapshot.judge(format, Some("alice"), TODAY).unwrap(), &deck("1 eel"));
+    let repair = |format| {
+        checked_repair(&snapshot.judge(format, Viewer::User("alice"), TODAY).unwrap(), &deck("1 eel"))
+    };
     assert!(!repair("alice~open").verdict.legal);
     assert_eq!(repair("alice~draft").cards, deck("1 alice~coral, 1 alice~ghost"));
 }

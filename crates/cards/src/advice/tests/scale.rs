@@ -37,15 +37,15 @@ static HUGE: LazyLock<Snapshot> = LazyLock::new(|| {
                 .into(),
             ..Face::default()
         },
-        printings: vec![Printing { set: "core".to_owned(), number: None }],
+        printings: vec![Printing { set: "core".into(), number: None }],
     };
     let formats = formats().map(|(id, rules)| {
         let spec = json!({"system": "tide", "name": id, "visibility": "public", "rules": rules});
-        Format::new(id.to_owned(), 1, serde_json::from_value(spec).unwrap())
+        Format::new(id.into(), 1, serde_json::from_value(spec).unwrap())
     });
     let system = tide(&crate::deck::tests::cards(), &json!([])).catalogue().system().clone();
     let catalogue =
-        Catalogue::new("tide".to_owned(), system, Vec::new(), (0..30_000).map(card).collect(), |_| false);
+        Catalogue::new("tide".into(), system, Vec::new(), (0..30_000).map(card).collect(), |_| false);
     Snapshot::new(1, None, catalogue, formats.into())
 });
 

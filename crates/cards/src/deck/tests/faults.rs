@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{cards, codes, deck, verdict, with_fans};
-use crate::catalogue::CardId;
+use crate::catalogue::{CardId, Viewer};
 use crate::deck::DeckList;
 use crate::testing::{TODAY, judge, tide};
 
@@ -61,7 +61,7 @@ fn a_deck_is_admitted_exactly_when_the_tables_format_finds_it_legal() {
     let list = deck("1 pearl, 2 crab, 2 crab@main");
     let refusal = judge(&snapshot, "strict").admit(&list).unwrap_err();
     assert_eq!(*refusal, judge(&snapshot, "strict").verdict(&list));
-    assert_eq!((refusal.legal_in, refusal.catalogue_version), (vec!["loose".to_owned()], 7));
+    assert_eq!((refusal.legal_in, refusal.catalogue_version), (vec!["loose".into()], 7));
 
     let admitted = judge(&snapshot, "loose").admit(&list).unwrap();
     let entries =
@@ -93,7 +93,8 @@ fn a_private_card_is_unknown_to_all_but_its_author() {
     for (viewer, code) in
         [(None, "unknown_card"), (Some("olga"), "unknown_card"), (Some("alice"), "not_in_pool")]
     {
-        let verdict = snapshot.judge("standard", viewer, TODAY).unwrap().verdict(&deck("1 alice~ghost"));
+        let verdict =
+            snapshot.judge("standard", Viewer::from(viewer), TODAY).unwrap().verdict(&deck("1 alice~ghost"));
         assert_eq!(codes(&verdict), [code]);
         assert_eq!(verdict.violations[0].message.contains("Ghost"), viewer == Some("alice"));
     }

@@ -1,5 +1,6 @@
 //! What a format may say, and what it inherits.
 
+use crate::catalogue::Viewer;
 use serde_json::{Value as Json, json};
 
 use super::{codes, deck, spec, with_fans};
@@ -119,7 +120,7 @@ fn private_sets_and_formats_serve_only_their_authors_private_formats() {
     assert!(faults("alice~mine", "private").is_empty());
     assert_eq!(faults("alice~mine", "public"), ["/sets/0", "/extends"]);
     assert_eq!(faults("bob~mine", "private"), ["/sets/0", "/extends"]);
-    assert!(snapshot.judge("alice~draft", Some("bob"), TODAY).is_none());
+    assert!(snapshot.judge("alice~draft", Viewer::User("bob"), TODAY).is_none());
 }
 
 #[test]

@@ -50,8 +50,8 @@ fn codes(verdict: &Verdict) -> Vec<&str> {
 /// `alice~reef` (Coral) and a private one, `alice~vault` (Coral again, and Ghost).
 pub(crate) fn with_fans(formats: &[(&str, Json)]) -> Snapshot {
     let plain = tide(&cards(), &json!([]));
-    let printing = |set: &&str| Printing { set: (*set).to_owned(), number: None };
-    let mut cards: Vec<Card> = plain.catalogue().cards().iter().map(|card| Card::clone(card)).collect();
+    let printing = |set: &&str| Printing { set: (*set).into(), number: None };
+    let mut cards: Vec<Card> = plain.catalogue().cards().map(|card| Card::clone(card)).collect();
     for card in &mut cards {
         match card.id.slug() {
             "crab" => card.printings.push(printing(&"second")),
@@ -69,13 +69,13 @@ pub(crate) fn with_fans(formats: &[(&str, Json)]) -> Snapshot {
     cards.push(fan_card("alice~ghost", "Ghost", &["alice~vault"]));
     let sets = ["core", "second", "alice~reef", "alice~vault"].map(|id| {
         let visibility = if id == "alice~vault" { Visibility::Private } else { Visibility::Public };
-        Set { id: id.to_owned(), name: id.to_owned(), visibility }
+        Set { id: id.into(), name: id.to_owned(), visibility }
     });
     let system = plain.catalogue().system().clone();
     let catalogue =
-        Catalogue::new("tide".to_owned(), system, sets.into(), cards, |card| card.face.name == "Ghost");
-    let formats = formats.iter().map(|(id, fields)| Format::new((*id).to_owned(), 1, spec(fields)));
-    Snapshot::new(7, Some("olga".to_owned()), catalogue, formats.collect())
+        Catalogue::new("tide".into(), system, sets.into(), cards, |card| card.face.name == "Ghost");
+    let formats = formats.iter().map(|(id, fields)| Format::new((*id).into(), 1, spec(fields)));
+    Snapshot::new(7, Some("olga"), catalogue, formats.collect())
 }
 
 /// A public format of `tide` with these further fields.

@@ -1,5 +1,6 @@
 //! Each kind of rule, and each field that a rule may carry.
 
+use crate::catalogue::Viewer;
 use serde_json::{Value as Json, json};
 
 use super::{cards, codes, deck, spec, verdict};
@@ -69,11 +70,11 @@ fn when_makes_a_rule_apply_only_beside_a_matching_card() {
 fn a_dated_rule_holds_from_its_first_day_to_its_last() {
     let ban = json!([{"kind": "forbid", "code": "banned", "of": "id:kraken", "from": "2027-01-01", "until": "2027-01-31"}]);
     let snapshot = tide(&cards(), &ban);
-    let kraken = snapshot.catalogue().find("tide.kraken", None).unwrap();
+    let kraken = snapshot.catalogue().find("tide.kraken", Viewer::Stranger).unwrap();
     for (date, is_legal) in
         [("2026-12-31", true), ("2027-01-01", false), ("2027-01-31", false), ("2027-02-01", true)]
     {
-        let judge = snapshot.judge("standard", None, date.parse().unwrap()).unwrap();
+        let judge = snapshot.judge("standard", Viewer::Stranger, date.parse().unwrap()).unwrap();
         assert_eq!(judge.verdict(&deck("1 kraken")).legal, is_legal, "{date}");
         assert_eq!(snapshot.allows(judge.format, kraken, judge.date), is_legal, "{date}");
     }
@@ -97,7 +98,11 @@ fn a_warning_leaves_the_deck_and_the_card_legal() {
     let verdict = judge.verdict(&deck("1 crab"));
     assert!(verdict.legal && verdict.legal_in == ["standard"]);
     assert_eq!(verdict.warnings[0].code, "risky");
-    assert!(snapshot.allows(judge.format, snapshot.catalogue().find("tide.crab", None).unwrap(), TODAY));
+    assert!(snapshot.allows(
+        judge.format,
+        snapshot.catalogue().find("tide.crab", Viewer::Stranger).unwrap(),
+        TODAY
+    ));
 }
 
 #[test]

@@ -11,7 +11,7 @@ const SOUND: [(&str, usize); 3] = [("ship", 45), ("flagship", 1), ("star", 5)];
 /// So many cards of each type, spread over as many different cards as the type has.
 fn naval(amounts: &[(&str, usize)]) -> Vec<CardId> {
     let of_type = |(kind, amount): &(&str, usize)| {
-        let cards = catalogue("naval").cards().iter().filter(|card| card.face.kind == *kind);
+        let cards = catalogue("naval").cards().filter(|card| card.face.kind == *kind);
         cards.cycle().take(*amount).map(|card| card.id.clone()).collect::<Vec<_>>()
     };
     amounts.iter().flat_map(of_type).collect()

@@ -26,8 +26,8 @@ static TIDE: LazyLock<Snapshot> = LazyLock::new(|| {
 });
 
 fn slugs<'a>(snapshot: &'a Snapshot, search: &Search) -> Result<Vec<&'a str>, SearchError> {
-    let positions = snapshot.search(search, TODAY)?.positions;
-    Ok(positions.into_iter().map(|position| snapshot.catalogue().cards()[position].id.slug()).collect())
+    let positions = snapshot.search(search, TODAY)?.cards;
+    Ok(positions.into_iter().map(|position| snapshot.catalogue().card(position).id.slug()).collect())
 }
 
 fn everything(query: &str) -> Search<'_> {

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::{TIDE, everything, naive, slugs};
+use crate::catalogue::Viewer;
 use crate::deck::tests::random::Dice;
 use crate::query::Search;
 use crate::testing::{TODAY, tide};
@@ -27,32 +28,24 @@ fn cards_without_a_value_come_last_in_either_direction_and_ties_go_by_name() {
 #[test]
 fn pages_of_any_size_add_up_to_the_whole_for_each_sort() {
     let snapshot = tide(&json!(naive::cards(&mut Dice::new(3))), &json!([]));
-    assert!(snapshot.catalogue().named("ka").len() > 1, "one query has to be a name, which is listed first");
+    assert!(
+        snapshot.catalogue().named("ka").count() > 1,
+        "one query has to be a name, which is listed first"
+    );
     let sorts = ["", "name", "-name", "id", "-type", "cost", "-cost", "traits", "-unique,faction,-cost"];
     for (query, sort) in ["", "cost>3", "ka"].into_iter().flat_map(|query| sorts.map(|sort| (query, sort))) {
         let whole = snapshot.search(&Search { sort, ..everything(query) }, TODAY).unwrap();
-        assert_eq!((whole.total, whole.has_more), (whole.positions.len(), false));
+        assert_eq!((whole.total, whole.has_more), (whole.cards.len(), false));
         for limit in [1, 7, whole.total - 1, whole.total, whole.total + 1] {
             let mut after = None;
-            for expected in whole.positions.chunks(limit) {
-                let page =
-                    snapshot.search(&Search { query, sort, after, limit, viewer: None }, TODAY).unwrap();
-                assert_eq!(
-                    (page.positions.as_slice(), page.total),
-                    (expected, whole.total),
-                    "{query} by {sort}"
-                );
+            for expected in whole.cards.chunks(limit) {
+                let page = snapshot
+                    .search(&Search { query, sort, after, limit, viewer: Viewer::Stranger }, TODAY)
+                    .unwrap();
+                assert_eq!((page.cards.as_slice(), page.total), (expected, whole.total), "{query} by {sort}");
                 after = expected.last().copied();
-                assert_eq!(page.has_more, after != whole.positions.last().copied());
+                assert_eq!(page.has_more, after != whole.cards.last().copied());
             }
         }
-    }
-}
-
-#[test]
-fn a_cursor_past_the_catalogue_gives_an_empty_page() {
-    for sort in ["", "cost"] {
-        let found = TIDE.search(&Search { sort, after: Some(5), ..everything("") }, TODAY).unwrap();
-        assert_eq!((found.positions.len(), found.total, found.has_more), (0, 5, false));
     }
 }

@@ -11,7 +11,7 @@ fn found(query: &str, viewer: Option<&str>) -> Result<String, String> {
         ("alice~open", json!({"sets": ["alice~reef"]})),
         ("alice~draft", json!({"sets": ["alice~vault"], "visibility": "private"})),
     ]);
-    let found = slugs(&snapshot, &Search { viewer, ..everything(query) });
+    let found = slugs(&snapshot, &Search { viewer: viewer.into(), ..everything(query) });
     found.map(|slugs| slugs.join(" ")).map_err(|error| error.to_string())
 }
 

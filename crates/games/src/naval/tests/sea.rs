@@ -68,7 +68,7 @@ pub fn starters(decks: &[&str], options: Json) -> Setup {
 
 /// An Ensign table whose decks have the least that the rulebook allows: 40 cards, and the stars.
 pub fn forty_card_decks(decks: usize, options: Json) -> Setup {
-    let ships = testing::catalogue("naval").cards().iter().filter(|card| card.face.kind == "ship");
+    let ships = testing::catalogue("naval").cards().filter(|card| card.face.kind == "ship");
     let cards =
         ships.take(13).map(|ship| (ship.id.slug(), 3)).chain([("iron-duchess", 1), ("guiding-star", 5)]);
     let deck = testing::legal_deck("naval", "ensign", &testing::list("naval", &Vec::from_iter(cards)));

@@ -12,7 +12,7 @@ fn violations(cards: &[(&str, u32)]) -> Vec<String> {
 
 #[test]
 fn each_side_has_every_class_and_there_are_cards_for_every_phase() {
-    let faces = || testing::catalogue(SYSTEM).cards().iter().map(|card| &card.face);
+    let faces = || testing::catalogue(SYSTEM).cards().map(|card| &card.face);
     for side in ["crown", "league"] {
         for class in ["capital", "cruiser", "corvette", "fighter", "bomber"] {
             assert!(

@@ -43,7 +43,7 @@ const FIGHTERS: &str = "lancer-flight";
 const LEGAL: &str = "legal";
 
 fn card(slug: &str) -> &'static Card {
-    testing::catalogue(SYSTEM).cards().iter().find(|card| card.id.slug() == slug).unwrap()
+    testing::catalogue(SYSTEM).cards().find(|card| card.id.slug() == slug).unwrap()
 }
 
 fn pass() -> Json {

@@ -1,72 +1,90 @@
 //! One system at one version: its catalogue and its formats.
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
+mod edit;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
 use chrono::NaiveDate;
 
-use crate::catalogue::{Catalogue, author_of};
+use crate::catalogue::{CardIndex, Catalogue, FormatId, Viewer, author_of};
 use crate::deck::{Compiled, FormatSpec, Judge};
 use crate::json::FieldError;
 use crate::query::{Found, Search, SearchError};
 use crate::text::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose};
 
 /// One revision of a format.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Format {
-    /// A slug, or `<author>~<slug>` for one made in someone else's system.
-    pub id: String,
+    pub id: FormatId,
     pub revision: u32,
-    pub spec: FormatSpec,
-    /// Made on first use, since a popular system has many fan formats that nobody asks for.
-    compiled: OnceLock<Result<Compiled, String>>,
+    pub spec: Arc<FormatSpec>,
+    /// Made on first use, since a popular system has many fan formats that nobody asks for. It depends on the
+    /// system's definition, its owner's cards and the format's ancestry, and is kept while those are.
+    compiled: Arc<OnceLock<Result<Compiled, String>>>,
 }
 
 impl Format {
-    pub fn new(id: String, revision: u32, spec: FormatSpec) -> Self {
-        Self { id, revision, spec, compiled: OnceLock::new() }
+    pub fn new(id: FormatId, revision: u32, spec: FormatSpec) -> Self {
+        Self { id, revision, spec: Arc::new(spec), compiled: Arc::default() }
     }
 }
 
-/// All that search and validation need to know of a system.
-#[derive(Debug)]
+/// All that search and validation need to know of a system. A clone is cheap, and shares everything.
+///
+/// ```
+/// use quarterdeck_cards::catalogue::{Card, CardId, Catalogue, Face, Printing};
+/// use quarterdeck_cards::query::Search;
+/// use quarterdeck_cards::snapshot::Snapshot;
+///
+/// let system = serde_json::from_str(r#"{"name": "Tide", "zones": ["main"], "types": {"unit": "main"}}"#)?;
+/// let crab = Card {
+///     id: CardId::new("tide", "crab"),
+///     revision: 1,
+///     face: Face { name: "Crab".into(), kind: "unit".into(), ..Face::default() },
+///     printings: vec![Printing { set: "core".into(), number: None }],
+/// };
+/// let catalogue = Catalogue::new("tide".into(), system, Vec::new(), vec![crab], |_| false);
+/// let snapshot = Snapshot::new(1, None, catalogue, Vec::new());
+///
+/// let search = Search { query: "type:unit cra", limit: 10, ..Search::default() };
+/// assert_eq!(snapshot.search(&search, "2026-06-15".parse()?)?.total, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
 pub struct Snapshot {
     version: u64,
-    /// The username of the system's owner; `None` for a built-in system.
-    owner: Option<String>,
     catalogue: Catalogue,
     /// The system owner's formats: built-in ones simplest first, then the rest by id.
     official: Vec<Format>,
-    fan: BTreeMap<String, Format>,
+    fan: BTreeMap<FormatId, Format>,
 }
 
 impl Snapshot {
-    pub fn new(version: u64, owner: Option<String>, catalogue: Catalogue, formats: Vec<Format>) -> Self {
-        let (mut official, fan): (Vec<_>, Vec<_>) =
-            formats.into_iter().partition(|format| author_of(&format.id).is_none());
-        let built_in = catalogue.game().map(|game| game.formats()).unwrap_or_default();
-        official.sort_by_key(|format| {
-            (built_in.iter().position(|id| *id == format.id).unwrap_or(usize::MAX), format.id.clone())
-        });
-        let fan = fan.into_iter().map(|format| (format.id.clone(), format)).collect();
-        Self { version, owner, catalogue, official, fan }
+    /// `owner` is the username of the system's owner; `None` for a built-in system.
+    pub fn new(version: u64, owner: Option<&str>, catalogue: Catalogue, formats: Vec<Format>) -> Self {
+        let catalogue = catalogue.with_owner(owner);
+        let mut snapshot = Self { version, catalogue, official: Vec::new(), fan: BTreeMap::new() };
+        formats.into_iter().for_each(|format| snapshot.insert_format(format));
+        snapshot
     }
 
+    /// The version of the system owner's work. Fans' edits do not move it.
     pub fn version(&self) -> u64 {
         self.version
     }
 
     pub fn owner(&self) -> Option<&str> {
-        self.owner.as_deref()
+        self.catalogue.owner()
     }
 
     pub fn catalogue(&self) -> &Catalogue {
         &self.catalogue
     }
 
-    /// Whether the user of this name, or a stranger (`None`), can see the system at all.
-    pub fn is_visible_to(&self, viewer: Option<&str>) -> bool {
-        self.catalogue.system().visibility.is_shared() || (viewer.is_some() && self.owner() == viewer)
+    /// Whether the viewer can see the system at all.
+    pub fn is_visible_to(&self, viewer: Viewer) -> bool {
+        viewer.can_see(self.catalogue.system().visibility, self.owner())
     }
 
     /// Every format, private ones included, the system owner's first.
@@ -81,36 +99,44 @@ impl Snapshot {
 
     /// Who made a set or format of this system; `None` for a built-in one.
     pub fn owner_of<'a>(&'a self, id: &'a str) -> Option<&'a str> {
-        author_of(id).or(self.owner())
+        self.catalogue.owner_of(id)
     }
 
-    pub fn can_see(&self, format: &Format, viewer: Option<&str>) -> bool {
-        self.is_visible_to(viewer)
-            && (format.spec.visibility.is_shared() || self.owner_of(&format.id) == viewer)
+    pub fn can_see(&self, format: &Format, viewer: Viewer) -> bool {
+        self.is_visible_to(viewer) && viewer.can_see(format.spec.visibility, self.owner_of(&format.id))
     }
 
     /// The system owner's formats that a viewer can see.
-    pub fn official_formats(&self, viewer: Option<&str>) -> impl Iterator<Item = &Format> {
+    pub fn official_formats(&self, viewer: Viewer) -> impl Iterator<Item = &Format> {
         self.official.iter().filter(move |format| self.can_see(format, viewer))
     }
 
+    /// The fans whose formats or sets a format is made of: its own author, and those that it extends or names.
+    pub fn fans_behind<'a>(&'a self, id: &'a str, spec: &'a FormatSpec) -> BTreeSet<&'a str> {
+        let parent = |spec: &&'a FormatSpec| Some(&*self.format(spec.extends.as_ref()?)?.spec);
+        let specs = std::iter::successors(Some(spec), parent).take(FormatSpec::MAX_ANCESTRY);
+        let named =
+            specs.flat_map(|spec| spec.sets.iter().map(|set| set.as_str()).chain(spec.extends.as_deref()));
+        named.chain([id]).filter_map(author_of).collect()
+    }
+
     /// The validator of a format that the viewer can see.
-    pub fn judge<'a>(&'a self, format: &str, viewer: Option<&'a str>, date: NaiveDate) -> Option<Judge<'a>> {
+    pub fn judge<'a>(&'a self, format: &str, viewer: Viewer<'a>, date: NaiveDate) -> Option<Judge<'a>> {
         let format = self.format(format).filter(|format| self.can_see(format, viewer))?;
         Some(Judge { snapshot: self, format, viewer, date })
     }
 
-    /// Whether a format allows the card at a position in some deck on a date.
-    pub fn allows(&self, format: &Format, position: usize, date: NaiveDate) -> bool {
-        self.compiled(format).is_ok_and(|compiled| compiled.allows(position, &self.catalogue, date))
+    /// Whether a format allows a card in some deck on a date.
+    pub fn allows(&self, format: &Format, card: CardIndex, date: NaiveDate) -> bool {
+        self.compiled(format).is_ok_and(|compiled| compiled.allows(card, &self.catalogue, date))
     }
 
     pub fn search(&self, search: &Search, date: NaiveDate) -> Result<Found, SearchError> {
         search.run(&self.catalogue, |id| {
             let format = self.format(id).filter(|format| self.can_see(format, search.viewer))?;
-            let mut allowed = self.catalogue.no_cards();
-            allowed.extend((0..allowed.len()).filter(|position| self.allows(format, *position, date)));
-            Some(allowed)
+            let pool =
+                self.compiled(format).map(|compiled| compiled.pool(&self.catalogue)).unwrap_or_default();
+            Some(pool.iter().filter(|card| self.allows(format, *card, date)).collect())
         })
     }
 
@@ -123,7 +149,7 @@ impl Snapshot {
 
     /// Every fault of a format that is about to be saved under `id`.
     pub fn format_faults(&self, id: &str, spec: &FormatSpec) -> Vec<FieldError> {
-        let author = self.owner_of(id);
+        let author = Viewer::from(self.owner_of(id));
         let mut faults = Vec::new();
         let mut report = |pointer: &str, checked: Result<(), String>| {
             faults.extend(checked.err().map(|message| FieldError::new(pointer, message)));
@@ -144,7 +170,7 @@ impl Snapshot {
             )];
         }
         for (index, named) in spec.sets.iter().enumerate() {
-            let set = self.catalogue.set(named).filter(|set| set.is_visible_to(author));
+            let set = self.catalogue.visible_set(named, author);
             let is_shared = set.is_some_and(|set| set.visibility.is_shared());
             report(&format!("/sets/{index}"), usable(&format!("set `{named}`"), set.is_some(), is_shared));
         }
@@ -185,9 +211,10 @@ impl Snapshot {
         id: &'a str,
         spec: &'a FormatSpec,
     ) -> Result<Vec<(&'a str, &'a FormatSpec)>, String> {
-        let (mut ancestry, mut youngest) = (vec![(id, spec)], spec);
+        let mut ancestry = vec![(id, spec)];
+        let mut youngest = spec;
         while let Some(parent) = &youngest.extends {
-            if ancestry.iter().any(|(id, _)| id == parent) {
+            if ancestry.iter().any(|(id, _)| parent == id) {
                 return Err(format!("`extends` makes a cycle through `{parent}`."));
             }
             if ancestry.len() == FormatSpec::MAX_ANCESTRY {

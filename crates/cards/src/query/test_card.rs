@@ -1,0 +1,49 @@
+//! Tests one card against a query, without an index. Fan cards are matched this way.
+
+use super::{Context, Prose, Query, Test, full_id};
+use crate::catalogue::{CardIndex, Catalogue, Key};
+
+impl Query {
+    /// Whether a card matches, when it is in a zone of a deck or, with `None`, in no deck.
+    pub(crate) fn matches(&self, catalogue: &Catalogue, card: CardIndex, zone: Option<usize>) -> bool {
+        Context { catalogue, zone, legal: &[] }.test(self, card)
+    }
+}
+
+impl Context<'_> {
+    pub(crate) fn test(&self, query: &Query, index: CardIndex) -> bool {
+        let catalogue = self.catalogue;
+        let system = catalogue.system();
+        let card = catalogue.card(index);
+        let prose = |prose: &Prose| match prose {
+            Prose::Name => catalogue.folded_name(index),
+            Prose::Text => catalogue.folded_text(index),
+        };
+        match query {
+            Query::All(terms) => terms.iter().all(|term| self.test(term, index)),
+            Query::Any(options) => options.iter().any(|option| self.test(option, index)),
+            Query::Not(inner) => !self.test(inner, index),
+            Query::Contains(field, part) => prose(field).contains(part),
+            Query::Is(field, whole) => prose(field) == whole,
+            Query::Id(id) => card.id.as_str().ends_with(id) && card.id == full_id(catalogue, id),
+            Query::Type(kind) => Key::text(&card.face.kind) == *kind,
+            Query::Set(set) => matches!(set, Key::Text(set) if card.is_in(set)),
+            Query::Zone(None) => false,
+            Query::Zone(Some(zone)) if self.zone.is_some() => self.zone == Some(*zone),
+            Query::Zone(Some(zone)) => {
+                let allowed = system.types.get(&card.face.kind);
+                allowed.is_some_and(|zones| zones.as_slice().contains(&system.zones[*zone]))
+            }
+            Query::Legal { format, .. } => {
+                self.legal.iter().any(|(id, allowed)| id == format && allowed.contains(index))
+            }
+            Query::Attribute(attribute, test) => {
+                Key::of_attribute(card, system, *attribute).iter().any(|key| match test {
+                    Test::Equals(wanted) => key == wanted,
+                    Test::Between(range) => matches!(key, Key::Integer(number) if range.contains(number)),
+                    Test::HasValue => true,
+                })
+            }
+        }
+    }
+}
