@@ -17,3 +17,4 @@ mod worker_pool;
 pub use precondition::Precondition;
 pub use startup::start;
 pub use state::AppState;
+pub use worker_pool::Requester;

@@ -29,8 +29,8 @@ pub struct AppState {
 }
 
 impl AppState {
-    /// Each lane, under its name in the metrics.
-    pub fn lanes(&self) -> [(&'static str, &WorkerPool); 5] {
+    /// Each worker pool, under its name in the metrics.
+    pub fn worker_pools(&self) -> [(&'static str, &WorkerPool); 5] {
         [
             ("hashing", &self.hashing),
             ("advising", &self.advising),

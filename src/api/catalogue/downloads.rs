@@ -22,7 +22,7 @@ use super::card_json::{Card, CardWriter};
 use super::formats::Format;
 use super::sets::Set;
 use super::systems::System;
-use crate::api::http::{Binary, Cursor, Limit, NoParams, Params, PublicUrl, Tag, download};
+use crate::api::http::{Binary, Cursor, Limit, NoParams, Params, PublicUrl, Tag, download, requester};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::service::AppState;
@@ -127,7 +127,7 @@ async fn download_system(
     }
     let packed = match edition.bulk.get() {
         Some(packed) => Arc::clone(packed),
-        None => app.packing.run(move || pack(&edition)).await?,
+        None => app.packing.run(&requester(&request, &visitor), move || pack(&edition)).await?,
     };
     let mut response = tag.ok();
     response.insert_header(ContentType::json()).append_header((header::VARY, "Accept-Encoding"));
@@ -181,7 +181,8 @@ async fn list_changes(
     }
     // Every page gives the first one's version, so that a change made between pages is not missed.
     let (version, last) = Cursor::key(&cursor)?.unwrap_or((edition.row.version, String::new()));
-    let changed = catalogue::changed_since(&app, &edition, since.into()).await?;
+    let changed =
+        catalogue::changed_since(&app, &requester(&request, &visitor), &edition, since.into()).await?;
     let id_at = |position: &CardIndex| edition.catalogue().card(*position).id.as_str();
     let rest = &changed[changed.partition_point(|position| id_at(position) <= last.as_str())..];
     let next_cursor = (rest.len() > limit).then(|| Cursor::after(&(version, id_at(&rest[limit - 1]))));
@@ -219,7 +220,10 @@ async fn download_cockatrice_database(
         let cards: Vec<_> = catalogue.official().iter().collect();
         Ok(cockatrice_database(catalogue, &cards, &|card| url.picture_of(card)).into_bytes())
     };
-    let file =
-        Export { bytes: app.packing.run(write).await?, media_type: "application/xml", extension: "xml" };
+    let file = Export {
+        bytes: app.packing.run(&requester(&request, &visitor), write).await?,
+        media_type: "application/xml",
+        extension: "xml",
+    };
     Ok(download(tag.ok(), &id, file))
 }

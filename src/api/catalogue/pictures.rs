@@ -3,11 +3,10 @@
 use actix_web::http::header;
 use actix_web::web::{Bytes, Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_cards::catalogue::Viewer;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::cards::find_card;
-use crate::api::http::{Binary, NoParams, Tag};
+use crate::api::http::{Binary, NoParams, Tag, requester};
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::service::AppState;
@@ -23,10 +22,10 @@ pub fn routes(config: &mut ServiceConfig) {
 async fn send(
     app: &AppState,
     request: &HttpRequest,
-    viewer: Viewer<'_>,
+    visitor: &Visitor,
     picture: Picture,
 ) -> Result<HttpResponse> {
-    let tag = Tag::of_inputs(picture.fingerprint, viewer);
+    let tag = Tag::of_inputs(picture.fingerprint, visitor.catalogue_viewer());
     if let Some(unchanged) = tag.not_modified(request) {
         return Ok(unchanged);
     }
@@ -37,7 +36,7 @@ async fn send(
             .insert_header((header::CONTENT_SECURITY_POLICY, SVG_POLICY)),
         Encoding::Png => response.content_type("image/png"),
     };
-    Ok(response.body(Bytes::from_owner(picture.file(app).await?)))
+    Ok(response.body(Bytes::from_owner(picture.file(app, &requester(request, visitor)).await?)))
 }
 
 async fn send_card(
@@ -49,7 +48,7 @@ async fn send_card(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let (edition, position) = find_card(app, id, viewer).await?;
-    send(app, request, viewer, Picture::of_card(edition, position, viewer, encoding)?).await
+    send(app, request, visitor, Picture::of_card(edition, position, viewer, encoding)?).await
 }
 
 /// Draw a card as SVG
@@ -110,5 +109,5 @@ async fn get_card_back(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let picture = Picture::of_back(app.catalogues.system(&id, viewer).await?)?;
-    send(&app, &request, viewer, picture).await
+    send(&app, &request, &visitor, picture).await
 }

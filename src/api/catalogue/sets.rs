@@ -11,7 +11,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::systems::ListParams;
-use crate::api::http::{Binary, NoParams, Params, Tag, download, page_by_key, page_of};
+use crate::api::http::{Binary, NoParams, Params, Tag, download, page_by_key, page_of, requester};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::service::AppState;
@@ -152,6 +152,9 @@ async fn download_set(
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
-    let file = app.packing.run(move || Ok(sheet::write(edition.catalogue(), &id, kind))).await?;
+    let file = app
+        .packing
+        .run(&requester(&request, &visitor), move || Ok(sheet::write(edition.catalogue(), &id, kind)))
+        .await?;
     Ok(download(tag.ok(), &name, file))
 }

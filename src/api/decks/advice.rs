@@ -1,5 +1,6 @@
 //! Verdicts, repairs and stats. None of them stores anything.
 
+use actix_web::HttpRequest;
 use actix_web::web::{Data, Json, Path};
 use actix_web::{get, post};
 use quarterdeck_cards::advice::{self, Repair, Stats, StatsRequest};
@@ -10,7 +11,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::deck_json::FIELDS;
-use crate::api::http::{Body, Input, NoParams, Params};
+use crate::api::http::{Body, Input, NoParams, Params, requester};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
@@ -70,12 +71,15 @@ async fn validate_deck(
 #[post("/decks/repair")]
 async fn repair_deck(
     app: Data<AppState>,
+    request: HttpRequest,
     visitor: Visitor,
     _: NoParams,
     Body(body): Body<UnsavedList>,
 ) -> Result<Json<Repair>> {
     let (unsaved, cards) = body.open(&app, &visitor).await?;
-    app.advising.run(move || Ok(Json(advice::repair(&unsaved.judge()?, &cards)))).await
+    app.advising
+        .run(&requester(&request, &visitor), move || Ok(Json(advice::repair(&unsaved.judge()?, &cards))))
+        .await
 }
 
 /// Get the curve, counts and draw odds of a list

@@ -10,7 +10,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::deck_json::FIELDS;
-use crate::api::http::{Binary, Body, Input, Params, PublicUrl, download, read_bytes, rules};
+use crate::api::http::{Binary, Body, Input, Params, PublicUrl, download, read_bytes, requester, rules};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Kind, Result};
 use crate::ids::DeckId;
@@ -80,7 +80,7 @@ async fn import_deck(
             verdict,
         }))
     };
-    app.advising.run(import).await
+    app.advising.run(&requester(&request, &visitor), import).await
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -45,7 +45,10 @@ impl Tag {
     fn hashed(value: impl Hash, viewer: Viewer<'_>) -> Self {
         let mut hasher = DefaultHasher::new();
         value.hash(&mut hasher);
-        Self { tag: EntityTag::new_strong(format!("{:016x}", hasher.finish())), is_private: viewer != Viewer::Stranger }
+        Self {
+            tag: EntityTag::new_strong(format!("{:016x}", hasher.finish())),
+            is_private: viewer != Viewer::Stranger,
+        }
     }
 
     /// Makes the tag good for `If-Match` too. The revision is letters and digits, and is the value that

@@ -53,8 +53,8 @@ impl Metrics {
             registry.register(name, help, ConstGauge::new(value as i64));
         }
         let jobs = Family::<[(&str, &str); 1], Gauge>::default();
-        for (name, lane) in app.lanes() {
-            jobs.get_or_create(&[("lane", name)]).set(lane.jobs() as i64);
+        for (name, pool) in app.worker_pools() {
+            jobs.get_or_create(&[("lane", name)]).set(pool.tasks() as i64);
         }
         registry.register("lane_jobs", "Costly jobs that wait or run", jobs);
         let mut report = String::new();

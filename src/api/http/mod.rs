@@ -12,6 +12,7 @@ mod page;
 mod params;
 pub mod patch;
 mod problem;
+mod requester;
 pub mod rules;
 
 pub use address::Address;
@@ -24,3 +25,4 @@ pub(super) use page::page_of;
 pub use page::{Cursor, Limit, PageParams, page_by_key};
 pub use params::{NoParams, Params};
 pub use problem::Problem;
+pub use requester::requester;

@@ -7,7 +7,7 @@ use super::authentication::suspended;
 use crate::auth::{Caller, Secret, password};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
-use crate::service::AppState;
+use crate::service::{AppState, Requester};
 use crate::store::Tx;
 use crate::store::accounts::{self, User};
 
@@ -69,7 +69,7 @@ impl PasswordCheck {
             tracing::info!(address = %from, "a password was wrong");
             Err(refusal)
         };
-        app.hashing.run(verify).await
+        app.hashing.run(&Requester::at(from), verify).await
     }
 
     /// Locks the account. It fails if the password was changed while it was being checked.

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use super::password_check::PasswordCheck;
 use crate::auth::{Caller, GrantKind, Secret, invalid_token, password};
 use crate::error::Result;
-use crate::service::{AppState, games, publishing};
+use crate::service::{AppState, Requester, games, publishing};
 use crate::store::accounts::{self, User, codes};
 use crate::store::{decks, idempotency};
 
@@ -26,7 +26,7 @@ pub async fn change_password(
     from: IpAddr,
 ) -> Result<()> {
     let checked = PasswordCheck::of_caller(app, &caller, current, "/current_password", from).await?;
-    let password_hash = Some(app.hashing.run(move || password::hash(&new)).await?);
+    let password_hash = Some(app.hashing.run(&Requester::at(from), move || password::hash(&new)).await?);
     let changed = app.database.write(move |tx| {
         let user = User { password_hash, ..checked.lock_user(tx)? };
         accounts::update_user(tx, &user)?;

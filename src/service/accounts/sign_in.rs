@@ -7,14 +7,14 @@ use super::sessions::{Session, Tokens};
 use crate::auth::{GrantKind, Scopes, Secret, password};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
-use crate::service::AppState;
+use crate::service::{AppState, Requester};
 use crate::store::Tx;
 use crate::store::accounts::{self, User};
 use crate::time::Timestamp;
 
 pub async fn register(app: &AppState, username: Username, password: Secret, from: IpAddr) -> Result<Tokens> {
     app.limits.count_registration(from)?;
-    let password_hash = Some(app.hashing.run(move || password::hash(&password)).await?);
+    let password_hash = Some(app.hashing.run(&Requester::at(from), move || password::hash(&password)).await?);
     let user = User {
         id: username,
         password_hash,

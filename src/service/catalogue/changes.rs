@@ -7,13 +7,14 @@ use quarterdeck_cards::snapshot::Format;
 
 use super::LoadedSystem;
 use crate::error::{Error, Result};
-use crate::service::AppState;
+use crate::service::{AppState, Requester};
 use crate::store::catalogue::{self, Past};
 
 /// The positions of the system owner's cards that differ from how they were at a version, in order of id.
 /// Version 0 is before the system began.
 pub async fn changed_since(
     app: &AppState,
+    requester: &Requester,
     edition: &Arc<LoadedSystem>,
     version: i64,
 ) -> Result<Vec<CardIndex>> {
@@ -33,7 +34,7 @@ pub async fn changed_since(
         changed.sort_unstable_by_key(|position| &catalogue.card(*position).id);
         Ok(changed)
     };
-    app.advising.run(compare).await
+    app.advising.run(requester, compare).await
 }
 
 /// Tells whether a card's face, printings or legality have changed.

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::LoadedSystem;
 use crate::error::{Error, Result};
 use crate::pictures;
-use crate::service::AppState;
+use crate::service::{AppState, Requester};
 
 const CACHE_BYTES: u64 = 64 << 20;
 const TYPICAL_BYTES: u64 = 200 << 10;
@@ -74,9 +74,9 @@ impl Picture {
         Ok(Self { edition, card, encoding, fingerprint })
     }
 
-    pub async fn file(self, app: &AppState) -> Result<Arc<[u8]>> {
+    pub async fn file(self, app: &AppState, requester: &Requester) -> Result<Arc<[u8]>> {
         let fingerprint = self.fingerprint;
-        let draw = app.drawing.run(move || self.draw().map(Arc::from));
+        let draw = app.drawing.run(requester, move || self.draw().map(Arc::from));
         app.catalogues.pictures.0.get_or_insert_async(&fingerprint, draw).await
     }
 

@@ -15,8 +15,8 @@ use super::moment::current;
 use super::progression::{Purpose, chance};
 use super::{Moment, play};
 use crate::error::{Error, Kind, Result};
-use crate::service::AppState;
 use crate::service::worker_pool::WorkerPool;
+use crate::service::{AppState, Requester};
 use crate::store::games::{self, GameId, Holder, Move};
 use crate::time::Timestamp;
 
@@ -51,7 +51,7 @@ impl Worker {
     async fn think(&self, before: Arc<Moment>) -> Result<Moment> {
         let is_attended = !before.table.seats_where(|holder| matches!(holder, Holder::User(_))).is_empty();
         let _turn = if is_attended { None } else { self.unattended.acquire().await.ok() };
-        self.thinking.run(move || bot_move(&before)).await
+        self.thinking.run(&Requester::user(&before.table.creator), move || bot_move(&before)).await
     }
 }
 

@@ -6,8 +6,8 @@ use quarterdeck_cards::text::{MAX_SLUG_LENGTH, is_slug};
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
-use crate::service::AppState;
 use crate::service::catalogue::LoadedSystem;
+use crate::service::{AppState, Requester};
 use crate::settings::Publishers;
 
 /// A caller who may write to the catalogue.
@@ -18,6 +18,10 @@ pub struct Publisher {
 }
 
 impl Publisher {
+    pub(super) fn requester(&self) -> Requester {
+        Requester::user(&self.user)
+    }
+
     pub fn new(app: &AppState, caller: &Caller) -> Result<Self> {
         let publisher = Self::to_delete(caller)?;
         if app.settings.publishers == Publishers::Admins && !caller.is_admin {

@@ -92,7 +92,7 @@ pub async fn patch(app: &AppState, publisher: Publisher, id: String, draft: Draf
 
 pub async fn delete(app: &AppState, publisher: Publisher, id: String) -> Result<()> {
     let (holder, id) = find(app, &publisher, id).await?;
-    let deleted = edit(app, &holder.row.id, move |edition| {
+    let deleted = edit(app, publisher.requester(), &holder.row.id, move |edition| {
         authorize(&publisher, edition, &id)?;
         let id = id.clone();
         Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
@@ -132,7 +132,7 @@ async fn save(
     draft: Draft,
 ) -> Result<Saved> {
     let quotas = app.settings.rate_limit;
-    let ((id, is_new), after) = edit(app, &system, move |edition| {
+    let ((id, is_new), after) = edit(app, publisher.requester(), &system, move |edition| {
         let id = publisher.format_id(edition, &id)?;
         let spec = draft.clone().over(edition, &id);
         check(edition, &id, &spec)?;

@@ -13,8 +13,8 @@ use super::edits::next_version;
 use super::locked_row;
 use crate::error::Result;
 use crate::ids::Username;
-use crate::service::AppState;
 use crate::service::catalogue::LoadedSystem;
+use crate::service::{AppState, Requester};
 use crate::store::Tx;
 use crate::store::catalogue::{self, usage};
 
@@ -102,6 +102,7 @@ pub async fn export_for(app: &AppState, user: &Username) -> Result<PublishedWork
     let owner = user.clone();
     let systems =
         app.database.read(move |connection| usage::systems_with_work_of(connection, &owner)).await?;
+    let requester = Requester::user(user);
     let mut holdings = PublishedWork::default();
     for system in systems {
         let (Some(edition), user) = (app.catalogues.refresh(&system).await?, user.clone()) else { continue };
@@ -109,7 +110,7 @@ pub async fn export_for(app: &AppState, user: &Username) -> Result<PublishedWork
             holdings.add(&edition, &user);
             Ok(holdings)
         };
-        holdings = app.packing.run(add).await?;
+        holdings = app.packing.run(&requester, add).await?;
     }
     Ok(holdings)
 }

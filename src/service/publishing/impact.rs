@@ -7,8 +7,8 @@ use quarterdeck_cards::snapshot::Snapshot;
 
 use crate::error::Result;
 use crate::ids::DeckId;
-use crate::service::AppState;
 use crate::service::catalogue::discard;
+use crate::service::{AppState, Requester};
 use crate::store::catalogue::usage;
 use crate::store::decks::{self, Deck};
 use crate::time::today;
@@ -20,6 +20,7 @@ const DECKS_AT_ONCE: usize = 500;
 /// `after` is made only if there are any.
 pub(super) async fn decks_made_illegal(
     app: &AppState,
+    requester: &Requester,
     touched: Vec<String>,
     before: Arc<Snapshot>,
     after: impl FnOnce() -> Arc<Snapshot> + Send + 'static,
@@ -29,7 +30,7 @@ pub(super) async fn decks_made_illegal(
         discard((before, after));
         return Ok(0);
     }
-    let snapshots = Arc::new((before, app.packing.run(move || Ok(after())).await?));
+    let snapshots = Arc::new((before, app.packing.run(requester, move || Ok(after())).await?));
     let mut count = 0;
     for batch in Vec::from_iter(holders.into_keys()).chunks(DECKS_AT_ONCE).map(<[DeckId]>::to_vec) {
         let read = app.database.read(move |connection| {
@@ -37,7 +38,7 @@ pub(super) async fn decks_made_illegal(
         });
         let (decks, snapshots): (Vec<Deck>, _) = (read.await?, Arc::clone(&snapshots));
         let is_spoilt = move |deck: &Deck| is_legal(&snapshots.0, deck) && !is_legal(&snapshots.1, deck);
-        count += app.packing.run(move || Ok(decks.into_iter().filter(is_spoilt).count())).await?;
+        count += app.packing.run(requester, move || Ok(decks.into_iter().filter(is_spoilt).count())).await?;
     }
     discard(snapshots);
     Ok(count)

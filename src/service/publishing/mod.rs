@@ -21,8 +21,8 @@ pub use moderation::{Published, take_down};
 use quarterdeck_cards::catalogue::Visibility;
 pub use seed::seed;
 
-use super::AppState;
 use super::catalogue::{ATTEMPTS, LoadedSystem, discard, keeps_changing};
+use super::{AppState, Requester};
 use crate::error::{Error, Result};
 use crate::store::{Tx, catalogue};
 
@@ -49,6 +49,7 @@ pub struct Saved {
 /// and the edition after it, which is `None` if the system has gone.
 async fn edit<T, W>(
     app: &AppState,
+    requester: Requester,
     system: &str,
     plan: impl Fn(&LoadedSystem) -> Result<W> + Send + Sync + 'static,
 ) -> Result<(T, Option<Arc<LoadedSystem>>)>
@@ -60,7 +61,7 @@ where
     for _ in 0..ATTEMPTS {
         let before = still_there(app.catalogues.refresh(system).await?)?;
         let (plan, planned_on, assumed) = (Arc::clone(&plan), Arc::clone(&before), Arc::clone(&before));
-        let write = app.packing.run(move || plan(&planned_on)).await?;
+        let write = app.packing.run(&requester, move || plan(&planned_on)).await?;
         let written = app.database.write(move |tx| {
             let is_current = locked_row(tx, &assumed.row.id)?.as_ref() == Some(&assumed.row);
             is_current.then(|| write(tx, &assumed)).transpose()

@@ -55,7 +55,7 @@ pub async fn patch(
     id: String,
     details: Details,
 ) -> Result<Saved> {
-    let (id, after) = edit(app, system, move |edition| {
+    let (id, after) = edit(app, publisher.requester(), system, move |edition| {
         let set = described(edition, &existing(&publisher, edition, &id)?, &details)?;
         let current = edition.labels.of_set(&set.id);
         let label = SetLabel {
@@ -76,7 +76,7 @@ pub async fn patch(
 
 /// The cards that no other set holds are withdrawn.
 pub async fn delete(app: &AppState, publisher: Publisher, system: &str, id: String) -> Result<()> {
-    let deleted = edit(app, system, move |edition| {
+    let deleted = edit(app, publisher.requester(), system, move |edition| {
         let id = existing(&publisher, edition, &id)?;
         Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
             Removal::Delete.check_set(tx, edition, &id)?;

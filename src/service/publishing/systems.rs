@@ -95,7 +95,7 @@ pub async fn put(app: &AppState, publisher: Publisher, id: String, draft: Draft)
 }
 
 pub async fn patch(app: &AppState, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
-    let ((), after) = edit(app, &id, move |edition| {
+    let ((), after) = edit(app, publisher.requester(), &id, move |edition| {
         publisher.authorize_system(edition)?;
         let definition = draft.clone().over(Some(edition.catalogue().system()))?;
         check_fit(edition, &definition)?;
@@ -118,7 +118,7 @@ pub async fn patch(app: &AppState, publisher: Publisher, id: String, draft: Draf
 }
 
 pub async fn delete(app: &AppState, publisher: Publisher, id: &str) -> Result<()> {
-    let deleted = edit(app, id, move |edition| {
+    let deleted = edit(app, publisher.requester(), id, move |edition| {
         publisher.authorize_system(edition)?;
         Ok(|tx: &mut Tx, edition: &LoadedSystem| {
             Removal::Delete.check_system(tx, edition)?;

@@ -14,8 +14,8 @@ use super::impact::decks_made_illegal;
 use super::set_edit::{Difference, SetEdit};
 use super::{Details, Publisher, edit, sets, still_there};
 use crate::error::{Error, Evidence, Kind, Result};
-use crate::service::AppState;
 use crate::service::catalogue::{LoadedSystem, discard};
+use crate::service::{AppState, Requester};
 use crate::settings::{Quota, Switch};
 use crate::store::catalogue::usage;
 use crate::store::{Connection, Tx};
@@ -84,7 +84,8 @@ pub fn make_room(app: &AppState, declared_bytes: Option<usize>) -> Result<Semaph
 
 pub async fn publish(app: &AppState, system: &str, upload: Upload) -> Result<Report> {
     let quotas = app.settings.rate_limit;
-    let (plan, after) = edit(app, system, move |edition| {
+    let requester = upload.publisher.requester();
+    let (plan, after) = edit(app, requester.clone(), system, move |edition| {
         let plan = upload.plan(edition)?;
         Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
             tx.lock(&format!("quotas of {}", edition.owner_of(&plan.edit.set.id).unwrap_or_default()))?;
@@ -94,18 +95,19 @@ pub async fn publish(app: &AppState, system: &str, upload: Upload) -> Result<Rep
         })
     })
     .await?;
-    plan.report(app, Some(still_there(after)?.snapshot())).await
+    plan.report(app, &requester, Some(still_there(after)?.snapshot())).await
 }
 
 /// Refuses whatever [`publish`] would, and stores nothing.
 pub async fn dry_run(app: &AppState, system: &str, upload: Upload) -> Result<Report> {
     let (edition, quotas) = (still_there(app.catalogues.refresh(system).await?)?, app.settings.rate_limit);
-    let plan = app.packing.run(move || upload.plan(&edition)).await?;
+    let requester = upload.publisher.requester();
+    let plan = app.packing.run(&requester, move || upload.plan(&edition)).await?;
     let checked = app.database.read(move |connection| {
         plan.check_quotas(connection, quotas)?;
         sets::check_hiding(connection, &plan.before, &plan.edit.set).map(|()| plan)
     });
-    checked.await?.report(app, None).await
+    checked.await?.report(app, &requester, None).await
 }
 
 impl Upload {
@@ -148,7 +150,12 @@ impl Plan {
     }
 
     /// `after` is `None` in a dry run.
-    async fn report(self, app: &AppState, after: Option<Arc<Snapshot>>) -> Result<Report> {
+    async fn report(
+        self,
+        app: &AppState,
+        requester: &Requester,
+        after: Option<Arc<Snapshot>>,
+    ) -> Result<Report> {
         let created = self.is_new();
         let Self { before, mut edit, touched, warnings, .. } = self;
         let mut report = Report {
@@ -168,7 +175,7 @@ impl Plan {
         } else {
             let original = Arc::clone(&before);
             let after = move || after.unwrap_or_else(|| Arc::new(edit.try_on(&original)));
-            report.decks_made_illegal = decks_made_illegal(app, touched, before, after).await?;
+            report.decks_made_illegal = decks_made_illegal(app, requester, touched, before, after).await?;
         }
         Ok(report)
     }
