@@ -8,9 +8,8 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::{app, log_in};
-use crate::harness::{Client, PASSWORD, Reply, Server};
+use crate::harness::{Client, PASSWORD, Reply, Server, UNLIMITED};
 
-const LIMITED: (&str, &str) = ("QUARTERDECK_RATE_LIMIT", "on");
 const PROXIED: (&str, &str) = ("QUARTERDECK_TRUSTED_PROXIES", "127.0.0.1, 192.0.2.0/24");
 const WRONG: &str = "not the password";
 
@@ -35,7 +34,7 @@ fn allowance(most: usize, send: impl Fn(usize) -> Reply) -> usize {
 
 #[test]
 fn requests_are_limited_by_address_unless_they_are_a_users() {
-    let server = Server::with(&[LIMITED, PROXIED]);
+    let server = Server::with(&[PROXIED]);
     let (alice, flooder) = (server.user("alice"), from(&server, "2001:db8::1"));
     // A bad token, another address in the same /64 and a forged hop buy no allowance of their own.
     let disguised = |number| {
@@ -55,7 +54,7 @@ fn requests_are_limited_by_address_unless_they_are_a_users() {
 
 #[test]
 fn wrong_passwords_are_throttled_by_account_and_by_address() {
-    let server = Server::with(&[LIMITED, PROXIED]);
+    let server = Server::with(&[PROXIED]);
     let alice = server.user("alice");
     server.user("bob");
     let [first, second, third] =
@@ -102,7 +101,7 @@ fn wrong_passwords_are_throttled_by_account_and_by_address() {
 
 #[test]
 fn new_accounts_are_limited_by_address() {
-    let server = Server::with(&[LIMITED, PROXIED]);
+    let server = Server::with(&[PROXIED]);
     let register = |address, number| {
         let account = json!({"username": format!("user-{number}"), "password": PASSWORD});
         from(&server, address).post("/auth/register", &account)
@@ -115,9 +114,9 @@ fn new_accounts_are_limited_by_address() {
 fn a_forwarded_address_counts_only_from_a_trusted_proxy_and_limits_can_be_lifted() {
     let guess =
         |server: &Server, number| log_in(&from(server, &format!("203.0.113.{number}")), "nobody", WRONG);
-    let server = Server::with(&[LIMITED]);
+    let server = Server::start();
     assert_eq!(allowance(12, |number| guess(&server, number)), 10);
-    let unlimited = Server::start();
+    let unlimited = Server::with(&[UNLIMITED]);
     assert!((0..12).all(|_| guess(&unlimited, 1).status == 401));
 }
 

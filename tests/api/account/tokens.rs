@@ -7,7 +7,7 @@ use crate::harness::Server;
 
 #[test]
 fn a_personal_token_is_scoped_shown_once_and_ends_when_revoked_or_expired() {
-    let server = Server::with(&[("QUARTERDECK_RATE_LIMIT", "on")]);
+    let server = Server::start();
     let alice = server.user("alice");
     let deck = save_deck(&alice, "private");
     let input = json!({"name": "Backup", "scopes": ["decks:read"], "expires_at": "2999-01-01T00:00:00.000Z"});

@@ -37,11 +37,7 @@ fn a_failure_is_logged_with_its_cause_under_the_id_that_the_client_was_given() {
 #[test]
 fn no_secret_reaches_the_fullest_log() {
     const KEY: &str = "a signing key that only this test knows";
-    let server = Server::with(&[
-        ("QUARTERDECK_LOG", "trace"),
-        ("QUARTERDECK_JWT_SECRET", KEY),
-        ("QUARTERDECK_RATE_LIMIT", "on"),
-    ]);
+    let server = Server::with(&[("QUARTERDECK_LOG", "trace"), ("QUARTERDECK_JWT_SECRET", KEY)]);
     let alice = server.user("alice");
     let session = log_in(&server, "alice", PASSWORD).expect(200);
     server.post("/auth/refresh", &session).expect(200);

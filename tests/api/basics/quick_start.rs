@@ -3,18 +3,15 @@
 
 use std::process::Command;
 
-use crate::harness::Server;
+use crate::harness::{Server, require_programs};
 
 #[test]
 fn the_readmes_quick_start_runs_from_registering_to_the_end_of_a_game() {
     let readme = include_str!("../../../README.md");
     let mut blocks = readme.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
     let script = blocks.find(|block| block.contains("/auth/register")).unwrap();
-    if ["curl", "jq"].iter().any(|tool| Command::new(tool).arg("--version").output().is_err()) {
-        assert!(std::env::var("CI").is_err(), "CI needs curl and jq");
-        return eprintln!("the quick start needs curl and jq, and this machine lacks one");
-    }
-    let server = Server::with(&[("QUARTERDECK_RATE_LIMIT", "on")]);
+    require_programs(&["curl", "jq"]);
+    let server = Server::start();
     let script = script.replace("http://127.0.0.1:8080", &server.url);
     let output = Command::new("sh").args(["-ec", &script]).env("no_proxy", "*").output().unwrap();
 

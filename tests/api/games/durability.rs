@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::harness::{Server, postgres_server, quarterdeck};
+use crate::harness::{Server, quarterdeck, require_postgres};
 
 /// A game that bots take a while to play by themselves.
 fn among_bots() -> Value {
@@ -51,10 +51,9 @@ fn games_go_on_after_a_kill_and_a_corrupt_one_fails_alone() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL"]
 fn two_nodes_serve_one_game_and_one_takes_over_from_the_other() {
-    if postgres_server().is_none() {
-        return;
-    }
+    require_postgres();
     let first = Server::start();
     let second = Server::on(&first.database, &[]);
     let (alice, bob) = (first.user("alice"), second.user("bob"));

@@ -54,7 +54,7 @@ fn a_simulation_gives_the_report_that_the_command_line_gives_for_its_seed() {
 
 #[test]
 fn a_long_simulation_shows_progress_holds_up_no_other_and_can_be_cancelled() {
-    let server = Server::with(&[("QUARTERDECK_RATE_LIMIT", "on")]);
+    let server = Server::start();
     let alice = server.user("alice");
     let endless = with(request(100_000), json!({"seats": [{}, {}]}));
     let long = start(&alice, &endless);

@@ -68,7 +68,7 @@ fn a_held_request_is_answered_when_what_it_waits_for_happens() {
 
 #[test]
 fn a_user_has_only_so_many_streams() {
-    let server = Server::with(&[("QUARTERDECK_RATE_LIMIT", "on")]);
+    let server = Server::start();
     let alice = server.user("alice");
     let game = open(&alice, &challenge());
     let streams: Vec<_> = (0..100).map(|_| frames(&alice, &format!("{game}/events"))).collect();

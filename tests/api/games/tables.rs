@@ -145,7 +145,7 @@ fn a_rematch_brings_the_same_users_back_and_each_game_counts_in_its_deck_s_recor
 
 #[test]
 fn a_user_has_only_so_many_waiting_tables() {
-    let server = Server::with(&[("QUARTERDECK_RATE_LIMIT", "on")]);
+    let server = Server::start();
     let alice = server.user("alice");
     let table = json!({"system": "air-land-sea", "seats": [{}, {"open": true}]});
     let tables: Vec<_> = (0..25).map(|_| open(&alice, &table)).collect();

@@ -25,7 +25,9 @@ impl Client {
     pub fn new(url: &str) -> Self {
         let config = Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0);
         let agent = config.timeout_global(Some(Duration::from_secs(120))).build().into();
-        Self { url: url.to_owned(), agent, headers: Vec::new() }
+        // As a browser on another site would, so that every answer's CORS headers can be checked.
+        let headers = vec![("Origin".to_owned(), "https://editor.example".to_owned())];
+        Self { url: url.to_owned(), agent, headers }
     }
 
     /// The same client, sending one more header.

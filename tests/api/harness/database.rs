@@ -18,6 +18,12 @@ pub fn postgres_server() -> Option<String> {
     std::env::var("QUARTERDECK_TEST_POSTGRES").ok()
 }
 
+/// Fails a test that cannot run on SQLite. Mark that test `#[ignore = "needs PostgreSQL"]`; CI includes it.
+#[track_caller]
+pub fn require_postgres() -> String {
+    postgres_server().expect("this test needs PostgreSQL: set QUARTERDECK_TEST_POSTGRES")
+}
+
 impl Database {
     /// An empty database of the kind that the suite runs on.
     pub fn new() -> Self {
@@ -30,7 +36,8 @@ impl Database {
                 .unwrap();
             let mut url = url::Url::parse(&server).unwrap();
             url.set_path(&name);
-            (database.url, database.postgres) = (url.into(), Some((server, name)));
+            database.url = url.into();
+            database.postgres = Some((server, name));
         }
         database
     }

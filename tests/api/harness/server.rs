@@ -13,6 +13,9 @@ use super::{Client, Database};
 
 pub const PASSWORD: &str = "correct horse battery";
 
+/// The setting that lifts rate limits and quotas, for a test that has to pass them.
+pub const UNLIMITED: (&str, &str) = ("QUARTERDECK_RATE_LIMIT", "off");
+
 /// The binary, with none of the settings that the tests' own environment may hold.
 pub fn quarterdeck() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_quarterdeck"));
@@ -34,7 +37,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// A node on a new database, with rate limits and quotas off.
+    /// A node on a new database, with the default settings: rate limits and quotas are on.
     pub fn start() -> Self {
         Self::with(&[])
     }
@@ -52,11 +55,7 @@ impl Server {
     pub fn spawn(mut command: Command, database: &Arc<Database>, settings: &[(&str, &str)]) -> Self {
         let log = database.folder().join(format!("{:x}.log", rand::random::<u64>()));
         let mut process = command
-            .envs([
-                ("DATABASE_URL", &*database.url),
-                ("QUARTERDECK_BIND", "127.0.0.1:0"),
-                ("QUARTERDECK_RATE_LIMIT", "off"),
-            ])
+            .envs([("DATABASE_URL", &*database.url), ("QUARTERDECK_BIND", "127.0.0.1:0")])
             .envs(settings.iter().copied())
             .stdout(Stdio::piped())
             .stderr(File::create(&log).unwrap())
@@ -74,7 +73,8 @@ impl Server {
 
     /// Kills the process without warning, and starts another on the same database.
     pub fn restart(self) -> Self {
-        let (database, settings) = (Arc::clone(&self.database), self.settings.clone());
+        let database = Arc::clone(&self.database);
+        let settings = self.settings.clone();
         drop(self);
         Self::on(
             &database,

@@ -60,7 +60,7 @@ fn whatever_is_at_fault_is_named_and_nothing_is_stored() {
 
 #[test]
 fn quotas_bound_what_one_user_publishes() {
-    let server = Server::with(&[("QUARTERDECK_RATE_LIMIT", "on")]);
+    let server = Server::start();
     let (alice, bob) = (server.user("alice"), server.user("bob"));
     publish_tidewater(&alice);
     let mut sheet = "name,type\n".to_owned();
