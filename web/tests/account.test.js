@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { press } from "./support/editor.js";
-import { call, enterCredentials, journey, PASSWORD, register } from "./support/harness.js";
+import { call, enterCredentials, journey, mainJourney, PASSWORD, register } from "./support/harness.js";
 
-journey("tabs share a sign-in, from registering to signing out", async ({ visit, expectRefusal }) => {
+mainJourney("tabs share a sign-in, from registering to signing out", async ({ visit, expectRefusal }) => {
   const page = await visit("/account");
   const other = await page.context().newPage();
   await other.goto("/account");

@@ -1,44 +1,34 @@
 import assert from "node:assert/strict";
+import { publishGame } from "./support/decks.js";
 import { chooseFromMenu, enter, holds, press } from "./support/editor.js";
-import { call, journey, register } from "./support/harness.js";
+import { call, journey, mainJourney, register } from "./support/harness.js";
 
 const found = (page) => page.getByRole("list", { name: "Cards found" }).getByRole("listitem");
 
-/** A public system of units, with one format. */
-async function publishGame(user, id, name, cards, rules = []) {
-  const body = {
-    name,
-    visibility: "public",
-    zones: ["main", "side"],
-    types: { unit: ["main", "side"] },
-    attributes: { cost: "integer" },
-  };
-  await call("PUT", `/systems/${id}`, { user, body });
-  await call("PUT", `/systems/${id}/sets/core`, { user, body: JSON.stringify(cards) });
-  await call("PUT", `/formats/${id}`, { user, body: { system: id, name, visibility: "public", rules } });
-}
+mainJourney(
+  "a search has an address, and leads to a card and its decks",
+  async ({ visit, expectRefusal }) => {
+    const page = await visit("/cards?view=list");
+    expectRefusal(400, /\/cards\?/);
+    await page.getByRole("searchbox").fill("name:harbor atack>=4");
+    await press(page, "Use attack");
+    await press(page, "Ship");
+    await page.waitForURL(/q=name%3Aharbor\+attack.*type=ship/);
 
-journey("a search has an address, and leads to a card and its decks", async ({ visit, expectRefusal }) => {
-  const page = await visit("/cards?view=list");
-  expectRefusal(400, /\/cards\?/);
-  await page.getByRole("searchbox").fill("name:harbor atack>=4");
-  await press(page, "Use attack");
-  await press(page, "Ship");
-  await page.waitForURL(/q=name%3Aharbor\+attack.*type=ship/);
+    await page.reload();
+    assert.equal(await page.getByRole("searchbox").inputValue(), "name:harbor attack>=4");
+    await found(page).getByRole("link", { name: "Harbor Sloop" }).click();
+    await page.getByText("Ensign: legal").waitFor();
+    await page.getByText("Revision 1").waitFor();
+    const { items } = await call("GET", "/decks?card=naval.harbor-sloop");
+    await page.getByRole("link", { name: items[0].name }).waitFor();
 
-  await page.reload();
-  assert.equal(await page.getByRole("searchbox").inputValue(), "name:harbor attack>=4");
-  await found(page).getByRole("link", { name: "Harbor Sloop" }).click();
-  await page.getByText("Ensign: legal").waitFor();
-  await page.getByText("Revision 1").waitFor();
-  const { items } = await call("GET", "/decks?card=naval.harbor-sloop");
-  await page.getByRole("link", { name: items[0].name }).waitFor();
-
-  await page.goBack();
-  await press(page, "Search syntax");
-  await press(page, "rank<=2");
-  await page.waitForURL(/q=rank/);
-});
+    await page.goBack();
+    await press(page, "Search syntax");
+    await press(page, "rank<=2");
+    await page.waitForURL(/q=rank/);
+  },
+);
 
 journey("markup in names stays text", async ({ visit, expectRefusal }) => {
   const user = await register();

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { enter, press } from "./support/editor.js";
-import { call, enterCredentials, journey, register } from "./support/harness.js";
+import { call, enterCredentials, mainJourney, register } from "./support/harness.js";
 
-journey(
+mainJourney(
   "a private game is defined, given cards and rules, and built in",
   async ({ visit, expectRefusal }) => {
     const user = await register();

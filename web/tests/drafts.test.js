@@ -1,14 +1,7 @@
 import assert from "node:assert/strict";
+import { list, userWithDeck } from "./support/decks.js";
 import { assertCards, enter, holds, press, savedAs } from "./support/editor.js";
-import { call, enterCredentials, journey, register } from "./support/harness.js";
-
-const list = (counts) => Object.entries(counts).map(([slug, count]) => ({ card: `naval.${slug}`, count }));
-
-async function userWithDeck() {
-  const user = await register();
-  const body = { name: "Squadron", format: "ensign", cards: list({ "gun-punt": 1, "fire-ship": 1 }) };
-  return { user, path: `/decks/${(await call("POST", "/decks", { user, body })).id}` };
-}
+import { call, enterCredentials, journey, mainJourney } from "./support/harness.js";
 
 /** Changes the tokens that the browser holds, and gives them. */
 const alterSession = (page, changes) =>
@@ -45,7 +38,7 @@ journey("a draft outlasts a reload, a lost connection and signing in", async ({ 
   assertCards(items[0], { "gun-punt": 3 });
 });
 
-journey("a draft outlasts an expired token and an ended sign-in", async ({ visit, expectRefusal }) => {
+mainJourney("a draft outlasts an expired token and an ended sign-in", async ({ visit, expectRefusal }) => {
   const { user, path } = await userWithDeck();
   const page = await visit(`${path}/edit`, { user });
   const refreshes = [];
@@ -70,7 +63,7 @@ journey("a draft outlasts an expired token and an ended sign-in", async ({ visit
   });
 });
 
-journey("tabs share a draft, and a save from elsewhere is merged", async ({ visit, expectRefusal }) => {
+mainJourney("tabs share a draft, and a save from elsewhere is merged", async ({ visit, expectRefusal }) => {
   const { user, path } = await userWithDeck();
   const page = await visit(`${path}/edit`, { user });
   await press(page, "One more Gun Punt");

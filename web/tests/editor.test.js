@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { assertCards, chooseFromMenu, deckList, enter, holds, press, savedAs } from "./support/editor.js";
-import { call, journey, register } from "./support/harness.js";
+import { call, journey, mainJourney, register } from "./support/harness.js";
 
 journey("a deck is built by click and keyboard, repaired, and printed", async ({ visit }) => {
   const page = await visit("/build");
@@ -14,6 +14,8 @@ journey("a deck is built by click and keyboard, repaired, and printed", async ({
   await enter(page, "gun brig", "Shift+Enter");
   await holds(page, "Gun Brig", 2);
   await holds(page, "Gun Punt", 1);
+  await enter(page, "draw");
+  await page.getByText("“draw” names no single card.").waitFor();
   await deckList(page).getByText("7 / 40–60").waitFor();
 
   const violation = page
@@ -75,6 +77,12 @@ journey("a list is pasted, mended, dropped and exported", async ({ visit }) => {
   await press(page, "Add to the deck");
   await holds(page, "Gun Brig", 3);
   await deckList(page).getByText("5 / 5").waitFor();
+  await press(page, "One more Harbor Sloop");
+  await press(page.locator(".toast", { hasText: "Imported 6 cards." }), "Undo");
+  await holds(page, "Guiding Star", 0);
+  await holds(page, "Harbor Sloop", 4);
+  await page.keyboard.press("Control+z");
+  await press(page, "One less Harbor Sloop");
 
   await page.getByLabel("Deck name").fill("Über Fleet");
   await press(page, "Export");
@@ -96,7 +104,7 @@ journey("a list is pasted, mended, dropped and exported", async ({ visit }) => {
   assertCards(imported, { "harbor-sloop": 3, "gun-brig": 3, "guiding-star": 5 });
 });
 
-journey("a starter is forked, changed, restored and shared", async ({ visit }) => {
+mainJourney("a starter is forked, changed, restored and shared", async ({ visit }) => {
   const user = await register();
   const page = await visit("/decks/ensign-iron-wall?view=list", { user });
   await press(page, "Fork");

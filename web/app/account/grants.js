@@ -102,6 +102,7 @@ function newToken(onCreated) {
     field("What it is for", name),
     h(
       "fieldset",
+      { name: "/scopes" },
       h("legend", "It may"),
       boxes.map(({ box, label }) => h("label.choice", box, label)),
     ),

@@ -3,6 +3,7 @@ import { h } from "../core/dom.js";
 import { navigate, setTitle } from "../core/router.js";
 import { endSession, session, username } from "../core/session.js";
 import { day } from "../core/text.js";
+import { forgetOwnDrafts } from "../editor/stored.js";
 import { button, field, form } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { saveResponse } from "../ui/files.js";
@@ -20,7 +21,6 @@ export default async function accountPage({ signal }) {
     username() &&
     (await api.get("/me", { signal }).catch((error) => (username() ? Promise.reject(error) : null)));
   if (!me) return signInWall("An account keeps your decks, games and tokens.", signal);
-  const download = async () => saveResponse(await fetchApi("GET", "/me/export"), "quarterdeck.json");
   return h(
     "div.page.narrow",
     h(
@@ -42,13 +42,14 @@ export default async function accountPage({ signal }) {
         "p.muted",
         "The export holds your decks with their history, your games, and all that you have published.",
       ),
-      h(
-        "div.row.spread",
-        button([icon("download"), "Export everything"], download),
-        button("Delete the account", deleteAccount, { class: "danger" }),
-      ),
+      h("div.row.spread", exportButton(), button("Delete the account", deleteAccount, { class: "danger" })),
     ),
   );
+}
+
+function exportButton() {
+  const download = async () => saveResponse(await fetchApi("GET", "/me/export"), "quarterdeck.json");
+  return button([icon("download"), "Export everything"], download);
 }
 
 async function signOut() {
@@ -56,11 +57,16 @@ async function signOut() {
   await api.post("/auth/logout", { body: { refresh_token: session()?.refresh_token } }).finally(endSession);
 }
 
-/** @param {"current-password" | "new-password"} autocomplete */
-const passwordInput = (autocomplete) => h("input", { type: "password", required: true, autocomplete });
+/**
+ * @param {string} name
+ * @param {"current-password" | "new-password"} autocomplete
+ */
+const passwordInput = (name, autocomplete) =>
+  h("input", { name, type: "password", required: true, autocomplete });
 
 function changePassword() {
-  const [current, next] = [passwordInput("current-password"), passwordInput("new-password")];
+  const current = passwordInput("/current_password", "current-password");
+  const next = passwordInput("/new_password", "new-password");
   current.autofocus = true;
   return openDialog("Change the password", (close) => {
     const submit = async () => {
@@ -78,20 +84,27 @@ function changePassword() {
 }
 
 function deleteAccount() {
-  const password = passwordInput("current-password");
+  const password = passwordInput("/password", "current-password");
   return openDialog("Delete the account?", (close) => {
     const submit = async () => {
       await api.delete("/me", { body: { password: password.value } });
       close();
+      forgetOwnDrafts();
       endSession();
       await navigate("/");
       toast("The account is deleted.");
     };
-    const warning =
-      "Your decks and tokens go at once and for good. What other people's decks and games rely on stays.";
     return form(
       submit,
-      h("p", warning),
+      h("p", "These go at once and for good:"),
+      h(
+        "ul",
+        h("li", "your decks, with their history"),
+        h("li", "the games, card sets and formats that you have published"),
+        h("li", "your tokens and sign-ins"),
+      ),
+      h("p", "Only what other people's decks and games rely on stays."),
+      h("div", exportButton()),
       field("Password", password),
       h("button.danger", "Delete it for good"),
     );

@@ -1,6 +1,7 @@
 // A search box with its filters and results. The catalogue and the deck editor each draw the cards their own way.
 
 import { isRefusal } from "../core/api.js";
+import { plainWords } from "../core/errors.js";
 import { fill, h, uniqueId } from "../core/dom.js";
 import { latest } from "../core/latest.js";
 import { caption, plural } from "../core/text.js";
@@ -31,6 +32,8 @@ const TYPING_PAUSE_MS = 140;
 export class Finder {
   /** @type {Card[]} The cards on the screen, in the order of `list`'s children. */
   cards = [];
+  /** How many cards were found, on all pages. */
+  total = 0;
   list = h("ul");
   /** Settles when the results match the state. */
   settled = Promise.resolve();
@@ -180,13 +183,14 @@ export class Finder {
       list.append(...page.map((card) => this.#options.draw(card, view)));
     };
     append(items);
+    this.total = total;
     const clear = button("Clear the search", () => this.change({ q: "", type: "" }));
     const canClear = Boolean(this.state.q || this.state.type);
     fill(this.#total, plural(total, "card"));
     fill(
       this.#results,
       total
-        ? [list, pager(cursor, more, append)]
+        ? [list, pager(cursor, more, append, { keepsPlace: true })]
         : emptyState("No cards found", "Try fewer words or filters.", canClear && clear),
     );
     this.#results.scrollTop = 0;
@@ -204,9 +208,10 @@ export class Finder {
    */
   #explain({ detail, errors, position = 0, suggestion }, q) {
     const letters = [...q];
-    const [before, rest] = [letters.slice(0, position).join(""), letters.slice(position).join("")];
+    const before = letters.slice(0, position).join("");
+    const rest = letters.slice(position).join("");
     const mended = () => this.change({ q: before + rest.replace(/^[\w-]*/, () => suggestion ?? "") });
-    const message = (errors?.[0]?.message ?? detail).replace(/ \(at position \d+\)$/, "");
+    const message = plainWords(errors?.[0]?.message ?? detail);
     return notice(
       "warn",
       h("div.row.spread", message, suggestion && button(`Use ${suggestion}`, mended, { class: "small" })),

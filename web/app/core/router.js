@@ -1,5 +1,6 @@
 import { errorState, loadingState, emptyState } from "../ui/states.js";
 import { applyStyles, beginStyles, byId, fill, h, loadStyles } from "./dom.js";
+import { rememberPlace, resumePlace, scrollToPlace } from "./place.js";
 import { onUserChange } from "./session.js";
 import { confirmLeaving, hasUnsaved } from "./unsaved.js";
 
@@ -27,7 +28,10 @@ export function startRouter(table) {
   routes = table;
   addEventListener("popstate", onHistoryStep);
   document.addEventListener("click", followLink);
-  reload();
+  // The browser's own try would come before the page is there.
+  history.scrollRestoration = "manual";
+  document.addEventListener("scrollend", () => rememberPlace({ scrollY }));
+  showEntry();
 }
 
 async function onHistoryStep() {
@@ -38,9 +42,16 @@ async function onHistoryStep() {
     if (await confirmLeaving()) history.back();
     return;
   }
-  await reload();
-  // The browser's own try came before the page was there.
-  scrollTo(0, history.state?.scrollY ?? 0);
+  await showEntry();
+}
+
+/** Shows the current entry of the history, at the place where the user left it. */
+async function showEntry() {
+  resumePlace();
+  const built = reload();
+  const { signal } = leaving;
+  await built;
+  if (!signal.aborted) scrollToPlace(signal);
 }
 
 /**
@@ -50,11 +61,10 @@ async function onHistoryStep() {
  */
 export async function navigate(url, { replace = false } = {}) {
   if (hasUnsaved() && !(await confirmLeaving())) return;
-  history.replaceState({ ...history.state, scrollY }, "");
+  rememberPlace({ scrollY });
   history[replace ? "replaceState" : "pushState"](null, "", url);
   byId("main").focus({ preventScroll: true });
-  await reload();
-  scrollTo(0, 0);
+  await showEntry();
 }
 
 /**

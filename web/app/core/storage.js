@@ -33,6 +33,15 @@ export function store(key, value) {
   }
 }
 
+export function storedKeys() {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+    return [...new Set([...keys.map((key) => key.slice(PREFIX.length)), ...unstored.keys()])];
+  } catch {
+    return [...unstored.keys()];
+  }
+}
+
 /**
  * @param {string} key
  * @param {() => void} listener Called when another tab changes the value.

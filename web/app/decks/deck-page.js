@@ -1,18 +1,18 @@
 import { showCard } from "../cards/facts.js";
-import { api, withQuery } from "../core/api.js";
+import { api, isRefusal, withQuery } from "../core/api.js";
 import { getFormat, getSystem, lookUpCards } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import { navigate, reload, setTitle, setUrl } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
 import { ago, caption, plural } from "../core/text.js";
-import { forgetDraft } from "../editor/draft.js";
+import { forgetDraft, storedDraft } from "../editor/stored.js";
 import { cardPicture } from "../ui/card-picture.js";
 import { shareChart } from "../ui/charts.js";
 import { button, iconButton, segments } from "../ui/controls.js";
 import { confirmAction } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
 import { withAccount } from "../ui/sign-in.js";
-import { deferred, notice } from "../ui/states.js";
+import { deferred, emptyState, notice } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
 import { showExport } from "./export.js";
 import { fetchDeck } from "./fetch.js";
@@ -20,6 +20,7 @@ import { showHistory } from "./history.js";
 import { insights } from "./insights.js";
 import { idsOf } from "./list.js";
 import { showSharing } from "./share.js";
+import { unsavedNotice } from "./unsaved.js";
 import { culprits, pointAtLines, verdictReport } from "./verdict.js";
 import { arrange, gauge, lineLabel, typeGroups } from "./zones.js";
 
@@ -28,7 +29,13 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
   // Signing in may reveal the deck, or make it the user's own.
   onUserChange(reload, signal);
   const revision = Number(query.get("revision"));
-  const deck = await fetchDeck(id, { query, signal });
+  const deck = await fetchDeck(id, { query, signal }).catch((error) =>
+    isRefusal(error, 404) && !revision && username() && storedDraft(id) ? null : Promise.reject(error),
+  );
+  if (!deck) {
+    const link = h("a.button.primary", { href: `/decks/${id}/edit` }, "Open the draft");
+    return emptyState("This deck is deleted", "Your unsaved draft of it is still on this device.", link);
+  }
   const [format, system, cards] = await Promise.all([
     getFormat(deck.format),
     getSystem(deck.system),
@@ -103,6 +110,7 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
     "div.page",
     revision > 0 &&
       notice("info", `This is revision ${revision}. `, h("a", { href: `/decks/${id}` }, "See the newest")),
+    unsavedNotice(id),
     heading(deck, format, system),
     h("div.row.spread", actions(deck, format, revision), views),
     h(
@@ -166,16 +174,12 @@ function actions(deck, format, revision) {
     if (copy) await navigate(`/decks/${copy.id}/edit`);
   };
   const share = async () => {
-    const before = deck;
-    /** @param {Deck["visibility"]} visibility */
-    const change = async (visibility) =>
-      (deck =
-        (await withAccount({}, () => api.patch("/decks/{id}", { path: { id }, body: { visibility } }))) ??
-        deck);
-    await showSharing(deck, isOwner ? change : null);
-    if (deck !== before) await reload();
+    const current = await api.get("/decks/{id}", { path: { id } });
+    let newest = current;
+    await showSharing(current, isOwner ? (changed) => (newest = changed) : null);
+    if (newest.revision !== deck.revision || newest.visibility !== deck.visibility) await reload();
   };
-  const history = async () => (await showHistory(id, isOwner)) && navigate(`/decks/${id}`);
+  const history = async () => (await showHistory(id, { isOwner })) && navigate(`/decks/${id}`);
   const remove = async () => {
     if (
       !(await confirmAction(

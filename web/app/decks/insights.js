@@ -2,6 +2,7 @@
 
 import { term } from "../cards/query.js";
 import { api, isRefusal } from "../core/api.js";
+import { plainWords } from "../core/errors.js";
 import { fill, h } from "../core/dom.js";
 import { latest } from "../core/latest.js";
 import { caption } from "../core/text.js";
@@ -11,6 +12,8 @@ import { errorState, loadingState, notice } from "../ui/states.js";
 import { zoneOf } from "./list.js";
 import { showSampleHand } from "./sample-hand.js";
 
+/** A fleet is set out whole. */
+const SYSTEMS_WITHOUT_DRAWS = ["space-fleet"];
 const TURNS = 7;
 const TYPING_PAUSE_MS = 300;
 const CUSTOM = "custom";
@@ -28,7 +31,8 @@ export function insights(system, lifetime, onStats) {
   /** @type {Subject} */
   let subject = { format: "", list: [], cards: new Map() };
   let openingHand = 0;
-  const [curve, odds] = [h("section.stack.tight", loadingState()), h("div")];
+  const curve = h("section.stack.tight", loadingState());
+  const odds = h("div");
   const target = h("select", { "aria-label": "Cards to draw" });
   const custom = h("input", {
     "aria-label": "Query for the cards to draw",
@@ -83,7 +87,7 @@ export function insights(system, lifetime, onStats) {
     try {
       const stats = await get(custom.hidden ? target.value : custom.value).catch((error) => {
         if (!isRefusal(error, 400)) throw error;
-        fault = notice("warn", error.problem.errors?.[0]?.message ?? error.message);
+        fault = notice("warn", plainWords(error.problem.errors?.[0]?.message ?? error.message));
         return get();
       });
       openingHand = stats.odds.opening_hand;
@@ -104,7 +108,7 @@ export function insights(system, lifetime, onStats) {
   target.addEventListener("change", () => refresh());
   custom.addEventListener("input", () => refresh(TYPING_PAUSE_MS));
   return {
-    element: h("div.insights", curve, drawing),
+    element: h("div.insights", curve, !SYSTEMS_WITHOUT_DRAWS.includes(system.id) && drawing),
     /** @param {Subject} next */
     show(next) {
       subject = next;

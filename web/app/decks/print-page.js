@@ -2,7 +2,7 @@ import { lookUpCards } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { setTitle } from "../core/router.js";
 import { plural } from "../core/text.js";
-import { storedDraft } from "../editor/draft.js";
+import { storedDraft } from "../editor/stored.js";
 import { cardPicture } from "../ui/card-picture.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";

@@ -1,18 +1,23 @@
+import { api } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { copyField, field } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
+import { withAccount } from "../ui/sign-in.js";
 import { visibilitySelect } from "../ui/visibility.js";
 
 /**
  * @param {Deck} deck
- * @param {((visibility: Deck["visibility"]) => Promise<Deck | undefined>) | null} change For the deck's owner.
+ * @param {((deck: Deck) => void) | null} onChanged For the deck's owner.
+ * @param {Child} [caveat]
  */
-export function showSharing(deck, change) {
+export function showSharing(deck, onChanged, caveat) {
   const link = h("div");
   /** @type {HTMLSelectElement} */
   const choice = visibilitySelect(deck.visibility, async (visibility) => {
     try {
-      deck = (await change?.(visibility)) ?? deck;
+      const request = { path: { id: deck.id }, body: { visibility } };
+      deck = (await withAccount({}, () => api.patch("/decks/{id}", request))) ?? deck;
+      onChanged?.(deck);
     } finally {
       show();
     }
@@ -29,5 +34,5 @@ export function showSharing(deck, change) {
   };
   show();
   const hint = "Others see only the revisions that are saved while it is shared.";
-  return openDialog("Share", () => [change && field("Who can see this deck", choice, hint), link]);
+  return openDialog("Share", () => [caveat, onChanged && field("Who can see this deck", choice, hint), link]);
 }

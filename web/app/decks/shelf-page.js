@@ -11,6 +11,7 @@ import { signInWall } from "../ui/sign-in.js";
 import { emptyState, errorState, loadingState } from "../ui/states.js";
 import { formatSelect } from "./format-select.js";
 import { deckTiles, tilesOf } from "./tiles.js";
+import { unsavedList } from "./unsaved.js";
 
 const PAGE_SIZE = 24;
 const TYPING_PAUSE_MS = 200;
@@ -36,7 +37,7 @@ export default async function shelfPage({ query, signal }) {
     formatSelect(format, "Any format"),
     lookUpCards(card ? [card] : []),
   ]);
-  const results = h("div", loadingState());
+  const results = h("div.stack", loadingState());
   setTitle("Decks");
 
   /** @param {AbortSignal} signal */
@@ -60,7 +61,8 @@ export default async function shelfPage({ query, signal }) {
       return emptyState("No decks here", advice, h("a.button", { href: "/build" }, "Build a deck"));
     }
     const tiles = await deckTiles(first.items);
-    return [tiles, pager(first.next_cursor, load, async (decks) => tiles.append(...(await tilesOf(decks))))];
+    const append = async (/** @type {Deck[]} */ decks) => tiles.append(...(await tilesOf(decks)));
+    return [tiles, pager(first.next_cursor, load, append, { keepsPlace: true })];
   }
 
   const refresh = latest(async (signal) => {
@@ -68,7 +70,7 @@ export default async function shelfPage({ query, signal }) {
     const content = await shelfContent(signal).catch(
       (error) => !signal.aborted && errorState(error, () => refresh()),
     );
-    if (!signal.aborted) fill(results, content);
+    if (!signal.aborted) fill(results, state.shelf === "mine" && unsavedList(), content);
   }, signal);
 
   /**

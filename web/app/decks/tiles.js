@@ -4,6 +4,7 @@ import { ago, caption, plural } from "../core/text.js";
 import { costAttribute } from "../cards/facts.js";
 import { cardPicture } from "../ui/card-picture.js";
 import { idsOf, sizeOf } from "./list.js";
+import { unsavedBadge } from "./unsaved.js";
 import { verdictBadge } from "./verdict.js";
 
 /** A tile's picture is chosen among this many of the deck's rarest cards, to keep the lookup small. */
@@ -34,6 +35,7 @@ export async function tilesOf(decks) {
           "div.row",
           verdictBadge(deck.verdict),
           deck.visibility !== "public" && h("span.badge", caption(deck.visibility)),
+          unsavedBadge(deck.id),
         ),
       ),
     );

@@ -1,65 +1,14 @@
 // The deck being edited. It is written to local storage on every change, so that it outlasts the page and the
 // sign-in, and it is passed to every other tab that edits the same deck, so that they cannot drift apart.
 
-import { recall, store } from "../core/storage.js";
-import { difference, merge } from "../decks/list.js";
+import { toast } from "../ui/toast.js";
+import { contentOf, differs, mergeContent, takeBack } from "./content.js";
+import { hasChanges, ownerFor, slotOf, storeDraft } from "./stored.js";
+
+/** @import { Content } from "./content.js" */
+/** @import { State } from "./stored.js" */
 
 const MOST_UNDO_STEPS = 200;
-
-/** @typedef {Pick<Deck, "name" | "description" | "tags" | "format" | "cards">} Content */
-/** @typedef {{ content: Content, saved: Deck | null }} State `saved` is the revision that the changes were made to. */
-
-/** @param {string | undefined} id */
-const slotOf = (id) => `draft.${id ?? "new"}`;
-
-/**
- * The unsaved changes to a deck, or with no id the deck that has never been saved.
- * @param {string} [id]
- * @returns {State | null}
- */
-export const storedDraft = (id) => recall(slotOf(id));
-
-/** @param {string} [id] */
-export const forgetDraft = (id) => store(slotOf(id), null);
-
-/**
- * @param {Content} deck
- * @returns {Content}
- */
-export const contentOf = ({ name, description, tags, format, cards }) => ({
-  name,
-  description,
-  tags,
-  format,
-  cards,
-});
-
-/**
- * @param {string} format
- * @returns {Content}
- */
-export const blank = (format) => ({ name: "", description: "", tags: [], format, cards: [] });
-
-/**
- * The fields besides the cards that differ, with their values in `to`.
- * @param {Content} from
- * @param {Content} to
- * @returns {Partial<Content>}
- */
-export function changedDetails(from, to) {
-  const fields = /** @type {const} */ (["name", "description", "tags", "format"]);
-  const changed = fields.filter((field) => JSON.stringify(from[field]) !== JSON.stringify(to[field]));
-  return Object.fromEntries(changed.map((field) => [field, to[field]]));
-}
-
-/**
- * @param {Content} from
- * @param {Content} to
- */
-export function differs(from, to) {
-  const { add, remove } = difference(from.cards, to.cards);
-  return add.length + remove.length + Object.keys(changedDetails(from, to)).length > 0;
-}
 
 /** Fires `change` after every change, whichever tab made it. */
 export class Draft extends EventTarget {
@@ -69,25 +18,55 @@ export class Draft extends EventTarget {
   #future = [];
   /** @type {BroadcastChannel | undefined} */
   #tabs;
-  #lifetime;
   /** @type {string | undefined} */
   #typingIn;
+  /** @type {Deck | null} */
+  #seen = null;
+  #state;
+  #lifetime;
 
   /**
    * @param {State} state
    * @param {AbortSignal} lifetime
    */
-  constructor({ content, saved }, lifetime) {
+  constructor(state, lifetime) {
     super();
-    this.content = content;
-    this.saved = saved;
+    this.#state = state;
     this.#lifetime = lifetime;
     this.#listen();
     lifetime.addEventListener("abort", () => this.#tabs?.close());
   }
 
+  get content() {
+    return this.#state.content;
+  }
+
+  /** The revision that the changes were made to. */
+  get saved() {
+    return this.#state.saved;
+  }
+
+  /** The newest revision known. It is ahead of `saved` if the deck has changed both here and elsewhere. */
+  get newest() {
+    const { saved } = this;
+    const seen = this.#seen;
+    return saved && seen?.id === saved.id && seen.revision > saved.revision ? seen : saved;
+  }
+
+  get isGone() {
+    return Boolean(this.#state.isGone);
+  }
+
   get isDirty() {
-    return differs(this.saved ?? blank(this.content.format), this.content);
+    return hasChanges(this.#state);
+  }
+
+  get attempt() {
+    return this.#state.attempt;
+  }
+
+  set attempt(attempt) {
+    this.#publish({ attempt });
   }
 
   get canUndo() {
@@ -107,7 +86,29 @@ export class Draft extends EventTarget {
     if (!differs(this.content, content)) return;
     if (!typingIn || typingIn !== this.#typingIn) this.#remember();
     this.#typingIn = typingIn;
-    this.#publish({ content, saved: this.saved });
+    this.#publish({ content });
+  }
+
+  /**
+   * Makes a change and tells of it in a toast, whose Undo takes back that change alone.
+   * @param {Partial<Content>} changes
+   * @param {string} message
+   */
+  editAndTell(changes, message) {
+    const before = this.content;
+    const after = { ...before, ...changes };
+    const run = () => this.edit(takeBack(before, after, this.content));
+    this.edit(changes);
+    toast(message, { action: { label: "Undo", run }, signal: this.#lifetime });
+  }
+
+  /**
+   * Starts another deck in this draft's place.
+   * @param {Content} content
+   */
+  startAnew(content) {
+    this.#remember();
+    this.#publish({ content, attempt: null });
   }
 
   undo() {
@@ -124,7 +125,25 @@ export class Draft extends EventTarget {
    * @param {Content} sent The content when the save began.
    */
   markSaved(saved, sent) {
-    this.#publish({ content: this.#rebased(sent, saved), saved });
+    this.#publish({ content: mergeContent(sent, this.content, saved), saved, isGone: false, attempt: null });
+  }
+
+  markGone() {
+    if (!this.isGone) this.#publish({ isGone: true });
+  }
+
+  /**
+   * Learns how the deck stands on the server. It is taken as it is, unless that would clash with unsaved changes.
+   * @param {Deck} deck
+   */
+  observe(deck) {
+    if (deck.id !== this.saved?.id || deck.revision < this.saved.revision) return;
+    this.#seen = deck;
+    const isNews = deck.revision > this.saved.revision || deck.visibility !== this.saved.visibility;
+    if (!differs(this.saved, deck) || !differs(this.content, deck)) {
+      if (isNews || this.isGone) this.#publish({ saved: deck, isGone: false });
+    } else if (!differs(this.saved, this.content)) this.reset(deck);
+    else this.#publish({ isGone: false });
   }
 
   /**
@@ -133,7 +152,7 @@ export class Draft extends EventTarget {
    */
   mergeWith(theirs) {
     this.#remember();
-    this.#publish({ content: this.#rebased(this.saved ?? theirs, theirs), saved: theirs });
+    this.#publish({ content: mergeContent(this.saved ?? theirs, this.content, theirs), saved: theirs });
   }
 
   /**
@@ -142,16 +161,7 @@ export class Draft extends EventTarget {
    */
   reset(saved) {
     this.#remember();
-    this.#publish({ content: contentOf(saved), saved });
-  }
-
-  /**
-   * @param {Content} base
-   * @param {Content} theirs
-   */
-  #rebased(base, theirs) {
-    const cards = merge(base.cards, this.content.cards, theirs.cards);
-    return { ...contentOf(theirs), ...changedDetails(base, this.content), cards };
+    this.#publish({ content: contentOf(saved), saved, isGone: false });
   }
 
   #remember() {
@@ -169,34 +179,32 @@ export class Draft extends EventTarget {
     if (!content) return;
     to.push(this.content);
     this.#typingIn = undefined;
-    this.#publish({ content, saved: this.saved });
+    this.#publish({ content });
   }
 
-  /** @param {State} state */
-  #publish(state) {
+  /** @param {Partial<State>} changes */
+  #publish(changes) {
+    const state = { ...this.#state, ...changes, owner: ownerFor(this.#state) };
     // A save may end after the user has left the page.
     if (!this.#lifetime.aborted) this.#tabs?.postMessage(state);
-    forgetDraft(this.saved?.id);
+    storeDraft(this.#state, state);
     this.#take(state);
-    if (this.isDirty) store(slotOf(this.saved?.id), state);
-    this.dispatchEvent(new Event("change"));
   }
 
   /** @param {State} state */
-  #take({ content, saved }) {
-    const hasMoved = saved?.id !== this.saved?.id;
-    this.content = content;
-    this.saved = saved;
+  #take(state) {
+    const hasMoved = slotOf(state) !== slotOf(this.#state);
+    this.#state = state;
     if (hasMoved && !this.#lifetime.aborted) this.#listen();
+    this.dispatchEvent(new Event("change"));
   }
 
   #listen() {
     this.#tabs?.close();
-    this.#tabs = new BroadcastChannel(`quarterdeck.${slotOf(this.saved?.id)}`);
+    this.#tabs = new BroadcastChannel(`quarterdeck.${slotOf(this.#state)}`);
     this.#tabs.onmessage = (/** @type {MessageEvent<State>} */ { data }) => {
       if (differs(this.content, data.content)) this.#remember();
       this.#take(data);
-      this.dispatchEvent(new Event("change"));
     };
   }
 }

@@ -6,7 +6,6 @@ import { button, field } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { acceptDrops, fileButton } from "../ui/files.js";
 import { notice } from "../ui/states.js";
-import { toast } from "../ui/toast.js";
 
 /** @import { Draft } from "./draft.js" */
 
@@ -70,11 +69,9 @@ function review(draft, imported, outcome, close) {
   const isEmpty = draft.content.cards.length === 0;
   /** @param {Entry[]} kept */
   const apply = (kept) => {
-    draft.edit({ cards: plus(kept, cards), name: draft.content.name || (imported.name ?? "") });
+    const changes = { cards: plus(kept, cards), name: draft.content.name || (imported.name ?? "") };
     close();
-    toast(`Imported ${plural(sizeOf(cards), "card")}.`, {
-      action: { label: "Undo", run: () => draft.undo() },
-    });
+    draft.editAndTell(changes, `Imported ${plural(sizeOf(cards), "card")}.`);
   };
   if (isEmpty && cards.length && !problems.length) return apply([]);
 

@@ -2,12 +2,15 @@
 
 import { api, isRefusal } from "../core/api.js";
 import { getCard, getFormat, getSystem, listFormats } from "../core/catalogue.js";
+import { lastUsername, username } from "../core/session.js";
 import { plural } from "../core/text.js";
 import { fetchDeck } from "../decks/fetch.js";
 import { plus, sizeOf } from "../decks/list.js";
 import { confirmAction } from "../ui/dialog.js";
 import { toast } from "../ui/toast.js";
-import { blank, contentOf, Draft, storedDraft } from "./draft.js";
+import { blank, contentOf } from "./content.js";
+import { Draft } from "./draft.js";
+import { storedDraft } from "./stored.js";
 
 export const FIRST_FORMAT = "ensign";
 
@@ -16,8 +19,16 @@ export const FIRST_FORMAT = "ensign";
  * @param {AbortSignal} signal
  */
 export async function openSaved(id, signal) {
-  const saved = await api.get("/decks/{id}", { path: { id }, signal });
-  return new Draft(storedDraft(id) ?? { content: contentOf(saved), saved }, signal);
+  const stored = storedDraft(id);
+  try {
+    const saved = await api.get("/decks/{id}", { path: { id }, signal });
+    const draft = new Draft(stored ?? { content: contentOf(saved), saved }, signal);
+    draft.observe(saved);
+    return draft;
+  } catch (error) {
+    if (!stored || !username() || !isRefusal(error, 404)) throw error;
+    return new Draft({ ...stored, isGone: true }, signal);
+  }
 }
 
 /**
@@ -26,13 +37,17 @@ export async function openSaved(id, signal) {
  */
 export async function openUnsaved(visit) {
   const { from, format, add } = Object.fromEntries(visit.query);
-  const draft = new Draft(storedDraft() ?? { content: blank(FIRST_FORMAT), saved: null }, visit.signal);
+  const empty = { content: blank(FIRST_FORMAT), saved: null, owner: lastUsername() };
+  const draft = new Draft(storedDraft() ?? empty, visit.signal);
   const system = await getFormat(draft.content.format).then(
     ({ system }) => system,
     (error) => (isRefusal(error, 404) ? null : Promise.reject(error)),
   );
-  if (from) await replace(draft, contentOf(await fetchDeck(from, visit)));
-  else if (format) {
+  if (!system && !draft.isDirty) draft.edit({ format: FIRST_FORMAT });
+  if (from) {
+    const original = contentOf(await fetchDeck(from, visit));
+    await replace(draft, { ...original, format: format ?? original.format });
+  } else if (format) {
     if ((await getFormat(format)).system === system) draft.edit({ format });
     else await replace(draft, blank(format));
   } else if (add) {
@@ -53,14 +68,14 @@ async function firstFormat(card) {
 }
 
 /**
- * Puts something else in the draft's place, having asked if that would lose cards.
+ * Puts something else in the draft's place, having asked if that would lose any work.
  * @param {Draft} draft
- * @param {import("./draft.js").Content} content
+ * @param {import("./content.js").Content} content
  */
 export async function replace(draft, content) {
-  const size = sizeOf(draft.content.cards);
-  const question = `The draft that you were working on has ${plural(size, "card")}.`;
-  const agreed = size === 0 || (await confirmAction("Replace your draft?", question, "Replace"));
-  if (agreed) draft.edit(content);
+  const { name, cards } = draft.content;
+  const question = `“${name || "Untitled deck"}”, with ${plural(sizeOf(cards), "card")}, is not saved and will be lost.`;
+  const agreed = !draft.isDirty || (await confirmAction("Replace your draft?", question, "Replace"));
+  if (agreed) draft.startAnew(content);
   return agreed;
 }

@@ -13,10 +13,11 @@ import { acceptDrops } from "../ui/files.js";
 import { isTaken } from "../ui/keys.js";
 import { signInWall } from "../ui/sign-in.js";
 import { emptyState } from "../ui/states.js";
-import { blank } from "./draft.js";
+import { blank } from "./content.js";
 import { showImport } from "./import.js";
 import { listPane } from "./list-pane.js";
 import { FIRST_FORMAT, openSaved, openUnsaved, replace } from "./open.js";
+import { watchSaved } from "./saving.js";
 import { searchPane } from "./search-pane.js";
 import { toolbar } from "./toolbar.js";
 import { verdictPane } from "./verdict-pane.js";
@@ -55,6 +56,7 @@ export default async function editorPage(visit) {
   };
   draft.addEventListener("change", showAddress);
   showAddress();
+  watchSaved(draft, signal);
   addEventListener("paste", (event) => importPasted(event, draft), { signal });
   return acceptDrops(workbench(draft, system, cards, bar, signal), (file) => showImport(draft, file));
 }

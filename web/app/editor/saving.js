@@ -1,126 +1,125 @@
-import { api, isRefusal, randomKey } from "../core/api.js";
-import { h } from "../core/dom.js";
-import { ago } from "../core/text.js";
-import { changeList } from "../decks/changes.js";
-import { difference } from "../decks/list.js";
-import { button } from "../ui/controls.js";
-import { openDialog } from "../ui/dialog.js";
-import { withAccount } from "../ui/sign-in.js";
-import { deferred } from "../ui/states.js";
-import { changedDetails, differs } from "./draft.js";
+// Keeps a draft and the server's deck in step.
 
-/** @import { Content, Draft } from "./draft.js" */
+import { api, isAbort, isInDoubt, isRefusal } from "../core/api.js";
+import { randomKey } from "../core/idempotency.js";
+import { username } from "../core/session.js";
+import { withAccount } from "../ui/sign-in.js";
+import { askAboutConflict, askAboutLoss } from "./conflict.js";
+import { differs } from "./content.js";
+
+/** @import { Content } from "./content.js" */
+/** @import { Draft } from "./draft.js" */
 
 const UNTITLED = "Untitled deck";
 const PROMPT = { reason: "Decks are saved with an account. Your draft stays just as it is." };
+const CHECK_EVERY_MS = 30_000;
 
-/** @type {WeakMap<Content, string>} Trying the same content again, after a lost answer, must not make two decks. */
-const keys = new WeakMap();
 /** @type {WeakMap<Draft, Promise<unknown>>} */
 const underWay = new WeakMap();
 
 /**
  * Saves any changes, asking for an account or about a conflict if it has to. Saves of one draft take turns.
  * @param {Draft} draft
- * @param {Deck["visibility"]} [visibility]
  * @returns {Promise<Deck | undefined>} Undefined if the user backed out.
  */
-export function save(draft, visibility) {
-  const run = async () => {
-    if (draft.saved && !draft.isDirty && !visibility) return draft.saved;
-    return withAccount(PROMPT, () => (draft.saved ? update(draft, draft.saved, visibility) : create(draft)));
-  };
+export function save(draft) {
+  const run = () => withAccount(PROMPT, () => write(draft));
   const turn = (underWay.get(draft) ?? Promise.resolve()).then(run, run);
   underWay.set(draft, turn);
   return turn;
 }
 
+/**
+ * Asks the server how the saved deck stands now.
+ * @param {Draft} draft
+ * @param {AbortSignal} [signal]
+ */
+export async function checkSaved(draft, signal) {
+  const { saved } = draft;
+  // To anyone else a private deck looks deleted.
+  const isOwner = () => saved?.author === username();
+  if (!saved || !isOwner()) return;
+  try {
+    const deck = await api.get("/decks/{id}", { path: { id: saved.id }, signal });
+    // It may be this draft's own save, whose answer is still on its way.
+    await underWay.get(draft)?.catch(() => null);
+    draft.observe(deck);
+  } catch (error) {
+    if (!isRefusal(error, 404)) throw error;
+    if (isOwner() && draft.saved?.id === saved.id) draft.markGone();
+  }
+}
+
+/**
+ * Checks whenever the user comes back to the page, and now and then while they look at it.
+ * @param {Draft} draft
+ * @param {AbortSignal} signal
+ */
+export function watchSaved(draft, signal) {
+  const check = () =>
+    document.hidden ||
+    // The user did not ask for this check, and the next may get through.
+    checkSaved(draft, signal).catch((error) => isAbort(error) || isInDoubt(error) || Promise.reject(error));
+  const timer = setInterval(check, CHECK_EVERY_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  addEventListener("focus", check, { signal });
+  document.addEventListener("visibilitychange", check, { signal });
+}
+
+/**
+ * @param {Draft} draft
+ * @returns {Promise<Deck | undefined>}
+ */
+async function write(draft) {
+  if (draft.attempt || !draft.saved) return create(draft);
+  return draft.isDirty ? update(draft, draft.saved) : draft.saved;
+}
+
 /** @param {Content} content */
 const bodyOf = (content) => ({ ...content, name: content.name.trim() || UNTITLED });
 
-/** @param {Draft} draft */
+/**
+ * A try whose answer was lost is sent again as it was, so that it makes one deck. Later edits follow as a revision.
+ * @param {Draft} draft
+ * @returns {Promise<Deck | undefined>}
+ */
 async function create(draft) {
-  const { content } = draft;
-  const key = keys.get(content) ?? randomKey();
-  keys.set(content, key);
-  const deck = await api.post("/decks", { body: bodyOf(content), key });
+  const isRetry = Boolean(draft.attempt);
+  const { key, content } = (draft.attempt ??= { key: randomKey(), content: draft.content });
+  const deck = await api.post("/decks", { body: bodyOf(content), key }).catch((error) => {
+    if (!isInDoubt(error) && !isRefusal(error, 401, 429)) draft.attempt = null;
+    throw error;
+  });
   draft.markSaved(deck, content);
-  return deck;
+  return isRetry && draft.isDirty ? update(draft, deck) : deck;
 }
 
 /**
  * @param {Draft} draft
  * @param {Deck} over The revision to replace.
- * @param {Deck["visibility"]} [visibility]
  * @returns {Promise<Deck | undefined>}
  */
-async function update(draft, over, visibility) {
-  const [{ content }, path] = [draft, { id: over.id }];
+async function update(draft, over) {
+  const { content } = draft;
+  const path = { id: over.id };
   try {
     const headers = { "If-Match": `"${over.revision}"` };
-    const deck = await api.put("/decks/{id}", { path, headers, body: { ...bodyOf(content), visibility } });
+    const deck = await api.put("/decks/{id}", { path, headers, body: bodyOf(content) });
     draft.markSaved(deck, content);
     return deck;
   } catch (error) {
-    if (isRefusal(error, 404)) return (await askAboutLoss()) && create(draft);
+    if (isRefusal(error, 404)) {
+      draft.markGone();
+      return (await askAboutLoss()) && create(draft);
+    }
     if (!isRefusal(error, 412)) throw error;
   }
-  const [base, theirs] = [draft.saved ?? over, await api.get("/decks/{id}", { path })];
-  const isClash = draft.isDirty && differs(base, theirs) && differs(draft.content, theirs);
+  const base = draft.saved ?? over;
+  const theirs = await api.get("/decks/{id}", { path });
+  const isClash = differs(base, theirs) && differs(draft.content, theirs);
   const choice = isClash ? await askAboutConflict(base, draft.content, theirs) : "merge";
+  if (!choice) return void draft.observe(theirs);
+  if (choice === "copy") return create(draft);
   if (choice === "merge") draft.mergeWith(theirs);
-  return choice && (choice === "copy" ? create(draft) : update(draft, theirs, visibility));
-}
-
-/** @returns {Promise<true | undefined>} */
-function askAboutLoss() {
-  return openDialog("This deck is gone", (close) => [
-    h("p", "It has been deleted since you opened it. Your draft is still here."),
-    h(
-      "div.row.end",
-      button("Save as a new deck", () => close(true), { class: "primary" }),
-    ),
-  ]);
-}
-
-/**
- * @param {Deck} base
- * @param {Content} mine
- * @param {Deck} theirs
- * @returns {Promise<"merge" | "overwrite" | "copy" | undefined>}
- */
-function askAboutConflict(base, mine, theirs) {
-  /**
-   * @param {string} title
-   * @param {Content} content
-   */
-  const side = (title, content) => {
-    const details = Object.keys(changedDetails(base, content));
-    const cards = deferred(() => changeList(difference(base.cards, content.cards)));
-    return h(
-      "section.panel.stack.tight",
-      { "aria-label": title },
-      h("h3", title),
-      cards,
-      details.length > 0 && h("small", `Also changed: ${details.join(", ")}`),
-    );
-  };
-  /** @param {(choice?: "merge" | "overwrite" | "copy") => void} close */
-  const content = (close) => [
-    h(
-      "p",
-      `Revision ${theirs.revision} was saved ${ago(theirs.updated_at)}, while you were editing revision ${base.revision}. It stays in the history whatever you choose.`,
-    ),
-    h("div.columns", side("Changed elsewhere", theirs), side("Changed here", mine)),
-    h("small", "Where both changed the same card, a merge takes your count."),
-    h(
-      "div.row.end",
-      button("Save mine as a new deck", () => close("copy")),
-      button("Keep only mine", () => close("overwrite")),
-      // Lists from two systems cannot be one deck.
-      theirs.system === base.system &&
-        button("Merge both", () => close("merge"), { class: "primary", autofocus: true }),
-    ),
-  ];
-  return openDialog("This deck was saved elsewhere", content, { wide: true });
+  return differs(draft.content, theirs) ? update(draft, theirs) : theirs;
 }

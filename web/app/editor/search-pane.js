@@ -1,6 +1,7 @@
 import { cardLine, costAttribute, costPip, showCard } from "../cards/facts.js";
 import { Finder } from "../cards/finder.js";
 import { fold, searchCards } from "../cards/query.js";
+import { getFormat } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { plus, sizeOf, zoneOf, zonesOf } from "../decks/list.js";
 import { cardPicture } from "../ui/card-picture.js";
@@ -44,14 +45,12 @@ export function searchPane(draft, system, signal) {
    */
   function draw(card, view) {
     const small = { class: "quiet small square", tabindex: -1 };
-    const [look, less] = [
-      iconButton("search", `Look at ${card.name}`, () => showCard(card, system), small),
-      iconButton("minus", `Remove ${card.name}`, () => adjust(card, -1), {
-        ...small,
-        class: "quiet small square less",
-        "data-repeats": true,
-      }),
-    ];
+    const look = iconButton("search", `Look at ${card.name}`, () => showCard(card, system), small);
+    const less = iconButton("minus", `Remove ${card.name}`, () => adjust(card, -1), {
+      ...small,
+      class: "quiet small square less",
+      "data-repeats": true,
+    });
     const face =
       view === "list"
         ? [
@@ -123,18 +122,13 @@ export function searchPane(draft, system, signal) {
     }
     const typed = finder.input.value;
     finder.input.select();
-    const card = finder.isCurrent ? finder.cards[selected] : await findAhead(queryOf(typed));
+    const q = queryOf(typed);
+    // A quick typist presses Enter, and goes on to the next name, before the results are in.
+    const found = finder.isCurrent ? null : await searchCards(system.id, { ...finder.state, q }, signal);
+    const card = found ? found.items[namedBy(q, found.items, found.total)] : finder.cards[selected];
     if (card) adjust(card, Number(QUANTITY.exec(typed)?.[1] ?? 1) * (event.shiftKey ? -1 : 1));
-  }
-
-  /**
-   * A quick typist presses Enter, and goes on to the next name, before the results are in.
-   * @param {string} q
-   */
-  async function findAhead(q) {
-    const { items } = await searchCards(system.id, { ...finder.state, q }, signal);
-    if (!items.length) toast(`No card matches “${q}”.`, { tone: "bad" });
-    return items[likeliest(items, q)];
+    else if (!(found?.total ?? finder.total)) toast(`No card matches “${q}”.`, { tone: "bad" });
+    else if (q) toast(`“${q}” names no single card. Choose one with the arrow keys.`, { tone: "bad" });
   }
 
   const onlyLegal = h("input", { type: "checkbox", checked: true });
@@ -146,16 +140,17 @@ export function searchPane(draft, system, signal) {
     draw,
     queryOf,
     start: { legal: legal(), sort: costAttribute(system) ?? "" },
-    onShown: ({ q }) => choose(likeliest(finder.cards, queryOf(q))),
+    onShown: ({ q }) => choose(namedBy(queryOf(q), finder.cards, finder.total)),
     filters: h("label.choice", onlyLegal, "Legal only"),
   });
   finder.input.addEventListener("keydown", onKey);
   onlyLegal.addEventListener("change", () => finder.change({ legal: legal() }));
-  draft.addEventListener("change", () => {
-    if (finder.state.legal !== legal()) finder.change({ legal: legal() });
+  draft.addEventListener("change", async () => {
     finder.cards.forEach((card, index) =>
       showCopies(/** @type {Element} */ (finder.list.children[index]), card),
     );
+    if (finder.state.legal === legal()) return;
+    if ((await getFormat(draft.content.format)).system === system.id) finder.change({ legal: legal() });
   });
   const keys = h(
     "p.key-hints",
@@ -172,16 +167,21 @@ export function searchPane(draft, system, signal) {
 }
 
 /**
- * The place of the card whose name fits a query best, which Enter takes; -1 if nothing has been typed.
- * @param {Card[]} cards
+ * The place of the card that Enter takes: the one with that very name, or the only one whose name has words that begin
+ * so. Otherwise -1, since any choice would be a guess.
  * @param {string} q
+ * @param {Card[]} cards The first page of those found.
+ * @param {number} total
  */
-function likeliest(cards, q) {
-  const [text, names] = [fold(q), cards.map(({ name }) => fold(name))];
-  const fits = [
-    names.indexOf(text),
-    names.findIndex((name) => name.startsWith(text)),
-    names.findIndex((name) => name.includes(text)),
-  ];
-  return text ? (fits.find((index) => index >= 0) ?? 0) : -1;
+function namedBy(q, cards, total) {
+  const wordsOf = (/** @type {string} */ text) =>
+    fold(text)
+      .split(/[\s-]+/)
+      .filter(Boolean);
+  const exact = cards.findIndex(({ name }) => fold(name) === fold(q));
+  if (exact >= 0 || !q.trim() || total > cards.length) return exact;
+  const fits = cards.flatMap(({ name }, index) =>
+    wordsOf(q).every((typed) => wordsOf(name).some((word) => word.startsWith(typed))) ? index : [],
+  );
+  return fits.length === 1 ? (fits[0] ?? -1) : -1;
 }

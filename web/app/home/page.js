@@ -3,7 +3,7 @@ import { api, withQuery } from "../core/api.js";
 import { listSystems } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { deckTiles } from "../decks/tiles.js";
-import { storedDraft } from "../editor/draft.js";
+import { unsavedDrafts } from "../editor/stored.js";
 import { cardPicture } from "../ui/card-picture.js";
 import { icon } from "../ui/icons.js";
 import { deferred } from "../ui/states.js";
@@ -27,7 +27,11 @@ export default function homePage({ signal }) {
     h(
       "div.row",
       h("a.button.primary", { href: "/play?quick=naval" }, icon("play"), "Play a bot now"),
-      h("a.button", { href: "/build" }, storedDraft() ? "Continue your draft" : "Build a deck"),
+      h(
+        "a.button",
+        { href: "/build" },
+        unsavedDrafts().some(({ saved }) => !saved) ? "Continue your draft" : "Build a deck",
+      ),
     ),
   );
   const fan = h(

@@ -36,19 +36,20 @@ export function openDialog(title, content, { wide = false } = {}) {
 }
 
 /**
- * Asks before something that cannot be undone.
+ * Asks before something that cannot be undone, or with `isSafe` before something that the user may not expect.
  * @param {string} title
  * @param {string} consequence
  * @param {string} verb
+ * @param {{ isSafe?: boolean }} [options]
  */
-export async function confirmAction(title, consequence, verb) {
+export async function confirmAction(title, consequence, verb, { isSafe = false } = {}) {
   /** @param {(agreed?: boolean) => void} close */
   const content = (close) => [
     h("p", consequence),
     h(
       "div.row.end",
       button("Cancel", close),
-      button(verb, () => close(true), { class: "danger" }),
+      button(verb, () => close(true), { class: isSafe ? "primary" : "danger" }),
     ),
   ];
   return (await openDialog(title, content)) === true;

@@ -1,4 +1,5 @@
 import { fill, h } from "../core/dom.js";
+import { rememberPlace, takeResumedPages } from "../core/place.js";
 import { button } from "./controls.js";
 
 /**
@@ -6,17 +7,31 @@ import { button } from "./controls.js";
  * @template Item
  * @param {string | null} cursor The first page's `next_cursor`.
  * @param {(cursor: string) => Promise<{ items: Item[], next_cursor: string | null }>} load
- * @param {(items: Item[]) => void} append
+ * @param {(items: Item[]) => unknown} append
+ * @param {{ keepsPlace?: boolean }} [options] For a page's main list: Back shows as much of it as was there.
  */
-export function pager(cursor, load, append) {
+export function pager(cursor, load, append, { keepsPlace = false } = {}) {
   const place = h("div.pager");
+  let pages = 1;
   const more = async () => {
     if (!cursor) return;
     const page = await load(cursor);
     cursor = page.next_cursor;
-    append(page.items);
+    await append(page.items);
+    pages++;
+    if (keepsPlace && place.isConnected) rememberPlace({ pages });
     if (!cursor) fill(place);
   };
-  if (cursor) fill(place, button("Show more", more));
+  /** @param {number} wanted */
+  const resume = async (wanted) => {
+    rememberPlace({ pages: wanted });
+    try {
+      while (cursor && pages < wanted) await more();
+    } finally {
+      if (cursor) fill(place, button("Show more", more));
+    }
+  };
+  if (keepsPlace) resume(takeResumedPages());
+  else if (cursor) fill(place, button("Show more", more));
   return place;
 }

@@ -4,9 +4,10 @@ const SHOWN_MS = 5000;
 
 /**
  * @param {string} message
- * @param {{ tone?: "good" | "bad", action?: { label: string, run: () => void } }} [options]
+ * @param {{ tone?: "good" | "bad", action?: { label: string, run: () => void }, signal?: AbortSignal }} [options]
+ *   `signal` takes away an action that only makes sense on one page.
  */
-export function toast(message, { tone = "good", action } = {}) {
+export function toast(message, { tone = "good", action, signal } = {}) {
   const tray = byId("toasts");
   const onclick = () => {
     note.remove();
@@ -18,6 +19,9 @@ export function toast(message, { tone = "good", action } = {}) {
     h("span", message),
     action && h("button", { onclick }, action.label),
   );
+  const control = note.querySelector("button");
+  if (signal?.aborted) control?.remove();
+  signal?.addEventListener("abort", () => control?.remove());
   // Showing it anew lifts it above any open dialog.
   tray.togglePopover(false);
   tray.togglePopover(true);

@@ -1,10 +1,8 @@
 // One server and one browser for a test file, and a fresh browser profile for each visitor.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
-import { chromium } from "playwright-core";
+import { launchBrowser } from "./browser.js";
 import { startServer } from "./server.js";
 
 export const PASSWORD = "correct horse battery";
@@ -15,17 +13,9 @@ let server;
 let browser;
 let users = 0;
 
-function findChromium() {
-  const folders = process.env.PATH.split(delimiter);
-  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  return paths.find(existsSync) ?? assert.fail("Chromium is not on the PATH.");
-}
-
 before(async () => {
   server = await startServer();
-  browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
+  browser = await launchBrowser();
 });
 
 after(async () => {
@@ -110,3 +100,6 @@ export function journey(name, body) {
     assert.deepEqual(faults, [], "The browser reported errors.");
   });
 }
+
+/** A journey that `npm run test:main` runs too, in another browser or on another database. */
+export const mainJourney = (name, body) => journey(`${name} [main]`, body);

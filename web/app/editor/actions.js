@@ -1,0 +1,123 @@
+// What can be done with the deck as a whole.
+
+import { getFormat } from "../core/catalogue.js";
+import { h } from "../core/dom.js";
+import { navigate } from "../core/router.js";
+import { itemsOf } from "../core/text.js";
+import { showExport } from "../decks/export.js";
+import { showHistory } from "../decks/history.js";
+import { showSharing } from "../decks/share.js";
+import { field, form } from "../ui/controls.js";
+import { confirmAction, openDialog } from "../ui/dialog.js";
+import { notice } from "../ui/states.js";
+import { toast } from "../ui/toast.js";
+import { blank, contentOf } from "./content.js";
+import { showImport } from "./import.js";
+import { replace } from "./open.js";
+import { checkSaved, save } from "./saving.js";
+import { forgetDraft } from "./stored.js";
+
+/** @import { Draft } from "./draft.js" */
+/** @import { MenuItem } from "../ui/menu.js" */
+
+/**
+ * @param {Draft} draft
+ * @param {System} system
+ */
+export function deckActions(draft, system) {
+  const history = async () => {
+    const options = { isOwner: true, hasUnsaved: draft.isDirty };
+    const restored = draft.saved && (await showHistory(draft.saved.id, options));
+    if (restored) draft.reset(restored);
+  };
+  const startAnew = () => (draft.saved ? navigate("/build") : replace(draft, blank(draft.content.format)));
+
+  /** @type {MenuItem[]} */
+  const frequent = [
+    ["upload", "Import", () => showImport(draft)],
+    ["download", "Export", () => showExport(draft.content)],
+    ["link", "Share", () => share(draft)],
+  ];
+  /** @returns {(MenuItem | false | null)[]} */
+  const all = () => {
+    const { saved, isDirty, isGone } = draft;
+    const mustSave = isDirty || !saved;
+    return [
+      ...frequent,
+      ["edit", "Notes and tags", () => showNotes(draft)],
+      saved && !isGone && ["history", "History", history],
+      ["print", "Print", () => navigate(saved ? `/decks/${saved.id}/print?draft` : "/build/print")],
+      system.play && ["play", mustSave ? "Save and play" : "Play", () => takeTo("/play", draft)],
+      system.play && [
+        "anchor",
+        mustSave ? "Save and play-test" : "Play-test",
+        () => takeTo("/playtest", draft),
+      ],
+      saved && !isGone && ["search", "View the saved deck", () => navigate(`/decks/${saved.id}`)],
+      saved && isDirty && ["trash", "Discard changes", () => discard(draft, saved)],
+      ["plus", "New deck", startAnew],
+    ];
+  };
+  return { frequent, all };
+}
+
+/**
+ * @param {string} page
+ * @param {Draft} draft
+ */
+async function takeTo(page, draft) {
+  if (!(await getFormat(draft.content.format)).playable_as)
+    return toast("Games cannot be played in this format.", { tone: "bad" });
+  const deck = await save(draft);
+  if (deck?.verdict.legal) await navigate(`${page}?deck=${deck.id}`);
+  else if (deck) toast("The deck is saved, but only a legal deck can play.", { tone: "bad" });
+}
+
+/**
+ * @param {Draft} draft
+ * @param {Deck} saved
+ */
+async function discard(draft, saved) {
+  if (!draft.isGone) {
+    const newest = draft.newest ?? saved;
+    draft.editAndTell(contentOf(newest), "The changes are discarded.");
+    return draft.observe(newest);
+  }
+  if (!(await confirmAction("Discard the draft?", "It is all that is left of this deck.", "Discard"))) return;
+  forgetDraft(saved.id);
+  await navigate("/decks?shelf=mine");
+}
+
+/**
+ * Shares the deck as it was saved, and saves nothing unasked.
+ * @param {Draft} draft
+ */
+async function share(draft) {
+  await checkSaved(draft);
+  if (!draft.saved || draft.isGone) {
+    const reason = "Only a saved deck can be shared. It stays private until you choose otherwise.";
+    const agreed = await confirmAction("Save the deck first?", reason, "Save", { isSafe: true });
+    if (!agreed || !(await save(draft))) return;
+  }
+  const caveat = draft.isDirty && notice("warn", "Your unsaved changes are not shared until you save them.");
+  if (draft.newest) await showSharing(draft.newest, (deck) => draft.observe(deck), caveat);
+}
+
+/** @param {Draft} draft */
+function showNotes(draft) {
+  const description = h("textarea", { rows: 6, maxlength: 10_000, value: draft.content.description });
+  const tags = h("input", { value: draft.content.tags.join(", ") });
+  const keep = () => {
+    draft.edit({ description: description.value, tags: [...new Set(itemsOf(tags.value))] }, "notes");
+  };
+  // Closing the dialog any way at all keeps what was typed.
+  for (const control of [description, tags]) control.addEventListener("input", keep);
+  return openDialog("Notes and tags", (close) =>
+    form(
+      close,
+      field("Notes", description),
+      field("Tags", tags, "Separated by commas."),
+      h("button.primary", "Done"),
+    ),
+  );
+}
