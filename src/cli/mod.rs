@@ -36,7 +36,7 @@ enum Command {
     Publish(publish::Arguments),
     /// Write a consistent copy of the database to a file, while it is in use
     Backup(backup::Arguments),
-    /// Load a backup into an empty database of either kind
+    /// Load a backup into a new database of either kind
     Restore(backup::Arguments),
     /// Play bot games between decks, with no server, and report who wins
     Simulate(Box<simulate::Arguments>),

@@ -35,14 +35,14 @@ pub(super) struct Changes {
     /// Marks this node's own notifications, of which it has heard already.
     node: String,
     listeners: RwLock<Vec<Listener>>,
-    /// Until when PostgreSQL counts as reachable. Each ping on the listening connection puts it off.
+    /// Until when PostgreSQL counts as reachable. Each ping on the listening connection extends it.
     reachable_until: RwLock<Option<Instant>>,
 }
 
 /// libpq cannot wait for a notification through diesel, so the socket is polled.
 const POLL: Duration = Duration::from_millis(10);
 const PING: Duration = Duration::from_millis(500);
-const SILENCE: Duration = Duration::from_secs(4);
+const PING_TIMEOUT: Duration = Duration::from_secs(4);
 const RECONNECT: Duration = Duration::from_millis(250);
 
 impl Changes {
@@ -50,7 +50,7 @@ impl Changes {
         Arc::new(Self { node: random_id(), listeners: RwLock::default(), reachable_until: RwLock::default() })
     }
 
-    /// Resolves once PostgreSQL refuses connections or has fallen silent; never on SQLite.
+    /// Resolves once PostgreSQL refuses connections or stops answering pings; never on SQLite.
     pub(super) async fn outage(&self) {
         while self.reachable_until.read().is_none_or(|until| Instant::now() < until) {
             tokio::time::sleep(PING).await;
@@ -90,8 +90,10 @@ impl Changes {
         };
         let mut connection = location.open().inspect_err(|_| reachable_for(Duration::ZERO))?;
         connection.listen()?;
-        reachable_for(SILENCE);
-        let (mut heard, mut pinged) = (vec![Change::Anything], Instant::now());
+        reachable_for(PING_TIMEOUT);
+        // Notifications are not queued for a node that is not listening.
+        let mut heard = vec![Change::Anything];
+        let mut pinged = Instant::now();
         while let Some(changes) = changes.upgrade() {
             for payload in connection.notifications()? {
                 match serde_json::from_str::<(String, Change)>(&payload) {
@@ -103,7 +105,7 @@ impl Changes {
             changes.deliver(&std::mem::take(&mut heard));
             if pinged.elapsed() > PING {
                 connection.ping()?;
-                reachable_for(SILENCE);
+                reachable_for(PING_TIMEOUT);
                 pinged = Instant::now();
             }
             thread::sleep(POLL);

@@ -22,11 +22,11 @@ const TIMEOUT: Duration = Duration::from_secs(3);
 pub struct Database {
     pool: Pool<Location>,
     /// One for each connection, so that requests wait as futures and not as threads.
-    turns: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
     /// SQLite only.
     writer: Option<Writer>,
     changes: Arc<Changes>,
-    /// Each request that waits for a turn holds a clone, so that one which is dropped is no longer counted.
+    /// Each request that waits for a permit holds a clone, so that one which is dropped is no longer counted.
     waiting: Arc<()>,
 }
 
@@ -44,6 +44,7 @@ pub struct Load {
 pub struct Tx<'a> {
     connection: &'a mut Connection,
     changes: Vec<Change>,
+    pub(super) erases: bool,
 }
 
 impl Database {
@@ -51,7 +52,11 @@ impl Database {
     pub fn open(url: &str) -> anyhow::Result<Self> {
         let location = Location::parse(url)?;
         let mut connection = location.open().context("the database cannot be opened")?;
+        connection.require_utf8()?;
         connection.migrate()?;
+        if let Err(error) = connection.erase_free_space() {
+            tracing::warn!(%error, "the database's free space was not erased; the next start tries again");
+        }
         let changes = Changes::new();
         let writer = match location {
             Location::Sqlite(_) => Some(Writer::start(location.clone(), connection, Arc::clone(&changes))?),
@@ -62,14 +67,14 @@ impl Database {
             .min_idle(Some(1))
             .connection_timeout(TIMEOUT)
             .build(location)?;
-        let turns = Arc::new(Semaphore::new(POOL_SIZE as usize));
-        Ok(Self { pool, turns, writer, changes, waiting: Arc::default() })
+        let permits = Arc::new(Semaphore::new(POOL_SIZE as usize));
+        Ok(Self { pool, permits, writer, changes, waiting: Arc::default() })
     }
 
     pub fn load(&self) -> Load {
         Load {
             pool_size: POOL_SIZE as usize,
-            in_use: POOL_SIZE as usize - self.turns.available_permits(),
+            in_use: POOL_SIZE as usize - self.permits.available_permits(),
             waiting: Arc::strong_count(&self.waiting) - 1,
             queued_writes: self.writer.as_ref().map_or(0, Writer::queued),
         }
@@ -104,12 +109,12 @@ impl Database {
         work: impl FnOnce(&mut Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let waiting = Arc::clone(&self.waiting);
-        let turn = tokio::time::timeout(TIMEOUT, Arc::clone(&self.turns).acquire_owned()).await;
+        let permit = tokio::time::timeout(TIMEOUT, Arc::clone(&self.permits).acquire_owned()).await;
         drop(waiting);
-        let turn = turn.map_err(Error::unavailable)?.map_err(Error::unavailable)?;
+        let permit = permit.map_err(Error::unavailable)?.map_err(Error::unavailable)?;
         let pool = self.pool.clone();
         let outcome = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
+            let _permit = permit;
             pool.get().map_err(Error::unavailable)?.run(work)
         });
         outcome.await.map_err(Error::internal)?
@@ -130,7 +135,8 @@ impl Database {
         self.read(move |connection| {
             let (outcome, made) = connection.transaction(|connection| {
                 let mut tx = Tx::new(connection);
-                let (outcome, made) = (work(&mut tx)?, tx.into_changes());
+                let outcome = work(&mut tx)?;
+                let made = tx.into_changes();
                 changes.send_to_other_nodes(connection, &made)?;
                 Ok::<_, Error>((outcome, made))
             })?;
@@ -143,7 +149,7 @@ impl Database {
 
 impl<'a> Tx<'a> {
     pub(super) fn new(connection: &'a mut Connection) -> Self {
-        Self { connection, changes: Vec::new() }
+        Self { connection, changes: Vec::new(), erases: false }
     }
 
     /// Tells every node of a change, once the transaction has committed.
@@ -151,6 +157,11 @@ impl<'a> Tx<'a> {
         if !self.changes.contains(&change) {
             self.changes.push(change);
         }
+    }
+
+    /// Has SQLite drop its older copies of what has been deleted, as soon as the transaction has committed.
+    pub fn erase_deleted_rows(&mut self) {
+        self.erases = true;
     }
 
     pub(super) fn into_changes(self) -> Vec<Change> {

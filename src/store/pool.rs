@@ -8,8 +8,8 @@ use super::Connection;
 use super::backend::Location;
 use crate::error::{Error, Kind, Result};
 
-/// A ping at each checkout would halve PostgreSQL's read rate, so one that worked this lately gets none.
-const TRUST: Duration = Duration::from_millis(200);
+/// A ping at each checkout would halve PostgreSQL's read rate, so a connection that has just worked gets none.
+const SKIP_PING_WITHIN: Duration = Duration::from_millis(200);
 
 pub struct Pooled {
     connection: Connection,
@@ -35,7 +35,7 @@ impl ManageConnection for Location {
     }
 
     fn is_valid(&self, pooled: &mut Pooled) -> Result<()> {
-        if pooled.worked_at.is_some_and(|moment| moment.elapsed() < TRUST) {
+        if pooled.worked_at.is_some_and(|time| time.elapsed() < SKIP_PING_WITHIN) {
             Ok(())
         } else {
             Ok(pooled.connection.ping()?)

@@ -1,11 +1,11 @@
-//! SQLite's one writer. Writes that arrive together share a commit, and so one sync to disk; each has a
-//! savepoint, so that it fails alone. No writer of this process ever meets a lock.
+//! SQLite's one writer. It does group commit: writes that arrive together share a transaction, and so one sync
+//! to disk. Each has a savepoint, so that it fails alone.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use diesel::connection::SimpleConnection;
 use tokio::sync::oneshot;
@@ -15,10 +15,11 @@ use super::changes::Changes;
 use super::{Change, Connection, Tx};
 use crate::error::{Error, Result};
 
-const QUEUE: usize = 4096;
+const QUEUE_LENGTH: usize = 4096;
 const MOST_IN_ONE_COMMIT: usize = 128;
 /// How soon a write by another process, such as `quarterdeck admin`, is noticed.
-const WATCH: Duration = Duration::from_millis(200);
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
+const TRUNCATE_RETRY: Duration = Duration::from_secs(2);
 
 pub(super) struct Writer {
     jobs: SyncSender<Box<dyn Job>>,
@@ -57,9 +58,12 @@ impl Writer {
         mut connection: Connection,
         changes: Arc<Changes>,
     ) -> anyhow::Result<Self> {
-        let (sender, jobs) = sync_channel(QUEUE);
+        let (sender, jobs) = sync_channel(QUEUE_LENGTH);
         let data_version = Some(connection.data_version()?);
-        let state = WriterThread { location, connection: Some(connection), data_version, changes };
+        // The last process may have been killed between a deletion and its truncation.
+        let truncate_at = Some(Instant::now());
+        let state =
+            WriterThread { location, connection: Some(connection), data_version, truncate_at, changes };
         thread::Builder::new().name("writer".to_owned()).spawn(move || state.serve(&jobs))?;
         Ok(Self { jobs: sender, queued: Arc::default() })
     }
@@ -86,25 +90,38 @@ struct WriterThread {
     /// Dropped after a failure, which rolls back whatever was open.
     connection: Option<Connection>,
     data_version: Option<i64>,
+    /// When to truncate the write-ahead log next, while it holds rows that have to be erased.
+    truncate_at: Option<Instant>,
     changes: Arc<Changes>,
 }
 
 impl WriterThread {
     fn serve(mut self, jobs: &Receiver<Box<dyn Job>>) {
         loop {
-            let mut batch: Vec<_> = match jobs.recv_timeout(WATCH) {
+            let mut batch: Vec<_> = match jobs.recv_timeout(POLL_INTERVAL) {
                 Ok(first) => [first].into_iter().chain(jobs.try_iter()).take(MOST_IN_ONE_COMMIT).collect(),
                 Err(RecvTimeoutError::Timeout) => Vec::new(),
                 Err(RecvTimeoutError::Disconnected) => return,
             };
             let commit = self.commit(&mut batch).map(|changes| self.changes.deliver(&changes));
+            self.truncate_log_if_due();
             batch.into_iter().for_each(|job| job.reply(commit.clone()));
+        }
+    }
+
+    fn truncate_log_if_due(&mut self) {
+        if let Some(connection) = &mut self.connection
+            && self.truncate_at.is_some_and(|due| due <= Instant::now())
+        {
+            let is_done = connection.truncate_log().is_ok_and(|is_done| is_done);
+            self.truncate_at = (!is_done).then(|| Instant::now() + TRUNCATE_RETRY);
         }
     }
 
     fn commit(&mut self, batch: &mut [Box<dyn Job>]) -> Result<Vec<Change>> {
         let mut connection = self.connection.take().map_or_else(|| self.location.open(), Ok)?;
-        let (seen, data_version) = (self.data_version.take(), Some(connection.data_version()?));
+        let seen = self.data_version.take();
+        let data_version = Some(connection.data_version()?);
         let mut changes = if seen == data_version { Vec::new() } else { vec![Change::Anything] };
         if !batch.is_empty() {
             connection.begin_writing()?;
@@ -112,6 +129,9 @@ impl WriterThread {
                 connection.batch_execute("SAVEPOINT job")?;
                 let mut tx = Tx::new(&mut connection);
                 if job.run(&mut tx) {
+                    if tx.erases {
+                        self.truncate_at = Some(Instant::now());
+                    }
                     changes.extend(tx.into_changes());
                     connection.batch_execute("RELEASE job")?;
                 } else {
@@ -121,7 +141,8 @@ impl WriterThread {
             }
             connection.commit()?;
         }
-        (self.connection, self.data_version) = (Some(connection), data_version);
+        self.connection = Some(connection);
+        self.data_version = data_version;
         Ok(changes)
     }
 }

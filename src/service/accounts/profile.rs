@@ -43,6 +43,7 @@ pub async fn delete(app: &AppState, caller: &Caller, password: Secret, from: IpA
         let user = User { password_hash: None, is_admin: false, ..checked.lock_user(tx)? };
         accounts::update_user(tx, &user)?;
         accounts::revoke_all(tx, &user.id)?;
+        tx.erase_deleted_rows();
         idempotency::delete_all_of(tx, &user.id)?;
         games::forget(tx, &user.id)?;
         decks::delete_all_of(tx, &user.id)?;

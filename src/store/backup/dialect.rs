@@ -1,5 +1,5 @@
-//! Reads and writes any table as JSON, in each database's own SQL. Names in these statements always come
-//! from the database's catalogue, never from a backup.
+//! Reads and writes a table as JSON, in each database's own SQL. Names in these statements always come
+//! from our migrations, never from a backup.
 
 use anyhow::Context;
 use diesel::connection::DefaultLoadingMode;
@@ -8,31 +8,29 @@ use diesel::prelude::*;
 use diesel::sql_query;
 use diesel::sql_types::Text;
 
+use super::schema::Table;
 use crate::store::Connection;
 
-#[derive(Debug, Clone)]
-pub(super) struct Table {
-    pub name: String,
-    pub columns: Vec<Column>,
+/// One of our tables, as it is in one database and one backup.
+pub(super) struct Layout<'a> {
+    table: &'a str,
+    columns: Vec<Column>,
 }
 
-#[derive(Debug, Clone, QueryableByName)]
-pub(super) struct Column {
-    #[diesel(sql_type = Text)]
-    owner: String,
-    #[diesel(sql_type = Text)]
-    pub name: String,
-    /// The SQL type, in lower case.
-    #[diesel(sql_type = Text)]
-    kind: String,
+struct Column {
+    quoted_name: String,
+    /// In lower case.
+    sql_type: String,
+    /// Where its value is in each of the backup's rows.
+    index: usize,
 }
 
 #[derive(QueryableByName)]
-struct Reference {
+struct StoredColumn {
     #[diesel(sql_type = Text)]
-    child: String,
+    name: String,
     #[diesel(sql_type = Text)]
-    parent: String,
+    sql_type: String,
 }
 
 #[derive(QueryableByName)]
@@ -41,96 +39,90 @@ struct Row {
     json: String,
 }
 
-impl Table {
-    /// The same table, with these of its columns in this order.
-    pub(super) fn with_columns(&self, names: &[String]) -> Option<Self> {
-        let columns =
-            names.iter().map(|name| self.columns.iter().find(|column| column.name == *name).cloned());
-        Some(Self { name: self.name.clone(), columns: columns.collect::<Option<_>>()? })
-    }
-
-    fn list(&self, expression: impl Fn(usize, &str, &str) -> String) -> String {
-        let columns = self.columns.iter().enumerate();
-        columns
-            .map(|(index, column)| expression(index, &format!("\"{}\"", column.name), &column.kind))
-            .collect::<Vec<_>>()
-            .join(", ")
-    }
+/// None, if the database has no such table.
+fn stored_columns(connection: &mut Connection, table: &str) -> QueryResult<Vec<StoredColumn>> {
+    let query = match connection {
+        Connection::Sqlite(_) => "SELECT name, lower(type) AS sql_type FROM pragma_table_info(?)",
+        Connection::Postgres(_) => {
+            "SELECT attname::text AS name, format_type(atttypid, NULL) AS sql_type FROM pg_attribute
+             WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped"
+        }
+    };
+    sql_query(query).bind::<Text, _>(table).load(connection)
 }
 
-/// The service's tables, each after those that it refers to.
-pub(super) fn tables(connection: &mut Connection) -> anyhow::Result<Vec<Table>> {
-    let (columns, references) = match connection {
-        Connection::Sqlite(_) => (
-            "SELECT t.name AS owner, c.name AS name, lower(c.type) AS kind FROM sqlite_schema t, pragma_table_info(t.name) c
-             WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%' ORDER BY t.name, c.cid",
-            "SELECT t.name AS child, r.\"table\" AS parent FROM sqlite_schema t, pragma_foreign_key_list(t.name) r",
-        ),
-        Connection::Postgres(_) => (
-            "SELECT table_name::text AS owner, column_name::text AS name, data_type::text AS kind
-             FROM information_schema.columns WHERE table_schema = current_schema() ORDER BY table_name, ordinal_position",
-            "SELECT conrelid::regclass::text AS child, confrelid::regclass::text AS parent FROM pg_constraint WHERE contype = 'f'",
-        ),
-    };
-    let references: Vec<Reference> = sql_query(references).load(connection)?;
-    let columns: Vec<Column> = sql_query(columns).load(connection)?;
-    let tables = columns.chunk_by(|left, right| left.owner == right.owner);
-    let tables = tables.map(|columns| Table { name: columns[0].owner.clone(), columns: columns.to_vec() });
-    let mut waiting: Vec<_> = tables.filter(|table| !table.name.starts_with("__diesel")).collect();
-    let mut ordered = Vec::new();
-    while !waiting.is_empty() {
-        let waits = |table: &Table| {
-            let mut parents = references.iter().filter(|reference| reference.child == table.name);
-            parents.any(|reference| waiting.iter().any(|other| other.name == reference.parent))
+pub(super) fn has_table(connection: &mut Connection, table: &str) -> QueryResult<bool> {
+    Ok(!stored_columns(connection, table)?.is_empty())
+}
+
+impl<'a> Layout<'a> {
+    /// `in_backup` names the values in each of the backup's rows. Those that are not ours are left out.
+    pub(super) fn new(
+        connection: &mut Connection,
+        table: &'a Table,
+        in_backup: &[String],
+    ) -> anyhow::Result<Self> {
+        let stored = stored_columns(connection, &table.name)?;
+        let column = |name: &String| {
+            let lacks = |place| format!("{place} lacks the column {}.{name}", table.name);
+            let found =
+                stored.iter().find(|column| column.name == *name).with_context(|| lacks("the database"))?;
+            let index =
+                in_backup.iter().position(|other| other == name).with_context(|| lacks("the backup"))?;
+            Ok(Column { quoted_name: format!("\"{name}\""), sql_type: found.sql_type.clone(), index })
         };
-        let free = waiting
-            .iter()
-            .position(|table| !waits(table))
-            .context("the tables refer to each other in a cycle")?;
-        ordered.push(waiting.remove(free));
+        Ok(Self {
+            table: &table.name,
+            columns: table.columns.iter().map(column).collect::<anyhow::Result<_>>()?,
+        })
     }
-    Ok(ordered)
-}
 
-/// Visits each row as a JSON array, holding one in memory at a time.
-pub(super) fn each_row(
-    connection: &mut Connection,
-    table: &Table,
-    mut visit: impl FnMut(&str) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let values = table.list(|_, column, kind| match (kind, &connection) {
-        ("blob", _) => format!("CASE WHEN {column} IS NOT NULL THEN hex({column}) END"),
-        ("bytea", _) => format!("encode({column}, 'hex')"),
-        ("boolean", Connection::Postgres(_)) => format!("{column}::int"),
-        _ => column.to_owned(),
-    });
-    let query = |array: &str| {
-        sql_query(format!("SELECT CAST({array}({values}) AS text) AS json FROM \"{}\"", table.name))
-    };
-    let visit = |row: QueryResult<Row>| visit(&row?.json);
-    match connection {
-        Connection::Sqlite(sqlite) => {
-            query("json_array").load_iter::<Row, DefaultLoadingMode>(sqlite)?.try_for_each(visit)
-        }
-        Connection::Postgres(postgres) => {
-            query("json_build_array").load_iter::<Row, PgRowByRowLoadingMode>(postgres)?.try_for_each(visit)
+    fn list(&self, expression: impl Fn(&Column) -> String) -> String {
+        self.columns.iter().map(expression).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Visits each row as a JSON array, holding one in memory at a time.
+    pub(super) fn each_row(
+        &self,
+        connection: &mut Connection,
+        mut visit: impl FnMut(&str) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let values =
+            self.list(|Column { quoted_name: name, sql_type, .. }| match (&**sql_type, &connection) {
+                ("blob", _) => format!("CASE WHEN {name} IS NOT NULL THEN hex({name}) END"),
+                ("bytea", _) => format!("encode({name}, 'hex')"),
+                ("boolean", Connection::Postgres(_)) => format!("{name}::int"),
+                _ => name.clone(),
+            });
+        let query = |array: &str| {
+            sql_query(format!("SELECT CAST({array}({values}) AS text) AS json FROM \"{}\"", self.table))
+        };
+        let visit = |row: QueryResult<Row>| visit(&row?.json);
+        match connection {
+            Connection::Sqlite(sqlite) => {
+                query("json_array").load_iter::<Row, DefaultLoadingMode>(sqlite)?.try_for_each(visit)
+            }
+            Connection::Postgres(postgres) => query("json_build_array")
+                .load_iter::<Row, PgRowByRowLoadingMode>(postgres)?
+                .try_for_each(visit),
         }
     }
-}
 
-/// Inserts a JSON array of rows, and returns how many there were.
-pub(super) fn insert(connection: &mut Connection, table: &Table, rows: &str) -> anyhow::Result<u64> {
-    let is_sqlite = matches!(connection, Connection::Sqlite(_));
-    let values = table.list(|index, _, kind| match kind {
-        "blob" => format!("unhex(value ->> {index})"),
-        "bytea" => format!("decode(value ->> {index}, 'hex')"),
-        _ if is_sqlite => format!("value ->> {index}"),
-        _ => format!("(value ->> {index})::{kind}"),
-    });
-    let source = if is_sqlite { "json_each(?)" } else { "jsonb_array_elements($1::jsonb)" };
-    let columns = table.list(|_, column, _| column.to_owned());
-    let insert =
-        sql_query(format!("INSERT INTO \"{}\" ({columns}) SELECT {values} FROM {source}", table.name));
-    let inserted = insert.bind::<Text, _>(rows).execute(connection);
-    Ok(inserted.with_context(|| format!("the rows of {} cannot be restored", table.name))? as u64)
+    /// Inserts rows, each a JSON array, with one statement.
+    pub(super) fn insert(&self, connection: &mut Connection, rows: &[String]) -> anyhow::Result<()> {
+        let is_sqlite = matches!(connection, Connection::Sqlite(_));
+        let values = self.list(|Column { index, sql_type, .. }| match &**sql_type {
+            "blob" => format!("unhex(value ->> {index})"),
+            "bytea" => format!("decode(value ->> {index}, 'hex')"),
+            _ if is_sqlite => format!("value ->> {index}"),
+            _ => format!("(value ->> {index})::{sql_type}"),
+        });
+        let source = if is_sqlite { "json_each(?)" } else { "jsonb_array_elements($1::jsonb)" };
+        let columns = self.list(|column| column.quoted_name.clone());
+        sql_query(format!("INSERT INTO \"{}\" ({columns}) SELECT {values} FROM {source}", self.table))
+            .bind::<Text, _>(format!("[{}]", rows.join(",")))
+            .execute(connection)
+            .with_context(|| format!("the rows of {} cannot be restored", self.table))?;
+        Ok(())
+    }
 }
