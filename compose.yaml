@@ -1,22 +1,32 @@
-# Two nodes on one PostgreSQL: POSTGRES_PASSWORD=... docker compose up
-# Put any load balancer in front of ports 8081 and 8082; it needs no sticky sessions.
+# Two nodes on one PostgreSQL, behind a load balancer at http://127.0.0.1:8080:
+#   POSTGRES_PASSWORD=... docker compose up
+# To go public, put the TLS proxy from docs/operating.md in front of that port.
 x-node: &node
   build: .
   restart: unless-stopped
   environment:
     DATABASE_URL: postgres://quarterdeck@database/quarterdeck
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password}
+    # The network below. It holds the balancer, and the gateway through which a proxy on the host connects.
+    QUARTERDECK_TRUSTED_PROXIES: &subnet 172.29.80.0/24
   depends_on:
     database:
       condition: service_healthy
 
 services:
+  balancer:
+    image: nginx:stable
+    restart: unless-stopped
+    ports: ["127.0.0.1:8080:8080"]
+    volumes: ["./deploy/balancer.conf:/etc/nginx/conf.d/default.conf:ro"]
+    depends_on: [first, second]
+  # nginx resolves the nodes' names once, so their addresses must not change when they restart.
   first:
     <<: *node
-    ports: ["127.0.0.1:8081:8080"]
+    networks: { default: { ipv4_address: 172.29.80.11 } }
   second:
     <<: *node
-    ports: ["127.0.0.1:8082:8080"]
+    networks: { default: { ipv4_address: 172.29.80.12 } }
   database:
     image: postgres:17
     restart: unless-stopped
@@ -28,6 +38,11 @@ services:
       test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "quarterdeck"]
       interval: 2s
       retries: 30
+
+networks:
+  default:
+    ipam:
+      config: [{ subnet: *subnet, ip_range: 172.29.80.128/25, gateway: 172.29.80.1 }]
 
 volumes:
   database:

@@ -45,6 +45,14 @@ pub enum Race {
     Deadlock,
 }
 
+/// What was wrong with the bearer token that a request sent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TokenFault {
+    /// It is unknown, expired or revoked.
+    Invalid,
+    MissingScope(&'static str),
+}
+
 /// Boxed, so that a `Result` stays small.
 #[derive(Debug, Clone)]
 pub struct Error(Box<Failure>);
@@ -57,6 +65,7 @@ pub struct Failure {
     pub detail: String,
     pub evidence: Evidence,
     pub retry_after: Option<Duration>,
+    pub token_fault: Option<TokenFault>,
     /// For the log and the command line; never sent to a client.
     pub cause: Option<String>,
 }
@@ -92,6 +101,7 @@ impl Error {
             detail: detail.into(),
             evidence: Evidence::default(),
             retry_after: None,
+            token_fault: None,
             cause: None,
         }))
     }
@@ -169,6 +179,11 @@ impl Error {
 
     pub fn retry_after(mut self, wait: Duration) -> Self {
         self.0.retry_after = Some(wait);
+        self
+    }
+
+    pub fn of_token(mut self, fault: TokenFault) -> Self {
+        self.0.token_fault = Some(fault);
         self
     }
 

@@ -1,6 +1,7 @@
 //! What an operator can set. Each flag has an environment variable.
 
 use std::net::IpAddr;
+use std::str::FromStr;
 
 use clap::{Args, ValueEnum};
 use ipnet::IpNet;
@@ -29,17 +30,17 @@ pub struct Settings {
     #[arg(long, env = "QUARTERDECK_JWT_SECRET", hide_env_values = true)]
     pub jwt_secret: Option<Secret>,
 
-    /// The address at which users reach the service, for links in exports and OAuth [default: each request's host]
-    #[arg(long, env = "QUARTERDECK_PUBLIC_URL")]
+    /// The origin at which users reach the service, for links in exports and OAuth [default: each request's own]
+    #[arg(long, env = "QUARTERDECK_PUBLIC_URL", value_parser = origin)]
     pub public_url: Option<Url>,
 
     /// `off` lifts rate limits and per-user quotas, for load tests
     #[arg(long, env = "QUARTERDECK_RATE_LIMIT", default_value = "on")]
     pub rate_limit: Switch,
 
-    /// Addresses or networks, separated by commas, whose X-Forwarded-For is believed [default: none]
-    #[arg(long, env = "QUARTERDECK_TRUSTED_PROXIES", value_delimiter = ',', value_parser = network)]
-    pub trusted_proxies: Vec<IpNet>,
+    /// Addresses or networks, separated by commas, whose X-Forwarded-For, -Proto and -Host are believed; or `none`
+    #[arg(long, env = "QUARTERDECK_TRUSTED_PROXIES", default_value = "127.0.0.0/8,::1")]
+    trusted_proxies: Vec<Networks>,
 
     /// How the log on standard error is written; QUARTERDECK_LOG=quarterdeck=debug adds every request
     #[arg(long, env = "QUARTERDECK_LOG_FORMAT", default_value = "text")]
@@ -54,9 +55,36 @@ pub struct Settings {
     pub publishers: Publishers,
 }
 
-fn network(text: &str) -> Result<IpNet, &'static str> {
-    let network = text.trim().parse().or_else(|_| text.trim().parse::<IpAddr>().map(IpNet::from));
-    network.map_err(|_| "this is neither an address, such as 10.0.0.1, nor a network, such as 10.0.0.0/8")
+impl Settings {
+    pub fn is_trusted_proxy(&self, address: IpAddr) -> bool {
+        self.trusted_proxies.iter().flat_map(|networks| &networks.0).any(|network| network.contains(&address))
+    }
+}
+
+/// The web app, the consent page and OAuth discovery all use paths from the root.
+fn origin(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url.ok_or("this is no http or https URL, such as https://decks.example")?;
+    if url.as_str() != format!("{}/", url.origin().ascii_serialization()) {
+        return Err("give only a scheme, a host and a port, such as https://decks.example: \
+                    Quarterdeck cannot be served under a path, so it needs a host name of its own");
+    }
+    Ok(url)
+}
+
+#[derive(Debug, Clone)]
+struct Networks(Vec<IpNet>);
+
+impl FromStr for Networks {
+    type Err = &'static str;
+
+    fn from_str(list: &str) -> Result<Self, Self::Err> {
+        let entries = list.split(',').map(str::trim).filter(|entry| !matches!(*entry, "" | "none"));
+        let networks =
+            entries.map(|entry| entry.parse().or_else(|_| entry.parse::<IpAddr>().map(IpNet::from)));
+        let fault = "each must be an address, such as 10.0.0.1, or a network, such as 10.0.0.0/8";
+        networks.collect::<Result<_, _>>().map(Self).map_err(|_| fault)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]

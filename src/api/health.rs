@@ -8,8 +8,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::http::Metrics;
 use crate::error::Result;
-use crate::service::AppState;
-use crate::store::settings;
+use crate::service::{AppState, health};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(check_health).service(check_readiness).service(get_metrics);
@@ -34,9 +33,7 @@ async fn check_health() -> Json<Health> {
 #[utoipa::path(tag = "operations", responses((status = 200, description = "It is ready.", body = Health)))]
 #[get("/readyz")]
 async fn check_readiness(app: Data<AppState>) -> Result<Json<Health>> {
-    app.database
-        .write(|tx| settings::set(tx, "ready_at", &crate::time::Timestamp::now().millis().to_string()))
-        .await?;
+    health::check_writable(&app).await?;
     Ok(Json(Health { status: "ok" }))
 }
 

@@ -10,7 +10,7 @@ use actix_web::{App, HttpServer};
 use anyhow::Context;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::http::{Metrics, envelope, unrouted};
+use super::http::{Metrics, middleware, unrouted};
 use super::{openapi, routes, web};
 use crate::service::AppState;
 
@@ -22,7 +22,8 @@ const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
 
 pub async fn serve(app: Arc<AppState>) -> anyhow::Result<()> {
-    let (bind, data) = (app.settings.bind.clone(), Data::from(Arc::clone(&app)));
+    let bind = app.settings.bind.clone();
+    let data = Data::from(Arc::clone(&app));
     let document = Data::new(openapi::Served::new()?);
     let metrics = Data::new(Metrics::new());
     let server = HttpServer::new(move || {
@@ -30,7 +31,10 @@ pub async fn serve(app: Arc<AppState>) -> anyhow::Result<()> {
             .app_data(data.clone())
             .app_data(document.clone())
             .app_data(metrics.clone())
-            .wrap(from_fn(envelope))
+            // The last is the outermost.
+            .wrap(from_fn(middleware::admit))
+            .wrap(middleware::cors())
+            .wrap(from_fn(middleware::finish))
             .configure(|config| routes(&mut ServiceConfig::new(config)))
             .configure(openapi::routes)
             .configure(web::routes)
@@ -55,7 +59,8 @@ pub async fn serve(app: Arc<AppState>) -> anyhow::Result<()> {
 #[cfg(unix)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}

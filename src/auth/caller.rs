@@ -1,7 +1,7 @@
 //! Who is asking.
 
 use super::{Scope, Scopes};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Kind, Result, TokenFault};
 use crate::ids::{GrantId, Username};
 use quarterdeck_cards::catalogue::Viewer;
 
@@ -42,6 +42,7 @@ impl Caller {
     pub fn require(&self, scope: Scope) -> Result<&Username> {
         let missing = || {
             Error::new(Kind::Forbidden, "missing_scope", format!("This needs the scope {}.", scope.name()))
+                .of_token(TokenFault::MissingScope(scope.name()))
         };
         self.with(scope).ok_or_else(missing)
     }

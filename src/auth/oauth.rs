@@ -1,4 +1,4 @@
-//! What OAuth 2 asks of an app. No app is registered: its origin is its identity.
+//! What OAuth 2 asks of an app. No app is registered: its origin, or its URI scheme, is its identity.
 
 use url::{Host, Url};
 
@@ -15,57 +15,91 @@ pub fn refusal(code: &'static str, description: impl Into<String>) -> Error {
     Error::new(Kind::Malformed, code, description)
 }
 
-/// An app, known by its https or loopback origin.
+/// An app, known by the place that its users are sent back to.
 #[derive(Debug, Clone)]
-pub struct Client(Url);
+pub enum Client {
+    /// An https or loopback origin.
+    Origin(Url),
+    /// A native app's private-use URI scheme, which is a reversed domain name (RFC 8252, 7.1).
+    Scheme(String),
+}
 
 impl Client {
     pub fn parse(client_id: &str) -> Result<Self> {
-        let is_origin = |Self(url): &Self| {
-            url.origin().ascii_serialization() == client_id.strip_suffix('/').unwrap_or(client_id)
-        };
-        let is_safe = |client: &Self| match client.0.scheme() {
-            "https" => true,
-            "http" => client.is_loopback(),
-            _ => false,
-        };
-        plain_url(client_id).map(Self).filter(is_origin).filter(is_safe).ok_or_else(|| {
-            let description = "client_id must be the app's https or loopback origin, \
-                               such as https://editor.example or http://127.0.0.1:5173.";
+        Self::parse_origin(client_id).or_else(|| Self::parse_scheme(client_id)).ok_or_else(|| {
+            let description = "client_id must be the app's https or loopback origin, such as \
+                               https://editor.example or http://127.0.0.1:5173, or a native app's \
+                               private-use URI scheme, such as com.example.app.";
             refusal("invalid_client", description)
         })
     }
 
-    /// In ASCII, so that a look-alike name shows as what it is.
-    pub fn id(&self) -> String {
-        self.0.origin().ascii_serialization()
+    fn parse_origin(client_id: &str) -> Option<Self> {
+        let url = plain_url(client_id)?;
+        let is_origin =
+            url.origin().ascii_serialization() == client_id.strip_suffix('/').unwrap_or(client_id);
+        let is_safe = url.scheme() == "https" || (url.scheme() == "http" && is_loopback(&url));
+        (is_origin && is_safe).then_some(Self::Origin(url))
     }
 
-    pub fn is_loopback(&self) -> bool {
-        match self.0.host() {
-            Some(Host::Domain(name)) => name == "localhost",
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            None => false,
+    /// Takes `com.example.app`, with or without a final `:`, `:/` or `://`.
+    fn parse_scheme(client_id: &str) -> Option<Self> {
+        let (name, rest) = client_id.split_once(':').unwrap_or((client_id, ""));
+        let url = plain_url(&format!("{name}:/")).filter(has_private_scheme)?;
+        matches!(rest, "" | "/" | "//").then(|| Self::Scheme(url.scheme().to_owned()))
+    }
+
+    /// In ASCII, so that a look-alike name shows as what it is.
+    pub fn id(&self) -> String {
+        match self {
+            Self::Origin(origin) => origin.origin().ascii_serialization(),
+            Self::Scheme(scheme) => scheme.clone(),
         }
     }
 
-    /// The URI, if it lies on the origin. A loopback origin that names no port has them all (RFC 8252).
+    /// The URI, if it belongs to this app.
     pub fn redirect(&self, redirect_uri: &str) -> Result<Url> {
-        let has_any_port = self.is_loopback() && self.0.port().is_none();
-        let is_on_origin = |url: &Url| {
-            url.scheme() == self.0.scheme()
-                && url.host() == self.0.host()
-                && (has_any_port || url.port() == self.0.port())
-        };
-        plain_url(redirect_uri).filter(is_on_origin).ok_or_else(|| {
+        plain_url(redirect_uri).filter(|url| self.owns(url)).ok_or_else(|| {
             let description = format!(
-                "redirect_uri must be a URL of at most {MAX_URI_BYTES} bytes on the origin in client_id, \
-                 with no fragment or user name."
+                "redirect_uri must be a URL of at most {MAX_URI_BYTES} bytes, with no fragment or user name. \
+                 It lies on the origin or in the scheme that client_id names, or its scheme is that \
+                 origin's host name reversed."
             );
             refusal("invalid_request", description)
         })
     }
+
+    fn owns(&self, url: &Url) -> bool {
+        match self {
+            Self::Scheme(scheme) => url.scheme() == scheme,
+            Self::Origin(origin) if has_private_scheme(url) => {
+                // `https://example.com` has `com.example` and the names under it, such as `com.example.app`.
+                let reversed = origin.domain().unwrap_or_default().rsplit('.').collect::<Vec<_>>().join(".");
+                reversed.contains('.') && format!("{}.", url.scheme()).starts_with(&format!("{reversed}."))
+            }
+            Self::Origin(origin) => {
+                // A loopback origin that names no port has them all (RFC 8252, 7.3).
+                let has_any_port = is_loopback(origin) && origin.port().is_none();
+                url.scheme() == origin.scheme()
+                    && url.host() == origin.host()
+                    && (has_any_port || url.port() == origin.port())
+            }
+        }
+    }
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host().filter(|_| url.is_special()) {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+/// The dot of a reversed domain name keeps out the schemes that browsers run, such as `javascript` and `data`.
+pub fn has_private_scheme(url: &Url) -> bool {
+    url.scheme().contains('.') && !url.scheme().split('.').any(str::is_empty)
 }
 
 /// Refuses whatever two parsers could read differently.

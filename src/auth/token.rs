@@ -8,7 +8,7 @@ use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
 
 use super::{Scopes, Secret};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Kind, Result, TokenFault};
 use crate::ids::{GrantId, Username, random_id};
 
 pub const ACCESS_TOKEN_LIFETIME: Duration = Duration::from_mins(15);
@@ -69,6 +69,15 @@ impl Signer {
             .map_err(Error::internal)
     }
 
+    /// The refresh token that follows `spent`. It is an HMAC of it, so a retried refresh gets the same one
+    /// although only hashes are stored. No JWT's signing input has a space, so the two uses cannot be confused.
+    pub fn next_refresh_token(&self, spent: &Secret) -> Result<Secret> {
+        let message = format!("refresh {}", spent.expose());
+        let mac = jsonwebtoken::crypto::sign(message.as_bytes(), &self.encoding, ALGORITHM)
+            .map_err(Error::internal)?;
+        Ok(format!("{REFRESH_TOKEN_PREFIX}{mac}").into())
+    }
+
     /// The grant that a token names, and the scopes that it was issued for.
     pub fn verify(&self, token: &Secret) -> Result<(GrantId, Scopes)> {
         match jsonwebtoken::decode::<Claims>(token.expose(), &self.decoding, &self.validation) {
@@ -77,7 +86,8 @@ impl Signer {
                 Kind::Unauthenticated,
                 "token_expired",
                 "The access token has expired. Refresh it.",
-            )),
+            )
+            .of_token(TokenFault::Invalid)),
             Err(_) => Err(invalid_token()),
         }
     }
@@ -89,4 +99,5 @@ pub fn invalid_token() -> Error {
         "invalid_token",
         "The token is unknown, has expired or has been revoked.",
     )
+    .of_token(TokenFault::Invalid)
 }

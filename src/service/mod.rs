@@ -5,6 +5,7 @@ pub mod admin;
 pub mod catalogue;
 pub mod decks;
 pub mod games;
+pub mod health;
 mod housekeeping;
 pub mod limits;
 mod precondition;

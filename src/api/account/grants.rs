@@ -90,7 +90,7 @@ struct NewPersonalToken {
 #[derive(Serialize, ToSchema)]
 pub struct App {
     id: GrantId,
-    /// The app's origin.
+    /// The app's origin, or a native app's URI scheme.
     #[schema(examples("https://editor.example"))]
     client_id: String,
     scopes: Vec<Scope>,

@@ -51,7 +51,8 @@ fn check_username(name: &str) -> Result<(), ValidationError> {
 }
 
 pub(super) fn check_password(password: &Secret) -> Result<(), ValidationError> {
-    let (min, max) = (password::MIN_LENGTH, password::MAX_LENGTH);
+    let min = password::MIN_LENGTH;
+    let max = password::MAX_LENGTH;
     let is_allowed = (min..=max).contains(&password.expose().chars().count());
     if is_allowed { Ok(()) } else { Err(fault(format!("A password has {min} to {max} characters."))) }
 }
@@ -153,8 +154,8 @@ async fn log_in(
 
 /// Trade a refresh token for new tokens
 ///
-/// A refresh token works once. If a spent one comes again after more than a minute it is taken for
-/// stolen, and the whole sign-in ends.
+/// A refresh token works once. A retry within a minute gets the same new refresh token, unless that has been
+/// spent too. A spent one that comes again later counts as stolen, and the whole sign-in ends.
 #[utoipa::path(tag = "accounts", request_body = Refresh, responses(
     (status = 200, description = "New tokens.", body = TokenPair),
     (status = 401, description = "`invalid_token`"),

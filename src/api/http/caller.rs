@@ -12,6 +12,27 @@ use crate::error::{Error, Result};
 use crate::service::AppState;
 use crate::settings::Switch;
 
+/// A proxy that asks for a password of its own passes these on. They say nothing about a user of ours.
+const PROXY_SCHEMES: [&str; 4] = ["Basic", "Digest", "Negotiate", "NTLM"];
+
+/// The scheme and the credentials in `Authorization`.
+fn authorization(request: &HttpRequest) -> Option<(&str, &str)> {
+    request.headers().get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')
+}
+
+pub(super) fn bearer_token(request: &HttpRequest) -> Option<&str> {
+    let (scheme, token) = authorization(request)?;
+    scheme.eq_ignore_ascii_case("Bearer").then(|| token.trim())
+}
+
+/// Any other `Authorization` is a token sent wrongly, and ignoring it would hide the mistake.
+fn is_anonymous(request: &HttpRequest) -> bool {
+    match authorization(request) {
+        Some((scheme, _)) => PROXY_SCHEMES.iter().any(|known| known.eq_ignore_ascii_case(scheme)),
+        None => !request.headers().contains_key(header::AUTHORIZATION),
+    }
+}
+
 /// What came of a request's token, kept from when the request was counted until its handler asks.
 struct Checked(Result<Visitor>);
 
@@ -35,19 +56,18 @@ impl FromRequest for Visitor {
     type Future = Either<Ready<Result<Self>>, LocalBoxFuture<'static, Result<Self>>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let Some(authorization) = request.headers().get(header::AUTHORIZATION) else {
-            return Either::Left(ready(Ok(Self(None))));
+        let token = match bearer_token(request) {
+            Some(token) => Secret::from(token.to_owned()),
+            None if is_anonymous(request) => return Either::Left(ready(Ok(Self(None)))),
+            None => return Either::Left(ready(Err(invalid_token()))),
         };
         if let Some(Checked(visitor)) = request.extensions_mut().remove() {
             return Either::Left(ready(visitor));
         }
-        let credentials = authorization.to_str().ok().and_then(|value| value.split_once(' '));
-        let bearer = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let token = bearer.map(|(_, token)| Secret::from(token.trim().to_owned()));
         let app = request.app_data::<Data<AppState>>().cloned();
         Either::Right(Box::pin(async move {
-            let app = app.ok_or_else(|| Error::internal("the app has no node"))?;
-            app.authenticator.authenticate(&token.ok_or_else(invalid_token)?).await.map(Self::from)
+            let app = app.ok_or_else(|| Error::internal("the app has no state"))?;
+            app.authenticator.authenticate(&token).await.map(Self::from)
         }))
     }
 }

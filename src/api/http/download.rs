@@ -4,7 +4,7 @@ use std::future::{Ready, ready};
 
 use actix_web::dev::Payload;
 use actix_web::http::header::{
-    self, Charset, ContentDisposition, DispositionParam, DispositionType, ExtendedValue,
+    Charset, ContentDisposition, DispositionParam, DispositionType, ExtendedValue,
 };
 use actix_web::web::Data;
 use actix_web::{FromRequest, HttpRequest, HttpResponse, HttpResponseBuilder};
@@ -79,11 +79,7 @@ impl FromRequest for PublicUrl {
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         let configured =
             request.app_data::<Data<AppState>>().and_then(|app| app.settings.public_url.as_ref());
-        let asked = || {
-            let host = request.headers().get(header::HOST)?.to_str().ok()?;
-            Some(url::Url::parse(&format!("http://{host}")).ok()?.origin().ascii_serialization())
-        };
-        let url = configured.map(|url| url.as_str().trim_end_matches('/').to_owned()).or_else(asked);
-        ready(Ok(Self(url.unwrap_or_else(|| format!("http://{}", request.app_config().local_addr())))))
+        let url = configured.map(|url| url.origin().ascii_serialization());
+        ready(Ok(Self(url.unwrap_or_else(|| super::forwarded::origin(request)))))
     }
 }

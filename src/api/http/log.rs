@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use actix_web::HttpRequest;
 use actix_web::dev::ServiceResponse;
+use actix_web::http::Method;
 use actix_web::http::header::{HeaderName, HeaderValue};
 
 use super::Address;
@@ -28,7 +29,13 @@ pub(super) fn request_id(request: &HttpRequest) -> HeaderValue {
 }
 
 /// The server's own failures are errors and slow answers are warnings. The rest shows at debug.
-pub(super) fn answered(response: &ServiceResponse, id: &HeaderValue, route: &str, elapsed: Duration) {
+pub(super) fn answered(
+    response: &ServiceResponse,
+    method: &Method,
+    id: &HeaderValue,
+    route: &str,
+    elapsed: Duration,
+) {
     let request = response.request();
     let error = response.response().error().and_then(|error| error.as_error::<Error>());
     // An event's level has to be a constant. Its fields are worked out only if it is written.
@@ -36,7 +43,7 @@ pub(super) fn answered(response: &ServiceResponse, id: &HeaderValue, route: &str
         ($level:ident, $message:literal) => {
             tracing::$level!(
                 request_id = id.to_str().ok(),
-                method = request.method().as_str(),
+                method = method.as_str(),
                 route,
                 status = response.status().as_u16(),
                 milliseconds = elapsed.as_micros() as f64 / 1000.0,

@@ -1,28 +1,34 @@
 //! The conventions that every route keeps: problems, bodies, parameters, callers, pages and caching.
 
-mod address;
 mod body;
 mod caller;
+mod compression;
 mod conditional;
 mod download;
-mod envelope;
+mod forwarded;
+mod json;
 mod log;
 mod metrics;
+pub mod middleware;
 mod page;
 mod params;
 pub mod patch;
 mod problem;
 mod requester;
 pub mod rules;
+mod static_file;
+mod unrouted;
 
-pub use address::Address;
-pub use body::{Body, Idempotent, Input, read_bytes};
+pub use body::{Body, Idempotent, read_bytes};
 pub use conditional::{Conditional, Tag, json_tagged_by_body};
 pub use download::{Binary, PublicUrl, download};
-pub use envelope::{envelope, unrouted};
+pub use forwarded::Address;
+pub use json::Input;
 pub use metrics::Metrics;
 pub(super) use page::page_of;
 pub use page::{Cursor, Limit, PageParams, page_by_key};
 pub use params::{NoParams, Params};
 pub use problem::Problem;
 pub use requester::requester;
+pub use static_file::StaticFile;
+pub use unrouted::unrouted;

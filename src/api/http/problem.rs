@@ -5,7 +5,7 @@ use actix_web::{HttpResponse, ResponseError};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::error::{Error, Evidence, Kind};
+use crate::error::{Error, Evidence, Kind, TokenFault};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -53,8 +53,8 @@ impl ResponseError for Error {
         if let Some(wait) = self.retry_after {
             response.insert_header((header::RETRY_AFTER, wait.as_millis().div_ceil(1000).max(1) as u64));
         }
-        if self.kind == Kind::Unauthenticated {
-            response.insert_header((header::WWW_AUTHENTICATE, "Bearer"));
+        if let Some(challenge) = challenge(self) {
+            response.insert_header((header::WWW_AUTHENTICATE, challenge));
         }
         response.content_type(MEDIA_TYPE).json(Problem {
             kind: "about:blank",
@@ -64,5 +64,16 @@ impl ResponseError for Error {
             detail: self.detail.clone(),
             evidence: self.evidence.clone(),
         })
+    }
+}
+
+/// `WWW-Authenticate`, by RFC 6750. OAuth libraries refresh when they read `invalid_token`.
+fn challenge(error: &Error) -> Option<String> {
+    match error.token_fault {
+        Some(TokenFault::Invalid) => Some(r#"Bearer error="invalid_token""#.to_owned()),
+        Some(TokenFault::MissingScope(scope)) => {
+            Some(format!(r#"Bearer error="insufficient_scope", scope="{scope}""#))
+        }
+        None => (error.kind == Kind::Unauthenticated).then(|| "Bearer".to_owned()),
     }
 }

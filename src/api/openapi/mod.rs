@@ -2,18 +2,19 @@
 
 mod conventions;
 mod schemas;
+mod swagger;
+
+use std::sync::Arc;
 
 use actix_web::dev::ResourceDef;
-use actix_web::http::header::ContentType;
-use actix_web::web::{self, Bytes, Data, ServiceConfig};
-use actix_web::{App, HttpResponse};
+use actix_web::web::{self, Data, ServiceConfig};
+use actix_web::{App, HttpRequest};
 use anyhow::Context;
 use serde_json::Value;
 use utoipa::OpenApi;
 use utoipa_actix_web::AppExt;
-use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use super::http::Problem;
+use super::http::{Problem, StaticFile};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -31,11 +32,14 @@ use super::http::Problem;
         (name = "operations", description = "Probes and metrics."),
     ),
 )]
-struct Frame;
+struct BaseDocument;
 
 fn generate() -> anyhow::Result<Value> {
-    let (_, generated) =
-        App::new().into_utoipa_app().openapi(Frame::openapi()).configure(super::routes).split_for_parts();
+    let (_, generated) = App::new()
+        .into_utoipa_app()
+        .openapi(BaseDocument::openapi())
+        .configure(super::routes)
+        .split_for_parts();
     let mut document = serde_json::to_value(generated)?;
     let components =
         document["components"]["schemas"].as_object_mut().context("the document has no schemas")?;
@@ -53,7 +57,7 @@ pub fn document() -> anyhow::Result<String> {
 
 /// What the server keeps of the document.
 pub struct Served {
-    json: Bytes,
+    json: Arc<StaticFile>,
     /// Each path with its methods, those without parameters first.
     paths: Vec<(ResourceDef, String)>,
 }
@@ -66,9 +70,12 @@ impl Served {
         let paths = paths.into_iter().map(|(path, operations)| {
             let methods =
                 operations.as_object().into_iter().flatten().map(|(method, _)| method.to_uppercase());
-            (ResourceDef::new(path.as_str()), methods.collect::<Vec<_>>().join(", "))
+            (
+                ResourceDef::new(path.as_str()),
+                methods.collect::<Vec<_>>().join(", ").replace("GET", "GET, HEAD"),
+            )
         });
-        Ok(Self { paths: paths.collect(), json: format!("{document:#}\n").into() })
+        Ok(Self { paths: paths.collect(), json: StaticFile::new("openapi.json", format!("{document:#}\n")) })
     }
 
     /// The methods that a request's path has, as an `Allow` header lists them.
@@ -78,13 +85,6 @@ impl Served {
 }
 
 pub fn routes(config: &mut ServiceConfig) {
-    let serve = async |served: Data<Served>| {
-        HttpResponse::Ok().insert_header(ContentType::json()).body(served.json.clone())
-    };
-    // The default validator is a badge from another host.
-    let browser = Config::new(["/openapi.json"]).validator_url("none");
-    config
-        .route("/openapi.json", web::get().to(serve))
-        .service(web::redirect("/docs", "/docs/"))
-        .service(SwaggerUi::new("/docs/{_:.*}").config(browser));
+    let serve = async |request: HttpRequest, served: Data<Served>| served.json.respond(&request).await;
+    config.route("/openapi.json", web::get().to(serve)).configure(swagger::routes);
 }

@@ -7,27 +7,27 @@ use std::time::Duration;
 use quick_cache::sync::Cache;
 
 use crate::auth::{Caller, GrantKind, PERSONAL_TOKEN_PREFIX, Scopes, Secret, Signer, invalid_token};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Kind, Result, TokenFault};
 use crate::ids::GrantId;
 use crate::store::accounts::Grant;
 use crate::store::{Change, Connection, Database, accounts, settings};
 use crate::time::Timestamp;
 
-const REMEMBERED_CALLERS: usize = 10_000;
+const CACHED_CALLERS: usize = 10_000;
 /// How long a revoked token can go on working on a node that cannot hear of the revocation.
-const TRUST: Duration = Duration::from_secs(5);
+const CACHE_TTL: Duration = Duration::from_secs(5);
 
 pub struct Authenticator {
     pub(super) signer: Signer,
     database: Arc<Database>,
     /// By grant id, or by the hash of a personal token.
-    callers: Cache<String, Remembered>,
-    /// Moves with every change to an account, which outdates all that was remembered before it.
+    callers: Cache<String, CachedCaller>,
+    /// Goes up with every change to an account, which invalidates every entry cached before it.
     epoch: Arc<AtomicU64>,
 }
 
 #[derive(Clone)]
-struct Remembered {
+struct CachedCaller {
     caller: Caller,
     epoch: u64,
     until: Timestamp,
@@ -49,8 +49,9 @@ impl Authenticator {
                 listener_epoch.fetch_add(1, Ordering::SeqCst);
             }
         });
-        let (signer, database) = (Signer::new(&secret)?, Arc::clone(database));
-        Ok(Arc::new(Self { signer, database, callers: Cache::new(REMEMBERED_CALLERS), epoch }))
+        let signer = Signer::new(&secret)?;
+        let database = Arc::clone(database);
+        Ok(Arc::new(Self { signer, database, callers: Cache::new(CACHED_CALLERS), epoch }))
     }
 
     pub async fn authenticate(&self, token: &Secret) -> Result<Caller> {
@@ -63,7 +64,8 @@ impl Authenticator {
     }
 
     async fn caller(&self, key: String, is_personal: bool) -> Result<Caller> {
-        let (epoch, now) = (self.epoch.load(Ordering::SeqCst), Timestamp::now());
+        let epoch = self.epoch.load(Ordering::SeqCst);
+        let now = Timestamp::now();
         if let Some(known) = self.callers.get(&key).filter(|known| known.epoch == epoch && now < known.until)
         {
             return Ok(known.caller);
@@ -79,8 +81,8 @@ impl Authenticator {
                 caller_of(connection, &grant)
             })
             .await?;
-        let until = grant.expires_at.map_or(now + TRUST, |expiry| expiry.min(now + TRUST));
-        self.callers.insert(key, Remembered { caller: caller.clone(), epoch, until });
+        let until = grant.expires_at.map_or(now + CACHE_TTL, |expiry| expiry.min(now + CACHE_TTL));
+        self.callers.insert(key, CachedCaller { caller: caller.clone(), epoch, until });
         Ok(caller)
     }
 }
@@ -92,7 +94,7 @@ pub(super) fn caller_of(connection: &mut Connection, grant: &GrantId) -> Result<
         return Err(invalid_token());
     }
     if user.is_suspended {
-        return Err(suspended().of_kind(Kind::Unauthenticated));
+        return Err(suspended().of_kind(Kind::Unauthenticated).of_token(TokenFault::Invalid));
     }
     let kind = GrantKind::from_name(&grant.kind).ok_or_else(invalid_token)?;
     let scopes = Scopes::from_stored(&grant.scopes);

@@ -40,7 +40,8 @@ pub async fn create_token(
     scopes: Scopes,
     expires_at: Option<Timestamp>,
 ) -> Result<(Grant, Secret)> {
-    let (user, quotas) = (caller.require_password_sign_in()?.clone(), app.settings.rate_limit);
+    let user = caller.require_password_sign_in()?.clone();
+    let quotas = app.settings.rate_limit;
     let created = app.database.write(move |tx| {
         // A sign-in that has just been ended must not leave a token behind.
         accounts::lock_user(tx, &user)?;
@@ -65,7 +66,8 @@ pub async fn apps(app: &AppState, caller: &Caller) -> Result<Vec<Grant>> {
     for grant in held(app, caller, GrantKind::App).await? {
         match apps.iter_mut().find(|app| app.name == grant.name) {
             Some(app) => {
-                let (held, added) = (Scopes::from_stored(&app.scopes), Scopes::from_stored(&grant.scopes));
+                let held = Scopes::from_stored(&app.scopes);
+                let added = Scopes::from_stored(&grant.scopes);
                 app.scopes = held.iter().chain(added.iter()).collect::<Scopes>().to_string();
                 app.expires_at = app.expires_at.max(grant.expires_at);
             }

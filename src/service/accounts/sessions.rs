@@ -14,7 +14,8 @@ use crate::time::Timestamp;
 
 /// A grant that goes unused for this long ends.
 pub const REFRESH_TOKEN_LIFETIME: Duration = Duration::from_hours(30 * 24);
-/// A refresh token that comes again this soon is a retry or a second tab. Later it is taken for stolen.
+/// A refresh token that comes again this soon is a retry or a second tab, and gets the same next token.
+/// Later it counts as stolen, and the grant is revoked (reuse detection).
 const REUSE_GRACE: Duration = Duration::from_secs(60);
 
 /// A grant with a new refresh token, not yet committed or signed for.
@@ -36,13 +37,9 @@ impl Session {
     pub fn open(tx: &mut Tx, user: &Username, kind: GrantKind, name: &str, scopes: Scopes) -> Result<Self> {
         let expires_at = Some(Timestamp::now() + REFRESH_TOKEN_LIFETIME);
         let grant = grants::open(tx, user, kind, name, scopes, expires_at)?;
-        Self::with_new_token(tx, grant.user_id, grant.id, scopes)
-    }
-
-    fn with_new_token(tx: &mut Tx, user: Username, grant: GrantId, scopes: Scopes) -> Result<Self> {
         let refresh_token = Secret::random(REFRESH_TOKEN_PREFIX);
-        accounts::insert_secret(tx, &refresh_token.hash(), &grant)?;
-        Ok(Self { user, grant, scopes, refresh_token })
+        accounts::insert_secret(tx, &refresh_token.hash(), &grant.id)?;
+        Ok(Self { user: grant.user_id, grant: grant.id, scopes, refresh_token })
     }
 
     pub fn into_tokens(self, app: &AppState) -> Result<Tokens> {
@@ -63,6 +60,7 @@ pub(super) async fn rotate(
     kind: GrantKind,
     admit: impl FnOnce(&Grant) -> Result<Scopes> + Send + 'static,
 ) -> Result<Tokens> {
+    let next = app.authenticator.signer.next_refresh_token(&token)?;
     let rotated = app.database.write(move |tx| {
         let hash = token.hash();
         let (grant, spent_at) = accounts::secret(tx, &hash)?.ok_or_else(invalid_token)?;
@@ -75,13 +73,17 @@ pub(super) async fn rotate(
             return Ok(None);
         }
         let scopes = admit(&grant)?;
-        // The grant before its secret, as a revocation takes them, so that the two cannot deadlock.
-        if !accounts::extend_grant(tx, &grant.id, Timestamp::now() + REFRESH_TOKEN_LIFETIME)?
-            || !accounts::spend_secret(tx, &hash)?
-        {
+        // Lock the grant before its secret, in the order that a revocation does, to avoid a deadlock.
+        if !accounts::extend_grant(tx, &grant.id, Timestamp::now() + REFRESH_TOKEN_LIFETIME)? {
             return Err(invalid_token());
         }
-        Session::with_new_token(tx, caller.user, grant.id, scopes).map(Some)
+        if accounts::spend_secret(tx, &hash)? {
+            accounts::insert_secret(tx, &next.hash(), &grant.id)?;
+        } else if !matches!(accounts::secret(tx, &next.hash())?, Some((_, None))) {
+            // The next token has been spent too, so the first answer was not lost.
+            return Err(invalid_token());
+        }
+        Ok(Some(Session { user: caller.user, grant: grant.id, scopes, refresh_token: next }))
     });
     rotated.await?.ok_or_else(invalid_token)?.into_tokens(app)
 }

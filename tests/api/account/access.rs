@@ -205,3 +205,26 @@ fn every_operation_admits_the_owner_and_nobody_else() {
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
+
+#[test]
+fn every_read_answers_head_and_no_shared_cache_may_keep_an_answer_to_a_token() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    app::tokens(&server, &[]);
+    let belongings = Belongings::of(&alice);
+    let document = server.send_to_root("GET", "/openapi.json", b"").expect(200);
+    for call in Call::all(&document, &belongings).iter().filter(|call| call.method == "GET") {
+        let [get, head] = ["GET", "HEAD"].map(|method| alice.open(method, &call.target, b"").unwrap());
+        assert_eq!(head.status(), get.status(), "{}", call.pattern);
+        for name in ["content-type", "cache-control"] {
+            assert_eq!(head.headers().get(name), get.headers().get(name), "{}", call.pattern);
+        }
+        let caching = get.headers()["cache-control"].to_str().unwrap();
+        assert!(caching.contains("private") || caching.contains("no-store"), "{}: {caching}", call.pattern);
+    }
+    let head = server.send("HEAD", "/cards", b"");
+    assert_eq!(head.header("content-length"), server.get("/cards").bytes.len().to_string());
+    // An unlisted deck is private to whoever has its id, with or without a token.
+    let unlisted = server.get(&format!("{}/revisions", save_deck(&alice, "unlisted")));
+    assert!(unlisted.status == 200 && unlisted.header("cache-control").contains("no-store"));
+}

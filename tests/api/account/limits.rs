@@ -35,14 +35,19 @@ fn allowance(most: usize, send: impl Fn(usize) -> Reply) -> usize {
 #[test]
 fn requests_are_limited_by_address_unless_they_are_a_users() {
     let server = Server::with(&[PROXIED]);
-    let (alice, flooder) = (server.user("alice"), from(&server, "2001:db8::1"));
+    let alice = server.user("alice");
+    let flooder = from(&server, "2001:db8::1");
     // A bad token, another address in the same /64 and a forged hop buy no allowance of their own.
     let disguised = |number| {
         from(&server, &format!("198.51.100.{}, 2001:db8::{:x}, 192.0.2.9", number % 200, number % 999))
     };
     let allowed = allowance(20_000, |number| disguised(number).with_token("forged").get("/me"));
     assert!(allowed >= 2000, "{allowed}");
-    allowance(1000, |_| flooder.get("/me"));
+    allowance(1000, |_| {
+        let reply = flooder.get("/me");
+        assert!(reply.header("access-control-expose-headers").contains("retry-after"));
+        reply
+    });
 
     for _ in 0..50 {
         from(&alice, "2001:db8::1").get("/me").expect(200);
@@ -114,7 +119,7 @@ fn new_accounts_are_limited_by_address() {
 fn a_forwarded_address_counts_only_from_a_trusted_proxy_and_limits_can_be_lifted() {
     let guess =
         |server: &Server, number| log_in(&from(server, &format!("203.0.113.{number}")), "nobody", WRONG);
-    let server = Server::start();
+    let server = Server::with(&[("QUARTERDECK_TRUSTED_PROXIES", "none")]);
     assert_eq!(allowance(12, |number| guess(&server, number)), 10);
     let unlimited = Server::with(&[UNLIMITED]);
     assert!((0..12).all(|_| guess(&unlimited, 1).status == 401));

@@ -83,8 +83,14 @@ fn a_refresh_rotates_stays_with_its_client_and_never_widens() {
 
     let narrow = refresh(&server, spent, &[("scope", "decks:read")]).expect(200);
     assert_eq!(narrow["scope"], "decks:read");
-    server.with_token(text(&narrow, "access_token")).post("/decks", &json!({})).problem(403, "missing_scope");
-    assert_refused(&refresh(&server, spent, &[]), "invalid_grant");
+    let refused = server.with_token(text(&narrow, "access_token")).post("/decks", &json!({}));
+    refused.problem(403, "missing_scope");
+    assert_eq!(
+        refused.header("www-authenticate"),
+        r#"Bearer error="insufficient_scope", scope="decks:write""#
+    );
+    assert_eq!(refresh(&server, spent, &[]).expect(200)["refresh_token"], narrow["refresh_token"]);
+    assert_refused(&refresh(&server, spent, &[("client_id", OTHER)]), "invalid_grant");
 
     let basic = |client: &str| {
         server.header("Authorization", &format!("Basic {}", BASE64_STANDARD.encode(format!("{client}:"))))
@@ -98,6 +104,21 @@ fn a_refresh_rotates_stays_with_its_client_and_never_widens() {
     server.database.execute("UPDATE grant_secrets SET spent_at = spent_at - 61000");
     assert_refused(&refresh(&server, spent, &[]), "invalid_grant");
     me(&server, &whole).problem(401, "invalid_token");
+}
+
+#[test]
+fn a_native_app_signs_in_through_its_private_use_scheme() {
+    const REDIRECT: &str = "com.example.app:/oauth2redirect";
+    let server = Server::start();
+    let alice = server.user("alice");
+    for client in ["com.example.app", "com.example.app:/", "https://example.com"] {
+        let request = [("client_id", client), ("redirect_uri", REDIRECT)];
+        assert!(app::ask(&server, &request).text().contains("A program on this device that calls itself"));
+        assert!(app::answer(&server, &request).header("location").starts_with(&format!("{REDIRECT}?code=")));
+        let tokens = app::tokens(&server, &request);
+        me(&server, &refresh(&server, text(&tokens, "refresh_token"), &request).expect(200)).expect(200);
+    }
+    assert_eq!(alice.get("/me/apps").each("client_id"), ["com.example.app", "https://example.com"]);
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn the_frameworks_own_errors_are_problems_too() {
     server.get("/decks/%ff%fe").problem(404, "not_found");
     let wrong_method = server.delete("/systems");
     wrong_method.problem(405, "method_not_allowed");
-    assert_eq!(wrong_method.header("allow"), "GET");
+    assert_eq!(wrong_method.header("allow"), "GET, HEAD");
 }
 
 #[test]
@@ -25,6 +25,10 @@ fn a_bad_body_names_its_cause_and_stores_nothing() {
     raw("application/json", b"\xff\xfe").problem(400, "malformed_json");
     raw("application/json", "[".repeat(10_000).as_bytes()).problem(400, "malformed_json");
     raw("application/json", br#"["Listed", "ensign", []]"#).invalid("");
+    raw("application/json", br#"{"name": 1, "format"}"#).problem(400, "malformed_json");
+    raw("application/json", br#"{"name": "A", "format": "ensign", "cards": []} {}"#)
+        .problem(400, "malformed_json");
+    raw("application/json", br#"{"name": "A", "name": "B"}"#).problem(422, "invalid_field");
     raw("text/plain", b"{}").problem(415, "unsupported_media_type");
     raw("application/json", &vec![b' '; (1 << 20) + 1]).problem(413, "body_too_large");
 
@@ -57,13 +61,17 @@ fn another_origin_may_write_and_read_the_headers_it_needs() {
     let preflight = server
         .header("Origin", "https://editor.example")
         .header("Access-Control-Request-Method", "PATCH")
+        .header(
+            "Access-Control-Request-Headers",
+            "Authorization, Content-Type, If-Match, Idempotency-Key, Last-Event-ID",
+        )
         .send("OPTIONS", "/decks/any", b"");
-    assert_eq!((preflight.status, preflight.header("access-control-allow-origin")), (204, "*"));
+    assert_eq!((preflight.status, preflight.header("access-control-allow-origin")), (200, "*"));
     assert!(preflight.header("access-control-allow-methods").contains("PATCH"));
     for name in ["Authorization", "Content-Type", "If-Match", "Idempotency-Key", "Last-Event-ID"] {
         assert!(preflight.header("access-control-allow-headers").contains(name), "{name}");
     }
-    for name in ["ETag", "Location", "Retry-After"] {
+    for name in ["etag", "location", "retry-after", "www-authenticate"] {
         assert!(server.get("/me").header("access-control-expose-headers").contains(name), "{name}");
     }
 }

@@ -6,3 +6,4 @@ mod document;
 mod quick_start;
 mod sessions;
 mod starting;
+mod transport;

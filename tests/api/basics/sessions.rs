@@ -37,13 +37,21 @@ fn registering_checks_its_fields_and_a_name_is_taken_in_any_case() {
 }
 
 #[test]
-fn a_refresh_token_works_once_and_its_late_reuse_ends_the_sign_in() {
+fn a_refresh_can_be_retried_and_a_late_reuse_ends_the_sign_in() {
     let server = Server::start();
     server.user("alice");
     let first = log_in(&server, "alice", PASSWORD).expect(200);
     let second = refresh(&server, &first).expect(200);
-    refresh(&server, &first).problem(401, "invalid_token");
+    // Retries, and tabs that refresh together, all end up with one token.
+    std::thread::scope(|scope| {
+        for retry in [(); 4].map(|()| scope.spawn(|| refresh(&server, &first).expect(200))) {
+            let retried = retry.join().unwrap();
+            assert_eq!(retried["refresh_token"], second["refresh_token"]);
+            holder(&server, &retried).get("/me").expect(200);
+        }
+    });
     let third = refresh(&server, &second).expect(200);
+    refresh(&server, &first).problem(401, "invalid_token");
     holder(&server, &third).get("/me").expect(200);
 
     server.database.execute("UPDATE grant_secrets SET spent_at = spent_at - 61000");
@@ -118,7 +126,21 @@ fn expired_altered_unsigned_and_wrongly_signed_tokens_fail() {
     ] {
         me(&forged).problem(401, "invalid_token");
     }
+    for refused in [me("forged"), me(&sign(Algorithm::HS256, SECRET, &expired))] {
+        assert_eq!(refused.header("www-authenticate"), r#"Bearer error="invalid_token""#);
+    }
     assert_eq!(server.get("/me").header("www-authenticate"), "Bearer");
+}
+
+#[test]
+fn a_proxys_basic_credentials_are_ignored_but_a_token_sent_wrongly_is_not() {
+    let server = Server::start();
+    let behind_a_proxy = server.header("Authorization", "Basic c3RhZmY6c2VzYW1l");
+    behind_a_proxy.get("/cards").expect(200);
+    behind_a_proxy.get("/me").problem(401, "unauthenticated");
+    for mistake in ["qdp_token", "Token qdp_token", "Bearer"] {
+        server.header("Authorization", mistake).get("/cards").problem(401, "invalid_token");
+    }
 }
 
 #[test]

@@ -32,7 +32,13 @@ fn a_wrong_database_url_is_a_clear_error_that_makes_no_file_and_shows_no_passwor
         ("mysql://quarterdeck:hunter2@localhost/decks", "must start with sqlite:// or postgres://"),
         ("decks.db", "must start with sqlite:// or postgres://"),
         ("sqlite://no/such/folder/decks.db", "cannot open no/such/folder/decks.db"),
+        ("sqlite::memory:", "needs a file"),
+        ("sqlite://decks.db?mode=memory", "needs a file"),
+        ("sqlite://decks.db?mode=rw", "cannot open decks.db"),
         (&no_server_here, "cannot connect to PostgreSQL"),
+        (&no_server_here.replace("hunter2", "hunter2%"), "percent-encoded"),
+        #[cfg(not(feature = "postgres-tls"))]
+        (&format!("{no_server_here}&sslmode=require"), "--features postgres-tls"),
     ] {
         let output = quarterdeck().env("DATABASE_URL", url).current_dir(&folder).output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
@@ -90,6 +96,20 @@ fn a_short_signing_secret_is_refused() {
         .output()
         .unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("at least 32 bytes"), "{output:?}");
+}
+
+#[test]
+fn a_public_url_that_is_more_than_an_origin_is_refused() {
+    let database = Database::sqlite();
+    for (url, cause) in [
+        ("https://example.com/decks", "cannot be served under a path"),
+        ("https://example.com/?a=b", "only a scheme, a host and a port"),
+        ("example.com:8080", "no http or https URL"),
+    ] {
+        let arguments = ["--bind", "127.0.0.1:0", "--public-url", url];
+        let output = quarterdeck().env("DATABASE_URL", &database.url).args(arguments).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 use ureq::Agent;
 use ureq::http::{HeaderMap, Request, Response};
+use ureq::tls::TlsConfig;
 
 #[derive(Clone)]
 pub struct Client {
@@ -24,6 +25,13 @@ pub struct Reply {
 impl Client {
     pub fn new(url: &str) -> Self {
         let config = Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0);
+        // The only TLS server that the tests speak to is their own nginx, whose certificate is self-signed.
+        #[expect(deprecated, reason = "ring is the provider that the binary itself uses")]
+        let provider = rustls::crypto::ring::default_provider();
+        let tls = TlsConfig::builder()
+            .unversioned_rustls_crypto_provider(provider.into())
+            .disable_verification(true);
+        let config = config.tls_config(tls.build());
         let agent = config.timeout_global(Some(Duration::from_secs(120))).build().into();
         // As a browser on another site would, so that every answer's CORS headers can be checked.
         let headers = vec![("Origin".to_owned(), "https://editor.example".to_owned())];

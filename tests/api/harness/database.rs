@@ -27,12 +27,17 @@ pub fn require_postgres() -> String {
 impl Database {
     /// An empty database of the kind that the suite runs on.
     pub fn new() -> Self {
+        Self::with_options("")
+    }
+
+    /// The options are those of PostgreSQL's `CREATE DATABASE`.
+    pub fn with_options(options: &str) -> Self {
         let mut database = Self::sqlite();
         if let Some(server) = postgres_server() {
             let name = format!("quarterdeck_test_{:016x}", rand::random::<u64>());
             PgConnection::establish(&server)
                 .unwrap()
-                .batch_execute(&format!("CREATE DATABASE {name}"))
+                .batch_execute(&format!("CREATE DATABASE {name} {options}"))
                 .unwrap();
             let mut url = url::Url::parse(&server).unwrap();
             url.set_path(&name);

@@ -2,10 +2,12 @@
 
 mod client;
 mod database;
+mod nginx;
 mod server;
 
 pub use client::{Client, Reply};
 pub use database::{Database, postgres_server, require_postgres};
+pub use nginx::Nginx;
 pub use server::{PASSWORD, Server, UNLIMITED, quarterdeck};
 
 /// Fails a test that cannot run on this machine, and names the program that it lacks.

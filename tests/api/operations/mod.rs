@@ -1,10 +1,13 @@
 //! Running the service in public: several nodes, faults and backups.
 
 mod backups;
+mod databases;
 mod faults;
 mod kept;
 mod limits;
 mod nodes;
+mod privacy;
+mod proxies;
 mod relay;
 
 use std::process::Output;
@@ -17,6 +20,15 @@ use crate::harness::{Client, Database, Reply, quarterdeck};
 
 fn run(database: &Database, arguments: &[&str]) -> Output {
     quarterdeck().env("DATABASE_URL", &database.url).args(arguments).output().unwrap()
+}
+
+#[track_caller]
+fn assert_refused(database: &Database, arguments: &[&str], cause: &str) {
+    let output = run(database, arguments);
+    assert!(
+        !output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause),
+        "{output:?}"
+    );
 }
 
 /// The check with which every test here ends.

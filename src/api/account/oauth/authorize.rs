@@ -31,11 +31,12 @@ struct Parameters {
     #[serde(default)]
     #[param(required = true, example = "code")]
     response_type: String,
-    /// The app's https or loopback origin. A loopback origin without a port may redirect to any port.
+    /// The app's https or loopback origin, or a native app's private-use URI scheme, such as `com.example.app`.
+    /// A loopback origin without a port may redirect to any port.
     #[serde(default)]
     #[param(required = true, example = "http://127.0.0.1")]
     client_id: String,
-    /// A URL on that origin.
+    /// A URL on that origin or in that scheme. `https://example.com` may also use the scheme `com.example`.
     #[serde(default)]
     #[param(required = true, example = "http://127.0.0.1/callback")]
     redirect_uri: String,
@@ -121,7 +122,7 @@ impl Authorization {
             ("code_challenge", code_challenge),
             ("code_challenge_method", code_challenge_method),
         ];
-        Consent { client: &self.client, scopes, hidden, username }
+        Consent { client: &self.client, redirect: &self.redirect, scopes, hidden, username }
     }
 
     /// The redirect URI with an answer, the app's `state`, and the issuer by RFC 9207.
@@ -136,11 +137,11 @@ impl Authorization {
         self.answer(&[("error", error.code), ("error_description", &error.detail)])
     }
 
-    /// Any site can be a client, so to redirect unasked would lend our address to phishing links
-    /// (RFC 9700, 4.11.2). The user is given the way back instead, unless the app is on their own machine.
+    /// Any site can be a client, so redirecting unasked would make this an open redirector (RFC 9700, 4.11.2).
+    /// The user gets a link instead, unless it leads to a loopback address.
     fn refuse(&self, error: &Error) -> HttpResponse {
         let back = self.failure(error);
-        if self.client.is_loopback() { redirect(&back) } else { page::refusal(error, Some(&back)) }
+        if oauth::is_loopback(&back) { redirect(&back) } else { page::refusal(error, Some(&back)) }
     }
 }
 

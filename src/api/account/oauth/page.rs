@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use url::Url;
 
 use crate::auth::Scopes;
-use crate::auth::oauth::Client;
+use crate::auth::oauth::{Client, has_private_scheme, is_loopback};
 use crate::error::Error;
 
 const STYLE: &str = include_str!("page.css");
@@ -23,6 +23,7 @@ static POLICY: LazyLock<String> = LazyLock::new(|| {
 
 pub(super) struct Consent<'a> {
     pub client: &'a Client,
+    pub redirect: &'a Url,
     pub scopes: Scopes,
     /// The request's parameters, for the form to send on.
     pub hidden: Vec<(&'static str, &'a String)>,
@@ -32,8 +33,16 @@ pub(super) struct Consent<'a> {
 impl Consent<'_> {
     /// `failure` is why the last answer was not taken.
     pub(super) fn page(&self, status: StatusCode, failure: Option<&Error>) -> HttpResponse {
-        let (origin, username) = (escape(&self.client.id()), escape(self.username));
-        let app = if self.client.is_loopback() { "A program on this device" } else { "The app" };
+        let name = escape(&self.client.id());
+        let username = escape(self.username);
+        // Any installed program can claim a URI scheme, so the name proves nothing there.
+        let app = if has_private_scheme(self.redirect) {
+            "A program on this device that calls itself"
+        } else if is_loopback(self.redirect) {
+            "A program on this device at"
+        } else {
+            "The app at"
+        };
         let scopes = self
             .scopes
             .iter()
@@ -41,10 +50,11 @@ impl Consent<'_> {
         let hidden = self.hidden.iter();
         let hidden = hidden
             .map(|(name, value)| format!(r#"<input type="hidden" name="{name}" value="{}">"#, escape(value)));
-        let (scopes, hidden) = (String::from_iter(scopes), String::from_iter(hidden));
+        let scopes = String::from_iter(scopes);
+        let hidden = String::from_iter(hidden);
         let alert = failure.map(alert).unwrap_or_default();
         let content = format!(
-            r#"<p>{app} at <strong class="origin">{origin}</strong> asks to:</p>
+            r#"<p>{app} <strong class="origin">{name}</strong> asks to:</p>
 <ul>{scopes}</ul>
 <form method="post" action="/oauth/authorize">
 {hidden}
@@ -72,8 +82,12 @@ access from your account at any time.</p>"#
 /// Says what is wrong with an app's request. `back` tells the app, if the user chooses to follow it.
 pub(super) fn refusal(error: &Error, back: Option<&Url>) -> HttpResponse {
     let link = back.map(|url| {
-        let (href, origin) = (escape(url.as_str()), escape(&url.origin().ascii_serialization()));
-        format!(r#"<p><a href="{href}">Return to {origin}</a></p>"#)
+        let app = if has_private_scheme(url) {
+            url.scheme().to_owned()
+        } else {
+            url.origin().ascii_serialization()
+        };
+        format!(r#"<p><a href="{}">Return to {}</a></p>"#, escape(url.as_str()), escape(&app))
     });
     let content = format!(
         "<p>Nothing has been shared with it. Its author will want to know this (<code>{}</code>):</p>\n{}\n{}",

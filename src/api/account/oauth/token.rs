@@ -26,7 +26,7 @@ struct OauthTokenRequest {
     /// `authorization_code` or `refresh_token`.
     #[schema(examples("authorization_code"))]
     grant_type: String,
-    /// The app's origin.
+    /// As in the authorization request.
     #[serde(default)]
     client_id: String,
     /// With `authorization_code`. It works once, within two minutes.
@@ -83,7 +83,8 @@ struct OauthError {
 /// Get an app's tokens
 ///
 /// Trades a code or a refresh token for a new pair. A code that is redeemed twice ends the access that
-/// it gave, and so does a spent refresh token that comes again after more than a minute.
+/// it gave, and so does a spent refresh token that comes again after more than a minute. A retry within
+/// the minute gets the same new refresh token.
 #[utoipa::path(tag = "accounts",
     request_body(content = OauthTokenRequest, content_type = "application/x-www-form-urlencoded"),
     responses(
@@ -101,7 +102,8 @@ async fn issue_oauth_tokens(
 ) -> Result<HttpResponse> {
     let issued = async { grant(&app, &request, read_form(&request, payload).await?).await };
     issued.await.map_or_else(refuse, |Tokens { access_token, refresh_token, scopes }| {
-        let (expires_in, scope) = (ACCESS_TOKEN_LIFETIME.as_secs(), scopes.to_string());
+        let expires_in = ACCESS_TOKEN_LIFETIME.as_secs();
+        let scope = scopes.to_string();
         let tokens = OauthTokens { access_token, refresh_token, token_type: "Bearer", expires_in, scope };
         Ok(uncached(StatusCode::OK).json(tokens))
     })
