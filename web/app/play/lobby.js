@@ -1,9 +1,8 @@
-import { api, randomKey } from "../core/api.js";
+import { api } from "../core/api.js";
 import { listSystems } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { navigate, setTitle, setUrl } from "../core/router.js";
 import { withAccount } from "../ui/sign-in.js";
-import { playableFormats } from "./decks.js";
 import { gameLists } from "./lobby/lists.js";
 import { newGame } from "./lobby/new-game.js";
 import { loadTable } from "./table/contract.js";
@@ -14,9 +13,8 @@ import { loadTable } from "./table/contract.js";
 export default async function lobbyPage({ query, signal }) {
   setTitle("Play");
   const id = query.get("deck");
-  const [systems, formats, deck] = await Promise.all([
+  const [systems, deck] = await Promise.all([
     listSystems(),
-    playableFormats(),
     id ? api.get("/decks/{id}", { path: { id }, signal }) : null,
   ]);
   const playable = systems.filter(({ play }) => play);
@@ -34,7 +32,7 @@ export default async function lobbyPage({ query, signal }) {
   return h(
     "div.page",
     h("div.page-head", h("h1", "Play"), h("a.button", { href: "/playtest" }, "Play-test a deck")),
-    h("div.lobby", await newGame(offerings, formats, deck, signal), gameLists(systems, signal)),
+    h("div.lobby", await newGame(offerings, deck, signal), gameLists(systems, signal)),
   );
 }
 
@@ -50,7 +48,7 @@ async function quickStart({ id: system, play }, signal) {
     const [own, other] = starters?.items.map(({ id }) => id) ?? [];
     /** @type {Schema<"GameInput">} */
     const body = { system, format, seats: [{ deck: own }, { bot: "greedy", deck: other }] };
-    return api.post("/games", { body, headers: { "Idempotency-Key": randomKey() }, signal });
+    return api.post("/games", { body, signal });
   };
   const game = await withAccount(
     { reason: "Pick a name, and your game starts at once.", register: true },

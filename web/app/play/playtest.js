@@ -1,6 +1,6 @@
 // Has bots play one deck against another, many times.
 
-import { api, randomKey, withQuery } from "../core/api.js";
+import { api, withQuery } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { navigate, reload, setTitle } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
@@ -8,7 +8,7 @@ import { ago, percent, plural } from "../core/text.js";
 import { field, form, select } from "../ui/controls.js";
 import { signInWall, withAccount } from "../ui/sign-in.js";
 import { deferred, emptyState } from "../ui/states.js";
-import { deckSelect, decksFor, playableFormats } from "./decks.js";
+import { deckField, deckOffers, opposingDeck, playableFormats } from "./decks.js";
 import { matchup, simulationPanel } from "./playtest/run.js";
 import { BOTS } from "./seats.js";
 
@@ -17,13 +17,14 @@ const SIZES = [20, 100, 400, 1000];
 /** @param {Visit} visit */
 export default async function playtestPage({ query, signal }) {
   setTitle("Play-test");
-  const [id, shown] = [query.get("deck"), query.get("simulation")];
+  const id = query.get("deck");
+  const shown = query.get("simulation");
   if (shown && !username()) return signInWall("A play-test is seen only by whoever ran it.", signal);
-  const [formats, deck, simulation] = await Promise.all([
-    playableFormats(),
+  const [deck, simulation] = await Promise.all([
     id ? api.get("/decks/{id}", { path: { id }, signal }) : null,
     shown ? api.get("/simulations/{id}", { path: { id: shown }, signal }) : null,
   ]);
+  const formats = await playableFormats(deck?.format, simulation?.format);
   const setup = await setupForm(formats, deck, simulation);
   const history = deferred(() => earlierRuns(id, signal));
   // Signing in to start a run must not rebuild the form under it.
@@ -56,15 +57,23 @@ async function setupForm(formats, wanted, last) {
   const chosen = () => formats.find(({ id }) => id === format.value);
   const showDecks = async () => {
     const asked = chosen();
-    const found = asked ? await decksFor(asked, wanted) : [];
+    if (!asked) return;
+    const offers = await deckOffers(asked, wanted);
     if (asked !== chosen()) return;
-    seats = [0, 1].map((seat) => {
-      const before = found.find(({ id }) => id === last?.seats[seat]?.deck?.id);
-      return deckSelect(found, (before ?? found[seat])?.id);
-    });
+    /** @param {string | undefined} id */
+    const ifSuited = (id) =>
+      offers.find(({ deck, isLegal }) => deck.id === id && (isLegal !== false || deck.format === asked.id))
+        ?.deck.id;
+    const lastDecks = asked.id === last?.format ? last.seats.map(({ deck }) => deck?.id) : [];
+    const own = ifSuited(lastDecks[0]) ?? ifSuited(wanted?.id) ?? offers[0]?.deck.id;
+    const fields = [
+      deckField("Your deck", asked, offers, own),
+      deckField("Opposing deck", asked, offers, ifSuited(lastDecks[1]) ?? opposingDeck(offers, own)),
+    ];
+    seats = fields.map(({ select }) => select);
     fill(
       decks,
-      seats.map((control, seat) => field(seat ? "Opposing deck" : "Your deck", control)),
+      fields.map(({ element }) => element),
     );
   };
   const format = select(
@@ -84,9 +93,8 @@ async function setupForm(formats, wanted, last) {
       games: Number(games.value),
       seats: seats.map(({ value }) => ({ deck: value, bot: /** @type {Schema<"Bot">} */ (bot.value) })),
     };
-    const request = { body, headers: { "Idempotency-Key": randomKey() } };
     const run = await withAccount({ reason: "Play-tests are kept with your account." }, () =>
-      api.post("/simulations", request),
+      api.post("/simulations", { body }),
     );
     if (run) await navigate(withQuery("/playtest", { deck: wanted?.id, simulation: run.id }));
   };

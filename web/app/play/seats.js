@@ -58,6 +58,10 @@ export function seatName({ seats }, seat) {
 export const seatNames = (game, seats) =>
   new Intl.ListFormat("en").format(seats.map((seat) => seatName(game, seat)));
 
+/** @param {Summary} game */
+export const wasCalledOff = ({ result }) =>
+  ["cancelled", "declined", "deck_illegal"].includes(result?.reason ?? "");
+
 /**
  * How a finished game went for the user.
  * @param {Summary} game
@@ -65,23 +69,23 @@ export const seatNames = (game, seats) =>
  * @returns {{ title: string, tone: "good" | "bad" | "info" }}
  */
 export function outcome(game, isCooperative) {
-  const { winners = [], reason = "" } = game.result ?? {};
+  const winners = game.result?.winners ?? [];
   const own = ownSeats(game);
-  if (["cancelled", "declined", "deck_illegal"].includes(reason))
-    return { title: "Called off", tone: "info" };
+  if (wasCalledOff(game)) return { title: "Called off", tone: "info" };
   if (!winners.length && !isCooperative) return { title: "Draw", tone: "info" };
   if (!isCooperative && own.length !== 1) return { title: `${seatNames(game, winners)} won`, tone: "info" };
   const hasWon = winners.some((seat) => isCooperative || own.includes(seat));
   return hasWon ? { title: "Victory", tone: "good" } : { title: "Defeat", tone: "bad" };
 }
 
-/** @type {[seconds: number, label: string][]} */
+/** @type {[seconds: string, label: string][]} */
 export const CLOCKS = [
-  [30, "30 seconds"],
-  [120, "2 minutes"],
-  [600, "10 minutes"],
-  [86_400, "1 day"],
-  [259_200, "3 days"],
+  ["", "No clock"],
+  ["30", "30 seconds"],
+  ["120", "2 minutes"],
+  ["600", "10 minutes"],
+  ["86400", "1 day"],
+  ["259200", "3 days"],
 ];
 
 /**
@@ -89,7 +93,8 @@ export const CLOCKS = [
  * @param {number} seconds
  */
 export function duration(seconds) {
-  const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(seconds / 3600);
   if (hours >= 24) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
   return hours ? `${hours} h ${minutes % 60} min` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { call, enterCredentials, journey, register } from "../support/harness.js";
-import { createGame, gameOn, overflows, playOn, press } from "./support.js";
+import { createGame, gameOn, overflows, playOn, press, prompted } from "./support.js";
 
 const DECKS = [{ deck: "ensign-iron-wall" }, { deck: "ensign-wolf-pack" }];
-const prompted = (page, text) => page.locator(".question", { hasText: text }).waitFor();
 const logOf = (page) => page.getByRole("log").getByRole("listitem").allTextContents();
 
 journey(
@@ -97,6 +96,7 @@ journey(
       [watcher, "anne won"],
     ]) {
       await page.getByRole("heading", { name }).waitFor();
+      if (page === mary) await page.getByRole("button", { name: /^Log/ }).click();
       const { items } = await call("GET", `/games/${id}/log?limit=500`, { user });
       assert.deepEqual(
         await logOf(page),

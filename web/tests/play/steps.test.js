@@ -51,10 +51,31 @@ function assertReachable(routes) {
   }
 }
 
+/** A prompt asks for a pick only when there is something to pick. */
+function assertPromptIsTrue(text, actions) {
+  const choices = actions.filter(({ type }) => !["end_phase", "end_turn", "pass", "ask"].includes(type));
+  if (/\bpick\b/i.test(text)) assert.notDeepEqual(choices, [], text);
+  if (/a card to play/.test(text))
+    assert.ok(
+      choices.some((action) => "card" in action),
+      text,
+    );
+  if (/pick a unit/i.test(text))
+    assert.ok(
+      choices.some((action) => !("card" in action)),
+      text,
+    );
+  if (/ammunition/.test(text))
+    assert.ok(
+      choices.some(({ type }) => type === "fire"),
+      text,
+    );
+}
+
 for (const { setup, moves, types } of GAMES) {
   test(`every listed action of ${setup.system} can be picked`, async () => {
     const user = await register();
-    const { steps, expand } = await import(`../../app/play/tables/${setup.system}/steps.js`);
+    const { steps, expand, prompt } = await import(`../../app/play/tables/${setup.system}/steps.js`);
     const { items: cards } = await call("GET", `/cards?system=${setup.system}&limit=500`);
     const [card, who] = [(id) => cards.find((card) => card.id === id), (seat) => `Seat ${seat}`];
     const seen = new Set();
@@ -68,7 +89,10 @@ for (const { setup, moves, types } of GAMES) {
       );
       if (!game.to_act.includes(game.seat)) game = await call("GET", path, { user });
       for (const list of lists) {
-        assertReachable(routesTo({ steps, expand }, list, { view: game.view, side: list.seat, card, who }));
+        const position = { view: game.view, side: list.seat, card, who, actions: list.items };
+        for (const isCompact of [false, true])
+          assertReachable(routesTo({ steps, expand }, list, { ...position, isCompact }));
+        if (list.seat === game.seat) assertPromptIsTrue(prompt(position), list.items);
         for (const { type } of list.items) seen.add(type);
       }
       const { items, version, seat } = lists.find((list) => list.seat === game.seat);

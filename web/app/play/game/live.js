@@ -3,7 +3,8 @@
 import { api, getAll, isRefusal } from "../../core/api.js";
 import { toast } from "../../ui/toast.js";
 import { ownSeats } from "../seats.js";
-import { frames, pause, persist } from "./stream.js";
+import { pause, withRetries } from "../stream.js";
+import { frames } from "./frames.js";
 
 /**
  * @typedef {object} State
@@ -16,7 +17,7 @@ import { frames, pause, persist } from "./stream.js";
 /**
  * @typedef {object} Listener
  * @property {(state: State, signal: AbortSignal) => Promise<void>} onState `signal` aborts once it is out of date.
- * @property {(isOnline: boolean) => void} onLink
+ * @property {(isOnline: boolean) => void} onConnection
  * @property {(error: unknown) => void} onError The game can no longer be followed.
  */
 
@@ -28,24 +29,26 @@ const ECHO_MS = 5000;
 
 export class LiveGame {
   #game;
-  #mayInterject;
+  #mayActOutOfTurn;
   #listener;
   #leaving;
   #following = new AbortController();
   /** Aborted when the next state has been shown. */
   #showing = new AbortController();
+  /** Called when a move of the user's has been shown. */
+  #onOwnMove = () => {};
   /** @type {Map<number | null, Schema<"LogEntry">[]>} */
   #logs = new Map();
 
   /**
    * @param {Schema<"Game">} game
-   * @param {boolean} mayInterject Whether a seat can have moves while the game does not wait for it.
+   * @param {boolean} mayActOutOfTurn Whether a seat can have moves while the game does not wait for it.
    * @param {Listener} listener
    * @param {AbortSignal} leaving
    */
-  constructor(game, mayInterject, listener, leaving) {
+  constructor(game, mayActOutOfTurn, listener, leaving) {
     this.#game = game;
-    this.#mayInterject = mayInterject;
+    this.#mayActOutOfTurn = mayActOutOfTurn;
     this.#listener = listener;
     this.#leaving = leaving;
   }
@@ -68,18 +71,46 @@ export class LiveGame {
    * @param {Schema<"GameAction">} action
    */
   async act(action) {
-    const { id, version, seat } = this.#game;
+    // The stream may bring the outcome while the request's own answer hangs or is lost.
+    const shown = new Promise((resolve) => (this.#onOwnMove = () => resolve(null)));
+    await Promise.race([this.#move(action), shown]);
+  }
+
+  /** @param {Schema<"GameAction">} action */
+  async #move(action) {
     try {
-      const moved = await api.post("/games/{id}/actions", { path: { id }, body: { version, action, seat } });
-      const patience = AbortSignal.any([this.#leaving, AbortSignal.timeout(ECHO_MS)]);
-      while (this.#game.version < moved.version && !patience.aborted)
-        await pause(ECHO_MS, AbortSignal.any([patience, this.#showing.signal]));
-      if (this.#game.version < moved.version) this.follow();
+      await this.#post(action, this.#game.version);
     } catch (error) {
       if (!isRefusal(error, "stale_version")) throw error;
       toast("The game had moved on, so that move was not made.", { tone: "bad" });
-      this.follow(seat);
+      this.follow(this.#game.seat);
     }
+  }
+
+  /** Unlike a move, resigning means the same whatever has happened since. */
+  async resign() {
+    const path = { id: this.#game.id };
+    for (let { version, result } = this.#game; !result;) {
+      try {
+        return await this.#post({ type: "resign" }, version);
+      } catch (error) {
+        if (!isRefusal(error, "stale_version")) throw error;
+      }
+      ({ version, result } = await api.get("/games/{id}", { path, signal: this.#leaving }));
+    }
+  }
+
+  /**
+   * @param {Schema<"GameAction">} action
+   * @param {number} version
+   */
+  async #post(action, version) {
+    const { id, seat } = this.#game;
+    const moved = await api.post("/games/{id}/actions", { path: { id }, body: { version, action, seat } });
+    const timeout = AbortSignal.any([this.#leaving, AbortSignal.timeout(ECHO_MS)]);
+    while (this.#game.version < moved.version && !timeout.aborted)
+      await pause(ECHO_MS, AbortSignal.any([timeout, this.#showing.signal]));
+    if (this.#game.version < moved.version) this.follow();
   }
 
   /**
@@ -87,20 +118,21 @@ export class LiveGame {
    * @param {AbortSignal} signal
    */
   async #run(seat, signal) {
-    const { onLink } = this.#listener;
-    let { game, log } = await persist(() => this.#read(seat, signal), signal, onLink);
+    const { onConnection } = this.#listener;
+    let { game, log } = await withRetries(() => this.#read(seat, signal), signal, onConnection);
     const deadlines = game.seats.flatMap(({ deadline }) => deadline ?? []).sort();
     await this.#show(game, log, deadlines[0] ?? null, signal);
     if (game.status === "finished") return;
-    for await (const frame of frames(game, signal, onLink)) {
+    for await (const frame of frames(game, signal, onConnection)) {
       const { version, status, to_act, result, view, actor } = frame;
       const own = ownSeats(game).filter((held) => to_act.includes(held));
       // Frames do not say who has taken a seat, nor what another of the user's seats sees.
       if (game.status === "waiting" || (own.length && !own.includes(game.seat ?? -1))) return this.follow();
-      if (actor !== null && game.seats[actor]?.bot && isLeisurely(game)) await pause(BOT_PACE_MS, signal);
+      if (actor !== null && game.seats[actor]?.bot && mayPause(game)) await pause(BOT_PACE_MS, signal);
       game = { ...game, version, status, to_act, result, view };
       log = [...log, ...frame.log];
       await this.#show(game, log, frame.deadline, signal);
+      if (actor !== null && actor === game.seat) this.#onOwnMove();
     }
   }
 
@@ -125,10 +157,10 @@ export class LiveGame {
    */
   async #show(game, log, deadline, signal) {
     const { id, seat, status, to_act } = game;
-    const mayAct = seat !== null && status === "active" && (this.#mayInterject || to_act.includes(seat));
+    const mayAct = seat !== null && status === "active" && (this.#mayActOutOfTurn || to_act.includes(seat));
     const list = () =>
       api.get("/games/{id}/actions", { path: { id }, query: { seat: seat ?? undefined }, signal });
-    const listed = mayAct ? await persist(list, signal, this.#listener.onLink) : null;
+    const listed = mayAct ? await withRetries(list, signal, this.#listener.onConnection) : null;
     signal.throwIfAborted();
     // Moves of a later version belong to a frame that is on its way.
     const moves = listed?.version === game.version ? listed : NO_MOVES;
@@ -144,5 +176,5 @@ export class LiveGame {
  * Whether pausing between moves costs the user nothing.
  * @param {Schema<"Game">} game
  */
-const isLeisurely = (game) =>
+const mayPause = (game) =>
   !game.turn_seconds && !document.hidden && !matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -1,4 +1,5 @@
 import { fill, h } from "../../core/dom.js";
+import { openDialog } from "../../ui/dialog.js";
 
 /** Events that start a new stretch of a game, in any system. */
 const CHAPTER = /^(turn|round|battle)_(began|started)$/;
@@ -30,5 +31,11 @@ export function gameLog() {
     shown = entries;
     toEnd();
   };
-  return { element, show };
+  /** For a screen that has no room for it beside the table. */
+  const open = async () => {
+    const place = element.parentElement;
+    await openDialog("Log", () => element);
+    place?.append(element);
+  };
+  return { element, show, open };
 }

@@ -2,15 +2,17 @@ import { getAll } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { button } from "../../ui/controls.js";
 
-/** @typedef {{ frame: Schema<"GameFrame">, log: Schema<"LogEntry">[], place: string }} Still */
+/** @typedef {{ frame: Schema<"GameFrame">, log: Schema<"LogEntry">[], place: string }} ReplayPosition */
 
 /**
  * A slider over every move of a finished game, as the user's seat saw it.
  * @param {Schema<"Game">} game
- * @param {(still: Still) => unknown} show
+ * @param {import("./cards.js").GameCards} cards
+ * @param {(position: ReplayPosition) => unknown} show
  */
-export async function replaySlider({ id, seat }, show) {
+export async function replaySlider({ id, seat }, cards, show) {
   const all = await getAll("/games/{id}/replay", { path: { id }, query: { seat: seat ?? undefined } });
+  await cards.load(all);
   const frames = all.filter(({ view }) => view);
   const last = frames.length - 1;
   const update = () => {
@@ -34,7 +36,7 @@ export async function replaySlider({ id, seat }, show) {
       slider.valueAsNumber += by;
       update();
     };
-    return button(arrow, step, { class: "square", "aria-label": label, title: label });
+    return button(arrow, step, { class: "square", "aria-label": label, title: label, "data-repeats": true });
   };
   update();
   return h("div.row.grow.replay", stepper("‹", "Previous move", -1), slider, stepper("›", "Next move", 1));

@@ -1,14 +1,13 @@
 // A table that has not started.
 
-import { api, randomKey } from "../../core/api.js";
-import { getFormat } from "../../core/catalogue.js";
+import { api, isRefusal } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { navigate } from "../../core/router.js";
 import { username } from "../../core/session.js";
 import { caption } from "../../core/text.js";
-import { button, copyField, field, form } from "../../ui/controls.js";
-import { withAccount } from "../../ui/sign-in.js";
-import { deckSelect, decksFor } from "../decks.js";
+import { button, copyField, form } from "../../ui/controls.js";
+import { signIn } from "../../ui/sign-in.js";
+import { deckField, deckOffers, tableFormat } from "../decks.js";
 import { duration, isInvited, ownSeats, seatName } from "../seats.js";
 
 /**
@@ -18,7 +17,8 @@ import { duration, isInvited, ownSeats, seatName } from "../seats.js";
  */
 export async function waitingRoom(game, table, refresh) {
   const path = { id: game.id };
-  const [isSeated, isCreator] = [ownSeats(game).length > 0, game.creator === username()];
+  const isSeated = ownSeats(game).length > 0;
+  const isCreator = game.creator === username();
   const vacancy = game.seats.findIndex(({ open, invite }) =>
     isInvited(game) ? invite === username() : open,
   );
@@ -45,7 +45,7 @@ export async function waitingRoom(game, table, refresh) {
   ];
   return h(
     "section.panel.stack.waiting-room",
-    h("h2", "Waiting for players"),
+    h("h2", game.rematch_of ? "Rematch: waiting for players" : "Waiting for players"),
     h(
       "div.row",
       terms.map((term) => h("span.badge", term)),
@@ -70,16 +70,41 @@ export async function waitingRoom(game, table, refresh) {
  * @param {boolean} bringsDeck
  * @param {() => void} refresh
  */
-async function joinForm({ id, format }, bringsDeck, refresh) {
-  const deck = format && bringsDeck ? deckSelect(await decksFor(await getFormat(format)), undefined) : null;
+async function joinForm(game, bringsDeck, refresh) {
+  // Signing in builds the page anew, with the user's own decks to choose from.
+  if (!username())
+    return button("Sign in to take a seat", () => signIn({ reason: "A seat is kept with your account." }), {
+      class: "primary",
+    });
+  const deck = game.format && bringsDeck ? await ownDeckField(game) : null;
   const join = async () => {
-    const request = {
-      path: { id },
-      body: { deck: deck?.value },
-      headers: { "Idempotency-Key": randomKey() },
-    };
-    if (await withAccount({ reason: "Sign in to take a seat." }, () => api.post("/games/{id}/join", request)))
-      refresh();
+    await api.post("/games/{id}/join", { path: { id: game.id }, body: { deck: deck?.select.value } });
+    refresh();
   };
-  return form(join, deck && field("Your deck", deck), h("button.primary", "Take a seat"));
+  return form(join, deck?.element, h("button.primary", "Take a seat"));
+}
+
+/**
+ * A rematch starts from the deck that the user played last time.
+ * @param {Schema<"Game">} game
+ */
+async function ownDeckField(game) {
+  const format = await tableFormat(game);
+  const lastDeck = game.rematch_of ? await deckPlayedIn(game.rematch_of) : null;
+  return deckField("Your deck", format, await deckOffers(format, lastDeck), lastDeck?.id);
+}
+
+/**
+ * @param {string} id A game's.
+ * @returns {Promise<Deck | null>} Null if the deck or the game is gone.
+ */
+async function deckPlayedIn(id) {
+  try {
+    const { seats, seat } = await api.get("/games/{id}", { path: { id } });
+    const played = seats[seat ?? -1]?.deck;
+    return played ? await api.get("/decks/{id}", { path: { id: played.id } }) : null;
+  } catch (error) {
+    if (isRefusal(error, 404)) return null;
+    throw error;
+  }
 }

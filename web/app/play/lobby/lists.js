@@ -1,89 +1,115 @@
-// Invitations, the user's games, open tables and games to watch.
+// Invitations, the user's games, open tables, and games to watch or replay.
 
 import { api } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
+import { latest } from "../../core/latest.js";
 import { onUserChange, username } from "../../core/session.js";
 import { ago, caption } from "../../core/text.js";
 import { button } from "../../ui/controls.js";
 import { errorState, loadingState } from "../../ui/states.js";
-import { duration, isInvited, outcome, ownSeats, seatName } from "../seats.js";
+import { duration, isInvited, outcome, ownSeats, seatName, wasCalledOff } from "../seats.js";
+import { pause } from "../stream.js";
 
 /** @typedef {Schema<"GameSummary">} Summary */
+/** @typedef {NonNullable<ApiOptions<"/games", "get">["query"]>} Query */
 
 const REFRESH_MS = 10_000;
-const [FIRST_FINISHED, MOST] = [5, 500];
+const FIRST_PAGE = 5;
+const MOST = 500;
 
 /**
  * @param {Schema<"System">[]} systems
- * @param {AbortSignal} signal
+ * @param {AbortSignal} lifetime
  */
-export function gameLists(systems, signal) {
-  signal.throwIfAborted();
-  const element = h("div.stack", loadingState());
-  let finishedLimit = FIRST_FINISHED;
-  /** @param {NonNullable<ApiOptions<"/games", "get">["query"]>} query */
-  const find = async (query) =>
-    query.mine && !username() ? [] : (await api.get("/games", { query, signal })).items;
-  const isOthers = (/** @type {Summary} */ game) => !ownSeats(game).length && !isInvited(game);
-  /** @type {(title: string, games: Summary[], empty?: string | false, more?: Child) => Child} */
-  const list = (title, games, empty, more) =>
-    (games.length > 0 || empty) &&
-    h(
+export function gameLists(systems, lifetime) {
+  lifetime.throwIfAborted();
+  const element = h("div.stack.game-lists", loadingState());
+  const limits = { finished: FIRST_PAGE, open: 4 * FIRST_PAGE, live: 2 * FIRST_PAGE, replays: FIRST_PAGE };
+
+  /**
+   * @param {string} title
+   * @param {Summary[]} games
+   * @param {{ empty?: string, more?: Child, isUrgent?: boolean }} [options] Without `empty`, no games means no list.
+   */
+  const list = (title, games, { empty, more, isUrgent } = {}) => {
+    const lines = games.map((game) => line(game, systems));
+    if (!lines.length && !empty && !more) return null;
+    return h(
       "section.panel.game-list",
-      { "aria-label": title },
+      { "aria-label": title, class: isUrgent && "urgent" },
       h("h3", title),
-      games.length
-        ? h(
-            "ul.plain",
-            games.map((game) => line(game, systems)),
-          )
-        : h("p.muted", empty),
+      lines.length ? h("ul.plain", lines) : h("p.muted", empty),
       more,
     );
-  const showMore = () => {
-    finishedLimit = Math.min(MOST, finishedLimit * 4);
-    return refresh();
   };
-  const load = async () => {
-    const [waiting, active, finished, open, live] = await Promise.all([
+
+  /**
+   * @param {keyof typeof limits} name
+   * @param {{ next_cursor: string | null }} page
+   */
+  const moreButton = (name, { next_cursor }) => {
+    const showMore = () => {
+      limits[name] = Math.min(MOST, limits[name] * 4);
+      return refresh();
+    };
+    const hasMore = next_cursor !== null && limits[name] < MOST;
+    return hasMore && button("Show more", showMore, { class: "small", "data-key": `more ${name}` });
+  };
+
+  /** @param {AbortSignal} signal */
+  const load = async (signal) => {
+    /** @param {Query} query */
+    const find = async (query) =>
+      query.mine && !username() ? { items: [], next_cursor: null } : api.get("/games", { query, signal });
+    const [waiting, active, finished, open, live, replays] = await Promise.all([
       find({ mine: true, status: "waiting", limit: MOST }),
       find({ mine: true, status: "active", limit: MOST }),
-      find({ mine: true, status: "finished", limit: finishedLimit }),
-      find({ open: true, status: "waiting" }),
-      find({ status: "active", limit: 20 }),
+      find({ mine: true, status: "finished", limit: limits.finished }),
+      find({ open: true, status: "waiting", limit: limits.open }),
+      find({ status: "active", limit: limits.live }),
+      find({ status: "finished", limit: limits.replays }),
     ]);
-    const own = [...active.filter(isUp), ...active.filter((game) => !isUp(game)), ...waiting];
-    const hasMore = finished.length === finishedLimit && finishedLimit < MOST;
+    const own = [
+      ...active.items.filter(isUp),
+      ...active.items.filter((game) => !isUp(game)),
+      ...waiting.items.filter((game) => !isInvited(game)),
+    ];
     return [
-      list("Invitations", waiting.filter(isInvited)),
+      list("Invitations", waiting.items.filter(isInvited), { isUrgent: true }),
+      list("Your games", own, {
+        empty: username() ? "None under way." : "Sign in to see them.",
+        isUrgent: own.some(isUp),
+      }),
+      list("Open tables", open.items.filter(isOthers), {
+        empty: "Nobody is waiting. A public table with an open seat is listed here.",
+        more: moreButton("open", open),
+      }),
+      list("Watch", live.items.filter(isOthers), { more: moreButton("live", live) }),
+      list("Your finished games", finished.items, { more: moreButton("finished", finished) }),
       list(
-        "Your games",
-        own.filter((game) => !isInvited(game)),
-        username() ? "None under way." : "Sign in to see them.",
-      ),
-      list(
-        "Open tables",
-        open.filter(isOthers),
-        "Nobody is waiting. Open a seat, and your table is listed here.",
-      ),
-      list("Watch", live.filter(isOthers)),
-      list(
-        "Finished",
-        finished,
-        false,
-        hasMore && button("Show more", showMore, { class: "small", "data-key": "more" }),
+        "Replays of public games",
+        replays.items.filter((game) => isOthers(game) && !wasCalledOff(game)),
+        { more: moreButton("replays", replays) },
       ),
     ];
   };
-  /** @returns {Promise<void>} */
-  const refresh = async () =>
-    fill(element, await load().catch((error) => !signal.aborted && errorState(error, refresh)));
-  const timer = setInterval(() => document.hidden || refresh(), REFRESH_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
-  onUserChange(refresh, signal);
-  refresh();
+  const refresh = latest(async (signal) => {
+    const content = await load(signal).catch(
+      (error) => !signal.aborted && errorState(error, () => refresh()),
+    );
+    if (!signal.aborted) fill(element, content);
+  }, lifetime);
+  const keepFresh = async () => {
+    for (; !lifetime.aborted; await pause(REFRESH_MS, lifetime)) if (!document.hidden) await refresh();
+  };
+  document.addEventListener("visibilitychange", () => document.hidden || refresh(), { signal: lifetime });
+  onUserChange(() => refresh(), lifetime);
+  keepFresh();
   return element;
 }
+
+/** @param {Summary} game */
+const isOthers = (game) => !ownSeats(game).length && !isInvited(game);
 
 /** @param {Summary} game */
 const isUp = (game) => ownSeats(game).some((seat) => game.to_act.includes(seat));
@@ -97,6 +123,7 @@ function line(game, systems) {
   const isCooperative = Boolean(system?.play?.cooperative);
   const players = game.seats.map((_, seat) => seatName(game, seat)).join(isCooperative ? ", " : " v ");
   const terms = [
+    game.rematch_of && game.status === "waiting" && "Rematch",
     system?.name,
     game.format && game.format !== game.system && caption(game.format),
     game.turn_seconds && `${duration(game.turn_seconds)} a move`,

@@ -1,26 +1,20 @@
 // The form that opens a table.
 
-import { api, randomKey } from "../../core/api.js";
+import { api } from "../../core/api.js";
 import { cardsOfSystem } from "../../core/catalogue.js";
 import { fill, h } from "../../core/dom.js";
 import { navigate } from "../../core/router.js";
 import { onUserChange } from "../../core/session.js";
 import { field, form, select } from "../../ui/controls.js";
 import { withAccount } from "../../ui/sign-in.js";
-import { deckSelect, decksFor } from "../decks.js";
-import { BOTS, CLOCKS } from "../seats.js";
+import { deckOffers, opposingDeck, playableFormats } from "../decks.js";
+import { CLOCKS } from "../seats.js";
 import { optionField, optionValues } from "./options.js";
+import { seatFields } from "./seat-fields.js";
 
 /** @import { Offering } from "../lobby.js" */
-/** @typedef {{ holder: string, deck?: string, invite?: string }} SeatPlan */
-
-/** @type {[string, string][]} */
-const HOLDERS = [
-  ...BOTS,
-  ["invite", "A user whom I invite"],
-  ["open", "Anyone: an open seat"],
-  ["me", "Myself"],
-];
+/** @import { DeckOffer } from "../decks.js" */
+/** @typedef {{ formats: Format[], format?: Format, offers: DeckOffer[], cards: Card[] }} Choices */
 
 /** @type {[Schema<"Visibility">, string][]} */
 const AUDIENCES = [
@@ -31,17 +25,16 @@ const AUDIENCES = [
 
 /**
  * @param {Offering[]} offerings
- * @param {Schema<"Format">[]} allFormats
- * @param {Schema<"Deck"> | null} wanted A deck to start from.
+ * @param {Deck | null} wanted A deck to start from.
  * @param {AbortSignal} signal
  */
-export async function newGame(offerings, allFormats, wanted, signal) {
+export async function newGame(offerings, wanted, signal) {
   const plan = {
     system: wanted?.system,
     format: wanted?.format,
     size: 2,
-    /** @type {SeatPlan[]} */
-    seats: [{ holder: "me" }],
+    /** @type {import("./seat-fields.js").SeatPlan[]} */
+    seats: [{ holder: "me", deck: wanted?.id }],
     /** @type {Record<string, unknown>} */
     options: {},
     clock: "",
@@ -49,6 +42,7 @@ export async function newGame(offerings, allFormats, wanted, signal) {
     visibility: "private",
   };
   const fields = h("div.stack");
+  let allFormats = playableFormats(wanted?.format);
   /** @type {() => Schema<"GameInput">} */
   let request;
   /** @type {Promise<void>} */
@@ -60,13 +54,19 @@ export async function newGame(offerings, allFormats, wanted, signal) {
     const turn = ++latest;
     const offering = offerings.find(({ system }) => system.id === plan.system) ?? offerings[0];
     if (!offering) return;
-    const formats = allFormats.filter(({ system }) => system === offering.system.id);
+    const formats = (await allFormats).filter(({ system }) => system === offering.system.id);
     const format = formats.find(({ id }) => id === plan.format) ?? formats[0];
-    const [decks, cards] = await Promise.all([
-      format ? decksFor(format, wanted) : [],
+    const [offers, cards] = await Promise.all([
+      format ? deckOffers(format, wanted) : [],
       cardsOfSystem(offering.system.id),
     ]);
-    if (turn === latest) draw(offering, { formats, format, decks, cards: [...cards.values()] });
+    if (turn !== latest) return;
+    for (const seat of plan.seats) {
+      // A chosen deck stays chosen where it may be played, and in its own format, where the reasons matter.
+      const offer = offers.find(({ deck }) => deck.id === seat.deck);
+      if (!offer || (offer.isLegal === false && offer.deck.format !== format?.id)) delete seat.deck;
+    }
+    draw(offering, { formats, format, offers, cards: [...cards.values()] });
   }
 
   /** @param {Partial<typeof plan>} change */
@@ -77,25 +77,28 @@ export async function newGame(offerings, allFormats, wanted, signal) {
 
   /**
    * @param {Offering} offering
-   * @param {{ formats: Schema<"Format">[], format?: Schema<"Format">, decks: Schema<"Deck">[], cards: Schema<"Card">[] }} stock
+   * @param {Choices} choices
    */
-  function draw({ system, table }, stock) {
-    const { formats, format, decks, cards } = stock;
+  function draw({ system, table }, choices) {
+    const { formats, format, offers, cards } = choices;
     const { min_seats = 2, max_seats = 2 } = system.play ?? {};
     const sizes = Array.from({ length: max_seats - min_seats + 1 }, (_, index) => String(min_seats + index));
     const size = Math.min(max_seats, Math.max(min_seats, plan.size));
     const options = table.options({ tier: format?.playable_as, cards });
     const values = optionValues(options, plan.options);
-    /** @param {Partial<typeof plan>} change */
+    /** @param {Partial<typeof plan>} [change] */
     const redraw = (change) => {
       Object.assign(plan, change);
-      draw({ system, table }, stock);
+      draw({ system, table }, choices);
     };
+    const ownDeck = plan.seats[0]?.deck ?? offers[0]?.deck.id;
     const seats = Array.from({ length: size }, (_, index) => {
       const seat = (plan.seats[index] ??= { holder: "greedy" });
-      if (!decks.some(({ id }) => id === seat.deck)) seat.deck = decks[index % decks.length]?.id;
-      const isHere = !["open", "invite"].includes(seat.holder);
-      return { seat, hasDeck: Boolean(format) && isHere && (table.bringsDeck?.(index, values) ?? true) };
+      const title = max_seats === 2 && !system.play?.cooperative ? "Opponent" : `Teammate ${index}`;
+      const value = index ? (seat.deck ?? opposingDeck(offers, ownDeck)) : ownDeck;
+      const bringsDeck = table.bringsDeck?.(index, values) ?? true;
+      const decks = format && bringsDeck ? { format, offers, value } : null;
+      return seatFields(seat, { index, title, decks }, redraw);
     });
     request = () => ({
       system: system.id,
@@ -103,33 +106,11 @@ export async function newGame(offerings, allFormats, wanted, signal) {
       options: values,
       visibility: plan.visibility,
       turn_seconds: Number(plan.clock) || undefined,
-      seats: seats.map(({ seat, hasDeck }) => seatInput(seat, hasDeck)),
+      seats: seats.map(({ read }) => read()),
     });
-    /** @type {(label: string, choices: [string, string][], value: string | undefined, onChange: (value: string) => unknown) => Child} */
-    const choice = (label, choices, value, onChange) =>
-      field(label, select(choices, value, onChange, { "data-key": label }));
-    const seatFields = seats.map(({ seat, hasDeck }, index) => {
-      const title = max_seats === 2 && !system.play?.cooperative ? "Opponent" : `Teammate ${index}`;
-      const deck = deckSelect(decks, seat.deck, (id) => (seat.deck = id));
-      /** @type {HTMLInputElement} */
-      const invite = h("input", {
-        required: true,
-        autocapitalize: "none",
-        value: seat.invite,
-        oninput: () => (seat.invite = invite.value),
-      });
-      /** @param {string} holder */
-      const hold = (holder) => {
-        seat.holder = holder;
-        // An open seat is of little use unless others can find it.
-        redraw(holder === "open" ? { visibility: "public" } : {});
-      };
-      return [
-        index > 0 && choice(title, HOLDERS, seat.holder, hold),
-        seat.holder === "invite" && field(`${title}'s username`, invite),
-        hasDeck && field(index ? `${title}'s deck` : "Your deck", deck),
-      ];
-    });
+    const hasOpenSeat = plan.seats.slice(0, size).some(({ holder }) => holder === "open");
+    const unlistedHint =
+      hasOpenSeat && plan.visibility !== "public" && "The open seat is for whoever you send the link to.";
     fill(
       fields,
       h(
@@ -142,36 +123,32 @@ export async function newGame(offerings, allFormats, wanted, signal) {
       h(
         "div.fields",
         format &&
-          choice(
+          choiceField(
             "Format",
             formats.map(({ id, name }) => [id, name]),
             format.id,
             (id) => reload({ format: id }),
           ),
         sizes.length > 1 &&
-          choice(
+          choiceField(
             "Seats",
             sizes.map((text) => [text, text]),
             String(size),
             (text) => redraw({ size: Number(text) }),
           ),
-        seatFields,
+        seats.map((seat) => seat.fields),
         options.map((option) =>
           optionField(option, values[option.name], (value) =>
             redraw({ options: { ...values, [option.name]: value } }),
           ),
         ),
-        choice(
-          "Time for each move",
-          [
-            ["", "No clock"],
-            ...CLOCKS.map(([seconds, label]) => /** @type {[string, string]} */ ([String(seconds), label])),
-          ],
-          plan.clock,
-          (clock) => (plan.clock = clock),
-        ),
-        choice("Who may watch", AUDIENCES, plan.visibility, (visibility) =>
-          Object.assign(plan, { visibility }),
+        choiceField("Time for each move", CLOCKS, plan.clock, (clock) => (plan.clock = clock)),
+        choiceField(
+          "Who may watch",
+          AUDIENCES,
+          plan.visibility,
+          (chosen) => redraw({ visibility: /** @type {Schema<"Visibility">} */ (chosen) }),
+          unlistedHint,
         ),
       ),
     );
@@ -179,13 +156,16 @@ export async function newGame(offerings, allFormats, wanted, signal) {
 
   const start = async () => {
     await loading;
-    const options = { body: request(), headers: { "Idempotency-Key": randomKey() } };
+    const body = request();
     const prompt = { reason: "Games are kept with your account.", register: true };
-    const game = await withAccount(prompt, () => api.post("/games", options));
+    const game = await withAccount(prompt, () => api.post("/games", { body }));
     if (game) await navigate(`/games/${game.id}`);
   };
   await reload({});
-  onUserChange(() => reload({}), signal);
+  onUserChange(() => {
+    allFormats = playableFormats(wanted?.format);
+    return reload({});
+  }, signal);
   return h(
     "section.panel.stack",
     h("h2", "New game"),
@@ -194,14 +174,14 @@ export async function newGame(offerings, allFormats, wanted, signal) {
 }
 
 /**
- * @param {SeatPlan} seat
- * @param {boolean} hasDeck
- * @returns {Schema<"SeatInput">}
+ * @param {string} label
+ * @param {[string, string][]} choices
+ * @param {string} value
+ * @param {(value: string) => unknown} onChange
+ * @param {Child} [hint]
  */
-function seatInput({ holder, deck, invite }, hasDeck) {
-  if (holder === "open") return { open: true };
-  if (holder === "invite") return { invite: invite?.trim() };
-  return { deck: hasDeck ? deck : undefined, bot: BOTS.find(([bot]) => bot === holder)?.[0] };
+function choiceField(label, choices, value, onChange, hint) {
+  return field(label, select(choices, value, onChange, { "data-key": label }), hint);
 }
 
 /**

@@ -31,7 +31,7 @@ export function optionField({ name, label, choices, many, hint }, value, onChang
       choices.map(([, text], index) => [String(index), text]),
       String(choices.findIndex(([choice]) => choice === value)),
       (index) => onChange(choices[Number(index)]?.[0]),
-      { "data-key": name },
+      { name: `/options/${name}`, "data-key": name },
     );
     return field(label, control, hint);
   }

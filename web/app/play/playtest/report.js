@@ -30,9 +30,9 @@ function rateBar(rate, tone) {
 /**
  * @param {Schema<"SimulationReport">} report
  * @param {string[]} names By seat.
- * @param {import("../cards.js").CardShelf} shelf
+ * @param {Map<string, Card>} cards
  */
-export function reportCharts(report, names, shelf) {
+export function reportCharts(report, names, cards) {
   const { wins, draws, win_rates, first_player_win_rate: first, length, endings } = report;
   const own = win_rates[0];
   /** @type {(title: string, ...content: Child[]) => Child} */
@@ -75,23 +75,25 @@ export function reportCharts(report, names, shelf) {
         ),
       ),
     ),
-    cardTable(report, shelf),
+    cardTable(report, cards),
   ];
 }
 
 /**
  * @param {Schema<"SimulationReport">} report
- * @param {import("../cards.js").CardShelf} shelf
+ * @param {Map<string, Card>} cards
  */
-function cardTable({ cards }, shelf) {
-  const own = cards.filter(({ seat }) => seat === 0).sort((one, other) => other.drawn.rate - one.drawn.rate);
+function cardTable(report, cards) {
+  const own = report.cards
+    .filter(({ seat }) => seat === 0)
+    .sort((one, other) => other.drawn.rate - one.drawn.rate);
   /** @type {(rate: WinRate, tone: 1 | 3) => Child} */
   const cell = (rate, tone) =>
     h("td", rate.games ? h("div", h("span", percent(rate.rate)), rateBar(rate, tone)) : "–");
   const rows = own.map(({ card, drawn, not_drawn }) =>
     h(
       "tr",
-      h("th", { scope: "row" }, h("a", { href: `/cards/${card}` }, shelf.get(card).name)),
+      h("th", { scope: "row" }, h("a", { href: `/cards/${card}` }, cards.get(card)?.name ?? card)),
       cell(drawn, 1),
       cell(not_drawn, 3),
     ),

@@ -1,13 +1,13 @@
 // One simulation, followed until it ends.
 
 import { api } from "../../core/api.js";
+import { lookUpCards } from "../../core/catalogue.js";
 import { fill, h } from "../../core/dom.js";
 import { navigate } from "../../core/router.js";
 import { caption, plural } from "../../core/text.js";
 import { button } from "../../ui/controls.js";
 import { notice } from "../../ui/states.js";
-import { CardShelf } from "../cards.js";
-import { pause, persist } from "../game/stream.js";
+import { pause, withRetries } from "../stream.js";
 import { reportCharts } from "./report.js";
 
 const POLL_MS = 1000;
@@ -36,12 +36,11 @@ export function simulationPanel(first, onEnd, leaving) {
     await navigate(`/playtest?${query}`, { replace: true });
   });
   const follow = async () => {
-    const shelf = await CardShelf.of(first.system);
     const read = () => api.get("/simulations/{id}", { path, signal });
-    for (let run = first; ; run = await persist(read, signal, () => {})) {
+    for (let run = first; ; run = await withRetries(read, signal)) {
       const { status, played, games, report } = run;
       const isOver = status === "finished" || status === "failed";
-      await shelf.stock(report);
+      const cards = await lookUpCards(report?.cards.map(({ card }) => card) ?? []);
       fill(remove, isOver ? "Delete" : "Stop");
       fill(
         progress,
@@ -52,7 +51,7 @@ export function simulationPanel(first, onEnd, leaving) {
           status === "queued" ? "Waiting for its turn…" : `${played} of ${plural(games, "bot game")} played.`,
         ),
       );
-      fill(charts, report && reportCharts(report, deckNames(run), shelf));
+      fill(charts, report && reportCharts(report, deckNames(run), cards));
       if (isOver) return run !== first && onEnd();
       await pause(POLL_MS, signal);
     }

@@ -1,4 +1,5 @@
-// What a game supplies to be played here: the default export of `tables/<system>.js`, and a style sheet beside it.
+// What a game supplies to be played here: the default export of `tables/<system>.js`, a style sheet beside it, and
+// `tables/<system>/compact.css` for narrow screens.
 
 import { loadStyles } from "../../core/dom.js";
 
@@ -20,18 +21,31 @@ import { loadStyles } from "../../core/dom.js";
 
 /**
  * What it takes to word an action.
- * @template View
+ * @template View, Action
  * @typedef {object} Position
  * @property {View} view
  * @property {number} side The seat from which the table is seen. A spectator looks over seat 0's shoulder.
  * @property {(id: string) => Schema<"Card">} card
  * @property {(seat: number) => string} who
+ * @property {Action[]} actions The moves that the server lists for this seat.
+ * @property {boolean} isCompact Whether the screen is narrow, so that the whole table has to fit its height.
  */
 
 /**
  * A spot's `card` is shown on hover and focus. While the spot is not on offer, a click runs `onIdle`, or else opens
- * the card.
- * @typedef {{ key: string, label: string, class?: string, card?: string | null, onIdle?: () => void }} Spot
+ * the card with the `note`.
+ * @typedef {object} Spot
+ * @property {string} key
+ * @property {string} label
+ * @property {string} [class]
+ * @property {string | null} [card]
+ * @property {string | null} [note] Why it cannot be picked, or how such a card works.
+ * @property {() => void} [onIdle]
+ */
+
+/**
+ * Something that happened, short enough for a narrow screen.
+ * @typedef {{ version: number, content: Child }} NewsItem
  */
 
 /**
@@ -45,6 +59,7 @@ import { loadStyles } from "../../core/dom.js";
  * @property {(key: string) => boolean} isOffered
  * @property {(key: string) => boolean} pick Takes a step, or a step back; false if the key is neither.
  * @property {(id: string) => HTMLElement} picture
+ * @property {(title: string, ids: string[]) => unknown} showCards Opens their pictures in a dialog.
  * @property {(action: Action) => Promise<void>} act Makes a move that is not listed.
  * @property {Record<string, any>} draft The table's own notes, until the moves on offer change.
  * @property {Record<string, any>} memory The table's own notes, for the whole visit.
@@ -54,7 +69,7 @@ import { loadStyles } from "../../core/dom.js";
 /**
  * @template View, Action
  * @template [Template=never]
- * @typedef {Position<View> & Controls<Action> & { templates: Template[] }} Scene
+ * @typedef {Position<View, Action> & Controls<Action> & { templates: Template[] }} Scene
  */
 
 /**
@@ -73,12 +88,15 @@ import { loadStyles } from "../../core/dom.js";
  * @template [Template=never]
  * @typedef {object} Table
  * @property {string} pitch A sentence for the lobby.
- * @property {string[]} primer How to play, for a newcomer.
+ * @property {(view: View) => string} goal How the game is won, in a sentence.
+ * @property {[heading: string, text: string][]} primer How to play, for a newcomer.
  * @property {(setup: { tier?: string | null, cards: Schema<"Card">[] }) => Option[]} options
  * @property {(seat: number, options: any) => boolean} [bringsDeck] For a game with decks; by default every seat does.
  * @property {(view: View) => string} progress How far the game has come.
- * @property {(position: Position<View>) => string} prompt What the seat that is to act should do.
- * @property {(action: Listed<Action>, position: Position<View>) => Step[]} steps No action's steps may begin another's.
+ * @property {(position: Position<View, Action>) => string} prompt What the seat that is to act can do.
+ * @property {(entries: Schema<"LogEntry">[], position: Position<View, Action>) => NewsItem[]} news
+ * @property {(action: Listed<Action>, position: Position<View, Action>) => Step[]} steps
+ *   No action's steps may begin another's.
  * @property {(template: Template) => Action[]} [expand] A template's actions, where they are few.
  * @property {(scene: Scene<View, Action, Template>) => Child} draw Elements with `data-scrolls` keep their scroll.
  */
@@ -90,6 +108,10 @@ import { loadStyles } from "../../core/dom.js";
  * @returns {Promise<AnyTable>}
  */
 export async function loadTable(system) {
-  const [table] = await Promise.all([import(`../tables/${system}.js`), loadStyles(`play/tables/${system}`)]);
+  const [table] = await Promise.all([
+    import(`../tables/${system}.js`),
+    loadStyles(`play/tables/${system}`),
+    loadStyles(`play/tables/${system}/compact`),
+  ]);
   return table.default;
 }

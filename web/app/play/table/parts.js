@@ -2,8 +2,6 @@
 
 import { h, svg } from "../../core/dom.js";
 import { button } from "../../ui/controls.js";
-import { cardPicture } from "../../ui/card-picture.js";
-import { openDialog } from "../../ui/dialog.js";
 
 /** @typedef {import("./contract.js").Scene<any, any, any>} Scene */
 
@@ -60,8 +58,7 @@ export function gauge(label, value, max) {
  */
 export function pile(scene, label, ids) {
   if (!ids.length) return fact(label, 0);
-  const pictures = () => ids.toReversed().map((id) => cardPicture(scene.card(id)));
-  const open = () => openDialog(label, () => h("div.pile-cards", pictures()), { wide: true });
+  const open = () => scene.showCards(label, ids.toReversed());
   return button(fact(label, ids.length), open, { class: "quiet small pile" });
 }
 

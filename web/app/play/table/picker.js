@@ -7,7 +7,7 @@
  * The way to each action that is listed, or that a template spells out.
  * @param {Pick<AnyTable, "steps" | "expand">} table
  * @param {{ items: unknown[], templates?: unknown[] }} moves
- * @param {Position<unknown>} position
+ * @param {Position<unknown, unknown>} position
  * @returns {Route[]}
  */
 export function routesTo(table, { items, templates = [] }, position) {

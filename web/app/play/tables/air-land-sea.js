@@ -12,13 +12,21 @@ const EMBLEMS = {
   sea: "M1 21h46l-6 8H5zM14 20v-5h4V9h3V3h2v6h3v4h5v3h10v1.5h-7V20zM4 16h8v4H8v-2.5H4z",
 };
 
+const HAND_SIZE = 6;
+const NEWS = ["played", "flipped", "destroyed", "transported", "returned", "ability_lapsed", "battle_ended"];
+
 /** @type {import("../table/contract.js").Table<Schema<"AirLandSeaView">, Schema<"AirLandSeaAction">>} */
 export default {
   pitch: "Six cards, three theaters, and the art of withdrawing in time.",
+  goal: ({ target }) =>
+    `Goal: win battles, by holding two of the three theaters, until you have ${target} points.`,
   primer: [
-    "Each turn, play a card face up in its own theater, or face down anywhere as a 2 with no ability.",
-    "When both hands are empty, the stronger side takes each theater, and the first player takes ties. Two theaters win the battle, for 6 points.",
-    "You may withdraw instead of playing. The sooner you do, the less your opponent scores.",
+    ["A turn", "Play a card face up in its own theater, or face down anywhere as a 2 with no ability."],
+    [
+      "A battle",
+      "When both hands are empty, the stronger side takes each theater, and the first player takes ties. Two theaters win the battle, for 6 points (1 in a beginner's game).",
+    ],
+    ["Withdrawing", "You may withdraw instead of playing. The sooner you do, the less your opponent scores."],
   ],
   options: () => [
     {
@@ -34,6 +42,7 @@ export default {
   progress: ({ battle, target }) => `Battle ${battle}, playing to ${target}`,
   prompt,
   steps,
+  news,
   draw: (scene) =>
     h(
       "div.air-land-sea",
@@ -49,6 +58,13 @@ export default {
     ),
 };
 
+/** @param {Schema<"LogEntry">[]} entries */
+function news(entries) {
+  return entries
+    .filter(({ event }) => NEWS.includes(event.type))
+    .map(({ version, text }) => ({ version, content: text }));
+}
+
 /**
  * @param {Scene} scene
  * @param {number} seat
@@ -61,7 +77,7 @@ function commander(scene, seat) {
     seat,
     fact("Points", `${score} / ${target}`),
     gauge("Points", score, target),
-    seat === first_player && h("span.badge.warn", "First player: wins ties"),
+    seat === first_player && h("span.badge.warn", scene.isCompact ? "Wins ties" : "First player: wins ties"),
     players[seat]?.air_drop && h("span.badge.info", "Air Drop"),
     fact("Hand", players[seat]?.hand_size),
   );
@@ -90,11 +106,12 @@ function front(scene, { theater, controller, sides }) {
       { class: words(allegiance(scene, seat), seat === controller && "leads") },
       h("span.visually-hidden", `${scene.who(seat)}${seat === controller ? " leads with" : " has"} `),
       sides[seat]?.strength,
-      Boolean(sides[seat]?.support) && h("small", `${sides[seat]?.support} by support`),
+      Boolean(sides[seat]?.support) &&
+        h("small", scene.isCompact ? `(+${sides[seat]?.support})` : `${sides[seat]?.support} by support`),
     );
   const slots = ["Face up", "Face down", "Move here"]
     .map((label) => ({ key: slotKey(theater, label), label, class: "slot" }))
-    .filter(({ key }) => scene.isOffered(key))
+    .filter(({ key }) => scene.isOffered(key) || scene.picked.includes(key))
     .map((slot) => scene.spot(slot, slot.label));
   const enemy = 1 - scene.side;
   return h(
@@ -107,7 +124,7 @@ function front(scene, { theater, controller, sides }) {
       h("h2", emblem(EMBLEMS[theater] ?? ""), caption(theater)),
       total(scene.side),
     ),
-    h("div.troops.ours", cards(scene.side), h("div.slots", slots)),
+    h("div.troops.ours", cards(scene.side), slots.length > 0 && h("div.slots", slots)),
   );
 }
 
@@ -144,7 +161,8 @@ function hand(scene) {
  * The abilities that have yet to resolve.
  * @param {Scene} scene
  */
-function waiting({ view: { pending, queue }, card, who }) {
+function waiting({ view: { pending, queue }, card, who, isCompact }) {
+  if (isCompact) return null;
   const then = queue.map((id) => `, then ${card(id).name}`).join("");
   return pending && h("p.aside", `${who(pending.seat)} resolves ${card(pending.source).name}${then}.`);
 }
@@ -155,7 +173,9 @@ function waiting({ view: { pending, queue }, card, who }) {
  */
 function lastBattle(scene) {
   const { view, side, who } = scene;
-  if (!view.last_battle) return null;
+  // On a narrow screen it gives way to the cards, once the next battle is under way.
+  const isCrowded = scene.isCompact && view.players.every(({ hand_size }) => hand_size < HAND_SIZE);
+  if (!view.last_battle || (isCrowded && scene.toAct.length > 0)) return null;
   const { battle, winner, points, withdrawal, theaters } = view.last_battle;
   const how = withdrawal ? `${who(1 - winner)} withdrew, and ` : "";
   return h(

@@ -1,8 +1,9 @@
 import { h } from "../../core/dom.js";
 import { caption } from "../../core/text.js";
 import { fact, pile } from "../table/parts.js";
-import { crew } from "./clear-the-decks/crew.js";
+import { compactCrews, crew } from "./clear-the-decks/crew.js";
 import { enemy } from "./clear-the-decks/enemy.js";
+import { news } from "./clear-the-decks/news.js";
 import { prompt, steps } from "./clear-the-decks/steps.js";
 
 /** @typedef {import("../table/contract.js").Scene<Schema<"ClearTheDecksView">, Schema<"ClearTheDecksAction">>} Scene */
@@ -29,11 +30,17 @@ const HINDRANCES = {
 /** @type {import("../table/contract.js").Table<Schema<"ClearTheDecksView">, Schema<"ClearTheDecksAction">>} */
 export default {
   pitch: "One to four gun crews against an enemy ship. All win, or all lose.",
+  goal: () => "Goal: shoot through every stack and destroy its Hull, before the enemy stops all your cannon.",
   primer: [
-    "Shoot through each of the enemy's stacks to the Hull beneath. You win together when no Hull is left.",
-    "To fire, pick ammunition, a Ready cannon and a target whose grid marks that size and shot. A cannon that fires spends a turn reloading.",
-    "What you leave standing strikes back. Three tokens of a kind remove a cannon, and two Boarders stop it.",
-    "Pick a teammate's card to ask for it. On their turn you may pass them one of yours.",
+    [
+      "Firing",
+      "Pick ammunition, a Ready cannon and a target whose grid marks that size and shot. Hits land when you end your turn. A cannon that fires spends a turn reloading.",
+    ],
+    [
+      "The counterattack",
+      "What you leave standing strikes back. Any three tokens remove a cannon, Damage and Boarders counted together, and two Boarders stop it.",
+    ],
+    ["Teamwork", "Pick a teammate's card to ask for it. On their turn you may pass them one of yours."],
   ],
   options: () => [
     { name: "ship", label: "Enemy ship", choices: CLASSES },
@@ -60,6 +67,7 @@ export default {
   progress: ({ turn, ship }) => `Turn ${turn}, against a ${caption(ship)}`,
   prompt,
   steps,
+  news,
   draw: (scene) => {
     const { length } = scene.view.players;
     const seats = Array.from({ length }, (_, index) => (scene.side + index) % length);
@@ -67,7 +75,7 @@ export default {
       "div.clear-the-decks",
       enemy(scene),
       attack(scene),
-      seats.map((seat) => crew(scene, seat)),
+      scene.isCompact ? compactCrews(scene, seats) : seats.map((seat) => crew(scene, seat)),
     );
   },
 };
@@ -89,12 +97,12 @@ function attack(scene) {
   return h(
     "div.row.tally",
     hindrances.map((hindrance) => h("span.badge.bad", HINDRANCES[hindrance])),
-    spent.map((text) => text && h("span.badge", text)),
+    !scene.isCompact && spent.map((text) => text && h("span.badge", text)),
     h("span.grow"),
-    pile(scene, "Used this turn", used),
+    pile(scene, scene.isCompact ? "Used" : "Used this turn", used),
     fact("Deck", player_deck.size),
     pile(scene, "Discard", player_deck.discard),
     pile(scene, "Destroyed", [...ship_deck.discard, ...crew_deck.discard, ...boarders_deck.discard]),
-    pile(scene, "Out of the game", removed),
+    !scene.isCompact && pile(scene, "Out of the game", removed),
   );
 }

@@ -3,7 +3,7 @@
 import { caption, plural } from "../../../core/text.js";
 
 /** @import { Listed, Step } from "../../table/contract.js" */
-/** @typedef {import("../../table/contract.js").Position<Schema<"AirLandSeaView">>} Position */
+/** @typedef {import("../../table/contract.js").Position<Schema<"AirLandSeaView">, Schema<"AirLandSeaAction">>} Position */
 
 /** @param {string} card */
 export const handKey = (card) => `hand ${card}`;
@@ -21,6 +21,28 @@ export function prompt({ view: { pending }, card }) {
 }
 
 /**
+ * The face-up card, such as Containment or Blockade, that would destroy a card played to a theater.
+ * @param {Pick<Position, "view" | "card">} position
+ * @param {string} theater
+ * @param {boolean} isFaceDown
+ */
+function destroyerOf({ view: { theaters }, card }, theater, isFaceDown) {
+  const piles = theaters.map(({ sides }) => sides.flatMap(({ cards }) => cards));
+  const target = theaters.findIndex((front) => front.theater === theater);
+  const crowd = piles[target]?.length ?? 0;
+  for (const [place, pile] of piles.entries()) {
+    for (const { card: id, face_down } of pile) {
+      if (!id || face_down) continue;
+      const [effect] = /** @type {{ type: string, cards: number }[]} */ (card(id).effects ?? []);
+      if (effect?.type === "destroy_face_down_plays" && isFaceDown) return card(id);
+      const isAdjacent = Math.abs(place - target) === 1;
+      if (effect?.type === "destroy_crowding_plays" && isAdjacent && crowd >= effect.cards) return card(id);
+    }
+  }
+  return null;
+}
+
+/**
  * @param {Listed<Schema<"AirLandSeaAction">>} action
  * @param {Position} position
  * @returns {Step[]}
@@ -28,6 +50,18 @@ export function prompt({ view: { pending }, card }) {
 export function steps(action, { view, side, card, who }) {
   /** @type {(theater: string, way: string) => Step} */
   const slot = (theater, way) => ({ key: slotKey(theater, way), label: `${way} in ${caption(theater)}` });
+  /** @type {(theater: string, way: string) => Step[]} */
+  const play = (theater, way) => {
+    const destroyer = destroyerOf({ view, card }, theater, way === "Face down");
+    if (!destroyer) return [slot(theater, way)];
+    return [
+      {
+        ...slot(theater, way),
+        ask: `${destroyer.name} will destroy the card, and its ability will not act.`,
+      },
+      { key: "confirm", label: "Play it and lose it", tone: "danger" },
+    ];
+  };
   /** @type {(at: Schema<"AirLandSeaSpot">, verb: string) => Step} */
   const played = (at, verb) => {
     const id = view.theaters.find(({ theater }) => theater === at.theater)?.sides[at.seat]?.cards[at.index]
@@ -43,11 +77,11 @@ export function steps(action, { view, side, card, who }) {
   switch (action.type) {
     case "deploy":
     case "improvise": {
-      const { name, type, attributes } = card(action.card);
+      const { name, type, attributes, text } = card(action.card);
       const label = `Pick ${name}, ${caption(type)} ${attributes.strength}`;
       return [
-        { key: handKey(action.card), label, ask: `Where should ${name} go, and which way up?` },
-        slot(action.theater, action.type === "deploy" ? "Face up" : "Face down"),
+        { key: handKey(action.card), label, ask: `Where should ${name} go, and which way up? ${text}` },
+        ...play(action.theater, action.type === "deploy" ? "Face up" : "Face down"),
       ];
     }
     case "withdraw": {
@@ -64,7 +98,7 @@ export function steps(action, { view, side, card, who }) {
     case "flip":
       return [played(action.at, "Flip")];
     case "reinforce":
-      return [slot(action.theater, "Face down")];
+      return play(action.theater, "Face down");
     case "transport":
       return [played(action.at, "Move"), slot(action.theater, "Move here")];
     case "redeploy":

@@ -7,10 +7,14 @@ import { stackKey } from "./steps.js";
 
 /** @import { Scene } from "../clear-the-decks.js" */
 
+/** How many stacks fit side by side on a phone. */
+const MOST_ABREAST = 4;
 const SIZES = ["18", "24", "36"];
 const SHOTS = ["round", "chain", "grape"];
 /** The sentence of a card's text that its drawn grid makes needless. */
 const GRID_IN_WORDS = /^Destroyed by [^.]*\.\s*/;
+/** These need a soft hyphen to fit a narrow card. */
+const LONG_WORDS = /(counter(?=attack)|conse(?=quence))/gi;
 
 /** @param {Scene} scene */
 export function enemy(scene) {
@@ -20,6 +24,11 @@ export function enemy(scene) {
     long_boat: "Long boat",
     reinforcement: "Reinforcement",
   };
+  if (scene.isCompact) {
+    const columns = stacks.length > MOST_ABREAST ? Math.ceil(stacks.length / 2) : stacks.length;
+    const plates = stacks.map((part, place) => stack(scene, part, place));
+    return h("div.enemy", h("div.stacks", { style: { "--stacks": columns } }, plates));
+  }
   const vessels = Map.groupBy(stacks.entries(), ([, { vessel }]) => vessel);
   return h(
     "div.enemy",
@@ -56,7 +65,7 @@ function stack(scene, { top, size, section, hull, hit, silenced, guarded, beneat
   );
   return h(
     "div.enemy-stack",
-    h("div.row.spread", h("h3", title), h("small", { title: plural(size, "card") }, `×${size}`)),
+    h("div.row.spread", h("h3.truncate", title), h("small", { title: plural(size, "card") }, `×${size}`)),
     h(
       "span.layers",
       { class: hull && "has-hull" },
@@ -72,16 +81,16 @@ function stack(scene, { top, size, section, hull, hit, silenced, guarded, beneat
       card
         ? [
             h("b.head", card.name, h("small", caption(card.type))),
-            h("span.text", card.text.replace(GRID_IN_WORDS, "")),
+            h("span.text", card.text.replace(GRID_IN_WORDS, "").replace(LONG_WORDS, "$1\u00ad")),
           ]
         : h("span.text", size ? "Face down" : "Empty"),
-      Array.isArray(pairs) && grid(pairs),
+      Array.isArray(pairs) && (scene.isCompact ? shotsBySize(pairs) : grid(pairs)),
       h(
         "span.states",
         states.map((state) => state && h("span", state)),
       ),
     ),
-    known.length > 0 && h("small", `Over ${known.join(", ")}`),
+    known.length > 0 && h("small.beneath", `Over ${known.join(", ")}`),
   );
 }
 
@@ -99,4 +108,21 @@ function grid(pairs) {
       SHOTS.map((shot) => h("span.cell", pairs.includes(`${size}-${shot}`) && h("i.shot", { class: shot }))),
     ]),
   );
+}
+
+/**
+ * The grid in one row: each size above the kinds of shot with which it destroys the card.
+ * @param {string[]} pairs
+ */
+function shotsBySize(pairs) {
+  const columns = SIZES.map((size) => {
+    const shots = SHOTS.filter((shot) => pairs.includes(`${size}-${shot}`));
+    return h(
+      "span",
+      { class: shots.length > 0 && "hits" },
+      h("b", size),
+      shots.map((shot) => h("i.shot", { class: shot })),
+    );
+  });
+  return h("span.shots-by-size", columns);
 }

@@ -2,6 +2,7 @@
 
 import { h } from "../../../core/dom.js";
 import { allegiance, emblem, words } from "../../table/parts.js";
+import { unitNote } from "./notes.js";
 import { spaceKey, spaceName, unitAt } from "./steps.js";
 
 /** @import { Scene } from "../naval.js" */
@@ -27,7 +28,8 @@ export function board(scene) {
   /** @type {(length: number, isReversed: boolean) => number[]} */
   const count = (length, isReversed) =>
     Array.from({ length }, (_, index) => (isReversed ? length - 1 - index : index));
-  const [down, across] = [count(rows, scene.side === 0), count(columns, scene.side === 1)];
+  const down = count(rows, scene.side === 0);
+  const across = count(columns, scene.side === 1);
   const wake = lastTurnsSpaces(scene);
   const drift = current && ((current === "east") === (scene.side === 0) ? "drifts-right" : "drifts-left");
   const waters = ["theirs harbor", "theirs cove", words("strait", drift), "ours cove", "ours harbor"];
@@ -79,6 +81,7 @@ function space(scene, at, classes) {
     {
       key,
       card: unit?.card,
+      note: unit && unitNote(scene, unit),
       class: words(classes, isBlocked && "blocked"),
       label: `${spaceName(at)}: ${content}`,
     },

@@ -1,7 +1,9 @@
 // The picks that lead to each naval action.
 
+import { plural } from "../../../core/text.js";
+
 /** @import { Listed, Step } from "../../table/contract.js" */
-/** @typedef {import("../../table/contract.js").Position<Schema<"NavalView">>} Position */
+/** @typedef {import("../../table/contract.js").Position<Schema<"NavalView">, Schema<"NavalAction">>} Position */
 /** @typedef {Schema<"NavalPosition">} Space */
 
 /** @param {Space} space */
@@ -20,11 +22,21 @@ export const craftKey = (card) => `craft ${card}`;
 export const unitAt = (view, space) => view.board.units.find(({ at }) => spaceKey(at) === spaceKey(space));
 
 /** @param {Position} position */
-export function prompt({ view: { choice, phase }, card }) {
-  if (phase === "launch") return "Launch phase: pick a card to play.";
-  if (!choice) return "Move phase: pick a unit to give it an order.";
-  const { name, text } = card(choice.card);
-  return phase === "setup" ? `Place ${name} in your port.` : `Pick a space for ${name}. ${text}`;
+export function prompt({ view: { choice, phase, players }, side, card, actions }) {
+  if (choice) {
+    const { name, text } = card(choice.card);
+    return phase === "setup"
+      ? `Place your base, ${name}, in your port. It never moves, and acts up to three times a turn.`
+      : `Pick a space for ${name}. ${text}`;
+  }
+  const hasCard = actions.some((action) => "card" in action);
+  const hasUnit = actions.some((action) => !("card" in action) && action.type !== "end_phase");
+  if (phase === "launch") {
+    const stars = plural(players[side]?.stars.ready ?? 0, "star");
+    return `Launch phase: ${hasCard ? "pick a card to play" : "no card can be played"}, with ${stars} ready.`;
+  }
+  if (hasUnit) return `Move phase: pick a unit to give it an order${hasCard ? ", or a card to play" : ""}.`;
+  return `Move phase: no unit can act${hasCard ? ", but you may pick a card to play" : ""}.`;
 }
 
 /**
@@ -78,10 +90,11 @@ export function steps(action, { view, card }) {
       ];
     }
     case "deploy": {
-      const { name } = card(action.craft);
+      const { name, attributes, text } = card(action.craft);
+      const ask = `Where should ${name} (attack ${attributes.attack}, defense ${attributes.defense}) go? ${text}`;
       return [
         held(action.card, "Which craft from your support deck?"),
-        { key: craftKey(action.craft), label: `Deploy ${name}`, ask: `Where should ${name} go?` },
+        { key: craftKey(action.craft), label: `Deploy ${name}`, ask },
         space(action.to, "Deploy at"),
       ];
     }

@@ -12,7 +12,9 @@ import { unitKey } from "./steps.js";
 /** @import { Point } from "./geometry.js" */
 
 const GRID = 6 * INCH;
-const ZOOMED = 18 * INCH;
+/** How much of the table is shown round a unit, when zoomed in on it, and round any other that must be seen. */
+const ZOOM_RADIUS = 7 * INCH;
+const MARGIN = 2.5 * INCH;
 
 /**
  * The pointer's way to the units. The rosters are the keyboard's and the screen reader's.
@@ -20,15 +22,13 @@ const ZOOMED = 18 * INCH;
  * @param {{ editor: Editor | null, armed?: Unit, study: (unit: Unit) => void }} parts `armed` shows its arcs.
  */
 export function starChart(scene, { editor, armed, study }) {
-  const { view, side, memory } = scene;
+  const { view, side } = scene;
   const { size, deployment } = view.table;
   /** @param {Point} point */
   const project = ({ x, y }) => (side === 0 ? { x, y: size - y } : { x: size - x, y });
-  const centre = project(armed?.at ?? { x: size / 2, y: side === 0 ? 0 : size });
-  const span = memory.isZoomed ? ZOOMED : size;
-  const corner = [centre.x, centre.y].map((at) => clamp(at - span / 2, { min: 0, max: size - span }));
-  const lines = Array.from({ length: size / GRID - 1 }, (_, index) => (index + 1) * GRID);
   const units = view.units.flatMap((unit) => (unit.at ? [{ unit, at: unit.at }] : []));
+  const { left, top, span } = viewport(scene, project, armed);
+  const lines = Array.from({ length: size / GRID - 1 }, (_, index) => (index + 1) * GRID);
 
   const world = svg(
     "g",
@@ -70,22 +70,24 @@ export function starChart(scene, { editor, armed, study }) {
   /** @param {MouseEvent} event */
   const pointOf = ({ clientX, clientY }) =>
     new DOMPoint(clientX, clientY).matrixTransform(world.getScreenCTM()?.inverse());
+  // Tags are HTML, so that their size does not shrink with the chart.
   const tags = units.map(({ unit, at }) => {
     const { x, y } = project(at);
-    const isAbove = y > size - 2 * INCH;
-    const props = { x, y: isAbove ? y - unit.radius - 400 : y + unit.radius + 950 };
-    return svg("text", { class: allegiance(scene, unit.seat), ...props }, tag(scene, unit));
+    const isAbove = y > top + span - 3 * INCH;
+    const edge = isAbove ? y - unit.radius : y + unit.radius;
+    const style = { left: `${(100 * (x - left)) / span}%`, top: `${(100 * (edge - top)) / span}%` };
+    return h(
+      "b",
+      { class: words(allegiance(scene, unit.seat), isAbove && "above"), style },
+      tag(scene, unit),
+    );
   });
-  const zoom = () => {
-    memory.isZoomed = !memory.isZoomed;
-    scene.redraw();
-  };
   return h(
     "div.star-chart",
     svg(
       "svg",
       {
-        viewBox: [...corner, span, span].join(" "),
+        viewBox: [left, top, span, span].join(" "),
         role: "img",
         "aria-label": "Chart of the battle",
         class: editor?.onPoint && "plots",
@@ -94,10 +96,50 @@ export function starChart(scene, { editor, armed, study }) {
         onpointerleave: () => editor?.onHover?.(null),
       },
       world,
-      tags,
     ),
-    button(memory.isZoomed ? "Whole table" : "Zoom in", zoom, { class: "small", "data-key": "zoom" }),
+    h("div.tags", { "aria-hidden": true }, tags),
   );
+}
+
+/**
+ * The square of the table that is shown. Zooming in never hides a unit that can be picked, and a narrow screen leaves
+ * out only empty space.
+ * @param {Scene} scene
+ * @param {(point: Point) => Point} project
+ * @param {Unit | undefined} focus
+ */
+function viewport({ view, side, memory, templates, isCompact, isOffered }, project, focus) {
+  const { size } = view.table;
+  if (!memory.isZoomed && (!isCompact || view.phase === "placement")) return { left: 0, top: 0, span: size };
+  const move = templates.find((template) => template.type === "move");
+  const shown = view.units.filter(({ id }) => !memory.isZoomed || isOffered(unitKey(id)));
+  const circles = shown.flatMap(({ at }) => (at ? { ...project(at), radius: MARGIN } : []));
+  if (move) circles.push({ ...project(move.from), radius: move.allowance + INCH });
+  if (memory.isZoomed || !circles.length) {
+    const own = view.units.find(({ seat, at }) => seat === side && at);
+    const centre = focus?.at ?? own?.at ?? { x: size / 2, y: side === 0 ? 0 : size };
+    circles.push({ ...project(centre), radius: ZOOM_RADIUS });
+  }
+  /** @param {"x" | "y"} axis */
+  const extent = (axis) => {
+    const low = Math.max(0, Math.min(...circles.map((circle) => circle[axis] - circle.radius)));
+    const high = Math.min(size, Math.max(...circles.map((circle) => circle[axis] + circle.radius)));
+    return { middle: (low + high) / 2, length: high - low };
+  };
+  const across = extent("x");
+  const down = extent("y");
+  const span = Math.max(across.length, down.length, 2 * ZOOM_RADIUS);
+  const corner = (/** @type {number} */ middle) => clamp(middle - span / 2, { min: 0, max: size - span });
+  return { left: corner(across.middle), top: corner(down.middle), span };
+}
+
+/** @param {Scene} scene */
+export function zoomButton({ memory, redraw }) {
+  const zoom = () => {
+    memory.isZoomed = !memory.isZoomed;
+    redraw();
+  };
+  return button(memory.isZoomed ? "Zoom out" : "Zoom in", zoom, { class: "small", "data-key": "zoom" });
 }
 
 /**

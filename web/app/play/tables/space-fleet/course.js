@@ -19,7 +19,8 @@ import { INCH, arcPath, clamp, courseCost, inches, legTowards, waypoints } from 
 export function courseEditor(scene, unit, { from, allowance, turn_costs, max_legs, x, y }) {
   /** @type {Leg[]} */
   const legs = (scene.draft.legs ??= []);
-  const [overlay, total] = [svg("g"), h("div.stack.tight")];
+  const overlay = svg("g");
+  const total = h("div.stack.tight");
   const move = commit(scene, "Move", () => ({ type: "move", legs }));
   const end = () => waypoints(from, legs).at(-1) ?? from;
   const left = () => allowance - courseCost(legs, turn_costs);
@@ -30,7 +31,8 @@ export function courseEditor(scene, unit, { from, allowance, turn_costs, max_leg
   };
   /** @param {Leg[]} course */
   const faultOf = (course) => {
-    const [points, cost] = [waypoints(from, course), courseCost(course, turn_costs)];
+    const points = waypoints(from, course);
+    const cost = courseCost(course, turn_costs);
     if (cost > allowance) return `That is ${inches(cost - allowance)} too far.`;
     if (points.some((at) => clamp(at.x, x) !== at.x || clamp(at.y, y) !== at.y))
       return "It would leave the table.";
@@ -39,7 +41,9 @@ export function courseEditor(scene, unit, { from, allowance, turn_costs, max_leg
   /** @param {Leg | null} [tried] The leg that a click would add. */
   const refresh = (tried) => {
     const course = tried ? [...legs, tried] : legs;
-    const [points, cost, fault] = [waypoints(from, course), courseCost(course, turn_costs), faultOf(course)];
+    const points = waypoints(from, course);
+    const cost = courseCost(course, turn_costs);
+    const fault = faultOf(course);
     const reach = turn_costs
       .filter((turn) => turn.cost < left())
       .map((turn) => svg("path", { d: arcPath(left() - turn.cost, -turn.up_to, turn.up_to) }));
@@ -55,7 +59,7 @@ export function courseEditor(scene, unit, { from, allowance, turn_costs, max_leg
       h(
         "small",
         { class: fault && "fault-text" },
-        fault ?? "Click the chart to add a leg. Positive turns are to port.",
+        fault ?? `Click the chart to add a leg.${legs.length ? " Positive turns are to port." : ""}`,
       ),
     );
     move.disabled = !legs.length || Boolean(faultOf(legs));
@@ -95,8 +99,7 @@ export function courseEditor(scene, unit, { from, allowance, turn_costs, max_leg
       "Course",
       rows.length > 0 &&
         h("div.legs", h("small", "Turn, degrees"), h("small", "Run, inches"), h("span"), rows),
-      total,
-      h("div.row", addLeg, move),
+      h("div.course-total", total, h("div.row", addLeg, move)),
     ),
   };
 }

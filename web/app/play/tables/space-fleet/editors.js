@@ -4,6 +4,7 @@ import { fill, h, svg } from "../../../core/dom.js";
 import { caption, plural } from "../../../core/text.js";
 import { button, field, select } from "../../../ui/controls.js";
 import { words } from "../../table/parts.js";
+import { tag } from "./chart.js";
 import { courseEditor } from "./course.js";
 import { commit, editorPanel, numberField, overlap } from "./fields.js";
 import { ghost } from "./figures.js";
@@ -37,6 +38,9 @@ export function editorFor(scene) {
   if (view.volley) return { panel: dice(scene, view.volley) };
   const shots = templates.filter((template) => template.type === "fire");
   if (shots.length) return { panel: volleys(scene, shots) };
+  // A suggestion that is being picked takes the editor's place.
+  if (scene.isCompact && picked.length > 0 && !templates.some((one) => one.type === "come_about"))
+    return null;
   const template =
     templates.find((one) => one.type === "place" && one.unit === draft.unit) ??
     templates.find((one) => one.type !== "regenerate" && (one.type !== "come_about" || isPicked(one.unit)));
@@ -66,7 +70,8 @@ function placement(scene, unit, { x, y, heading }) {
   /** @type {Pose} */
   const at = (draft.at ??= berths.find((berth) => !overlap(scene, unit, berth)) ?? middle);
   Object.assign(at, { x: clamp(at.x, x), y: clamp(at.y, y) });
-  const [overlay, fault] = [svg("g"), h("small.fault-text")];
+  const overlay = svg("g");
+  const fault = h("small.fault-text");
   const place = commit(scene, "Place", () => ({ type: "place", unit: unit.id, at }));
   /** @param {Partial<Pose>} change */
   const refresh = (change) => {
@@ -93,7 +98,7 @@ function placement(scene, unit, { x, y, heading }) {
     },
     panel: editorPanel(
       "Placement",
-      field("Unit", select(reserve, String(unit.id), choose, { "data-key": "reserve" })),
+      h("div.reserve", field("Unit", select(reserve, String(unit.id), choose, { "data-key": "reserve" }))),
       h(
         "div.numbers",
         numberField("X, inches", at.x, { ...x, scale: INCH }, (x) => refresh({ x })),
@@ -122,17 +127,23 @@ function orders(scene, template) {
         scene.redraw();
       };
       const label = `${name} ${when}`;
-      return button(arrow, move, { class: "quiet small square", "aria-label": label, "data-key": label });
+      const props = {
+        class: "quiet small square",
+        "aria-label": label,
+        "data-key": label,
+        "data-repeats": true,
+      };
+      return button(arrow, move, props);
     };
     return h(
       "li",
       h("span.grow.truncate", `${index + 1}. ${name}`),
       shift("↑", "earlier", index - 1),
-      shift("↓", "later", index + 1),
+      !scene.isCompact && shift("↓", "later", index + 1),
     );
   });
   const seal = commit(scene, "Seal the order", () => ({ type: "write_order", units }));
-  return editorPanel("Order of activation", h("ol.plain", lines), seal);
+  return editorPanel("Order of activation", h("ol.plain.order", lines), seal);
 }
 
 /**
@@ -174,7 +185,8 @@ function turning(scene, unit, from, template) {
 function shares(scene, verb, total, parts, action) {
   /** @type {number[]} */
   const values = (scene.draft[`${verb} ${scene.picked[0]}`] ??= parts.map(({ value }) => value));
-  const [done, tally] = [commit(scene, verb, () => action(values)), h("small", { role: "status" })];
+  const done = commit(scene, verb, () => action(values));
+  const tally = h("small", { role: "status" });
   const refresh = () => {
     const sum = values.reduce((one, other) => one + other, 0);
     fill(tally, `${sum} of ${total} shared out`);
@@ -215,6 +227,7 @@ function rerouting(scene, { damage, max }) {
  */
 function volleys(scene, shots) {
   const aimed = shots.filter(({ target }) => scene.picked[0] === unitKey(target));
+  if (scene.isCompact && !aimed.length) return targets(scene, shots);
   const lines = (aimed.length ? aimed : shots).map(
     ({ battery, target, band, dice, misses_up_to, regions }) => {
       const { name = "", hulls = [] } = scene.view.units[target] ?? {};
@@ -225,7 +238,11 @@ function volleys(scene, shots) {
       }));
       const odds = `${plural(dice, "die", "dice")} at ${band} range, hitting on ${misses_up_to + 1}+`;
       return [
-        h("p", h("b", `Battery ${battery + 1} on ${name}`), h("br"), h("small", odds)),
+        h(
+          "p.solution",
+          h("b", `Battery ${battery + 1}${scene.isCompact ? "" : ` on ${name}`} `),
+          h("small", odds),
+        ),
         aimed.length > 0 &&
           regions.length === 0 &&
           shares(scene, `Fire battery ${battery + 1}`, dice, parts, (split) => ({
@@ -238,6 +255,19 @@ function volleys(scene, shots) {
     },
   );
   return editorPanel("Firing solutions", lines);
+}
+
+/**
+ * The targets by their numbers on the chart, each with all the dice that bear on it.
+ * @param {Scene} scene
+ * @param {Template<"fire">[]} shots
+ */
+function targets(scene, shots) {
+  const lines = [...Map.groupBy(shots, ({ target }) => scene.view.units[target])].map(([unit, volleys]) => {
+    const dice = volleys.reduce((sum, volley) => sum + volley.dice, 0);
+    return unit && h("span", h("b", `${tag(scene, unit)} `), `${unit.name}: ${plural(dice, "die", "dice")}`);
+  });
+  return editorPanel("Firing solutions", h("p.row.targets", lines));
 }
 
 /**

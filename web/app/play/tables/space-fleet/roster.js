@@ -87,6 +87,36 @@ export function roster(scene, seat, study) {
 }
 
 /**
+ * A fleet in one line for a narrow screen: each unit's number and hull.
+ * @param {Scene} scene
+ * @param {number} seat
+ * @param {(unit: Unit) => void} study
+ * @param {Child} control
+ */
+export function fleetLine(scene, seat, study, control) {
+  const { units, players, active_unit } = scene.view;
+  const chips = units
+    .filter((unit) => unit.seat === seat && !unit.destroyed)
+    .map((unit) => {
+      const { left, max } = hullOf(unit);
+      const spot = {
+        key: unitKey(unit.id),
+        label: `${unit.name}: hull ${left} of ${max}.`,
+        class: words("unit-chip", unit.id === active_unit && "acting"),
+        onIdle: () => study(unit),
+      };
+      return scene.spot(spot, h("b", tag(scene, unit)), gauge("Hull", left, max));
+    });
+  return h(
+    "div.fleet-line",
+    { class: allegiance(scene, seat), role: "group", "aria-label": scene.who(seat) },
+    fact("Score", players[seat]?.score),
+    h("div.chip-row", chips),
+    control,
+  );
+}
+
+/**
  * @param {Scene} scene
  * @param {Unit} unit
  */

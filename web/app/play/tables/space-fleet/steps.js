@@ -4,7 +4,7 @@ import { caption, plural } from "../../../core/text.js";
 import { courseCost, inches } from "./geometry.js";
 
 /** @import { Listed, Step } from "../../table/contract.js" */
-/** @typedef {import("../../table/contract.js").Position<Schema<"SpaceFleetView">>} Position */
+/** @typedef {import("../../table/contract.js").Position<Schema<"SpaceFleetView">, Schema<"SpaceFleetAction">>} Position */
 
 /** @param {number} id */
 export const unitKey = (id) => `unit ${id}`;
@@ -15,7 +15,9 @@ export const dieKey = (die) => `die ${die}`;
 export const sectorName = (sector) => (sector === "all" ? "all-round" : sector);
 
 /** @param {Position} position */
-export function prompt({ view }) {
+export function prompt({ view, actions }) {
+  const can = (/** @type {string} */ type) => actions.some((action) => action.type === type);
+  const canAct = actions.some(({ type }) => type !== "pass");
   const unit = view.units[view.active_unit ?? -1]?.name;
   const struck = view.units[view.incoming?.target ?? -1]?.name;
   return {
@@ -23,12 +25,12 @@ export function prompt({ view }) {
     orders: "Write the order in which your units will act.",
     dives: "A last fighter may dive into a capital ship.",
     preparation: "You may play a preparation tactic.",
-    command: `${unit} can command ${plural(view.command_left ?? 0, "more squadron")}.`,
+    command: `${unit} can give a die to ${plural(view.command_left ?? 0, "more squadron")}. Pick one.`,
     movement: `Plot a course for ${unit}.`,
-    fire: `Pick a target for ${unit}.`,
+    fire: can("fire") ? `Pick a target for ${unit}.` : `${unit} has no target.`,
     reroll: "You may reroll one die.",
     reroute: `Share ${view.incoming?.damage} damage among the shields of ${struck}.`,
-    action: "Pick a unit for your one action of the round.",
+    action: canAct ? "Pick a unit for your one action of the round." : "No unit can take an action.",
     over: "",
   }[view.phase];
 }
