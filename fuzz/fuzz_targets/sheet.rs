@@ -9,7 +9,8 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     for system_id in ["naval", "plain"] {
         if let Ok(sheet) = sheet::read(
             file,
-            Target { system_id, system, game: quarterdeck_games::playable(system_id), author: None },
+            Default::default(),
+            Target::new(system_id, system, quarterdeck_games::playable(system_id)),
         ) {
             assert!(sheet.rows.iter().all(|row| quarterdeck_cards::text::is_slug(row.id.slug())));
         }

@@ -8,7 +8,7 @@ use quarterdeck_cards::catalogue::{Viewer};
 use quarterdeck_cards::deck::Judge;
 use quarterdeck_cards::snapshot::Snapshot;
 use quarterdeck_files::bundle::Bundle;
-use quarterdeck_files::{self as files, ExportKind, Exported};
+use quarterdeck_files::{self as files, Charset, ExportKind, Exported};
 use quarterdeck_games as games;
 
 /// In the order of `games::referees`, which starts with `naval`.
@@ -34,11 +34,11 @@ pub fn captain() -> Judge<'static> {
 /// Imports a file. Whatever it held has to survive an export as text.
 pub fn import(file: &[u8]) {
     let judge = captain();
-    let Ok(imported) = files::import(file, &judge) else { return };
+    let Ok(imported) = files::import(file, Charset::default(), &judge) else { return };
     let name = imported.name.unwrap_or_default();
-    let deck = Exported { name: &name, description: "", list: &imported.cards };
+    let deck = Exported { name: &name, description: "", tags: &[], list: &imported.cards };
     let text = files::export(&deck, ExportKind::Text, &judge, &|_| String::new(), "").unwrap();
-    let again = files::import(&text.bytes, &judge).unwrap();
+    let again = files::import(&text.bytes, Charset::default(), &judge).unwrap();
     assert_eq!(judge.verdict(&again.cards).legal, judge.verdict(&imported.cards).legal);
     let copies = |list: &quarterdeck_cards::deck::DeckList| {
         list.entries().iter().map(|entry| entry.count.get()).sum::<u32>()

@@ -115,7 +115,8 @@ fn deck(
     let cards = match bundle.decks.get(name) {
         Some(starter) => starter.cards.clone(),
         None => {
-            let imported = validate::import(Path::new(name), judge).context("the deck is no starter deck")?;
+            let imported = validate::import(Path::new(name), Default::default(), judge)
+                .context("the deck is no starter deck")?;
             if let Some(problem) = imported.problems.first() {
                 bail!("{name}, line {}: {}", problem.line, problem.message);
             }

@@ -12,7 +12,7 @@ use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::{DeckList, Judge, Verdict};
 use quarterdeck_cards::text::join_prose;
 use quarterdeck_files::bundle::Bundle;
-use quarterdeck_files::{self as files, Imported, MAX_IMPORT_BYTES, Problem};
+use quarterdeck_files::{self as files, Charset, Imported, MAX_IMPORT_BYTES, Problem};
 use serde::Serialize;
 
 use super::{FAILURE, print};
@@ -26,6 +26,9 @@ pub struct Arguments {
     /// A built-in format
     #[arg(long, default_value = "ensign")]
     format: String,
+    /// The file's encoding, such as windows-1252, if it has no byte-order mark
+    #[arg(long, default_value_t)]
+    charset: Charset,
     /// Print the verdict, the cards and the problems as JSON
     #[arg(long)]
     json: bool,
@@ -42,7 +45,7 @@ struct Report<'a> {
     verdict: &'a Verdict,
 }
 
-pub fn run(Arguments { file, format, json }: &Arguments) -> anyhow::Result<ExitCode> {
+pub fn run(Arguments { file, format, charset, json }: &Arguments) -> anyhow::Result<ExitCode> {
     let bundles = built_in::bundles()?;
     let formats = |bundle: &Bundle| bundle.formats.iter().map(|(id, _)| id.clone()).collect::<Vec<_>>();
     let unknown = || {
@@ -52,7 +55,7 @@ pub fn run(Arguments { file, format, json }: &Arguments) -> anyhow::Result<ExitC
     let bundle = bundles.iter().find(|bundle| formats(bundle).contains(format)).ok_or_else(unknown)?;
     let snapshot = bundle.snapshot(quarterdeck_games::playable(&bundle.id))?;
     let judge = snapshot.judge(format, Viewer::Stranger, today()).ok_or_else(unknown)?;
-    let imported = import(file, &judge)?;
+    let imported = import(file, *charset, &judge)?;
     let verdict = judge.verdict(&imported.cards);
     let Imported { name, cards, problems, .. } = &imported;
     print(&match json {
@@ -75,13 +78,13 @@ pub fn run(Arguments { file, format, json }: &Arguments) -> anyhow::Result<ExitC
 }
 
 /// Reads a deck list from a file, or from standard input for `-`.
-pub(super) fn import(file: &Path, judge: &Judge) -> anyhow::Result<Imported> {
+pub(super) fn import(file: &Path, charset: Charset, judge: &Judge) -> anyhow::Result<Imported> {
     let read = || {
         let source: Box<dyn Read> =
             if file == "-" { Box::new(std::io::stdin()) } else { Box::new(File::open(file)?) };
         let mut bytes = Vec::new();
         source.take(MAX_IMPORT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        anyhow::Ok(files::import(&bytes, judge)?)
+        anyhow::Ok(files::import(&bytes, charset, judge)?)
     };
     read().with_context(|| format!("cannot read {}", file.display()))
 }

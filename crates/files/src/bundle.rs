@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use crate::Charset;
 use crate::sheet::{self, Target};
 use quarterdeck_cards::catalogue::{Card, Catalogue, Playable, Printing, Set, System, Visibility};
 use quarterdeck_cards::deck::{DeckList, FormatSpec};
@@ -37,6 +38,7 @@ pub struct SetFile {
     pub id: String,
     pub name: String,
     pub sheet: Vec<u8>,
+    pub charset: Charset,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
@@ -79,9 +81,12 @@ impl Bundle {
             match (folder, stem, extension) {
                 ("", "system", "json") => bundle.system = Some(json::from_slice(text).map_err(unreadable)?),
                 ("", "sets", "json") => set_names = json::from_slice(text).map_err(unreadable)?,
-                ("sets", ..) => {
-                    bundle.sets.push(SetFile { id: stem.to_owned(), name: stem.to_owned(), sheet: bytes })
-                }
+                ("sets", ..) => bundle.sets.push(SetFile {
+                    id: stem.to_owned(),
+                    name: stem.to_owned(),
+                    sheet: bytes,
+                    charset: Charset::default(),
+                }),
                 ("formats", _, "json") => {
                     bundle.formats.push((stem.to_owned(), json::from_slice(text).map_err(unreadable)?))
                 }
@@ -124,8 +129,7 @@ impl Bundle {
         }
         let mut cards = BTreeMap::new();
         for set in &self.sets {
-            let sheet =
-                sheet::read(&set.sheet, Target { system_id: id, system: &system, game, author: None });
+            let sheet = sheet::read(&set.sheet, set.charset, Target::new(id, &system, game));
             for row in sheet.map_err(|error| fault(format!("{id}/sets/{}", set.id), error))?.rows {
                 let blank = || Card {
                     id: row.id.clone(),

@@ -11,6 +11,7 @@ mod tests;
 
 pub use export::{ExportError, ExportKind, Exported, cockatrice_database, export};
 pub use import::{ImportError, Imported, MAX_IMPORT_BYTES, Problem, import};
+pub use syntax::encoding::{Charset, EncodingError, UnknownCharset};
 
 /// A file to download.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,21 +1,24 @@
 //! Deck lists as files, in and out.
 
-use actix_web::web::{Data, Json, Path, Payload};
+use actix_web::web::{Bytes, Data, Json, Path, Payload};
 use actix_web::{HttpRequest, HttpResponse, get, post};
 use quarterdeck_cards::deck::{DeckList, Judge, Verdict};
-use quarterdeck_files::{ExportError, ExportKind, Exported, ImportError, MAX_IMPORT_BYTES, Problem};
+use quarterdeck_files::{
+    Charset, ExportError, ExportKind, Exported, ImportError, Imported, MAX_IMPORT_BYTES, Problem,
+};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::deck_json::FIELDS;
+use super::stored::check_tags;
 use crate::api::http::{Binary, Body, Input, Params, PublicUrl, download, read_bytes, requester, rules};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Kind, Result};
 use crate::ids::DeckId;
-use crate::service::AppState;
 use crate::service::decks::{self, Unsaved};
+use crate::service::{AppState, Requester};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(import_deck).service(export_list).service(export_deck);
@@ -25,9 +28,15 @@ pub fn routes(config: &mut ServiceConfig) {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct ImportParams {
-    /// The format whose cards the names are looked up in, and that gives the verdict.
+    /// The format whose cards the names are looked up in, and that gives the verdict. A JSON export is read
+    /// in its own format instead, if you can see that.
     #[param(example = "ensign")]
     format: String,
+    /// The file's encoding by its WHATWG label, such as `windows-1252`. Left out, it is UTF-8. A byte-order
+    /// mark overrides it.
+    #[serde(default)]
+    #[param(value_type = Option<String>, nullable = false)]
+    charset: Charset,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -35,7 +44,11 @@ struct ImportedDeck {
     /// The file's title for the deck, if it has one.
     #[schema(required)]
     name: Option<String>,
+    /// The format that the list was read in.
     format: String,
+    /// The file's notes on the deck; empty if it has none.
+    description: String,
+    tags: Vec<String>,
     /// Every line that was understood.
     cards: DeckList,
     /// Every line that was not.
@@ -52,7 +65,7 @@ struct ImportedDeck {
     )),
     responses(
         (status = 200, description = "What was understood, and what was not.", body = ImportedDeck),
-        (status = 422, description = "`unreadable_file` or `unknown_format`"),
+        (status = 422, description = "`unreadable_file`, `invalid_encoding` or `unknown_format`"),
     ),
 )]
 #[post("/decks/import")]
@@ -60,27 +73,57 @@ async fn import_deck(
     app: Data<AppState>,
     request: HttpRequest,
     visitor: Visitor,
-    Params(ImportParams { format }): Params<ImportParams>,
+    Params(ImportParams { format, charset }): Params<ImportParams>,
     payload: Payload,
 ) -> Result<Json<ImportedDeck>> {
-    let file = read_bytes(&request, payload, MAX_IMPORT_BYTES).await?;
-    let unsaved = Unsaved::open(&app, &visitor, format.clone(), None).await?;
-    let import = move || {
+    let file = Bytes::from(read_bytes(&request, payload, MAX_IMPORT_BYTES).await?);
+    let requester = requester(&request, &visitor);
+    let asked = Unsaved::open(&app, &visitor, format.clone(), None).await?;
+    let (deck, own_format) = read_list(&app, &requester, asked, file.clone(), charset).await?;
+    if let Some(own_format) = own_format.filter(|own| *own != format) {
+        match Unsaved::open(&app, &visitor, own_format, None).await {
+            Ok(own) => return Ok(Json(read_list(&app, &requester, own, file, charset).await?.0)),
+            // The format is gone, hidden, or another server's.
+            Err(error) if error.kind == Kind::Invalid => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(Json(deck))
+}
+
+/// The list as one format reads it, and the format that the file names.
+async fn read_list(
+    app: &AppState,
+    requester: &Requester,
+    unsaved: Unsaved,
+    file: Bytes,
+    charset: Charset,
+) -> Result<(ImportedDeck, Option<String>)> {
+    let read = move || {
         let judge = unsaved.judge()?;
-        let imported = quarterdeck_files::import(&file, &judge).map_err(|error| match error {
-            ImportError::TooLarge(detail) => Error::new(Kind::TooLarge, "body_too_large", detail),
-            ImportError::Unreadable(detail) => Error::new(Kind::Invalid, "unreadable_file", detail),
-        })?;
-        let verdict = judge.verdict(&imported.cards);
-        Ok(Json(ImportedDeck {
-            name: imported.name,
-            format,
-            cards: imported.cards,
-            problems: imported.problems,
-            verdict,
-        }))
+        let Imported { name, format, description, tags, cards, problems } =
+            quarterdeck_files::import(&file, charset, &judge).map_err(import_refusal)?;
+        let deck = ImportedDeck {
+            name,
+            format: judge.format.id.to_string(),
+            description: description.unwrap_or_default(),
+            tags,
+            verdict: judge.verdict(&cards),
+            cards,
+            problems,
+        };
+        Ok((deck, format))
     };
-    app.advising.run(&requester(&request, &visitor), import).await
+    app.advising.run(requester, read).await
+}
+
+fn import_refusal(error: ImportError) -> Error {
+    let (kind, code) = match error {
+        ImportError::TooLarge(_) => (Kind::TooLarge, "body_too_large"),
+        ImportError::Unreadable(_) => (Kind::Invalid, "unreadable_file"),
+        ImportError::Encoding(_) => (Kind::Invalid, "invalid_encoding"),
+    };
+    Error::new(kind, code, error.to_string())
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -106,6 +149,9 @@ struct ListToExport {
     #[validate(custom(function = rules::description))]
     #[schema(max_length = 10000)]
     description: Option<String>,
+    /// Only `json` holds them.
+    #[validate(custom(function = check_tags))]
+    tags: Option<Vec<String>>,
 }
 
 impl Input for ListToExport {
@@ -144,9 +190,11 @@ async fn export_list(
     let unsaved = Unsaved::open(&app, &visitor, body.format, None).await?;
     // A JSON export is the body that saves the deck, for which it needs a name.
     let name = body.name.or_else(|| (kind == ExportKind::Json).then(|| "Untitled deck".to_owned()));
-    let (name, description) = (name.unwrap_or_default(), body.description.unwrap_or_default());
+    let name = name.unwrap_or_default();
+    let description = body.description.unwrap_or_default();
+    let tags = body.tags.unwrap_or_default();
     export(
-        &Exported { name: &name, description: &description, list: &body.cards },
+        &Exported { name: &name, description: &description, tags: &tags, list: &body.cards },
         kind,
         &unsaved.judge()?,
         &url,
@@ -176,7 +224,12 @@ async fn export_deck(
     let opened = decks::open(&app, &visitor, id.into_inner(), Scope::DecksRead).await?;
     let content = &opened.deck.content;
     export(
-        &Exported { name: &content.name, description: &content.description, list: &content.cards },
+        &Exported {
+            name: &content.name,
+            description: &content.description,
+            tags: &content.tags,
+            list: &content.cards,
+        },
         kind,
         &opened.judge()?,
         &url,

@@ -93,7 +93,7 @@ impl Input for DeckPatch {
     const ECHOED: &[&str] = FIELDS;
 }
 
-fn check_tags(tags: &[String]) -> Result<(), ValidationError> {
+pub(super) fn check_tags(tags: &[String]) -> Result<(), ValidationError> {
     if tags.len() > MAX_TAGS {
         return Err(rules::fault(format!("A deck has at most {MAX_TAGS} tags.")));
     }

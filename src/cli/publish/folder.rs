@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use quarterdeck_files::Charset;
 use quarterdeck_files::bundle::Bundle;
 use quarterdeck_files::sheet::{self, SheetError, Target};
 
@@ -43,7 +44,7 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    pub(super) fn read(path: &Path) -> Result<Self> {
+    pub(super) fn read(path: &Path, charset: Charset) -> Result<Self> {
         let mut paths =
             Vec::from(["system.json", "sets.json"].map(|name| (name.to_owned(), path.join(name))));
         for part in ["sets", "formats"].into_iter().filter(|part| path.join(part).is_dir()) {
@@ -55,7 +56,9 @@ impl Folder {
             Ok((name, fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?))
         });
         let mut files = files.collect::<Result<BTreeMap<_, _>>>()?;
-        let bundle = Bundle::read(&path.file_name().unwrap_or_default().to_string_lossy(), files.clone())?;
+        let mut bundle =
+            Bundle::read(&path.file_name().unwrap_or_default().to_string_lossy(), files.clone())?;
+        bundle.sets.iter_mut().for_each(|set| set.charset = charset);
         files.retain(|name, _| !name.starts_with("sets/"));
         check(&bundle)?;
         Ok(Self { bundle, files })
@@ -82,10 +85,7 @@ fn check(bundle: &Bundle) -> Result<()> {
     let faults = system.faults();
     ensure!(faults.is_empty(), "{id}/system.json is at fault:{}", indented(&faults));
     for set in &bundle.sets {
-        match sheet::read(
-            &set.sheet,
-            Target { system_id: id, system, game: quarterdeck_games::playable(id), author: None },
-        ) {
+        match sheet::read(&set.sheet, set.charset, Target::new(id, system, quarterdeck_games::playable(id))) {
             Err(SheetError::Cells(cells)) => bail!("{id}/sets/{} has bad cells:{}", set.id, indented(&cells)),
             read => read.with_context(|| format!("{id}/sets/{}", set.id))?,
         };

@@ -11,6 +11,7 @@ use anyhow::Result;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use quarterdeck_cards::catalogue::System;
+use quarterdeck_files::Charset;
 use quarterdeck_files::bundle::{Bundle, SetFile};
 use quarterdeck_files::sheet::CellFault;
 use serde_json::{Value, json};
@@ -37,12 +38,16 @@ pub struct Arguments {
     /// Who can see fan sets [default: as they are; at first, private]
     #[arg(long, value_parser = ["private", "unlisted", "public"])]
     fan_sets: Option<String>,
+    /// The encoding of sheets that have no byte-order mark, such as windows-1252
+    #[arg(long, default_value_t)]
+    charset: Charset,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     // Every folder is read and checked before anything is sent.
     let folders = system_folders(&arguments.folder)?;
-    let folders = folders.iter().map(|path| Folder::read(path)).collect::<Result<Vec<_>>>()?;
+    let folders =
+        folders.iter().map(|path| Folder::read(path, arguments.charset)).collect::<Result<Vec<_>>>()?;
     let steps = folders
         .iter()
         .map(|Folder { bundle, .. }| bundle.system.iter().len() + bundle.sets.len() + bundle.formats.len());
@@ -132,7 +137,9 @@ impl Session<'_> {
 
     fn upload(&self, bundle: &Bundle, set: &SetFile) -> Result<()> {
         let what = format!("{}/sets/{}", bundle.id, set.id);
-        let mut query = Vec::from_iter(self.arguments.dry_run.then_some(("dry_run", "true")));
+        let charset = set.charset.to_string();
+        let mut query = vec![("charset", charset.as_str())];
+        query.extend(self.arguments.dry_run.then_some(("dry_run", "true")));
         query.extend((set.name != set.id).then_some(("name", set.name.as_str())));
         query.extend(
             self.arguments

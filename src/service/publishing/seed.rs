@@ -39,11 +39,9 @@ fn publish(tx: &mut Tx, bundle: &Bundle) -> Result<()> {
         snapshot = current(tx, id)?;
     }
     for file in &bundle.sets {
-        let sheet = sheet::read(
-            &file.sheet,
-            Target { system_id: id, system, game: quarterdeck_games::playable(id), author: None },
-        )
-        .map_err(Error::internal)?;
+        let sheet =
+            sheet::read(&file.sheet, file.charset, Target::new(id, system, quarterdeck_games::playable(id)))
+                .map_err(Error::internal)?;
         let set =
             Set { id: file.id.as_str().into(), name: file.name.clone(), visibility: Visibility::Public };
         if SetEdit::plan(&snapshot, set, sheet.rows).apply(tx, &snapshot, &SetLabel::default())? {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use quarterdeck_cards::catalogue::{Visibility, author_of};
 use quarterdeck_cards::json::{FieldError, step};
 use quarterdeck_cards::snapshot::Snapshot;
+use quarterdeck_files::Charset;
 use quarterdeck_files::sheet::{self, CellFault, SheetError, Target};
 use serde::Serialize;
 use tokio::sync::SemaphorePermit;
@@ -31,6 +32,7 @@ pub struct Upload {
     pub set: String,
     pub details: Details,
     pub sheet: Vec<u8>,
+    pub charset: Charset,
 }
 
 /// What an upload did, or in a dry run would do.
@@ -114,8 +116,8 @@ impl Upload {
     fn plan(&self, edition: &LoadedSystem) -> Result<Plan> {
         let (catalogue, id) = (edition.catalogue(), self.publisher.set_id(edition, &self.set)?);
         let set = sets::described(edition, &id, &self.details)?;
-        let target = Target::of(catalogue, author_of(&id));
-        let sheet = sheet::read(&self.sheet, target).map_err(refusal)?;
+        let target = Target::of(catalogue, &id);
+        let sheet = sheet::read(&self.sheet, self.charset, target).map_err(refusal)?;
         let edit = SetEdit::plan(edition, set, sheet.rows);
         Ok(Plan {
             before: edition.snapshot(),
@@ -183,6 +185,7 @@ impl Plan {
 
 fn refusal(error: SheetError) -> Error {
     match error {
+        SheetError::Encoding(error) => Error::new(Kind::Invalid, "invalid_encoding", error.to_string()),
         SheetError::Unreadable(detail) => Error::new(Kind::Invalid, "invalid_sheet", detail),
         SheetError::TooLarge(detail) => Error::new(Kind::TooLarge, "body_too_large", detail),
         SheetError::Cells(cells) => {

@@ -1,6 +1,7 @@
 //! Decks.
 
 mod command_line;
+mod files;
 mod history;
 mod saving;
 mod sharing;

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod conveniences;
+mod encodings;
 mod errata;
 mod fans;
 mod journey;

@@ -22,6 +22,7 @@ pub struct Exported<'a> {
     /// May be empty.
     pub name: &'a str,
     pub description: &'a str,
+    pub tags: &'a [String],
     pub list: &'a DeckList,
 }
 
@@ -125,10 +126,10 @@ fn lines<'a>(list: &DeckList, judge: &Judge<'a>) -> Vec<Line<'a>> {
 
 /// The body that saves the deck again.
 fn json(deck: &Exported, judge: &Judge) -> String {
-    let Exported { name, description, list } = deck;
+    let Exported { name, description, tags, list } = deck;
     format!(
         "{:#}\n",
-        json!({"name": name, "description": description, "format": judge.format.id, "cards": list})
+        json!({"name": name, "description": description, "tags": tags, "format": judge.format.id, "cards": list})
     )
 }
 

@@ -35,6 +35,7 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), ImportError> {
         }
         match (element.depth, element.name()) {
             (2, "deckname") => _ = draft.name(&xml.text(&element).map_err(malformed)?),
+            (2, "comments") => draft.details.description = Some(xml.text(&element).map_err(malformed)?),
             (2, "zone") => {
                 draft.section = match element.attribute("name").as_deref() {
                     Some("main") => Section::Zone(0),
@@ -44,14 +45,18 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), ImportError> {
                 };
             }
             (depth, "card") if is_in_zone || depth == 2 => {
+                let fields = Fields::cockatrice(|name| element.attribute(name).map(Cow::into_owned));
                 let read = if element.is_well_formed() {
-                    draft
-                        .names
-                        .entry(&Fields::cockatrice(|name| element.attribute(name).map(Cow::into_owned)))
+                    draft.names.entry(&fields)
                 } else {
                     Err(Fault::Unreadable("The attributes of this element are malformed.".to_owned()))
                 };
-                draft.add(lines.at(element.offset - 1), &element.source(), read)?;
+                draft.add_asked(
+                    lines.at(element.offset - 1),
+                    &element.source(),
+                    read,
+                    draft.names.asked_in(&fields),
+                )?;
             }
             _ => {}
         }

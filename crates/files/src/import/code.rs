@@ -48,11 +48,11 @@ pub(super) fn read(line: usize, text: &str, draft: &mut Draft) -> Result<(), Imp
                 section: section.clone(),
                 counted: Counted::Before,
             };
-            entries.push(position.map(entry));
+            entries.push((position.map(entry), (Some(*count), section.clone())));
             super::check_lines(entries.len())?;
         }
     }
-    entries.sort_by_key(|read| read.as_ref().ok().map(|entry| entry.position));
+    entries.sort_by_key(|(read, _)| read.as_ref().ok().map(|entry| entry.position));
     let text = excerpt(text, 80);
-    entries.into_iter().try_for_each(|read| draft.add(line, &text, read))
+    entries.into_iter().try_for_each(|(read, asked)| draft.add_asked(line, &text, read, asked))
 }

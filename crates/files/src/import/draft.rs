@@ -15,6 +15,8 @@ pub(super) struct Draft<'a> {
     /// What the last heading said.
     pub(super) section: Section,
     name: Option<String>,
+    /// The format, description and tags.
+    pub(super) details: Imported,
     counts: Vec<(CardId, Option<String>, u32)>,
     problems: Vec<Problem>,
     lines: usize,
@@ -28,6 +30,7 @@ impl<'a> Draft<'a> {
             suggester: Suggester::new(names),
             section: Section::default(),
             name: None,
+            details: Imported::default(),
             counts: Vec::new(),
             problems: Vec::new(),
             lines: 0,
@@ -45,16 +48,39 @@ impl<'a> Draft<'a> {
         is_taken
     }
 
-    /// Adds what a line holds, or reports why not.
+    /// Adds what a line of text holds, or reports why not.
     pub(super) fn add(
         &mut self,
         line: usize,
         text: &str,
         read: Result<Entry, Fault>,
     ) -> Result<(), ImportError> {
+        let asked = match &read {
+            Ok(entry) => (Some(entry.count), entry.section.clone()),
+            Err(_) => self.names.asked_in_line(text),
+        };
+        self.add_asked(line, text, read, asked)
+    }
+
+    /// `asked` is the count and section that the entry gives, whether or not its card is found.
+    pub(super) fn add_asked(
+        &mut self,
+        line: usize,
+        text: &str,
+        read: Result<Entry, Fault>,
+        (count, section): (Option<u32>, Option<Section>),
+    ) -> Result<(), ImportError> {
         self.lines += 1;
         check_lines(self.lines)?;
-        let section = read.as_ref().ok().and_then(|entry| entry.section.as_ref()).unwrap_or(&self.section);
+        let section = &section.unwrap_or_else(|| self.section.clone());
+        let count =
+            count.filter(|_| matches!(read, Ok(_) | Err(Fault::Unknown { .. } | Fault::Ambiguous(_))));
+        let zones = &self.names.catalogue.system().zones;
+        let zone = match section {
+            Section::Zone(zone) | Section::Side(Some(zone)) => Some(zones[*zone].clone()),
+            Section::Named(zone) => Some(zone.clone()),
+            Section::Default | Section::Side(None) | Section::Maybe => None,
+        };
         let problem = match &read {
             _ if *section == Section::Maybe => {
                 Some(("maybeboard", "Cards under Maybeboard are not added.".to_owned(), Vec::new()))
@@ -78,6 +104,8 @@ impl<'a> Draft<'a> {
             code: code.to_owned(),
             message,
             suggestions,
+            count,
+            zone,
         }));
         Ok(())
     }
@@ -113,6 +141,6 @@ impl<'a> Draft<'a> {
 
     pub(super) fn finish(self) -> Result<Imported, ImportError> {
         let cards = DeckList::from_counts(self.counts).map_err(ImportError::TooLarge)?;
-        Ok(Imported { name: self.name, cards, problems: self.problems })
+        Ok(Imported { name: self.name, cards, problems: self.problems, ..self.details })
     }
 }

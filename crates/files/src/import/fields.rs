@@ -3,9 +3,9 @@
 use html_escape::decode_html_entities;
 use quarterdeck_cards::catalogue::CardIndex;
 
-use super::counts;
 use super::line::{Counted, Entry, Fault};
 use super::names::{Names, is_too_long};
+use super::{Section, counts};
 use quarterdeck_cards::text::fold;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,6 +62,11 @@ impl Fields {
         attributes.into_iter().filter_map(|(name, field)| Some((field, attribute(name)?))).collect()
     }
 
+    fn count(&self) -> Result<u32, Fault> {
+        let count = self.get(Field::Count).map(fold);
+        counts::copies(count.as_deref().map(|count| counts::whole(count).unwrap_or(count)))
+    }
+
     pub(super) fn get(&self, wanted: Field) -> Option<&str> {
         self.0.iter().find(|(field, _)| *field == wanted).map(|(_, text)| text.as_str())
     }
@@ -79,11 +84,22 @@ impl Names<'_> {
             return Err(Fault::too_long());
         }
         let position = self.identify(fields)?;
-        let count = fields.get(Field::Count).map(fold);
-        let count = counts::copies(count.as_deref().map(|count| counts::whole(count).unwrap_or(count)))?;
+        Ok(Entry {
+            position,
+            count: fields.count()?,
+            section: self.section_in(fields),
+            counted: Counted::Before,
+        })
+    }
+
+    fn section_in(&self, fields: &Fields) -> Option<Section> {
         let group = || self.headings.find(fields.get(Field::Group)?)?.section.clone();
-        let section = fields.get(Field::Zone).map(|zone| self.section_of(zone.trim())).or_else(group);
-        Ok(Entry { position, count, section, counted: Counted::Before })
+        fields.get(Field::Zone).map(|zone| self.section_of(zone.trim())).or_else(group)
+    }
+
+    /// The count and section that an entry gives.
+    pub(super) fn asked_in(&self, fields: &Fields) -> (Option<u32>, Option<Section>) {
+        (fields.count().ok(), self.section_in(fields))
     }
 
     fn identify(&self, fields: &Fields) -> Result<CardIndex, Fault> {

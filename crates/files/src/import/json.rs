@@ -56,8 +56,14 @@ impl Reader<'_, '_> {
             Shape::Object(members) if members.iter().all(|(_, value)| is_count(value)) => {
                 members.iter().try_for_each(|(card, count)| {
                     let fields = [(Field::Card, card.clone()), (Field::Count, count.get().to_owned())];
-                    let read = self.draft.names.entry(&fields.into_iter().collect());
-                    self.draft.add(self.line(count), &format!("{card}: {count}"), read)
+                    let fields = fields.into_iter().collect();
+                    let read = self.draft.names.entry(&fields);
+                    self.draft.add_asked(
+                        self.line(count),
+                        &format!("{card}: {count}"),
+                        read,
+                        self.draft.names.asked_in(&fields),
+                    )
                 })
             }
             Shape::Object(members) if depth < MAX_DEPTH => {
@@ -82,6 +88,12 @@ impl Reader<'_, '_> {
                 && let Shape::Scalar(name) = level(value.get())?
             {
                 self.draft.name(&name);
+            } else if key == "format" {
+                self.draft.details.format = serde_json::from_str(value.get()).ok();
+            } else if key == "description" {
+                self.draft.details.description = serde_json::from_str(value.get()).ok();
+            } else if key == "tags" {
+                self.draft.details.tags = serde_json::from_str(value.get()).unwrap_or_default();
             }
         }
         self.draft.section = Section::default();
@@ -90,13 +102,15 @@ impl Reader<'_, '_> {
 
     fn item(&mut self, item: &RawValue) -> Result<(), ImportError> {
         let names = self.draft.names;
+        let mut asked = (None, None);
         let read = match level(item.get())? {
-            Shape::Scalar(line) => names.line(&line),
+            Shape::Scalar(line) => return self.draft.add(self.line(item), &line, names.line(&line)),
             Shape::Object(members) => {
                 let fields: Fields = labelled(&members, true)?.into_iter().collect();
                 let has_stray =
                     members.iter().any(|(key, _)| Field::of(key).is_none_or(|field| field == Field::Count));
                 let read = names.entry(&fields);
+                asked = names.asked_in(&fields);
                 if read.is_ok() && has_stray && fields.get(Field::Count).is_none() {
                     Err(Fault::UnclearCount("This entry has no `count`."))
                 } else {
@@ -107,7 +121,7 @@ impl Reader<'_, '_> {
                 Err(Fault::Unreadable("An entry is an object with `card` and `count`.".to_owned()))
             }
         };
-        self.draft.add(self.line(item), item.get(), read)
+        self.draft.add_asked(self.line(item), item.get(), read, asked)
     }
 }
 

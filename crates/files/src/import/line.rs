@@ -83,6 +83,26 @@ impl Names<'_> {
         read
     }
 
+    /// The count and section that a line gives, read without knowing where its card's name ends.
+    pub(super) fn asked_in_line(&self, line: &str) -> (Option<u32>, Option<Section>) {
+        if is_too_long(line) {
+            return (None, None);
+        }
+        let labelled =
+            line.split_once(':').and_then(|(label, rest)| Some((self.headings.find(label)?, rest)));
+        let folded = fold(labelled.map_or(line, |(_, rest)| rest));
+        let mut rest = folded.as_str();
+        let mut notes = Notes::default();
+        while let Some(after) = notes.read_before(rest, self) {
+            rest = after.trim_start();
+        }
+        let mut name_ends = rest.match_indices([' ', ',', ';', ':']).take(4 * MAX_NOTES);
+        let whole = name_ends.find_map(|(end, _)| notes.clone().read_after(&rest[end..], self));
+        let notes = whole.unwrap_or(notes);
+        let section = notes.zone.map(|zone| self.section_of(zone));
+        (counts::copies(notes.count).ok(), section.or_else(|| labelled?.0.section.clone()))
+    }
+
     fn line_as_written(&self, line: &str) -> Result<Entry, Fault> {
         let folded = fold(line);
         let (mut rest, mut notes) = (folded.as_str(), Notes::default());

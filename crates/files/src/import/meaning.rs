@@ -35,6 +35,8 @@ pub(super) const DECORATION: [char; 9] = ['#', '/', '*', '=', '_', ' ', '\t', ',
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Meaning<'t> {
     Cards(Vec<Entry>),
+    /// Several counted names, of which some are not known.
+    Several(Vec<&'t str>),
     Heading(Heading),
     Name(&'t str),
     Remark,
@@ -65,6 +67,11 @@ impl Names<'_> {
             && let Some(entries) = [',', ';', '|'].into_iter().find_map(|mark| self.columns(line, mark))
         {
             return entries.map_or_else(Meaning::Fault, Meaning::Cards);
+        }
+        let parts: Vec<_> = line.split([',', ';']).map(str::trim).filter(|part| !part.is_empty()).collect();
+        let is_counted = |part: &&str| part.contains(' ') && counts::leading(&fold(part)).is_some();
+        if is_unknown && parts.len() > 1 && parts.iter().all(is_counted) {
+            return Meaning::Several(parts);
         }
         let is_card = self.is_name(line) || read.as_ref().is_ok_and(|entry| entry.counted == Counted::Before);
         let other = if is_card { None } else { self.heading(line, &read) };

@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use self::draft::Draft;
 use super::syntax::{self, encoding};
+use super::{Charset, EncodingError};
 use quarterdeck_cards::deck::{DeckList, Judge};
 
 /// The largest deck list.
@@ -39,6 +40,10 @@ pub(crate) const MAX_SUGGESTED_LINES: usize = 200;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Imported {
     pub name: Option<String>,
+    /// The id of the format that the file names, which may not be the one that it was read in.
+    pub format: Option<String>,
+    pub description: Option<String>,
+    pub tags: Vec<String>,
     /// In order of first mention. An entry names its zone only where that is not the card's default.
     pub cards: DeckList,
     pub problems: Vec<Problem>,
@@ -60,6 +65,12 @@ pub struct Problem {
     pub message: String,
     /// Names that may have been meant, the likeliest first. Each imports as it is written.
     pub suggestions: Vec<String>,
+    /// How many copies the line asks for: 1 where it gives no count, and null where the count is at fault.
+    #[cfg_attr(feature = "openapi", schema(required))]
+    pub count: Option<u32>,
+    /// The zone that the line or its heading names; null for the card's default.
+    #[cfg_attr(feature = "openapi", schema(required))]
+    pub zone: Option<String>,
 }
 
 /// Why a file gives no list at all.
@@ -69,14 +80,19 @@ pub enum ImportError {
     TooLarge(String),
     #[error("{0}")]
     Unreadable(String),
+    #[error(transparent)]
+    Encoding(#[from] EncodingError),
 }
 
 /// Reads plain text, CSV, JSON, a Cockatrice deck or a deck code, told apart by content.
-pub fn import(bytes: &[u8], judge: &Judge) -> Result<Imported, ImportError> {
+pub fn import(bytes: &[u8], charset: Charset, judge: &Judge) -> Result<Imported, ImportError> {
     if bytes.len() > MAX_IMPORT_BYTES {
         return Err(ImportError::TooLarge(format!("A deck list is at most {} MiB.", MAX_IMPORT_BYTES >> 20)));
     }
-    let text = encoding::decode(bytes).map_err(ImportError::Unreadable)?;
+    if let Some(refusal) = encoding::binary_refusal(bytes) {
+        return Err(ImportError::Unreadable(refusal));
+    }
+    let text = encoding::decode(bytes, charset)?;
     let names = Names::new(judge);
     let mut draft = Draft::new(&names);
     // A card may be named like the opening of any format.

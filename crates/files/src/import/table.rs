@@ -81,7 +81,12 @@ impl<'t> Table<'t> {
                 }
                 Some(Meaning::Remark | Meaning::Underline)
                     if record.cells.len() == 1 || !record.source.contains(char::is_alphanumeric) => {}
-                _ => draft.add(lines.at(record.offset), record.source, read)?,
+                _ => draft.add_asked(
+                    lines.at(record.offset),
+                    record.source,
+                    read,
+                    draft.names.asked_in(&fields),
+                )?,
             }
         }
         Ok(())

@@ -89,6 +89,11 @@ impl Reader<'_, '_> {
                     self.draft.add(number, line, read)?;
                 }
             }
+            Meaning::Several(parts) => {
+                for part in parts {
+                    self.draft.add(number, part, self.draft.names.line(part))?;
+                }
+            }
             Meaning::Heading(heading) => self.enter(heading),
             Meaning::Name(name) => _ = self.draft.name(name),
             Meaning::Remark | Meaning::Underline => {}

@@ -3,6 +3,7 @@
 mod cells;
 mod columns;
 mod faults;
+mod ids;
 mod json;
 mod rows;
 mod table;
@@ -18,7 +19,8 @@ pub use write::{SheetKind, write};
 
 use super::syntax::delimited::MAX_COLUMNS;
 use super::syntax::{self, encoding};
-use quarterdeck_cards::catalogue::{CardId, Catalogue, Face, Playable, System};
+use super::{Charset, EncodingError};
+use quarterdeck_cards::catalogue::{CardId, Catalogue, Face, Playable, System, author_of};
 
 /// The largest sheet, and the most text in a workbook's cells.
 pub const MAX_BYTES: usize = 64 << 20;
@@ -40,12 +42,20 @@ pub struct Target<'a> {
     pub game: Option<&'static dyn Playable>,
     /// The user whose name the ids carry, for a fan set.
     pub author: Option<&'a str>,
+    /// The cards that the system has already, and the id of the set that the sheet replaces.
+    pub stored: Option<(&'a Catalogue, &'a str)>,
 }
 
 impl<'a> Target<'a> {
-    /// A set of the system's owner, or with `author` a fan set.
-    pub fn of(catalogue: &'a Catalogue, author: Option<&'a str>) -> Self {
-        Self { system_id: catalogue.id(), system: catalogue.system(), game: catalogue.game(), author }
+    /// A set of the owner's in a system that has no cards yet.
+    pub fn new(system_id: &'a str, system: &'a System, game: Option<&'static dyn Playable>) -> Self {
+        Self { system_id, system, game, author: None, stored: None }
+    }
+
+    /// The set with this id, new or stored. A fan set's id is `<author>~<slug>`.
+    pub fn of(catalogue: &'a Catalogue, set: &'a str) -> Self {
+        let empty = Self::new(catalogue.id(), catalogue.system(), catalogue.game());
+        Self { author: author_of(set), stored: Some((catalogue, set)), ..empty }
     }
 }
 
@@ -89,6 +99,8 @@ impl fmt::Display for CellFault {
 /// Why a sheet is refused.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum SheetError {
+    #[error(transparent)]
+    Encoding(#[from] EncodingError),
     /// The file is no sheet.
     #[error("{0}")]
     Unreadable(String),
@@ -107,14 +119,17 @@ fn summary(faults: &[CellFault]) -> String {
 }
 
 /// Reads a sheet, whose kind is told from its bytes. Any bad cell refuses all of it.
-pub fn read(bytes: &[u8], target: Target) -> Result<Sheet, SheetError> {
+pub fn read(bytes: &[u8], charset: Charset, target: Target) -> Result<Sheet, SheetError> {
     if bytes.len() > MAX_BYTES {
         return Err(SheetError::TooLarge(format!("A sheet is at most {} MiB.", MAX_BYTES >> 20)));
     }
     if bytes.starts_with(encoding::ZIP_SIGNATURE) {
         return workbook::read(bytes, target);
     }
-    let text = encoding::decode(bytes).map_err(SheetError::Unreadable)?;
+    if let Some(refusal) = encoding::binary_refusal(bytes) {
+        return Err(SheetError::Unreadable(refusal));
+    }
+    let text = encoding::decode(bytes, charset)?;
     if syntax::json::is_likely(&text) {
         json::read(&text, target)
     } else {

@@ -1,14 +1,17 @@
-//! From bytes in any common encoding to text with `\n` line ends.
+//! From bytes to text with `\n` line ends. An encoding is never guessed.
 
 use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
+use serde::Deserialize;
 
-/// How much of a file is looked at to tell what it is.
-const SAMPLE: usize = 4096;
+use super::quoted;
 
 pub(crate) const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 
+/// Files that people send by mistake, by their first bytes.
 const NOT_TEXT: [(&[u8], &str); 6] = [
     (ZIP_SIGNATURE, "a workbook or ZIP archive"),
     (b"\xd0\xcf\x11\xe0", "an old or password-protected Office file"),
@@ -18,51 +21,83 @@ const NOT_TEXT: [(&[u8], &str); 6] = [
     (b"\0\0\xfe\xff", "UTF-32"),
 ];
 
-/// The text of a file, or why it has none. Lines keep their numbers.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    if let Some((_, kind)) = NOT_TEXT.iter().find(|(signature, _)| bytes.starts_with(signature)) {
-        return Err(format!("The file is {kind}. Save it as CSV or plain text, in UTF-8."));
+/// The encoding of a text file that has no byte-order mark, by its WHATWG label. The default is UTF-8.
+///
+/// ```
+/// use quarterdeck_files::Charset;
+/// let cyrillic: Charset = "cp1251".parse().unwrap();
+/// assert_eq!(cyrillic.to_string(), "windows-1251");
+/// assert!("klingon".parse::<Charset>().is_err());
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Charset(&'static Encoding);
+
+impl Default for Charset {
+    fn default() -> Self {
+        Self(UTF_8)
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0));
-    let bytes = &bytes[mark..];
-    let mut text = match encoding.decode_without_bom_handling_and_without_replacement(bytes) {
-        Some(text) => text,
-        None if encoding == UTF_8 => with_windows_1252(bytes),
-        None => return Err("The file is UTF-16, but damaged or cut short.".to_owned()),
-    };
-    let controls = text.chars().take(SAMPLE).filter(|letter| letter.is_control() && !letter.is_whitespace());
-    if controls.count() > 2 + text.len().min(SAMPLE) / 25 {
-        return Err("The file is not text.".to_owned());
+}
+
+impl fmt::Display for Charset {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.0.name())
     }
+}
+
+/// A label that names no encoding.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("There is no encoding {}. Use a WHATWG label, such as windows-1252 or shift_jis.", quoted(.0))]
+pub struct UnknownCharset(String);
+
+impl FromStr for Charset {
+    type Err = UnknownCharset;
+
+    fn from_str(label: &str) -> Result<Self, UnknownCharset> {
+        let encoding = Encoding::for_label_no_replacement(label.as_bytes());
+        encoding.map(Self).ok_or_else(|| UnknownCharset(label.to_owned()))
+    }
+}
+
+impl TryFrom<String> for Charset {
+    type Error = UnknownCharset;
+
+    fn try_from(label: String) -> Result<Self, UnknownCharset> {
+        label.parse()
+    }
+}
+
+/// Bytes that are not text in the encoding that they were read in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "Line {line} is not {charset} text. Save the file as UTF-8, or name its encoding, \
+     as in `?charset=windows-1252` or `--charset windows-1252`."
+)]
+pub struct EncodingError {
+    /// The first line at fault, from 1.
+    pub line: usize,
+    pub charset: Charset,
+}
+
+/// Why a file is refused, if its first bytes show that it is no text.
+pub(crate) fn binary_refusal(bytes: &[u8]) -> Option<String> {
+    let (_, kind) = NOT_TEXT.iter().find(|(signature, _)| bytes.starts_with(signature))?;
+    Some(format!("The file is {kind}. Save it as CSV or plain text, in UTF-8."))
+}
+
+/// The text of a file. A byte-order mark overrides `charset`. Lines keep their numbers.
+pub(crate) fn decode(bytes: &[u8], charset: Charset) -> Result<Cow<'_, str>, EncodingError> {
+    let (mut text, encoding, is_malformed) = charset.0.decode(bytes);
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
+    // UTF-16 without its mark is well-formed UTF-8, but full of NULs, which no text holds.
+    let fault = if is_malformed { text.find(['\0', char::REPLACEMENT_CHARACTER]) } else { text.find('\0') };
+    if let Some(offset) = fault {
+        let line = 1 + text[..offset].matches('\n').count();
+        return Err(EncodingError { line, charset: Charset(encoding) });
+    }
     Ok(without_fence(&text).map_or(text, Cow::Owned))
-}
-
-/// UTF-16 shows in the zero half of each Latin letter, digit and space.
-fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
-    let sample = &bytes[..bytes.len().min(SAMPLE)];
-    let zeros = |offset| sample.iter().skip(offset).step_by(2).filter(|byte| **byte == 0).count();
-    match (zeros(0), zeros(1)) {
-        (even, odd) if odd > sample.len() / 8 + even * 4 => UTF_16LE,
-        (even, odd) if even > sample.len() / 8 + odd * 4 => UTF_16BE,
-        _ => UTF_8,
-    }
-}
-
-/// Windows-1252 throughout, unless the file is mostly UTF-8 with a few such bytes pasted in.
-fn with_windows_1252(bytes: &[u8]) -> Cow<'_, str> {
-    let legacy = |bytes| WINDOWS_1252.decode_without_bom_handling(bytes).0;
-    let (valid, invalid) = bytes.utf8_chunks().fold((0, 0), |(valid, invalid), chunk| {
-        let accented = chunk.valid().chars().filter(|letter| !letter.is_ascii()).count();
-        (valid + accented, invalid + chunk.invalid().len())
-    });
-    if valid < invalid {
-        return legacy(bytes);
-    }
-    let parts = bytes.utf8_chunks().flat_map(|chunk| [chunk.valid().into(), legacy(chunk.invalid())]);
-    parts.collect::<String>().into()
 }
 
 /// The inside of a Markdown code fence, as copied from a chat.
@@ -79,7 +114,7 @@ pub(crate) struct LineNumbers(Vec<usize>);
 
 impl LineNumbers {
     pub(crate) fn new(text: &str) -> Self {
-        Self(memchr::memchr_iter(b'\n', text.as_bytes()).collect())
+        Self(text.match_indices('\n').map(|(offset, _)| offset).collect())
     }
 
     /// Counts from 1.

@@ -25,12 +25,12 @@ fn any_changed_letter_or_cut_is_refused() {
     for place in 10..VECTOR.len() {
         let letter = if &VECTOR[place..=place] == "A" { "B" } else { "A" };
         for damaged in [&[&VECTOR[..place], letter, &VECTOR[place + 1..]].concat(), &VECTOR[..place]] {
-            let refusal = import(damaged.as_bytes(), &standard()).unwrap_err();
+            let refusal = import(damaged.as_bytes(), Charset::default(), &standard()).unwrap_err();
             assert!(refusal.to_string().contains("damaged"), "{damaged}");
         }
     }
     assert!(
-        import(VECTOR.replace("QD1", "QD2").as_bytes(), &standard())
+        import(VECTOR.replace("QD1", "QD2").as_bytes(), Charset::default(), &standard())
             .unwrap_err()
             .to_string()
             .contains("version")
@@ -42,6 +42,8 @@ fn a_code_holds_on_a_server_with_other_cards() {
     let cards =
         vec![card("anchor", "Anchor", "ship", &[]), card("star", "Renamed", "star", &[("gale", "9")])];
     let elsewhere = tide(["main", "stars", "side"], cards);
-    let imported = import(code("5 Star\n2 Cutter").as_bytes(), &judge(&elsewhere, "standard")).unwrap();
+    let imported =
+        import(code("5 Star\n2 Cutter").as_bytes(), Charset::default(), &judge(&elsewhere, "standard"))
+            .unwrap();
     assert_eq!(brief(&imported), "5 star, 1:unknown_card");
 }

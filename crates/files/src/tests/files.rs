@@ -1,7 +1,7 @@
 use super::*;
 
 fn refusal(file: impl AsRef<[u8]>) -> String {
-    match import(file.as_ref(), &standard()) {
+    match import(file.as_ref(), Charset::default(), &standard()) {
         Err(ImportError::Unreadable(cause)) => cause,
         other => panic!("{other:?}"),
     }
@@ -18,10 +18,6 @@ fn every_encoding_and_line_end_reads_alike() {
         text.replace('\n', "\r").into_bytes(),
         utf_16(&format!("\u{feff}{text}"), u16::to_le_bytes),
         utf_16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-        utf_16(text, u16::to_le_bytes),
-        utf_16(text, u16::to_be_bytes),
-        b"2 Bosun\x92s Caf\xe9\n\n1 Leviathan\n3\xa0Cutter\n\x1a".to_vec(),
-        b"2 Bosun\xe2\x80\x99s Caf\xc3\xa9\n\n1 Leviathan\n3\xa0Cutter".to_vec(),
     ];
     for file in files {
         assert_eq!(brief(&read(&file)), "2 bosuns-cafe, 3 cutter, 3:unknown_card", "{file:?}");
@@ -29,9 +25,28 @@ fn every_encoding_and_line_end_reads_alike() {
 }
 
 #[test]
+fn another_encoding_is_read_only_when_it_is_named() {
+    let files: [(&[u8], _, _); 2] = [
+        (b"3 Cutter\r2 Bosun\x92s Caf\xe9\r\x1a", "windows-1252", 2),
+        (
+            &"3 Cutter\n2 Bosun's Cafe".encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>(),
+            "utf-16be",
+            1,
+        ),
+    ];
+    for (file, label, line) in files {
+        let charset = Charset::default();
+        assert_eq!(import(file, charset, &standard()), Err(EncodingError { line, charset }.into()));
+        let imported = import(file, label.parse().unwrap(), &standard()).unwrap();
+        assert_eq!(brief(&imported), "3 cutter, 2 bosuns-cafe");
+    }
+    let marked = import("\u{feff}Bosun’s Café".as_bytes(), "koi8-r".parse().unwrap(), &standard());
+    assert_eq!(brief(&marked.unwrap()), "1 bosuns-cafe");
+}
+
+#[test]
 fn a_file_that_is_no_list_is_refused_with_the_cause() {
     assert!(refusal(b"PK\x03\x04").contains("workbook"));
-    assert!(refusal((0..=255).collect::<Vec<u8>>()).contains("not text"));
     assert!(refusal("<!DOCTYPE html><html></html>").contains("`html`"));
     assert!(refusal("<cockatrice_deck>\n<zone>").contains("line 2"));
     assert!(refusal("[{\"card\": \"Cutter\"},\n]").contains("line 2"));

@@ -122,7 +122,7 @@ fn a_list_past_a_limit_is_refused() {
     ];
     for file in too_large {
         assert!(
-            matches!(import(file.as_bytes(), &standard()), Err(ImportError::TooLarge(_))),
+            matches!(import(file.as_bytes(), Charset::default(), &standard()), Err(ImportError::TooLarge(_))),
             "{}",
             &file[..20]
         );

@@ -216,9 +216,15 @@ fn fan_cards_outside_the_pool_are_found_by_id_alone() {
     for line in ["2 Kraken", "2 Krakn", "2 Secret", "2 tide.bob~secret"] {
         assert_eq!(read(line).problems[0].suggestions, [""; 0], "{line}");
     }
-    let in_reef = import(b"2 Kraken\n1 Xebec\n1 Xebec (Reef)", &judge(&TIDE, "reef")).unwrap();
+    let in_reef =
+        import(b"2 Kraken\n1 Xebec\n1 Xebec (Reef)", Charset::default(), &judge(&TIDE, "reef")).unwrap();
     assert_eq!(brief(&in_reef), "2 alice~kraken, 1 alice~xebec, 2:ambiguous_card");
-    let as_bob = import(b"2 tide.bob~secret", &Judge { viewer: Viewer::User("bob"), ..standard() }).unwrap();
+    let as_bob = import(
+        b"2 tide.bob~secret",
+        Charset::default(),
+        &Judge { viewer: Viewer::User("bob"), ..standard() },
+    )
+    .unwrap();
     assert_eq!(brief(&as_bob), "2 bob~secret");
 }
 

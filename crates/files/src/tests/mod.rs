@@ -5,6 +5,7 @@ mod exports;
 mod files;
 mod layout;
 mod lines;
+mod problems;
 pub(super) mod round_trip;
 
 use std::sync::LazyLock;
@@ -95,7 +96,7 @@ fn standard() -> Judge<'static> {
 }
 
 fn read(file: impl AsRef<[u8]>) -> Imported {
-    import(file.as_ref(), &standard()).unwrap()
+    import(file.as_ref(), Charset::default(), &standard()).unwrap()
 }
 
 /// A list and its problems in short: `3 cutter, 1 base@main, 4:unknown_card`.
@@ -118,7 +119,8 @@ fn assert_reads<'a>(cases: impl IntoIterator<Item = (&'a str, &'a str)>) {
 }
 
 fn write(name: &str, list: &DeckList, kind: ExportKind, judge: &Judge) -> Result<String, ExportError> {
-    let deck = Exported { name, description: "Maybeboard\n3 Cutter & <more>", list };
+    let deck =
+        Exported { name, description: "Maybeboard\n3 Cutter & <more>", tags: &["fast".to_owned()], list };
     let picture = |card: &Card| format!("https://cards.example/{}.png?a&b", card.id);
     let file = export(&deck, kind, judge, &picture, "https://cards.example/back.png")?;
     Ok(String::from_utf8(file.bytes).unwrap())

@@ -123,7 +123,7 @@ proptest! {
         let list = DeckList::from_counts(counts).unwrap();
         for kind in KINDS {
             let file = write(&name, &list, kind, &judge).unwrap();
-            let imported = import(file.as_bytes(), &judge).unwrap();
+            let imported = import(file.as_bytes(), Charset::default(), &judge).unwrap();
             prop_assert_eq!(&imported.problems, &[], "{}", file);
             prop_assert_eq!(totals(&imported.cards, catalogue), totals(&list, catalogue), "{}", file);
             let has_name = kind != ExportKind::Code && !(kind == ExportKind::Csv && entries.is_empty());
@@ -134,9 +134,9 @@ proptest! {
     #[test]
     fn any_text_is_read_and_every_suggestion_imports(snapshot in catalogue(), lines in vec(awkward_name(), 1..8)) {
         let judge = judge(&snapshot, "reef");
-        let problems = import(lines.join("\n").as_bytes(), &judge).map(|imported| imported.problems);
+        let problems = import(lines.join("\n").as_bytes(), Charset::default(), &judge).map(|imported| imported.problems);
         for suggestion in problems.iter().flatten().flat_map(|problem| &problem.suggestions) {
-            let imported = import(suggestion.as_bytes(), &judge).unwrap();
+            let imported = import(suggestion.as_bytes(), Charset::default(), &judge).unwrap();
             prop_assert_eq!((imported.cards.entries().len(), imported.problems.len()), (1, 0), "{}", suggestion);
         }
     }

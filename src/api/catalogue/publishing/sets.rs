@@ -4,7 +4,7 @@ use actix_web::http::header::ContentLength;
 use actix_web::web::{Data, Path, Payload};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, delete, patch, put};
 use quarterdeck_cards::catalogue::Visibility;
-use quarterdeck_files::sheet;
+use quarterdeck_files::{Charset, sheet};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -37,6 +37,11 @@ struct UploadParams {
     /// For a fan set, which is `private` at first. Left out, it stays as it is.
     #[param(inline, nullable = false)]
     visibility: Option<Visibility>,
+    /// The file's encoding by its WHATWG label, such as `windows-1252`. Left out, it is UTF-8. A byte-order
+    /// mark overrides it.
+    #[serde(default)]
+    #[param(value_type = Option<String>, nullable = false)]
+    charset: Charset,
 }
 
 /// Upload a set
@@ -54,7 +59,7 @@ struct UploadParams {
         (status = 200, description = "The set was replaced, or this was a dry run.", body = Report),
         (status = 201, description = "The set is new.", body = Report),
         (status = 409, description = "`in_use`, `quota_exceeded` or `conflict`"),
-        (status = 422, description = "`invalid_sheet`, with `cells` by row and column; or `invalid_field`"),
+        (status = 422, description = "`invalid_sheet`, with `cells` by row and column; `invalid_encoding`; or `invalid_field`"),
     ),
 )]
 #[put("/systems/{id}/sets/{set}")]
@@ -63,14 +68,19 @@ async fn upload_set(
     request: HttpRequest,
     caller: Caller,
     path: Path<(String, String)>,
-    Params(UploadParams { dry_run, name, visibility }): Params<UploadParams>,
+    Params(UploadParams { dry_run, name, visibility, charset }): Params<UploadParams>,
     payload: Payload,
 ) -> Result<HttpResponse> {
     let (publisher, (system, set)) = (Publisher::new(&app, &caller)?, path.into_inner());
     let _room = uploads::make_room(&app, request.get_header::<ContentLength>().map(usize::from))?;
     let sheet = read_bytes(&request, payload, sheet::MAX_BYTES).await?.into();
-    let upload =
-        Upload { publisher, set, details: Details { name, visibility, ..Details::default() }, sheet };
+    let upload = Upload {
+        publisher,
+        set,
+        details: Details { name, visibility, ..Details::default() },
+        sheet,
+        charset,
+    };
     if dry_run {
         return Ok(HttpResponse::Ok().json(uploads::dry_run(&app, &system, upload).await?));
     }

@@ -58,7 +58,7 @@ fn a_bad_cell_is_refused_in_its_column() {
         ),
         ("unique", &["maybe", "2"]),
         ("traits", &[&"a,".repeat(101), &"a".repeat(201), "[[1]]"]),
-        ("text", &["a\0b", &"a".repeat(10_001)]),
+        ("text", &["a\u{1}b", &"a".repeat(10_001)]),
         ("id", &["Big Ship", "other.ship", "alice~ship", &"a".repeat(81)]),
         ("number", &[&"1".repeat(41)]),
         ("image_url", &["javascript:alert(1)", "ftp://host/a.png", "cards/a.png", "https://"]),
@@ -74,7 +74,7 @@ fn a_bad_cell_is_refused_in_its_column() {
 #[test]
 fn ids_stay_text_and_carry_a_fans_name() {
     let ids = |file: &str, author| {
-        let sheet = read(file.as_bytes(), Target { author, ..target() }).unwrap();
+        let sheet = read(file.as_bytes(), Charset::default(), Target { author, ..target() }).unwrap();
         sheet.rows.iter().map(|row| row.id.to_string()).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(
@@ -85,7 +85,10 @@ fn ids_stay_text_and_carry_a_fans_name() {
         ids("id,name,type\n,A,unit\nb,B,unit\nalice~c,C,unit\ntide.alice~d,D,unit", Some("alice")),
         "tide.alice~a tide.alice~b tide.alice~c tide.alice~d"
     );
-    assert!(read(b"id,name,type\nbob~a,A,unit", Target { author: Some("alice"), ..target() }).is_err());
+    assert!(
+        read(b"id,name,type\nbob~a,A,unit", Charset::default(), Target { author: Some("alice"), ..target() })
+            .is_err()
+    );
 }
 
 #[test]

@@ -27,8 +27,17 @@ fn an_ordinary_file_reads_as_a_clean_one() {
     for file in files {
         assert_eq!(rows(&file), clean, "{file}");
     }
-    assert_eq!(rows(encoding_rs::WINDOWS_1252.encode(CLEAN).0), clean);
-    assert_eq!(rows(CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), clean);
+    let utf_16 = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    assert_eq!(rows(utf_16), clean);
+}
+
+#[test]
+fn another_encoding_is_read_only_when_it_is_named() {
+    let file = encoding_rs::WINDOWS_1251.encode("name,type\r\nOar,unit\r\nДракон,unit").0;
+    let refusal = EncodingError { line: 3, charset: Charset::default() };
+    assert_eq!(read(&file, Charset::default(), target()), Err(refusal.into()));
+    let sheet = read(&file, "windows-1251".parse().unwrap(), target()).unwrap();
+    assert_eq!(sheet.rows, rows("name,type\nOar,unit\nДракон,unit"));
 }
 
 #[test]
@@ -71,7 +80,7 @@ fn a_file_that_is_no_sheet_is_refused_with_the_cause() {
         (b"\xd0\xcf\x11\xe0", "Office"),
     ];
     for (file, cause) in files {
-        let refusal = read(file, target());
+        let refusal = read(file, Charset::default(), target());
         assert!(
             matches!(&refusal, Err(SheetError::Unreadable(message)) if message.contains(cause)),
             "{refusal:?}"
@@ -88,6 +97,6 @@ fn a_sheet_past_a_limit_is_refused() {
         format!("name,type\nA,unit{}x", ",".repeat(MAX_COLUMNS)).into_bytes(),
     ];
     for file in files {
-        assert!(matches!(read(&file, target()), Err(SheetError::TooLarge(_))));
+        assert!(matches!(read(&file, Charset::default(), target()), Err(SheetError::TooLarge(_))));
     }
 }

@@ -1,4 +1,5 @@
 mod cells;
+mod ids;
 mod layout;
 mod round_trip;
 mod workbooks;
@@ -20,15 +21,15 @@ static SYSTEM: LazyLock<System> = LazyLock::new(|| {
 });
 
 fn target() -> Target<'static> {
-    Target { system_id: "tide", system: &SYSTEM, game: None, author: None }
+    Target::new("tide", &SYSTEM, None)
 }
 
 fn rows(file: impl AsRef<[u8]>) -> Vec<Row> {
-    read(file.as_ref(), target()).unwrap().rows
+    read(file.as_ref(), Charset::default(), target()).unwrap().rows
 }
 
 fn faults(file: impl AsRef<[u8]>) -> Vec<CellFault> {
-    match read(file.as_ref(), target()) {
+    match read(file.as_ref(), Charset::default(), target()) {
         Err(SheetError::Cells(faults)) => faults,
         other => panic!("{other:?}"),
     }

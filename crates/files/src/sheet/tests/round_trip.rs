@@ -17,7 +17,7 @@ fn assert_uploads_unchanged(catalogue: &Catalogue, set: &str, target: Target, ro
     let rows = by_id(rows);
     for kind in [SheetKind::Csv, SheetKind::Json] {
         let file = write(catalogue, set, kind).bytes;
-        let sheet = read(&file, target).unwrap();
+        let sheet = read(&file, Charset::default(), target).unwrap();
         assert_eq!(
             (&by_id(sheet.rows), sheet.warnings),
             (&rows, vec![]),
@@ -66,7 +66,7 @@ proptest! {
             card["id"] = json!(format!("{}0100{index}", if index == 2 { "-" } else { "" }));
         }
         let target = Target { author, ..target() };
-        let rows = read(json!(cards).to_string().as_bytes(), target).unwrap().rows;
+        let rows = read(json!(cards).to_string().as_bytes(), Charset::default(), target).unwrap().rows;
         let cards = rows.iter().cloned().map(|Row { id, number, face }| {
             Card { id, revision: 1, face, printings: vec![Printing { set: "core".into(), number }] }
         });

@@ -51,7 +51,8 @@ fn one_card(column: &str, cell: &str) -> String {
 
 #[test]
 fn a_workbook_from_another_program_reads_as_its_csv() {
-    let sheet = read(include_bytes!("../../../tests/fixtures/cards.xlsx"), target()).unwrap();
+    let sheet =
+        read(include_bytes!("../../../tests/fixtures/cards.xlsx"), Charset::default(), target()).unwrap();
     assert_eq!(sheet.rows, rows(layout::CLEAN));
     assert_eq!(sheet.warnings[0].message, "Only the worksheet `Cards` is read, not `Notes`.");
 }
@@ -101,8 +102,11 @@ fn a_workbook_past_a_limit_is_refused() {
         workbook(&format!("{card}{repeats}"), &"a".repeat(1 << 20)),
     ];
     for file in files {
-        let refusal = read(&file, target());
+        let refusal = read(&file, Charset::default(), target());
         assert!(matches!(refusal, Err(SheetError::TooLarge(_))), "{refusal:?}");
     }
-    assert!(matches!(read(&claiming(workbook(&card, "A"), 10), target()), Err(SheetError::Unreadable(_))));
+    assert!(matches!(
+        read(&claiming(workbook(&card, "A"), 10), Charset::default(), target()),
+        Err(SheetError::Unreadable(_))
+    ));
 }
