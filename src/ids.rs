@@ -55,7 +55,7 @@ macro_rules! stored_as {
     };
 }
 
-pub(crate) use {stored_as, text_id};
+pub(crate) use stored_as;
 
 text_id! {
     /// A user's name, in lower case. It is never reissued.
@@ -65,6 +65,16 @@ text_id! {
 text_id! {
     /// A deck's id: random and unguessable, or a starter deck's, which is the same on every installation.
     DeckId
+}
+
+text_id! {
+    /// A game's id: random and unguessable.
+    GameId
+}
+
+text_id! {
+    /// A simulation's id: random and unguessable.
+    SimulationId
 }
 
 text_id! {

@@ -29,6 +29,11 @@ impl Timestamp {
         self.0
     }
 
+    /// Zero if `earlier` is not earlier.
+    pub fn since(self, earlier: Self) -> Duration {
+        Duration::from_millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))
+    }
+
     /// In UTC.
     pub fn date(self) -> NaiveDate {
         self.to_utc().date_naive()

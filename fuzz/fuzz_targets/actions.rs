@@ -6,17 +6,17 @@ use std::sync::{Arc, LazyLock};
 use quarterdeck_cards::catalogue::{Viewer};
 use quarterdeck_fuzz::SYSTEMS;
 use quarterdeck_games as games;
-use quarterdeck_games::engine::{Seat, Seeded, Table};
-use quarterdeck_games::referee::{Prepared, Rejection};
+use quarterdeck_games::engine::{Seat, Seeded, TableSpec};
+use quarterdeck_games::referee::{GameSetup, Rejection};
 use serde_json::{Value, json};
 
-static GAMES: LazyLock<Vec<Arc<dyn Prepared>>> = LazyLock::new(|| {
+static GAMES: LazyLock<Vec<Arc<dyn GameSetup>>> = LazyLock::new(|| {
     let prepared = games::referees().zip(SYSTEMS.iter()).map(|(referee, (bundle, snapshot))| {
         let format = referee.formats().last().copied();
         let judge = || snapshot.judge(format.unwrap(), Viewer::Stranger, Default::default()).unwrap();
         let decks: Vec<_> =
             bundle.decks.values().take(2).map(|deck| judge().admit(&deck.cards).unwrap()).collect();
-        referee.prepare(&Table::new(snapshot, 2, format), &Value::Null, &decks).unwrap()
+        referee.prepare(&TableSpec::new(snapshot, 2, format), &Value::Null, &decks).unwrap()
     });
     prepared.collect()
 });
@@ -32,10 +32,10 @@ fn leaves(value: &mut Value) -> Vec<&mut Value> {
 libfuzzer_sys::fuzz_target!(|input: (u8, Vec<(u8, Option<(u8, u8, i64, u8)>)>)| {
     let (game, steps) = input;
     let chance = &mut Seeded::new(game.into());
-    let mut position = Arc::clone(&GAMES[usize::from(game) % GAMES.len()]).start(chance).unwrap().position;
+    let mut state = Arc::clone(&GAMES[usize::from(game) % GAMES.len()]).start(chance).unwrap().state;
     for (choice, alteration) in steps {
-        let Some(mut seat) = position.to_act().first() else { return };
-        let mut offered: Vec<Value> = serde_json::from_str(position.actions(seat).unwrap().get()).unwrap();
+        let Some(mut seat) = state.to_act().first() else { return };
+        let mut offered: Vec<Value> = serde_json::from_str(state.actions(seat).unwrap().get()).unwrap();
         let mut action = offered.swap_remove(usize::from(choice) % offered.len());
         if let Some((other, leaf, number, shift)) = alteration {
             let mut leaves = leaves(&mut action);
@@ -43,10 +43,10 @@ libfuzzer_sys::fuzz_target!(|input: (u8, Vec<(u8, Option<(u8, u8, i64, u8)>)>)| 
             *leaves[usize::from(leaf) % count] = json!(number >> (shift % 64));
             seat = Seat(other % 2);
         }
-        match position.play(seat, &action, chance) {
-            Ok(played) => position = played.position,
-            Err(rejection) => assert!(alteration.is_some() && !matches!(rejection, Rejection::Corrupt(_))),
+        match state.play(seat, &action, chance) {
+            Ok(played) => state = played.state,
+            Err(rejection) => assert!(alteration.is_some() && !matches!(rejection, Rejection::CorruptData(_))),
         }
-        position.view(Some(seat)).unwrap();
+        state.view(Some(seat)).unwrap();
     }
 });

@@ -10,6 +10,7 @@ use actix_web::{App, HttpServer};
 use anyhow::Context;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use super::games::FrameCache;
 use super::http::{Metrics, middleware, unrouted};
 use super::{openapi, routes, web};
 use crate::service::AppState;
@@ -25,11 +26,13 @@ pub async fn serve(app: Arc<AppState>) -> anyhow::Result<()> {
     let bind = app.settings.bind.clone();
     let data = Data::from(Arc::clone(&app));
     let document = Data::new(openapi::Served::new()?);
+    let frames = Data::new(FrameCache::new());
     let metrics = Data::new(Metrics::new());
     let server = HttpServer::new(move || {
         App::new()
             .app_data(data.clone())
             .app_data(document.clone())
+            .app_data(frames.clone())
             .app_data(metrics.clone())
             // The last is the outermost.
             .wrap(from_fn(middleware::admit))

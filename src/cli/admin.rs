@@ -5,11 +5,10 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand, ValueEnum};
 
 use crate::error::Result;
-use crate::ids::{DeckId, Username};
+use crate::ids::{DeckId, GameId, Username};
 use crate::service::publishing::{self, Published};
 use crate::service::{admin, games};
 use crate::settings::DatabaseSettings;
-use crate::store::games::GameId;
 use crate::store::{Database, Tx, integrity};
 
 #[derive(Args)]

@@ -77,9 +77,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     })?;
     let format = choose_format(arguments, referee.formats())?;
     let snapshot = bundle.snapshot(quarterdeck_games::playable(&bundle.id))?;
-    let table = quarterdeck_games::engine::Table::new(&snapshot, bots.len(), format);
+    let table = quarterdeck_games::engine::TableSpec::new(&snapshot, bots.len(), format);
     let options = arguments.options.clone().unwrap_or_default();
-    let needed = referee.terms(&table, &options)?.decks_needed;
+    let needed = referee.check_options(&table, &options)?.decks_needed;
     ensure!(arguments.decks.len() <= needed, "this game takes {needed} decks, not {}", arguments.decks.len());
     let judge = format.and_then(|format| snapshot.judge(format, Viewer::Stranger, today()));
     let seat_deck =

@@ -4,10 +4,9 @@ use quarterdeck_cards::catalogue::Visibility;
 
 use crate::auth::{Secret, password};
 use crate::error::{Error, Result};
-use crate::ids::{DeckId, Username, random_id};
+use crate::ids::{DeckId, GameId, Username, random_id};
 use crate::store::accounts::{self, User};
-use crate::store::games::{self, GameId};
-use crate::store::{Tx, decks};
+use crate::store::{Tx, decks, games};
 use crate::time::Timestamp;
 
 pub fn set_admin(tx: &mut Tx, user: &Username, is_admin: bool) -> Result<()> {

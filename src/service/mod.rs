@@ -7,6 +7,7 @@ pub mod decks;
 pub mod games;
 pub mod health;
 mod housekeeping;
+pub mod jobs;
 pub mod limits;
 mod precondition;
 pub mod publishing;

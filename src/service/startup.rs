@@ -3,13 +3,20 @@
 use std::sync::Arc;
 
 use anyhow::Context;
+use tokio::sync::watch;
 
 use super::accounts::authentication::Authenticator;
+use super::accounts::deletion::DeleteUserData;
 use super::catalogue::CatalogueCache;
+use super::games::clocks::{self, ExpireClock};
+use super::games::{GameCache, MoveBot};
+use super::housekeeping::{self, Housekeeping};
+use super::jobs::{JobSignals, Runner};
 use super::limits::Limits;
+use super::publishing;
+use super::simulations::Simulate;
 use super::state::AppState;
 use super::worker_pool::WorkerPool;
-use super::{games, housekeeping, publishing};
 use crate::settings::Settings;
 use crate::store::Database;
 
@@ -22,18 +29,38 @@ pub async fn start(settings: Settings) -> anyhow::Result<Arc<AppState>> {
         CatalogueCache::start(&database, settings.catalogue_memory.saturating_mul(1 << 20), &built_in)
             .await?;
     let app = Arc::new(AppState {
-        games: games::Runtime::new(&database),
+        games: GameCache::new(&database),
+        jobs: JobSignals::new(&database),
         hashing: WorkerPool::new("sign-ins"),
         advising: WorkerPool::new("imports and repairs"),
         drawing: WorkerPool::new("card pictures"),
         packing: WorkerPool::new("uploads and downloads"),
+        judging: WorkerPool::new("decks to judge"),
+        bots: WorkerPool::new("bots"),
+        is_stopping: watch::Sender::new(false),
         limits: Arc::new(Limits::new(settings.rate_limit)),
         settings,
         database,
         catalogues,
         authenticator,
     });
-    tokio::spawn(housekeeping::run(Arc::clone(&app.database)));
-    games::start(&app);
+    app.database.write(housekeeping::schedule).await?;
+    // Before the first request, so that every deadline shown allows for the time that this node was down.
+    clocks::heartbeat(&app).await?;
+    tokio::spawn(run_background_work(Arc::clone(&app)));
     Ok(app)
+}
+
+async fn run_background_work(app: Arc<AppState>) {
+    let jobs = Runner::new(&app)
+        .with::<MoveBot>()
+        .with::<ExpireClock>()
+        .with::<Simulate>()
+        .with::<DeleteUserData>()
+        .with::<Housekeeping>();
+    tokio::select! {
+        () = app.stopping() => {}
+        () = jobs.run() => {}
+        () = clocks::keep_heartbeat(&app) => {}
+    }
 }

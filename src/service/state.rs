@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use tokio::sync::watch;
+
 use super::accounts::authentication::Authenticator;
 use super::catalogue::CatalogueCache;
-use super::games;
+use super::games::GameCache;
+use super::jobs::JobSignals;
 use super::limits::Limits;
 use super::worker_pool::WorkerPool;
 use crate::settings::Settings;
@@ -17,7 +20,8 @@ pub struct AppState {
     pub catalogues: Arc<CatalogueCache>,
     pub authenticator: Arc<Authenticator>,
     pub limits: Arc<Limits>,
-    pub games: games::Runtime,
+    pub games: GameCache,
+    pub(super) jobs: Arc<JobSignals>,
     /// Password hashing.
     pub(super) hashing: WorkerPool,
     /// Imports, repairs and other sums over one deck.
@@ -26,22 +30,33 @@ pub struct AppState {
     pub drawing: WorkerPool,
     /// Reading sheets and packing whole catalogues.
     pub packing: WorkerPool,
+    /// Verdicts on decks.
+    pub judging: WorkerPool,
+    /// Choosing bots' moves.
+    pub(super) bots: WorkerPool,
+    pub(super) is_stopping: watch::Sender<bool>,
 }
 
 impl AppState {
     /// Each worker pool, under its name in the metrics.
-    pub fn worker_pools(&self) -> [(&'static str, &WorkerPool); 5] {
+    pub fn worker_pools(&self) -> [(&'static str, &WorkerPool); 6] {
         [
             ("hashing", &self.hashing),
             ("advising", &self.advising),
             ("drawing", &self.drawing),
             ("packing", &self.packing),
-            ("bots", self.games.thinking()),
+            ("judging", &self.judging),
+            ("bots", &self.bots),
         ]
     }
 
-    /// Ends streams and held requests, which would otherwise keep the server from draining.
+    /// Stops the jobs, and ends streams and held requests, which would keep the server from draining.
     pub fn begin_shutdown(&self) {
-        self.games.shut_down();
+        self.is_stopping.send_replace(true);
+    }
+
+    /// Resolves once the node has begun to shut down.
+    pub(super) async fn stopping(&self) {
+        self.is_stopping.subscribe().wait_for(|is_stopping| *is_stopping).await.ok();
     }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::backend::Location;
 use super::{Connection, to_json};
 use crate::error::Result;
-use crate::ids::{Username, random_id};
+use crate::ids::{GameId, Username, random_id};
 
 /// Something that a node may hold in memory has changed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,12 +21,26 @@ pub enum Change {
     System(String),
     /// A user's grants or standing.
     Account(Username),
-    /// A game, by id.
-    Game(String),
-    /// There is new work for whichever node is free.
-    Work,
+    /// A game has a new version, or has been deleted.
+    Game(GameId),
+    /// Something has happened in a game that one of its users should hear of.
+    Player { user: Username, game: GameId, news: GameNews },
+    /// A job is due now, for whichever node is free.
+    JobDue,
     /// Changes may have been missed, so nothing in memory can be trusted.
     Anything,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GameNews {
+    Invited,
+    RematchOffered,
+    SeatTaken,
+    Started,
+    TurnBegan,
+    TurnEnded,
+    Ended,
 }
 
 type Listener = Box<dyn Fn(&Change) + Send + Sync>;

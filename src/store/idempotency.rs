@@ -23,6 +23,7 @@ table! {
 use idempotency_keys as keys;
 
 const LIFETIME: Duration = Duration::from_hours(24);
+const DELETED_AT_ONCE: i64 = 100;
 
 /// A key, with a digest of the request that carried it.
 #[derive(Debug, Clone)]
@@ -75,13 +76,18 @@ fn remember(connection: &mut Connection, key: &Key, outcome: &str) -> Result<()>
     Ok(())
 }
 
-pub fn delete_expired(connection: &mut Connection) -> Result<()> {
-    diesel::delete(keys::table.filter(keys::created_at.le(Timestamp::now() - LIFETIME)))
-        .execute(connection)?;
-    Ok(())
+/// Deletes a few expired keys. False once there are none.
+pub fn delete_some_expired(connection: &mut Connection) -> Result<bool> {
+    let expired = keys::table.filter(keys::created_at.le(Timestamp::now() - LIFETIME));
+    let oldest = expired.order(keys::created_at).limit(DELETED_AT_ONCE).select(keys::created_at);
+    let Some(last) = oldest.load::<Timestamp>(connection)?.pop() else { return Ok(false) };
+    diesel::delete(keys::table.filter(keys::created_at.le(last))).execute(connection)?;
+    Ok(true)
 }
 
-pub fn delete_all_of(connection: &mut Connection, user: &Username) -> Result<()> {
-    diesel::delete(keys::table.filter(keys::user_id.eq(user))).execute(connection)?;
-    Ok(())
+/// Deletes a few of a user's keys. False once there are none.
+pub fn delete_some_of(connection: &mut Connection, user: &Username) -> Result<bool> {
+    let own = keys::table.filter(keys::user_id.eq(user));
+    let names: Vec<String> = own.limit(DELETED_AT_ONCE).select(keys::name).load(connection)?;
+    Ok(diesel::delete(own.filter(keys::name.eq_any(names))).execute(connection)? > 0)
 }

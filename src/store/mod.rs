@@ -11,14 +11,16 @@ mod failure;
 pub mod games;
 pub mod idempotency;
 pub mod integrity;
+pub mod jobs;
 mod pool;
 pub mod settings;
 pub mod simulations;
+pub mod uptime;
 mod writer;
 
 pub use backend::Connection;
 use backend::on_backend;
-pub use changes::Change;
+pub use changes::{Change, GameNews};
 pub use database::{Database, Tx};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -28,16 +30,16 @@ use crate::error::{Error, Result};
 /// Rows in one statement. PostgreSQL takes at most 65,535 parameters, and SQLite 32,766.
 const BATCH: usize = 1000;
 
-fn to_json(value: &impl Serialize) -> Result<String> {
+pub fn to_json(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(Error::internal)
 }
 
-fn from_json<T: DeserializeOwned>(stored: &str) -> Result<T> {
+pub fn from_json<T: DeserializeOwned>(stored: &str) -> Result<T> {
     serde_json::from_str(stored)
         .map_err(|error| Error::internal(format!("stored JSON is unreadable: {error}")))
 }
 
 /// Reads an enum that is stored as its name.
-fn from_name<T: DeserializeOwned>(stored: &str) -> Result<T> {
+pub fn from_name<T: DeserializeOwned>(stored: &str) -> Result<T> {
     serde_json::from_value(stored.into()).map_err(Error::internal)
 }

@@ -30,6 +30,11 @@ pub fn referee(system: &str) -> Option<&'static dyn Referee> {
     referees().find(|referee| referee.system() == system)
 }
 
+/// The referee that a stored game names.
+pub fn referee_of_engine(engine: &str) -> Option<&'static dyn Referee> {
+    referees().find(|referee| referee.engine() == engine)
+}
+
 /// What the catalogue needs of a system's rulebook, if it has one.
 pub fn playable(system: &str) -> Option<&'static dyn Playable> {
     referee(system).map(|referee| referee as &dyn Playable)

@@ -13,7 +13,7 @@ use utoipa::openapi::{RefOr, Schema};
 
 use crate::bots::{self, Bot, Playout, Strategy};
 use crate::engine::{
-    Audience, Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, Table,
+    Audience, Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
 };
 use quarterdeck_cards::catalogue::{CardFault, Face, Playable};
 use quarterdeck_cards::deck::LegalDeck;
@@ -21,6 +21,9 @@ use quarterdeck_cards::json::{self, FieldError};
 
 /// A playable system.
 pub trait Referee: Playable {
+    /// The name under which games store their rules. It never changes.
+    fn engine(&self) -> &'static str;
+    /// The built-in system whose cards it plays.
     fn system(&self) -> &'static str;
     /// The revision of the rules, to be stored with each move.
     fn revision(&self) -> u32;
@@ -28,50 +31,50 @@ pub trait Referee: Playable {
     /// Whether the seats win and lose together.
     fn is_cooperative(&self) -> bool;
     /// Checks a table whose seats may still be empty. `null` stands for the default options.
-    fn terms(&self, table: &Table, options: &Json) -> Result<Terms, SetupError>;
+    fn check_options(&self, table: &TableSpec, options: &Json) -> Result<CheckedOptions, SetupError>;
     /// Pins the cards of a full table. `decks` is by seat; those beyond the number needed are not used.
     fn prepare(
         &self,
-        table: &Table,
+        table: &TableSpec,
         options: &Json,
         decks: &[LegalDeck],
-    ) -> Result<Arc<dyn Prepared>, SetupError>;
-    /// Reads what [`Prepared::save`] wrote.
-    fn load(&self, setup: &[u8]) -> Result<Arc<dyn Prepared>, Corrupt>;
+    ) -> Result<Arc<dyn GameSetup>, SetupError>;
+    /// Reads what [`GameSetup::save`] wrote.
+    fn load(&self, setup: &[u8]) -> Result<Arc<dyn GameSetup>, CorruptData>;
     fn schemas(&self) -> Schemas;
 }
 
 /// A game's options and pinned cards, from which any number of games can start.
-pub trait Prepared: Send + Sync {
-    fn save(&self) -> Result<Vec<u8>, Corrupt>;
-    fn start(self: Arc<Self>, chance: &mut dyn Chance) -> Result<Played, Corrupt>;
-    /// Reads what [`Position::save`] wrote.
-    fn resume(self: Arc<Self>, state: &[u8]) -> Result<Box<dyn Position>, Corrupt>;
+pub trait GameSetup: Send + Sync {
+    fn save(&self) -> Result<Vec<u8>, CorruptData>;
+    fn start(self: Arc<Self>, chance: &mut dyn Chance) -> Result<Transition, CorruptData>;
+    /// Reads what [`GameState::save`] wrote.
+    fn resume(self: Arc<Self>, state: &[u8]) -> Result<Box<dyn GameState>, CorruptData>;
     /// A stored event as a sentence for the log.
-    fn narrate(&self, event: &RawValue, names: &SeatNames) -> Result<String, Corrupt>;
+    fn narrate(&self, event: &RawValue, names: &SeatNames) -> Result<String, CorruptData>;
     /// Plays a whole game between bots, one for each seat. The seed fixes the result.
     fn playout(&self, bots: &[Bot], seed: u64) -> Playout;
 }
 
 /// A game at one moment. It holds the true state, and gives out only what a seat may see.
-pub trait Position: Send + Sync {
-    fn save(&self) -> Result<Vec<u8>, Corrupt>;
+pub trait GameState: Send + Sync {
+    fn save(&self) -> Result<Vec<u8>, CorruptData>;
     fn to_act(&self) -> Seats;
     fn outcome(&self) -> Option<Outcome>;
     /// What a seat, or a spectator (`None`), sees: an object tagged with `system`.
-    fn view(&self, viewer: Option<Seat>) -> Result<Box<RawValue>, Corrupt>;
+    fn view(&self, viewer: Option<Seat>) -> Result<Box<RawValue>, CorruptData>;
     /// An array of the actions that `seat` can post as they are.
-    fn actions(&self, seat: Seat) -> Result<Box<RawValue>, Corrupt>;
+    fn actions(&self, seat: Seat) -> Result<Box<RawValue>, CorruptData>;
     /// An array of the ranges of continuous moves; `None` in a game whose moves are all listed.
-    fn templates(&self, seat: Seat) -> Result<Option<Box<RawValue>>, Corrupt>;
-    fn play(&self, seat: Seat, action: &Json, chance: &mut dyn Chance) -> Result<Played, Rejection>;
+    fn templates(&self, seat: Seat) -> Result<Option<Box<RawValue>>, CorruptData>;
+    fn play(&self, seat: Seat, action: &Json, chance: &mut dyn Chance) -> Result<Transition, Rejection>;
     /// What a bot does in `seat`; `None` if the seat has no choice.
-    fn bot_action(&self, bot: Bot, seat: Seat, chance: &mut dyn Chance) -> Result<Option<Json>, Corrupt>;
+    fn bot_action(&self, bot: Bot, seat: Seat, chance: &mut dyn Chance) -> Result<Option<Json>, CorruptData>;
 }
 
 /// What a checked table asks of its seats.
 #[derive(Debug, Clone)]
-pub struct Terms {
+pub struct CheckedOptions {
     /// The options, with every default filled in.
     pub options: Json,
     /// How many seats, counted from seat 0, bring a deck.
@@ -79,16 +82,16 @@ pub struct Terms {
 }
 
 /// The result of starting a game or making a move.
-pub struct Played {
-    pub position: Box<dyn Position>,
-    pub events: Vec<Told>,
+pub struct Transition {
+    pub state: Box<dyn GameState>,
+    pub events: Vec<RecordedEvent>,
     /// Seats for which a move made on the earlier view is not stale.
-    pub undisturbed: Seats,
+    pub still_choosing: Seats,
 }
 
 /// An event, with who may know of it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Told {
+pub struct RecordedEvent {
     pub audience: Audience,
     pub event: Box<RawValue>,
 }
@@ -102,16 +105,16 @@ pub enum Rejection {
     #[error(transparent)]
     Refused(Refusal),
     #[error(transparent)]
-    Corrupt(#[from] Corrupt),
+    CorruptData(#[from] CorruptData),
 }
 
 /// A stored game that cannot be read or written.
 #[derive(Debug, thiserror::Error)]
 #[error("a game's stored data is unreadable: {0}")]
-pub struct Corrupt(String);
+pub struct CorruptData(String);
 
-fn corrupt(cause: impl ToString) -> Corrupt {
-    Corrupt(cause.to_string())
+fn corrupt(cause: impl ToString) -> CorruptData {
+    CorruptData(cause.to_string())
 }
 
 /// A game's types for the OpenAPI document, under the names that they have in its own module.
@@ -130,7 +133,7 @@ pub(crate) struct Adapter<G>(PhantomData<fn() -> G>);
 impl<G: Rulebook> Adapter<G> {
     pub(crate) const NEW: Self = Self(PhantomData);
 
-    fn checked_options(table: &Table, options: &Json) -> Result<G::Options, SetupError> {
+    fn checked_options(table: &TableSpec, options: &Json) -> Result<G::Options, SetupError> {
         if !G::SEATS.contains(&table.seats) {
             let (system, min, max) = (G::SYSTEM, *G::SEATS.start(), *G::SEATS.end());
             let range = if min == max { min.to_string() } else { format!("{min} to {max}") };
@@ -162,6 +165,10 @@ impl<G: Rulebook> Playable for Adapter<G> {
 }
 
 impl<G: Strategy> Referee for Adapter<G> {
+    fn engine(&self) -> &'static str {
+        G::ENGINE
+    }
+
     fn system(&self) -> &'static str {
         G::SYSTEM
     }
@@ -178,18 +185,18 @@ impl<G: Strategy> Referee for Adapter<G> {
         G::COOPERATIVE
     }
 
-    fn terms(&self, table: &Table, options: &Json) -> Result<Terms, SetupError> {
+    fn check_options(&self, table: &TableSpec, options: &Json) -> Result<CheckedOptions, SetupError> {
         let options = Self::checked_options(table, options)?;
         let decks_needed = G::decks_needed(table, &options);
-        Ok(Terms { options: serde_json::to_value(options).unwrap_or_default(), decks_needed })
+        Ok(CheckedOptions { options: serde_json::to_value(options).unwrap_or_default(), decks_needed })
     }
 
     fn prepare(
         &self,
-        table: &Table,
+        table: &TableSpec,
         options: &Json,
         decks: &[LegalDeck],
-    ) -> Result<Arc<dyn Prepared>, SetupError> {
+    ) -> Result<Arc<dyn GameSetup>, SetupError> {
         let options = Self::checked_options(table, options)?;
         let needed = G::decks_needed(table, &options);
         let too_few = || SetupError::seats(format!("This game needs {needed} decks, not {}.", decks.len()));
@@ -197,7 +204,7 @@ impl<G: Strategy> Referee for Adapter<G> {
         Ok(Arc::new(Pinned::<G>(setup)))
     }
 
-    fn load(&self, setup: &[u8]) -> Result<Arc<dyn Prepared>, Corrupt> {
+    fn load(&self, setup: &[u8]) -> Result<Arc<dyn GameSetup>, CorruptData> {
         Ok(Arc::new(Pinned::<G>(decode(setup)?)))
     }
 
@@ -219,36 +226,36 @@ impl<G: Strategy> Referee for Adapter<G> {
 }
 
 /// MessagePack with field names: compact, and still readable after a field is added.
-pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, Corrupt> {
+pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, CorruptData> {
     rmp_serde::to_vec_named(value).map_err(corrupt)
 }
 
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Corrupt> {
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, CorruptData> {
     rmp_serde::from_slice(bytes).map_err(corrupt)
 }
 
-fn raw(value: &impl Serialize) -> Result<Box<RawValue>, Corrupt> {
+fn raw(value: &impl Serialize) -> Result<Box<RawValue>, CorruptData> {
     to_raw_value(value).map_err(corrupt)
 }
 
 struct Pinned<G: Rulebook>(G::Setup);
 
-impl<G: Strategy> Prepared for Pinned<G> {
-    fn save(&self) -> Result<Vec<u8>, Corrupt> {
+impl<G: Strategy> GameSetup for Pinned<G> {
+    fn save(&self) -> Result<Vec<u8>, CorruptData> {
         encode(&self.0)
     }
 
-    fn start(self: Arc<Self>, chance: &mut dyn Chance) -> Result<Played, Corrupt> {
+    fn start(self: Arc<Self>, chance: &mut dyn Chance) -> Result<Transition, CorruptData> {
         let mut events = Events::recorded();
         let state = G::start(&self.0, chance, &mut events);
         Game { pinned: self, state }.reached_by(events, Seats::NONE)
     }
 
-    fn resume(self: Arc<Self>, state: &[u8]) -> Result<Box<dyn Position>, Corrupt> {
+    fn resume(self: Arc<Self>, state: &[u8]) -> Result<Box<dyn GameState>, CorruptData> {
         Ok(Box::new(Game { pinned: self, state: decode(state)? }))
     }
 
-    fn narrate(&self, event: &RawValue, names: &SeatNames) -> Result<String, Corrupt> {
+    fn narrate(&self, event: &RawValue, names: &SeatNames) -> Result<String, CorruptData> {
         Ok(G::narrate(&self.0, &serde_json::from_str(event.get()).map_err(corrupt)?, names))
     }
 
@@ -267,15 +274,17 @@ impl<G: Strategy> Game<G> {
         &self.pinned.0
     }
 
-    fn reached_by(self, events: Events<G::Event>, undisturbed: Seats) -> Result<Played, Corrupt> {
-        let events =
-            events.into_vec().into_iter().map(|(audience, event)| Ok(Told { audience, event: raw(&event)? }));
-        Ok(Played { events: events.collect::<Result<_, _>>()?, position: Box::new(self), undisturbed })
+    fn reached_by(self, events: Events<G::Event>, still_choosing: Seats) -> Result<Transition, CorruptData> {
+        let events = events
+            .into_vec()
+            .into_iter()
+            .map(|(audience, event)| Ok(RecordedEvent { audience, event: raw(&event)? }));
+        Ok(Transition { events: events.collect::<Result<_, _>>()?, state: Box::new(self), still_choosing })
     }
 }
 
-impl<G: Strategy> Position for Game<G> {
-    fn save(&self) -> Result<Vec<u8>, Corrupt> {
+impl<G: Strategy> GameState for Game<G> {
+    fn save(&self) -> Result<Vec<u8>, CorruptData> {
         encode(&self.state)
     }
 
@@ -287,7 +296,7 @@ impl<G: Strategy> Position for Game<G> {
         G::outcome(self.setup(), &self.state)
     }
 
-    fn view(&self, viewer: Option<Seat>) -> Result<Box<RawValue>, Corrupt> {
+    fn view(&self, viewer: Option<Seat>) -> Result<Box<RawValue>, CorruptData> {
         #[derive(Serialize)]
         struct Tagged<V> {
             system: &'static str,
@@ -297,7 +306,7 @@ impl<G: Strategy> Position for Game<G> {
         raw(&Tagged { system: G::SYSTEM, view: G::view(self.setup(), &self.state, viewer) })
     }
 
-    fn actions(&self, seat: Seat) -> Result<Box<RawValue>, Corrupt> {
+    fn actions(&self, seat: Seat) -> Result<Box<RawValue>, CorruptData> {
         let mut moves = Vec::new();
         if self.outcome().is_none() {
             G::choices(self.setup(), &self.state, seat, &mut moves);
@@ -308,11 +317,11 @@ impl<G: Strategy> Position for Game<G> {
             .collect::<Vec<_>>())
     }
 
-    fn templates(&self, seat: Seat) -> Result<Option<Box<RawValue>>, Corrupt> {
+    fn templates(&self, seat: Seat) -> Result<Option<Box<RawValue>>, CorruptData> {
         G::CONTINUOUS.then(|| raw(&G::templates(self.setup(), &self.state, seat))).transpose()
     }
 
-    fn play(&self, seat: Seat, action: &Json, chance: &mut dyn Chance) -> Result<Played, Rejection> {
+    fn play(&self, seat: Seat, action: &Json, chance: &mut dyn Chance) -> Result<Transition, Rejection> {
         let action = json::from_value(action).map_err(Rejection::Malformed)?;
         if self.outcome().is_some() {
             return Err(Rejection::Refused(Refusal::game_over()));
@@ -323,11 +332,11 @@ impl<G: Strategy> Position for Game<G> {
         G::apply(self.setup(), &mut next.state, seat, &chosen, chance, &mut events);
         let still_writing =
             |other: &Seat| G::is_simultaneous(&chosen) && *other != seat && next.to_act().contains(*other);
-        let undisturbed = self.to_act().iter().filter(still_writing).collect();
-        Ok(next.reached_by(events, undisturbed)?)
+        let still_choosing = self.to_act().iter().filter(still_writing).collect();
+        Ok(next.reached_by(events, still_choosing)?)
     }
 
-    fn bot_action(&self, bot: Bot, seat: Seat, chance: &mut dyn Chance) -> Result<Option<Json>, Corrupt> {
+    fn bot_action(&self, bot: Bot, seat: Seat, chance: &mut dyn Chance) -> Result<Option<Json>, CorruptData> {
         let chosen = bot.choose::<G>(self.setup(), &self.state, seat, chance);
         let action = chosen.map(|chosen| G::action(self.setup(), &self.state, seat, &chosen));
         action.map(serde_json::to_value).transpose().map_err(corrupt)

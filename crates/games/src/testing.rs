@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use chrono::NaiveDate;
 
-use crate::engine::Table;
+use crate::engine::TableSpec;
 use quarterdeck_cards::catalogue::{CardId, Catalogue, Viewer};
 use quarterdeck_cards::deck::{DeckList, Judge, LegalDeck};
 use quarterdeck_cards::snapshot::Snapshot;
@@ -47,8 +47,8 @@ pub(crate) fn catalogue(system: &str) -> &'static Catalogue {
     snapshot(system).catalogue()
 }
 
-pub(crate) fn table(system: &str, format: Option<&'static str>, seats: usize) -> Table {
-    Table::new(snapshot(system), seats, format)
+pub(crate) fn table(system: &str, format: Option<&'static str>, seats: usize) -> TableSpec {
+    TableSpec::new(snapshot(system), seats, format)
 }
 
 pub(crate) fn judge<'a>(snapshot: &'a Snapshot, format: &str) -> Judge<'a> {

@@ -13,13 +13,13 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::grants::{App, PersonalToken};
 use super::me::Account;
+use crate::api::games::GamesExport;
 use crate::api::http::NoParams;
 use crate::auth::Caller;
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
 use crate::service::AppState;
 use crate::service::accounts::{export, grants};
-use crate::service::games::{self, GamesExport};
 use crate::service::publishing::{self, PublishedWork};
 use crate::store::decks::{Content, Deck};
 use crate::time::Timestamp;
@@ -94,7 +94,7 @@ async fn export_account(app: Data<AppState>, caller: Caller, _: NoParams) -> Res
         account: Account::of(&app, &caller).await?,
         tokens: grants::tokens(&app, &caller).await?.into_iter().map(Into::into).collect(),
         apps: grants::apps(&app, &caller).await?.into_iter().map(Into::into).collect(),
-        played: games::export_for(&app, &caller.user).await?,
+        played: GamesExport::of(&app, &caller).await?,
         published: publishing::export_for(&app, &caller.user).await?,
         decks: Vec::new(),
     })?;

@@ -13,7 +13,7 @@ use crate::auth::{Caller, Scope, Secret};
 use crate::error::Result;
 use crate::ids::Username;
 use crate::service::AppState;
-use crate::service::accounts::profile;
+use crate::service::accounts::{deletion, profile};
 use crate::time::Timestamp;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -107,6 +107,6 @@ async fn delete_account(
     body: Result<Body<AccountDeletion>>,
 ) -> Result<HttpResponse> {
     caller.require_password_sign_in()?;
-    profile::delete(&app, &caller, body?.0.password, from).await?;
+    deletion::delete(&app, &caller, body?.0.password, from).await?;
     Ok(HttpResponse::NoContent().finish())
 }

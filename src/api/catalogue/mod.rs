@@ -5,7 +5,7 @@ mod cards;
 mod downloads;
 mod formats;
 mod lookup;
-mod pictures;
+pub(super) mod pictures;
 mod publishing;
 mod sets;
 mod systems;

@@ -19,7 +19,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(get_card_svg).service(get_card_png).service(get_card_back);
 }
 
-async fn send(
+pub(in crate::api) async fn send(
     app: &AppState,
     request: &HttpRequest,
     visitor: &Visitor,

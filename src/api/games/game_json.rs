@@ -1,7 +1,9 @@
-//! A game, and one step of it, as clients see them.
+//! A game as clients see it.
 
 use actix_web::http::header;
 use actix_web::{HttpResponse, HttpResponseBuilder};
+use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_games::bots::Bot;
 use quarterdeck_games::engine::{Seat, Seats};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -9,19 +11,109 @@ use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::error::Result;
-use crate::service::games::{Entry, GameSummary, Moment};
-use crate::store::games::{GameResult, Status};
+use crate::ids::{DeckId, GameId, Username};
+use crate::service::AppState;
+use crate::service::games::{
+    self, GameAtVersion, ListedGame, Occupant, Progress, SeatedDeck, Status, Table, TableSeat, VisibleGame,
+};
 use crate::time::Timestamp;
 
 /// What one seat, or a spectator, sees of a game.
 #[derive(Serialize, ToSchema)]
 #[schema(value_type = Object)]
-struct GameView(Box<RawValue>);
+pub(super) struct GameView(Box<RawValue>);
 
 /// An action of the game's system.
 #[derive(Serialize, Deserialize, ToSchema)]
 #[schema(value_type = Object)]
 pub(super) struct GameAction(pub Value);
+
+/// The options of the game's system.
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+#[schema(value_type = Object)]
+pub(super) struct GameOptions(pub Value);
+
+/// A table is `waiting` until its seats are full. One that is called off is `finished`.
+#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum GameStatus {
+    Waiting,
+    Active,
+    Finished,
+}
+
+/// How a game ended.
+#[derive(Serialize, ToSchema)]
+pub(super) struct GameResult {
+    /// Empty for a draw, a cooperative game that was lost, and a table that was called off.
+    winners: Seats,
+    /// One of the system's own reasons, or `resigned`, `timeout` or `move_limit`. A table that never
+    /// started has `cancelled`, `declined` or `deck_illegal`. New reasons may be added.
+    #[schema(examples("port_destroyed"))]
+    reason: String,
+}
+
+/// A game without its view.
+#[derive(Serialize, ToSchema)]
+pub struct GameSummary {
+    id: GameId,
+    system: String,
+    /// Null in a system without decks.
+    #[schema(required)]
+    format: Option<String>,
+    options: GameOptions,
+    visibility: Visibility,
+    status: GameStatus,
+    /// Rises by one with each change.
+    version: i32,
+    /// The seat from which the caller sees the game; null for a spectator.
+    #[schema(required)]
+    seat: Option<Seat>,
+    to_act: Seats,
+    /// Null until the game is finished.
+    #[schema(required)]
+    result: Option<GameResult>,
+    seats: Vec<GameSeat>,
+    creator: Username,
+    /// Whether one user holds several seats.
+    practice: bool,
+    /// Null without one, and for a spectator.
+    #[schema(required)]
+    seed: Option<u64>,
+    /// How long a user has for each move; null without a clock.
+    #[schema(required)]
+    turn_seconds: Option<u32>,
+    #[schema(required)]
+    rematch_of: Option<GameId>,
+    created_at: Timestamp,
+    updated_at: Timestamp,
+}
+
+/// A seat has a `user` or a `bot`, or is still `open` or kept for an `invite`.
+#[derive(Default, Serialize, ToSchema)]
+struct GameSeat {
+    #[schema(required)]
+    user: Option<Username>,
+    #[schema(required)]
+    bot: Option<Bot>,
+    open: bool,
+    #[schema(required)]
+    invite: Option<Username>,
+    /// Only for the seat from which the caller sees the game.
+    #[schema(required)]
+    deck: Option<SeatDeck>,
+    /// When the seat loses on time, while its clock runs. An outage of the service moves it later.
+    #[schema(required)]
+    deadline: Option<Timestamp>,
+}
+
+/// The revision of a deck that a seat plays. The deck may since have changed or been deleted.
+#[derive(Serialize, ToSchema)]
+pub(super) struct SeatDeck {
+    id: DeckId,
+    revision: i32,
+    name: String,
+}
 
 /// A game, from the caller's seat.
 #[derive(Serialize, ToSchema)]
@@ -29,33 +121,12 @@ pub(super) struct Game {
     #[serde(flatten)]
     #[schema(inline)]
     summary: GameSummary,
-    /// Null until play begins.
+    /// The server's time, against which deadlines count. Null unless a clock is running.
     #[schema(required)]
-    view: Option<GameView>,
-}
-
-/// One version of a game: what happened, and how the game then stood.
-#[derive(Serialize, ToSchema)]
-pub(super) struct GameFrame {
-    version: i32,
-    at: Timestamp,
-    status: Status,
-    /// The seat from which it is seen; null for a spectator.
+    now: Option<Timestamp>,
+    /// The waiting or running rematch of a finished game. Null for a spectator.
     #[schema(required)]
-    seat: Option<Seat>,
-    to_act: Seats,
-    /// When the first running clock runs out.
-    #[schema(required)]
-    deadline: Option<Timestamp>,
-    #[schema(required)]
-    result: Option<GameResult>,
-    /// The seat whose move led here; null if no move did.
-    #[schema(required)]
-    actor: Option<Seat>,
-    /// That move, for its own seat only.
-    #[schema(required)]
-    action: Option<GameAction>,
-    log: Vec<Entry>,
+    rematch: Option<GameId>,
     /// Null until play begins.
     #[schema(required)]
     view: Option<GameView>,
@@ -70,26 +141,96 @@ pub(super) struct SeatParams {
     pub seat: Option<Seat>,
 }
 
-fn view(moment: &Moment, viewer: Option<Seat>) -> Result<Option<GameView>> {
-    Ok(moment.position().map(|position| position.view(viewer)).transpose()?.map(GameView))
+impl From<Status> for GameStatus {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Waiting => Self::Waiting,
+            Status::Active => Self::Active,
+            Status::Finished => Self::Finished,
+        }
+    }
 }
 
-impl GameFrame {
-    pub(super) fn new(moment: &Moment, viewer: Option<Seat>) -> Result<Self> {
-        let (step, made) = (&moment.step, moment.step.action.as_ref());
-        Ok(Self {
-            version: step.version,
-            at: step.at,
-            status: step.progress.status,
-            seat: viewer,
-            to_act: step.progress.to_act,
-            deadline: step.progress.first_deadline(),
-            result: step.progress.result.clone(),
-            actor: made.map(|made| made.seat),
-            action: made.filter(|made| viewer == Some(made.seat)).map(|made| GameAction(made.action.clone())),
-            log: moment.entries(viewer)?,
-            view: view(moment, viewer)?,
-        })
+impl From<GameStatus> for Status {
+    fn from(status: GameStatus) -> Self {
+        match status {
+            GameStatus::Waiting => Self::Waiting,
+            GameStatus::Active => Self::Active,
+            GameStatus::Finished => Self::Finished,
+        }
+    }
+}
+
+impl From<&games::GameResult> for GameResult {
+    fn from(result: &games::GameResult) -> Self {
+        Self { winners: result.winners, reason: result.reason.clone() }
+    }
+}
+
+impl From<&SeatedDeck> for SeatDeck {
+    fn from(deck: &SeatedDeck) -> Self {
+        Self { id: deck.id.clone(), revision: deck.revision, name: deck.name.clone() }
+    }
+}
+
+impl GameView {
+    pub(super) fn of(game: &GameAtVersion, seat: Option<Seat>) -> Result<Option<Self>> {
+        Ok(game.state().map(|state| state.view(seat)).transpose()?.map(Self))
+    }
+}
+
+impl GameSummary {
+    pub(super) fn of(app: &AppState, game: &ListedGame) -> Self {
+        Self::new(app, &game.table, game.version, game.updated_at, &game.progress, game.seat)
+    }
+
+    pub(super) fn each(app: &AppState, games: &[ListedGame]) -> Vec<Self> {
+        games.iter().map(|game| Self::of(app, game)).collect()
+    }
+
+    fn new(
+        app: &AppState,
+        table: &Table,
+        version: i32,
+        updated_at: Timestamp,
+        progress: &Progress,
+        own_seat: Option<Seat>,
+    ) -> Self {
+        let outages = app.games.outages();
+        let describe = |(number, seat): (Seat, &TableSeat)| {
+            let common = GameSeat {
+                deck: seat.deck.as_ref().filter(|_| own_seat == Some(number)).map(SeatDeck::from),
+                deadline: outages.deadline(table, progress, number),
+                ..GameSeat::default()
+            };
+            match seat.occupant.clone() {
+                Occupant::User(user) => GameSeat { user: Some(user), ..common },
+                Occupant::Bot(bot) => GameSeat { bot: Some(bot), ..common },
+                Occupant::Open => GameSeat { open: true, ..common },
+                Occupant::Invited(user) => GameSeat { invite: Some(user), ..common },
+            }
+        };
+        Self {
+            id: table.id.clone(),
+            system: table.config.system.clone(),
+            format: table.config.format.clone(),
+            options: GameOptions(table.config.options.clone()),
+            visibility: table.visibility,
+            status: progress.status.into(),
+            version,
+            seat: own_seat,
+            to_act: progress.to_act,
+            result: progress.result.as_ref().map(GameResult::from),
+            seats: table.numbered_seats().map(describe).collect(),
+            creator: table.creator.clone(),
+            practice: table.is_practice(),
+            // Every user's seat in a seeded game is its creator's.
+            seed: table.seed.filter(|_| own_seat.is_some()),
+            turn_seconds: table.turn_seconds,
+            rematch_of: table.rematch_of.clone(),
+            created_at: table.created_at,
+            updated_at,
+        }
     }
 }
 
@@ -100,6 +241,9 @@ pub(super) fn uncached() -> HttpResponseBuilder {
     response
 }
 
-pub(super) fn ok(moment: &Moment, viewer: Option<Seat>) -> Result<HttpResponse> {
-    Ok(uncached().json(Game { summary: GameSummary::of(moment, viewer), view: view(moment, viewer)? }))
+pub(super) fn ok(app: &AppState, VisibleGame { game, seat, rematch }: VisibleGame) -> Result<HttpResponse> {
+    let step = &game.step;
+    let summary = GameSummary::new(app, &game.table, step.version, step.at, &step.progress, seat);
+    let now = summary.seats.iter().any(|seat| seat.deadline.is_some()).then(Timestamp::now);
+    Ok(uncached().json(Game { summary, now, rematch, view: GameView::of(&game, seat)? }))
 }

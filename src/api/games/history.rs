@@ -1,27 +1,25 @@
-//! What has happened: a game's log and replay, and a deck's record.
+//! A game's log and replay.
 
-use actix_web::web::{Data, Json, Path};
+use std::sync::Arc;
+
+use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, get};
 use quarterdeck_games::engine::Seat;
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Deserialize;
+use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::game_json::{GameFrame, uncached};
-use crate::api::http::{Cursor, Limit, NoParams, Params, page_of};
+use super::frame_json::{GameFrame, LogEntry};
+use super::game_json::uncached;
+use crate::api::http::{Cursor, Limit, Params, page_of};
 use crate::auth::Visitor;
 use crate::error::Result;
-use crate::ids::DeckId;
+use crate::ids::GameId;
 use crate::service::AppState;
-use crate::service::games::{self, Entry, LogKey, Onlooker};
-use crate::store::games::{GameId, Score};
+use crate::service::games::{self, GameViewer, LogKey, Outages};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(get_game_log).service(replay_game);
-}
-
-pub fn record_routes(config: &mut ServiceConfig) {
-    config.service(get_deck_record);
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -41,26 +39,8 @@ struct HistoryParams {
     cursor: Option<Cursor>,
 }
 
-page_of!(LogPage, Entry);
+page_of!(LogPage, LogEntry);
 page_of!(ReplayPage, GameFrame);
-
-/// How a deck has fared in the hands of users, against users and bots. Practice games are left out.
-#[derive(Serialize, ToSchema)]
-struct DeckRecord {
-    #[serde(flatten)]
-    #[schema(inline)]
-    total: Score,
-    /// Each revision that has finished a game, newest first.
-    revisions: Vec<RevisionRecord>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct RevisionRecord {
-    revision: i32,
-    #[serde(flatten)]
-    #[schema(inline)]
-    score: Score,
-}
 
 /// Read a game's log
 ///
@@ -79,7 +59,8 @@ async fn get_game_log(
     Params(HistoryParams { seat, after, limit, cursor }): Params<HistoryParams>,
 ) -> Result<HttpResponse> {
     let after: LogKey = Cursor::key(&cursor)?.unwrap_or((after.into(), usize::MAX));
-    let (items, next) = games::log(&app, &Onlooker { visitor, seat }, &id, after, limit.0).await?;
+    let (events, next) = games::log(&app, &GameViewer { visitor, seat }, &id, after, limit.0).await?;
+    let items = LogEntry::each(events)?;
     Ok(uncached().json(LogPage { items, next_cursor: next.as_ref().map(Cursor::after), total: None }))
 }
 
@@ -101,32 +82,14 @@ async fn replay_game(
     Params(HistoryParams { seat, after, limit, cursor }): Params<HistoryParams>,
 ) -> Result<HttpResponse> {
     let after = Cursor::key(&cursor)?.unwrap_or(after);
-    let (moments, viewer, last) =
-        games::replay(&app, &Onlooker { visitor, seat }, &id, after.into(), limit.0).await?;
-    let next = moments.last().map(|moment| moment.step.version).filter(|version| *version < last);
-    let items = moments.iter().map(|moment| GameFrame::new(moment, viewer)).collect::<Result<_>>()?;
+    let replay = games::replay(&app, &GameViewer { visitor, seat }, &id, after.into(), limit.0).await?;
+    let next =
+        replay.versions.last().map(|game| game.step.version).filter(|last| *last < replay.last_version);
+    // A replay shows each deadline as it was set, so that a later outage does not change it.
+    let frame = |game: &Arc<_>| GameFrame::new(game, replay.seat, &Outages::default());
     Ok(uncached().json(ReplayPage {
-        items,
+        items: replay.versions.iter().map(frame).collect::<Result<_>>()?,
         next_cursor: next.as_ref().map(Cursor::after),
-        total: Some(last as usize),
+        total: Some(replay.last_version as usize),
     }))
-}
-
-/// Read a deck's wins and losses
-///
-/// Others see only the revisions that were saved while the deck was shared.
-#[utoipa::path(tag = "decks", security((), ("bearer" = ["decks:read"])),
-    params(("id" = String, Path, example = "ensign-iron-wall")),
-    responses((status = 200, description = "The record, in all and by revision.", body = DeckRecord)),
-)]
-#[get("/decks/{id}/record")]
-async fn get_deck_record(
-    app: Data<AppState>,
-    visitor: Visitor,
-    id: Path<DeckId>,
-    _: NoParams,
-) -> Result<Json<DeckRecord>> {
-    let (total, revisions) = games::record(&app, &visitor, id.into_inner()).await?;
-    let revisions = revisions.into_iter().rev().map(|(revision, score)| RevisionRecord { revision, score });
-    Ok(Json(DeckRecord { total, revisions: revisions.collect() }))
 }

@@ -3,16 +3,15 @@
 use actix_web::web::Data;
 use actix_web::{HttpResponse, get};
 use serde::Deserialize;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::game_json::uncached;
+use super::game_json::{GameStatus, GameSummary, uncached};
 use crate::api::http::{Cursor, Limit, Params, page_of};
-use crate::auth::{Scope, Visitor};
+use crate::auth::Visitor;
 use crate::error::Result;
 use crate::service::AppState;
-use crate::service::games::{self, GameSummary};
-use crate::store::games::{Filter, ListScope, Status};
+use crate::service::games::{self, GameQuery};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(list_games);
@@ -32,13 +31,22 @@ struct ListParams {
     #[serde(default)]
     open: bool,
     #[param(inline, nullable = false)]
-    status: Option<Status>,
+    status: Option<GameStatus>,
+    /// Leaves out the caller's own games that are not public.
+    #[param(inline, nullable = false)]
+    visibility: Option<ListedVisibility>,
     system: Option<String>,
     #[serde(default)]
     #[param(inline)]
     limit: Limit,
     #[param(value_type = Option<String>)]
     cursor: Option<Cursor>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum ListedVisibility {
+    Public,
 }
 
 page_of!(GamePage, GameSummary);
@@ -55,15 +63,16 @@ async fn list_games(
     visitor: Visitor,
     Params(params): Params<ListParams>,
 ) -> Result<HttpResponse> {
-    let user = visitor.0.as_ref().and_then(|caller| caller.with(Scope::GamesPlay));
-    let player = || visitor.signed_in()?.require(Scope::GamesPlay).cloned();
-    let shelves = match (params.invited, params.mine) {
-        (true, _) => vec![ListScope::Invitations(player()?)],
-        (false, true) => vec![ListScope::Own(player()?)],
-        (false, false) => user.cloned().map(ListScope::Own).into_iter().chain([ListScope::Public]).collect(),
+    let query = GameQuery {
+        is_own: params.mine,
+        is_invitation: params.invited,
+        is_public: params.visibility.is_some(),
+        has_open_seat: params.open,
+        status: params.status.map(Into::into),
+        system: params.system,
     };
-    let filter = Filter { system: params.system, status: params.status, has_open_seat: params.open };
-    let (items, next) =
-        games::list(&app, user, shelves, filter, Cursor::key(&params.cursor)?, params.limit.0).await?;
+    let (found, next) =
+        games::list(&app, &visitor, query, Cursor::key(&params.cursor)?, params.limit.0).await?;
+    let items = GameSummary::each(&app, &found);
     Ok(uncached().json(GamePage { items, next_cursor: next.as_ref().map(Cursor::after), total: None }))
 }

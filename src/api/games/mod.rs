@@ -1,17 +1,27 @@
 //! Games and simulations.
 
+mod cards;
+mod export;
+mod frame_json;
 mod game_json;
 mod history;
+mod inbox;
 mod listing;
 mod play;
+mod record;
 mod schemas;
+mod simulation_json;
 mod simulations;
+mod sse;
 mod stream;
 mod tables;
 
-pub use history::record_routes;
+pub use export::GamesExport;
+pub use inbox::{UserEvent, routes as inbox_routes};
+pub use record::routes as record_routes;
 pub use schemas::add_schemas;
 pub use simulations::routes as simulation_routes;
+pub use stream::FrameCache;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -20,5 +30,6 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(stream::routes)
         .configure(tables::routes)
         .configure(listing::routes)
-        .configure(history::routes);
+        .configure(history::routes)
+        .configure(cards::routes);
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, get, post};
+use quarterdeck_cards::json;
 use quarterdeck_games::engine::Seat;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -18,9 +19,9 @@ use super::schemas::TEMPLATE;
 use crate::api::http::{Idempotent, Input, Params};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Result};
+use crate::ids::GameId;
 use crate::service::AppState;
-use crate::service::games::{self, Attempt, Onlooker, Wait};
-use crate::store::games::GameId;
+use crate::service::games::{self, Action, GameViewer, LongPoll, MoveRequest};
 
 const MAX_WAIT_SECONDS: u64 = 120;
 
@@ -75,6 +76,22 @@ struct ActionInput {
 
 impl Input for ActionInput {}
 
+/// The action that every system has.
+#[derive(Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum Resign {
+    /// Gives up the game. It is allowed out of turn and on any version, and never listed.
+    Resign {},
+}
+
+fn parse_action(GameAction(action): GameAction) -> Result<Action> {
+    if action["type"] != "resign" {
+        return Ok(Action::Rules(action));
+    }
+    let Resign::Resign {} = json::from_value(&action).map_err(|fault| fault.within("/action"))?;
+    Ok(Action::Resign)
+}
+
 /// Read a game
 ///
 /// Players see it from their seats, and others as spectators. When a `wait` runs out, the answer is the
@@ -95,9 +112,9 @@ async fn get_game(
     if wait > MAX_WAIT_SECONDS {
         return Err(Error::parameter("wait", format!("A request waits at most {MAX_WAIT_SECONDS} seconds.")));
     }
-    let wait = Wait { patience: Duration::from_secs(wait), after };
-    let (moment, viewer) = games::read(&app, &Onlooker { visitor, seat }, &id, wait).await?;
-    ok(&moment, viewer)
+    let poll = LongPoll { timeout: Duration::from_secs(wait), after };
+    let game = games::read(&app, &GameViewer { visitor, seat }, &id, poll).await?;
+    ok(&app, game)
 }
 
 /// List the legal actions
@@ -118,18 +135,16 @@ async fn list_actions(
     Params(SeatParams { seat }): Params<SeatParams>,
 ) -> Result<HttpResponse> {
     caller.require(Scope::GamesPlay)?;
-    let player = Onlooker { visitor: caller.into(), seat };
-    let (moment, _) = games::read(&app, &player, &id, Wait { patience: Duration::ZERO, after: None }).await?;
-    let seat = player.player(&moment)?;
-    let (items, templates) = match moment.position().filter(|_| !moment.is_finished()) {
-        Some(position) => (Some(position.actions(seat)?), position.templates(seat)?),
-        None => (None, None),
-    };
-    let or_none = |list: Option<_>| {
-        list.map_or_else(|| RawValue::from_string("[]".to_owned()), Ok).map_err(Error::internal)
-    };
-    let (version, items, templates) = (moment.step.version, or_none(items)?, or_none(templates)?);
-    Ok(uncached().json(ActionList { version, seat, items, templates }))
+    let player = GameViewer { visitor: caller.into(), seat };
+    let (game, seat) = games::read_as_player(&app, &player, &id).await?;
+    let state = game.state().filter(|_| !game.is_finished());
+    let items = or_empty(state.map(|state| state.actions(seat)).transpose()?)?;
+    let templates = or_empty(state.map(|state| state.templates(seat)).transpose()?.flatten())?;
+    Ok(uncached().json(ActionList { version: game.step.version, seat, items, templates }))
+}
+
+fn or_empty(array: Option<Box<RawValue>>) -> Result<Box<RawValue>> {
+    array.map_or_else(|| RawValue::from_string("[]".to_owned()), Ok).map_err(Error::internal)
 }
 
 /// Make a move
@@ -156,11 +171,11 @@ async fn play_action(
     let user = caller.require(Scope::GamesPlay)?;
     let request = request?;
     let key = request.key(user);
-    let ActionInput { version, action: GameAction(action), seat } = request.body;
+    let ActionInput { version, action, seat } = request.body;
     if seat.zip(params.seat).is_some_and(|(in_body, in_query)| in_body != in_query) {
         return Err(Error::parameter("seat", "The body names another seat."));
     }
-    let player = Onlooker { visitor: caller.into(), seat: seat.or(params.seat) };
-    let (moment, seat) = games::act(&app, &player, &id, &Attempt { version, action }, key).await?;
-    ok(&moment, seat)
+    let player = GameViewer { visitor: caller.into(), seat: seat.or(params.seat) };
+    let request = MoveRequest { version, action: parse_action(action)? };
+    ok(&app, games::act(&app, &player, &id, &request, key).await?)
 }

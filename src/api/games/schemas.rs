@@ -7,8 +7,8 @@ use quarterdeck_games::referee::{Referee, Schemas};
 use serde_json::{Map, Value, json};
 use utoipa::PartialSchema;
 
-use crate::service::games::Resign;
-use crate::store::games::TableEvent;
+use super::frame_json::TableEvent;
+use super::play::Resign;
 
 pub(super) const TEMPLATE: &str = "ActionTemplate";
 const RESIGN: &str = "ResignAction";

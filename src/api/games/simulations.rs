@@ -1,4 +1,4 @@
-//! Starting, reading and deleting simulations.
+//! Starting, reading, stopping and deleting simulations.
 
 use actix_web::http::header;
 use actix_web::web::{Data, Json, Path};
@@ -9,23 +9,23 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
-use super::tables::check_seat_count;
+use super::game_json::GameOptions;
+use super::simulation_json::Simulation;
+use super::tables::{check_seat_count, requested_config};
 use crate::api::PREFIX;
 use crate::api::http::{Cursor, Idempotent, Input, NoParams, PageParams, Params, page_of};
 use crate::auth::{Caller, Scope};
 use crate::error::Result;
-use crate::ids::DeckId;
+use crate::ids::{DeckId, SimulationId};
 use crate::service::AppState;
-use crate::service::games::GameOptions;
-use crate::service::simulations::{self, Request, Simulation};
-use crate::store::games::Contest;
-use crate::store::simulations::SimulationId;
+use crate::service::simulations::{self, SimulationRequest};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
         .service(create_simulation)
         .service(list_simulations)
         .service(get_simulation)
+        .service(stop_simulation)
         .service(delete_simulation);
 }
 
@@ -88,11 +88,12 @@ async fn create_simulation(
     let key = request.key(user);
     let SimulationInput { system, format, options, seats, games, seed } = request.body;
     check_seat_count(seats.len())?;
-    let contest = Contest { system, format, options: options.unwrap_or_default().0 };
+    let config = requested_config(system, format, options);
     let seats = seats.into_iter().map(|seat| (seat.bot.unwrap_or(Bot::Greedy), seat.deck)).collect();
-    let simulation = simulations::create(&app, &caller, Request { contest, seats, games, seed }, key).await?;
+    let simulation =
+        simulations::create(&app, &caller, SimulationRequest { config, seats, games, seed }, key).await?;
     let location = (header::LOCATION, format!("{PREFIX}/simulations/{}", simulation.id));
-    Ok(HttpResponse::Accepted().insert_header(location).json(simulation))
+    Ok(HttpResponse::Accepted().insert_header(location).json(Simulation::from(simulation)))
 }
 
 /// List your simulations
@@ -112,7 +113,11 @@ async fn list_simulations(
     items.truncate(limit.0);
     let next_cursor =
         items.last().filter(|_| has_more).map(|last| Cursor::after(&(last.created_at, &last.id)));
-    Ok(Json(SimulationPage { items, next_cursor, total: None }))
+    Ok(Json(SimulationPage {
+        items: items.into_iter().map(Simulation::from).collect(),
+        next_cursor,
+        total: None,
+    }))
 }
 
 /// Read a simulation
@@ -126,7 +131,23 @@ async fn get_simulation(
     id: Path<SimulationId>,
     _: NoParams,
 ) -> Result<Json<Simulation>> {
-    simulations::read(&app, &caller, id.into_inner()).await.map(Json)
+    Ok(Json(simulations::read(&app, &caller, id.into_inner()).await?.into()))
+}
+
+/// Stop a simulation and keep its report
+///
+/// One that has already ended is answered as it is.
+#[utoipa::path(tag = "simulations", security(("bearer" = ["games:play"])), params(("id" = String, Path)),
+    responses((status = 200, description = "The simulation, with the report of the games played.", body = Simulation)),
+)]
+#[post("/simulations/{id}/stop")]
+async fn stop_simulation(
+    app: Data<AppState>,
+    caller: Caller,
+    id: Path<SimulationId>,
+    _: NoParams,
+) -> Result<Json<Simulation>> {
+    Ok(Json(simulations::stop(&app, &caller, id.into_inner()).await?.into()))
 }
 
 /// Cancel or delete a simulation

@@ -1,32 +1,64 @@
 //! A game as Server-Sent Events.
 
-use std::convert::Infallible;
-use std::sync::Arc;
-use std::time::Duration;
-
 use actix_web::web::{Bytes, Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use futures_util::{StreamExt, stream};
 use quarterdeck_games::engine::Seat;
+use quick_cache::Weighter;
+use quick_cache::sync::Cache;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::game_json::{GameFrame, uncached};
+use super::frame_json::GameFrame;
+use super::sse;
 use crate::api::http::Params;
 use crate::auth::Visitor;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Result};
+use crate::ids::GameId;
 use crate::service::AppState;
-use crate::service::games::{Feed, Moment, Onlooker};
-use crate::store::games::GameId;
+use crate::service::games::{Feed, FeedStart, GameAtVersion, GameViewer, Outages};
+use crate::time::Timestamp;
 
 const LAST_EVENT_ID: &str = "Last-Event-ID";
-/// Keeps proxies from closing a quiet stream, and finds out when its reader has gone.
-const KEEP_ALIVE: Duration = Duration::from_secs(15);
-const COMMENT: &[u8] = b":\n\n";
+const CACHE_BYTES: u64 = 8 << 20;
+const TYPICAL_FRAME_BYTES: u64 = 4 << 10;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(stream_game);
+}
+
+/// Recent messages, so that a frame is serialised once for all of a game's spectators.
+pub struct FrameCache(Cache<FrameKey, Bytes, ByLength>);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct FrameKey {
+    game: GameId,
+    version: i32,
+    seat: Option<Seat>,
+    /// An outage moves it without a new version.
+    deadline: Option<Timestamp>,
+}
+
+#[derive(Clone)]
+struct ByLength;
+
+impl Weighter<FrameKey, Bytes> for ByLength {
+    fn weight(&self, _: &FrameKey, message: &Bytes) -> u64 {
+        message.len() as u64
+    }
+}
+
+impl FrameCache {
+    pub fn new() -> Self {
+        Self(Cache::with_weighter((CACHE_BYTES / TYPICAL_FRAME_BYTES) as usize, CACHE_BYTES, ByLength))
+    }
+
+    fn message(&self, game: &GameAtVersion, seat: Option<Seat>, outages: &Outages) -> Result<Bytes> {
+        let version = game.step.version;
+        let deadline = outages.first_deadline(&game.table, &game.step.progress);
+        let key = FrameKey { game: game.table.id.clone(), version, seat, deadline };
+        self.0.get_or_insert_with(&key, || sse::message(Some(version), &GameFrame::new(game, seat, outages)?))
+    }
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -53,12 +85,14 @@ struct StreamParams {
     ),
     responses(
         (status = 200, description = "The stream.", content_type = "text/event-stream", body = String),
+        (status = 204, description = "The game is over and has no later version. An `EventSource` stops reconnecting."),
         (status = 403, description = "`not_your_seat` or `missing_scope`"),
     ),
 )]
 #[get("/games/{id}/events")]
 async fn stream_game(
     app: Data<AppState>,
+    frames: Data<FrameCache>,
     visitor: Visitor,
     id: Path<GameId>,
     request: HttpRequest,
@@ -69,33 +103,13 @@ async fn stream_game(
     let unknown = || Error::parameter(source, "This is no version of the game.");
     let resumed = resumed.map(|id| id.to_str().ok().and_then(|id| id.parse().ok()).ok_or_else(unknown));
     let after = resumed.transpose()?.or(after).map(i32::from);
-    let feed = Feed::open(&app, Onlooker { visitor, seat }, &id, after).await?.ok_or_else(unknown)?;
-    let messages = stream::unfold((app, feed), async |(app, mut feed)| {
-        let message = next_message(&app, &mut feed).await.unwrap_or_else(|error| {
-            if error.kind == Kind::Internal {
-                tracing::error!(%error, "a stream failed");
-            }
-            None
-        });
-        Some((message?, (app, feed)))
-    });
-    // The first comment sends the headers off even when there is nothing to tell yet.
-    let body = stream::iter([Bytes::from_static(COMMENT)]).chain(messages).map(Ok::<_, Infallible>);
-    Ok(uncached()
-        .content_type("text/event-stream")
-        .insert_header(("X-Accel-Buffering", "no"))
-        .streaming(body))
-}
-
-async fn next_message(app: &AppState, feed: &mut Feed) -> Result<Option<Bytes>> {
-    let Ok(next) = tokio::time::timeout(KEEP_ALIVE, feed.next(app)).await else {
-        return Ok(Some(Bytes::from_static(COMMENT)));
+    let mut feed = match Feed::open(&app, GameViewer { visitor, seat }, &id, after).await? {
+        FeedStart::Open(feed) => feed,
+        FeedStart::Exhausted => return Ok(HttpResponse::NoContent().finish()),
+        FeedStart::UnknownVersion => return Err(unknown()),
     };
-    let Some((moment, viewer)) = next? else { return Ok(None) };
-    Ok(Some(Bytes::from_owner(moment.message(viewer, || message(&moment, viewer))?)))
-}
-
-fn message(moment: &Moment, viewer: Option<Seat>) -> Result<Arc<[u8]>> {
-    let data = serde_json::to_string(&GameFrame::new(moment, viewer)?).map_err(Error::internal)?;
-    Ok(format!("id: {}\ndata: {data}\n\n", moment.step.version).into_bytes().into())
+    Ok(sse::respond(async move || {
+        let next = feed.next(&app).await?;
+        next.map(|(game, seat)| frames.message(&game, seat, &app.games.outages())).transpose()
+    }))
 }

@@ -12,15 +12,14 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
-use super::game_json::{Game, ok};
+use super::game_json::{Game, GameOptions, ok};
 use crate::api::PREFIX;
 use crate::api::http::{Idempotent, Input, NoParams};
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Result};
-use crate::ids::{DeckId, Username};
+use crate::ids::{DeckId, GameId, Username};
 use crate::service::AppState;
-use crate::service::games::{self, GameOptions, Moment, Onlooker, Proposal, SeatRequest};
-use crate::store::games::{Contest, GameId, Holder};
+use crate::service::games::{self, GameConfig, Occupant, SeatRequest, TableRequest, VisibleGame};
 
 /// More than any system takes; each has its own range.
 const MAX_SEATS: usize = 8;
@@ -73,7 +72,7 @@ struct SeatInput {
     invite: Option<Username>,
 }
 
-/// What a user brings to a seat.
+/// The deck for a seat.
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"deck": "ensign-wolf-pack"})))]
@@ -89,48 +88,51 @@ pub(super) fn check_seat_count(seats: usize) -> Result<()> {
     (seats <= MAX_SEATS).then_some(()).ok_or_else(too_many)
 }
 
+pub(super) fn requested_config(
+    system: String,
+    format: Option<String>,
+    options: Option<GameOptions>,
+) -> GameConfig {
+    GameConfig { system, engine: None, format, options: options.unwrap_or_default().0 }
+}
+
 impl GameInput {
-    fn proposed_by(self, creator: &Username) -> Result<Proposal> {
+    fn into_request(self, creator: &Username) -> Result<TableRequest> {
         check_seat_count(self.seats.len())?;
         let mut seats = Vec::<SeatRequest>::new();
         for (index, SeatInput { deck, bot, open, invite }) in self.seats.into_iter().enumerate() {
             let fault =
                 |field, message| Err(FieldError::new(format!("/seats/{index}{field}"), message).into());
-            let holder = match (bot, open, invite) {
-                (None, false, None) => Holder::User(creator.clone()),
-                (Some(bot), false, None) => Holder::Bot(bot),
-                (None, true, None) => Holder::Open,
-                (None, false, Some(user)) => Holder::Invited(Username(user.to_ascii_lowercase())),
+            let occupant = match (bot, open, invite) {
+                (None, false, None) => Occupant::User(creator.clone()),
+                (Some(bot), false, None) => Occupant::Bot(bot),
+                (None, true, None) => Occupant::Open,
+                (None, false, Some(user)) => Occupant::Invited(Username(user.to_ascii_lowercase())),
                 _ => return fault("", "A seat has at most one of `bot`, `open` and `invite`."),
             };
-            match &holder {
-                Holder::Open | Holder::Invited(_) if deck.is_some() => {
+            match &occupant {
+                Occupant::Open | Occupant::Invited(_) if deck.is_some() => {
                     return fault("/deck", "Whoever takes this seat brings the deck.");
                 }
-                Holder::Invited(user) if user == creator => {
+                Occupant::Invited(user) if user == creator => {
                     return fault("/invite", "To take the seat yourself, leave out `invite`.");
                 }
-                Holder::Invited(_) if seats.iter().any(|seat| seat.holder == holder) => {
+                Occupant::Invited(_) if seats.iter().any(|seat| seat.occupant == occupant) => {
                     return fault("/invite", "A user can be invited to only one seat.");
                 }
-                _ => seats.push(SeatRequest { holder, deck }),
+                _ => seats.push(SeatRequest { occupant, deck }),
             }
         }
-        let contest =
-            Contest { system: self.system, format: self.format, options: self.options.unwrap_or_default().0 };
+        let config = requested_config(self.system, self.format, self.options);
         let visibility = self.visibility.unwrap_or_default();
-        Ok(Proposal { contest, visibility, seed: self.seed, turn_seconds: self.turn_seconds, seats })
+        Ok(TableRequest { config, visibility, seed: self.seed, turn_seconds: self.turn_seconds, seats })
     }
 }
 
-fn shown(moment: &Moment, caller: Caller) -> Result<HttpResponse> {
-    ok(moment, Onlooker { visitor: caller.into(), seat: None }.viewer(moment)?)
-}
-
-fn created(moment: &Moment, caller: Caller) -> Result<HttpResponse> {
-    let location =
-        HeaderValue::try_from(format!("{PREFIX}/games/{}", moment.table.id)).map_err(Error::internal)?;
-    let mut response = shown(moment, caller)?;
+fn created(app: &AppState, visible: VisibleGame) -> Result<HttpResponse> {
+    let location = HeaderValue::try_from(format!("{PREFIX}/games/{}", visible.game.table.id))
+        .map_err(Error::internal)?;
+    let mut response = ok(app, visible)?;
     *response.status_mut() = StatusCode::CREATED;
     response.headers_mut().insert(header::LOCATION, location);
     Ok(response)
@@ -159,8 +161,8 @@ async fn create_game(
     let user = caller.require(Scope::GamesPlay)?;
     let request = request?;
     let key = request.key(user);
-    let moment = games::create(&app, &caller, request.body.proposed_by(user)?, key).await?;
-    created(&moment, caller)
+    let game = games::create(&app, &caller, request.body.into_request(user)?, key).await?;
+    created(&app, game)
 }
 
 /// Take a seat
@@ -171,7 +173,7 @@ async fn create_game(
     responses(
         (status = 200, description = "The game, which has started if it is now full.", body = Game),
         (status = 409, description = "`table_full`, `table_closed`, `already_seated` or `quota_exceeded`"),
-        (status = 422, description = "`deck_illegal` (with its `verdict`), `invalid_field` or `idempotency_key_reused`"),
+        (status = 422, description = "`deck_illegal` (with its `verdict`, if the caller can see the format), `invalid_field` or `idempotency_key_reused`"),
     ),
 )]
 #[post("/games/{id}/join")]
@@ -185,8 +187,8 @@ async fn join_game(
     let user = caller.require(Scope::GamesPlay)?;
     let request = request?;
     let key = request.key(user);
-    let moment = games::join(&app, &caller, id.into_inner(), request.body.deck, key).await?;
-    shown(&moment, caller)
+    let game = games::join(&app, &caller, &id, request.body.deck, key).await?;
+    ok(&app, game)
 }
 
 /// Decline an invitation, or leave a waiting table
@@ -206,8 +208,8 @@ async fn decline_game(
     id: Path<GameId>,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    let moment = games::decline(&app, &caller, id.into_inner()).await?;
-    shown(&moment, caller)
+    let game = games::decline(&app, &caller, id.into_inner()).await?;
+    ok(&app, game)
 }
 
 /// Cancel a table that has not started
@@ -226,20 +228,23 @@ async fn cancel_game(
     id: Path<GameId>,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    let moment = games::cancel(&app, &caller, id.into_inner()).await?;
-    shown(&moment, caller)
+    let game = games::cancel(&app, &caller, id.into_inner()).await?;
+    ok(&app, game)
 }
 
 /// Play a finished game again
 ///
 /// Opens a table with the same terms and seats, and invites the other users. If one of them has asked
 /// first, the caller joins that table instead. Without `deck`, the caller brings the same deck as it is now.
+/// A deck of a bot, or of another seat of the caller's, that is gone or illegal gives way to a starter deck.
 #[utoipa::path(tag = "games", security(("bearer" = ["games:play"])), request_body = JoinInput,
     params(("id" = String, Path), ("Idempotency-Key" = Option<String>, Header)),
     responses(
+        (status = 200, description = "The rematch, at which the caller already has a seat.", body = Game),
         (status = 201, description = "The new game.", body = Game),
+        (status = 404, description = "`not_found`: there is no such game, or the caller's deck is gone and `deck` has to name another"),
         (status = 403, description = "`not_your_seat` or `missing_scope`"),
-        (status = 409, description = "`game_not_finished`, `already_seated`, `table_closed` or `quota_exceeded`"),
+        (status = 409, description = "`game_not_finished`, `table_closed` or `quota_exceeded`"),
         (status = 422, description = "`deck_illegal` (with its `verdict`), `unknown_user`, `invalid_field` or `idempotency_key_reused`"),
     ),
 )]
@@ -254,6 +259,6 @@ async fn rematch_game(
     let user = caller.require(Scope::GamesPlay)?;
     let request = request?;
     let key = request.key(user);
-    let moment = games::rematch(&app, &caller, id.into_inner(), request.body.deck, key).await?;
-    created(&moment, caller)
+    let rematch = games::rematch(&app, &caller, &id, request.body.deck, key).await?;
+    if rematch.was_seated { ok(&app, rematch.game) } else { created(&app, rematch.game) }
 }

@@ -14,13 +14,14 @@ use serde_json::Value;
 use utoipa::OpenApi;
 use utoipa_actix_web::AppExt;
 
+use super::games::UserEvent;
 use super::http::{Problem, StaticFile};
 
 #[derive(OpenApi)]
 #[openapi(
     info(title = "Quarterdeck", description = include_str!("introduction.md")),
     servers((url = "/", description = "The server that this document came from")),
-    components(schemas(Problem)),
+    components(schemas(Problem, UserEvent)),
     tags(
         (name = "accounts", description = "Registering, signing in, and tokens for other programs."),
         (name = "catalogue", description = "Systems, sets, cards and formats. Reading needs no account."),

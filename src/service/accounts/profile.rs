@@ -1,13 +1,12 @@
-//! Reading an account, changing its password and deleting it.
+//! Reading an account and changing its password.
 
 use std::net::IpAddr;
 
 use super::password_check::PasswordCheck;
 use crate::auth::{Caller, GrantKind, Secret, invalid_token, password};
 use crate::error::Result;
-use crate::service::{AppState, Requester, games, publishing};
+use crate::service::{AppState, Requester};
 use crate::store::accounts::{self, User, codes};
-use crate::store::{decks, idempotency};
 
 pub async fn read(app: &AppState, caller: &Caller) -> Result<User> {
     let username = caller.user.clone();
@@ -34,21 +33,4 @@ pub async fn change_password(
         accounts::revoke_others(tx, &user.id, GrantKind::Password, &caller.grant)
     });
     changed.await
-}
-
-/// Deletes all that is the user's alone. The row stays, so that the name is never reissued.
-pub async fn delete(app: &AppState, caller: &Caller, password: Secret, from: IpAddr) -> Result<()> {
-    let checked = PasswordCheck::of_caller(app, caller, password, "/password", from).await?;
-    let deleted = app.database.write(move |tx| {
-        let user = User { password_hash: None, is_admin: false, ..checked.lock_user(tx)? };
-        accounts::update_user(tx, &user)?;
-        accounts::revoke_all(tx, &user.id)?;
-        tx.erase_deleted_rows();
-        idempotency::delete_all_of(tx, &user.id)?;
-        games::forget(tx, &user.id)?;
-        decks::delete_all_of(tx, &user.id)?;
-        // Last, so that the user's own decks keep nothing alive.
-        publishing::forget(tx, &user.id)
-    });
-    deleted.await
 }

@@ -63,6 +63,11 @@ impl Picture {
         Self::new(edition, Some(card), encoding)
     }
 
+    /// For a revision that a game has pinned.
+    pub fn of_revision(system: Arc<LoadedSystem>, card: Card, encoding: Encoding) -> Result<Self> {
+        Self::new(system, Some(card), encoding)
+    }
+
     pub fn of_back(edition: Arc<LoadedSystem>) -> Result<Self> {
         Self::new(edition, None, Encoding::Png)
     }

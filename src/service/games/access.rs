@@ -2,34 +2,41 @@
 
 use quarterdeck_games::engine::{Seat, Seats};
 
-use super::Moment;
-use crate::auth::{Scope, Visitor};
+use super::game::GameAtVersion;
+use super::step::Status;
+use super::table::Table;
+use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
-use crate::store::games::{Status, Table};
 
-/// Someone who asks about a game.
+/// Someone who asks about a game: a player or a spectator.
 #[derive(Debug, Clone)]
-pub struct Onlooker {
+pub struct GameViewer {
     pub visitor: Visitor,
     /// The seat that the request names.
     pub seat: Option<Seat>,
 }
 
-impl Onlooker {
-    /// A token without the scope looks on as a stranger.
+impl From<&Caller> for GameViewer {
+    fn from(caller: &Caller) -> Self {
+        Self { visitor: caller.clone().into(), seat: None }
+    }
+}
+
+impl GameViewer {
+    /// A token without the scope is treated as a stranger's.
     pub(super) fn user(&self) -> Option<&Username> {
         self.visitor.0.as_ref()?.with(Scope::GamesPlay)
     }
 
-    /// The seats from which the onlooker may see a game: none for a spectator.
-    pub(super) fn seats(&self, moment: &Moment) -> Result<Seats> {
-        let table = &moment.table;
+    /// The seats from which the viewer may see a game: none for a spectator.
+    fn seats(&self, game: &GameAtVersion) -> Result<Seats> {
+        let table = &game.table;
         if !table.visibility.is_shared() {
             // Whoever may take a seat has to know what is played there.
-            let is_on_offer = moment.step.progress.status == Status::Waiting && table.open_seat().is_some();
+            let is_joinable = game.step.progress.status == Status::Waiting && table.open_seat().is_some();
             let caller =
-                self.visitor.0.as_ref().filter(|caller| is_on_offer || table.has_member(&caller.user));
+                self.visitor.0.as_ref().filter(|caller| is_joinable || table.has_member(&caller.user));
             caller.ok_or_else(|| Error::not_found("game"))?.require(Scope::GamesPlay)?;
         }
         let held = self.user().map_or(Seats::NONE, |user| table.seats_of(user));
@@ -40,24 +47,24 @@ impl Onlooker {
         }
     }
 
-    /// The seat from which the onlooker sees a game as it stands.
-    pub fn viewer(&self, moment: &Moment) -> Result<Option<Seat>> {
-        Ok(foremost(self.seats(moment)?, moment.step.progress.to_act))
+    /// The seat from which the viewer sees a game as it stands.
+    pub(super) fn current_seat(&self, game: &GameAtVersion) -> Result<Option<Seat>> {
+        Ok(default_seat(self.seats(game)?, game.step.progress.to_act))
     }
 
-    /// The seat for which the onlooker moves.
-    pub fn player(&self, moment: &Moment) -> Result<Seat> {
-        self.viewer(moment)?.ok_or_else(|| not_your_seat("You hold no seat in this game."))
+    /// The seat for which the viewer moves.
+    pub(super) fn playing_seat(&self, game: &GameAtVersion) -> Result<Seat> {
+        self.current_seat(game)?.ok_or_else(|| not_your_seat("You hold no seat in this game."))
     }
 
-    /// The seat from which the onlooker follows a game over time, which must not change with the turn.
-    pub(super) fn steady_viewer(&self, moment: &Moment) -> Result<Option<Seat>> {
-        Ok(self.seats(moment)?.first())
+    /// The seat from which the viewer follows a game over time, which must not change with the turn.
+    pub(super) fn fixed_seat(&self, game: &GameAtVersion) -> Result<Option<Seat>> {
+        Ok(self.seats(game)?.first())
     }
 }
 
 /// Of a user's seats, the first that the game waits for, or else the first.
-pub(super) fn foremost(held: Seats, to_act: Seats) -> Option<Seat> {
+pub(super) fn default_seat(held: Seats, to_act: Seats) -> Option<Seat> {
     held.iter().find(|seat| to_act.contains(*seat)).or(held.first())
 }
 

@@ -1,80 +1,73 @@
 //! A game's past, read from what was stored. The rules are never run again.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use quarterdeck_games::engine::{Seat, SeatNames};
-use serde::Serialize;
-use serde_json::value::{RawValue, to_raw_value};
-use utoipa::ToSchema;
 
-use super::moment::{between, current};
-use super::{Moment, Onlooker};
-use crate::auth::{Scope, Visitor};
+use super::access::GameViewer;
+use super::game::{GameAtVersion, current, versions_after};
+use super::step::{Step, StoredEvent, TableEvent};
+use super::storage;
+use super::table::{Occupant, Table};
 use crate::error::{Error, Kind, Result};
-use crate::ids::DeckId;
-use crate::service::{AppState, decks};
-use crate::store::games::{self, GameId, Happening, Holder, Score, Step, Table, TableEvent};
+use crate::ids::GameId;
+use crate::service::AppState;
 use crate::time::Timestamp;
 
 /// How many steps the log reads at once.
 const BATCH: usize = 100;
 
-/// An event of the table, or of the game's system.
-#[derive(Serialize, ToSchema)]
-#[schema(value_type = Object)]
-pub struct GameEvent(Box<RawValue>);
-
-/// Something that happened, as far as the reader may know it.
-#[derive(Serialize, ToSchema)]
-#[schema(as = LogEntry)]
-pub struct Entry {
-    /// The version of the game that it led to. Several entries may share one.
-    version: i32,
-    at: Timestamp,
-    /// The event as an English sentence.
-    text: String,
-    event: GameEvent,
+/// An event that the reader may know of, with its sentence.
+pub struct NarratedEvent {
+    pub version: i32,
+    pub at: Timestamp,
+    pub text: String,
+    pub event: StoredEvent,
 }
 
-/// An entry's version, and its place among those of that version which the reader sees.
+/// An event's version, and its index among those of that version which the reader sees.
 pub type LogKey = (i32, usize);
 
-impl Moment {
+/// Consecutive versions of a finished game.
+pub struct Replay {
+    pub versions: Vec<Arc<GameAtVersion>>,
+    pub seat: Option<Seat>,
+    pub last_version: i32,
+}
+
+impl GameAtVersion {
     /// What a seat, or a spectator, is told of this step.
-    pub fn entries(&self, viewer: Option<Seat>) -> Result<Vec<Entry>> {
-        self.entries_of(&self.step, viewer, &names(&self.table))
+    pub fn events(&self, seat: Option<Seat>) -> Result<Vec<NarratedEvent>> {
+        self.events_of(&self.step, seat, &seat_names(&self.table))
     }
 
-    fn entries_of(&self, step: &Step, viewer: Option<Seat>, names: &SeatNames) -> Result<Vec<Entry>> {
-        let mut entries = Vec::new();
-        for happening in &step.events {
-            let (text, event) = match (happening, &self.prepared) {
-                (Happening::Table(event), _) => {
-                    (narrate(event, names), to_raw_value(event).map_err(Error::internal)?)
+    fn events_of(&self, step: &Step, seat: Option<Seat>, names: &SeatNames) -> Result<Vec<NarratedEvent>> {
+        let mut narrated = Vec::new();
+        for event in &step.events {
+            let text = match (event, &self.setup) {
+                (StoredEvent::Table(event), _) => narrate(event, names),
+                (StoredEvent::Rules(recorded), Some(setup)) if recorded.audience.includes(seat) => {
+                    setup.narrate(&recorded.event, names)?
                 }
-                (Happening::Rules(told), Some(prepared)) if told.audience.includes(viewer) => {
-                    (prepared.narrate(&told.event, names)?, told.event.clone())
-                }
-                (Happening::Rules(_), _) => continue,
+                (StoredEvent::Rules(_), _) => continue,
             };
-            entries.push(Entry { version: step.version, at: step.at, text, event: GameEvent(event) });
+            narrated.push(NarratedEvent { version: step.version, at: step.at, text, event: event.clone() });
         }
-        Ok(entries)
+        Ok(narrated)
     }
 }
 
-fn names(table: &Table) -> SeatNames {
-    let name = |seat: Seat, holder: &Holder| {
-        let name = match holder {
-            Holder::User(user) | Holder::Invited(user) => user.to_string(),
-            Holder::Bot(bot) => format!("{bot} bot"),
-            Holder::Open => return format!("Seat {seat}"),
+fn seat_names(table: &Table) -> SeatNames {
+    let name = |seat: Seat, occupant: &Occupant| {
+        let name = match occupant {
+            Occupant::User(user) | Occupant::Invited(user) => user.to_string(),
+            Occupant::Bot(bot) => format!("{bot} bot"),
+            Occupant::Open => return format!("Seat {seat}"),
         };
-        let is_shared = table.seats_where(|other| other == holder).iter().count() > 1;
-        if is_shared { format!("{name} (seat {seat})") } else { name }
+        let is_ambiguous = table.seats_where(|other| other == occupant).iter().count() > 1;
+        if is_ambiguous { format!("{name} (seat {seat})") } else { name }
     };
-    SeatNames(table.seated().map(|(seat, place)| name(seat, &place.holder)).collect())
+    SeatNames(table.numbered_seats().map(|(number, seat)| name(number, &seat.occupant)).collect())
 }
 
 fn narrate(event: &TableEvent, names: &SeatNames) -> String {
@@ -91,55 +84,52 @@ fn narrate(event: &TableEvent, names: &SeatNames) -> String {
     }
 }
 
-/// Up to `limit` entries that come after `after`, oldest first, with the key of the last if there are more.
+/// Up to `limit` events that come after `after`, oldest first, with the key of the last if there are more.
 pub async fn log(
     app: &AppState,
-    onlooker: &Onlooker,
+    viewer: &GameViewer,
     id: &GameId,
     after: LogKey,
     limit: usize,
-) -> Result<(Vec<Entry>, Option<LogKey>)> {
+) -> Result<(Vec<NarratedEvent>, Option<LogKey>)> {
     let newest = current(app, id).await?;
-    let viewer = onlooker.steady_viewer(&newest)?;
+    let seat = viewer.fixed_seat(&newest)?;
     let found = app.database.read(move |connection| {
-        let (names, mut found, mut read) = (names(&newest.table), Vec::new(), after.0.saturating_sub(1));
-        while found.len() <= limit && read < newest.step.version {
-            let steps = games::steps(connection, &newest.table.id, read, BATCH)?;
-            read = steps.last().map_or(newest.step.version, |last| last.version);
+        let names = seat_names(&newest.table);
+        let mut found = Vec::new();
+        let mut last_read = after.0.saturating_sub(1);
+        while found.len() <= limit && last_read < newest.step.version {
+            let steps = storage::steps(connection, &newest.table.id, last_read, BATCH)?;
+            last_read = steps.last().map_or(newest.step.version, |last| last.version);
             for step in steps.iter().filter(|step| step.version <= newest.step.version) {
-                let keys = (0..).map(|place| (step.version, place));
-                found.extend(
-                    keys.zip(newest.entries_of(step, viewer, &names)?).filter(|(key, _)| *key > after),
-                );
+                let keys = (0..).map(|index| (step.version, index));
+                found.extend(keys.zip(newest.events_of(step, seat, &names)?).filter(|(key, _)| *key > after));
             }
         }
         Ok(found)
     });
     let found = found.await?;
     let next = (found.len() > limit).then(|| found[limit - 1].0);
-    Ok((found.into_iter().take(limit).map(|(_, entry)| entry).collect(), next))
+    Ok((found.into_iter().take(limit).map(|(_, event)| event).collect(), next))
 }
 
-/// Up to `limit` moments of a finished game after the version `after`, with the seat that sees them and
-/// the game's last version.
+/// Up to `limit` versions after the version `after`.
 pub async fn replay(
     app: &AppState,
-    onlooker: &Onlooker,
+    viewer: &GameViewer,
     id: &GameId,
     after: i32,
     limit: usize,
-) -> Result<(Vec<Arc<Moment>>, Option<Seat>, i32)> {
+) -> Result<Replay> {
     let last = current(app, id).await?;
-    let viewer = onlooker.steady_viewer(&last)?;
+    let seat = viewer.fixed_seat(&last)?;
     if !last.is_finished() {
         let detail = "Only a finished game has a replay. Read its log or its events instead.";
         return Err(Error::new(Kind::Conflict, "game_not_finished", detail));
     }
-    Ok((between(app, after, &last, limit).await?, viewer, last.step.version))
-}
-
-/// A deck's score in all and by revision, over the revisions that the visitor may see.
-pub async fn record(app: &AppState, visitor: &Visitor, id: DeckId) -> Result<(Score, BTreeMap<i32, Score>)> {
-    let is_own = decks::open(app, visitor, id.clone(), Scope::DecksRead).await?.is_own;
-    app.database.read(move |connection| games::record(connection, &id, !is_own)).await
+    Ok(Replay {
+        versions: versions_after(app, after, &last, limit).await?,
+        seat,
+        last_version: last.step.version,
+    })
 }

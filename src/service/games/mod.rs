@@ -1,99 +1,58 @@
 //! Tables, moves, bots and clocks. Nothing here knows any one game: each is played through its referee.
+//!
+//! A game is a [`Table`] and one immutable `Step` for each version. `progression` and `seating` work out
+//! the next step, and `storage::append` stores it together with the jobs and events that follow from it.
 
 mod access;
+pub mod account_data;
+mod bots;
+mod cache;
+pub mod clocks;
+mod feed;
+mod game;
 mod history;
-mod moment;
+mod integrity;
+mod listing;
+mod outages;
+pub mod pinned_cards;
 mod play;
 mod progression;
-mod rooms;
+mod reading;
+pub mod record;
+mod rematch;
 mod seating;
-mod summary;
+mod step;
+mod storage;
+mod subscriptions;
+mod table;
+pub(super) mod table_rules;
 mod tables;
-mod upkeep;
-pub(super) mod venue;
-mod worker;
+mod user_events;
 
-use std::sync::Arc;
-
-pub use access::Onlooker;
-pub use history::{Entry, LogKey, log, record, replay};
-pub use moment::Moment;
-pub use play::{Attempt, Resign, act};
+pub use access::GameViewer;
+pub(super) use bots::MoveBot;
+pub use cache::GameCache;
+pub use feed::{Feed, FeedStart};
+pub use game::GameAtVersion;
+pub use history::{LogKey, NarratedEvent, log, replay};
+pub use integrity::check;
+pub use listing::{GameQuery, ListedGame, list};
+pub use outages::Outages;
+pub use play::{Action, MoveRequest, act};
 use quarterdeck_cards::json::FieldError;
 use quarterdeck_games::engine::SetupError;
-use quarterdeck_games::referee::Corrupt;
-use quick_cache::sync::Cache;
-pub use rooms::{Feed, Wait, read};
-pub use summary::{GameOptions, GameSummary, SeatDeck, list};
-pub use tables::{Proposal, SeatRequest, cancel, create, decline, join, rematch};
-use tokio::sync::watch;
-pub use upkeep::{GamesExport, check, export_for, forget};
+use quarterdeck_games::referee::CorruptData;
+pub use reading::{LongPoll, VisibleGame, read, read_as_player};
+pub use rematch::rematch;
+pub use step::{GameResult, Progress, Status, StoredEvent, TableEvent};
+pub use table::{GameConfig, Occupant, SeatedDeck, Table, TableSeat};
+pub use tables::{SeatRequest, TableRequest, cancel, create, decline, join};
+pub use user_events::{GameNews, UserEvent, UserFeed, inbox};
 
-use super::worker_pool::WorkerPool;
-use super::{AppState, simulations};
 use crate::error::Error;
-use crate::store::Database;
-use crate::store::games::GameId;
 
-/// How many games keep their pinned cards and newest position in memory.
-const RECENT_GAMES: usize = 1024;
-
-/// What a node keeps in memory for games. All of it can be rebuilt from the database.
-pub struct Runtime {
-    recent: Cache<GameId, Arc<Moment>>,
-    rooms: Arc<rooms::Rooms>,
-    worker: worker::Worker,
-    is_stopping: watch::Sender<bool>,
-}
-
-impl Runtime {
-    pub fn new(database: &Database) -> Self {
-        Self {
-            recent: Cache::new(RECENT_GAMES),
-            rooms: rooms::Rooms::following(database),
-            worker: worker::Worker::new(),
-            is_stopping: watch::Sender::new(false),
-        }
-    }
-
-    pub(super) fn thinking(&self) -> &WorkerPool {
-        &self.worker.thinking
-    }
-
-    /// Ends streams and held requests, and takes on no more work.
-    pub fn shut_down(&self) {
-        self.is_stopping.send_replace(true);
-    }
-
-    async fn stopped(&self) {
-        self.is_stopping.subscribe().wait_for(|is_stopping| *is_stopping).await.ok();
-    }
-
-    /// Takes note of a step that this node has just stored.
-    fn stored(&self, moment: Moment) -> Arc<Moment> {
-        let moment = Arc::new(moment);
-        self.recent.insert(moment.table.id.clone(), Arc::clone(&moment));
-        if moment.table.bot_among(moment.step.progress.to_act).is_some() {
-            self.worker.wake(moment.table.id.clone());
-        }
-        moment
-    }
-}
-
-/// Starts playing bots' moves, watching clocks and running simulations.
-pub fn start(app: &Arc<AppState>) {
-    let app = Arc::clone(app);
-    tokio::spawn(async move {
-        tokio::select! {
-            () = app.games.stopped() => {}
-            () = worker::run(&app) => {}
-            () = simulations::run(&app.database) => {}
-        }
-    });
-}
-
-impl From<Corrupt> for Error {
-    fn from(corrupt: Corrupt) -> Self {
+impl From<CorruptData> for Error {
+    fn from(corrupt: CorruptData) -> Self {
         Self::internal(corrupt)
     }
 }

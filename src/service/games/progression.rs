@@ -1,32 +1,29 @@
 //! Works out a game's next step. Nothing here reads or writes the database.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use quarterdeck_games::engine::{Chance, Recording, Seat, Seats, Seeded};
-use quarterdeck_games::referee::{Played, Position};
+use quarterdeck_games::referee::{GameState, Transition};
 use rand::RngExt;
 
-use super::moment::referee_of;
+use super::step::{GameResult, Progress, SeatProgress, Status, Step, StoredEvent, TableEvent};
+use super::table::{Occupant, Table, TableSeat};
 use crate::error::Result;
-use crate::store::games::{
-    GameResult, Happening, Holder, Move, Progress, Standing, Status, Step, Table, TableEvent,
-};
 use crate::time::Timestamp;
 
 /// Far past the length of any real game, so that one which goes round in circles cannot grow for ever.
 const MAX_VERSION: i32 = 20_000;
 
-/// The operating system's entropy, stretched by ChaCha.
-struct Secure(rand::rngs::ThreadRng);
+/// A cryptographically secure generator.
+struct SecureChance(rand::rngs::ThreadRng);
 
-impl Chance for Secure {
+impl Chance for SecureChance {
     fn below(&mut self, bound: u32) -> u32 {
         self.0.random_range(..bound.max(1))
     }
 }
 
-/// What a step's draws are for. In a seeded game each has a stream of its own.
+/// What a step's random numbers are for. In a seeded game each purpose has a stream of its own.
 #[derive(Clone, Copy)]
 pub(super) enum Purpose {
     Rules,
@@ -36,64 +33,63 @@ pub(super) enum Purpose {
 pub(super) fn chance(table: &Table, version: i32, purpose: Purpose) -> Box<dyn Chance> {
     match table.seed {
         Some(seed) => Box::new(Seeded::stream(seed, 2 * version as u64 + purpose as u64)),
-        None => Box::new(Secure(rand::rng())),
+        None => Box::new(SecureChance(rand::rng())),
     }
 }
 
 /// The step after `previous`, or the first, in which only `events` happen.
-pub(super) fn following(
+pub(super) fn next_step(
     table: &Table,
     previous: Option<&Step>,
     events: impl IntoIterator<Item = TableEvent>,
 ) -> Result<Step> {
     Ok(Step {
         version: previous.map_or(1, |previous| previous.version + 1),
-        rules_revision: referee_of(&table.contest.system)?.revision() as i32,
+        rules_revision: table.config.referee()?.revision() as i32,
         at: Timestamp::now(),
         progress: previous.map(|previous| previous.progress.clone()).unwrap_or_default(),
         action: None,
         draws: Vec::new(),
-        events: events.into_iter().map(Happening::Table).collect(),
+        events: events.into_iter().map(StoredEvent::Table).collect(),
         state: None,
     })
 }
 
-/// Fills a step from [`following`] with what the rules do: the start of play, or its `action`.
-pub(super) fn play_out(
+/// Fills a step from [`next_step`] with what the rules do: the start of play, or the step's `action`.
+pub(super) fn run_rules(
     table: &Table,
     step: &mut Step,
-    rules: impl FnOnce(&mut dyn Chance) -> Result<Played>,
-) -> Result<Arc<dyn Position>> {
+    rules: impl FnOnce(&mut dyn Chance) -> Result<Transition>,
+) -> Result<Arc<dyn GameState>> {
     let mut source = chance(table, step.version, Purpose::Rules);
     let mut recording = Recording::new(&mut *source);
-    let Played { position, events, undisturbed } = rules(&mut recording)?;
+    let Transition { state, events, still_choosing } = rules(&mut recording)?;
     step.draws = recording.into_draws();
-    step.events.extend(events.into_iter().map(Happening::Rules));
-    step.state = Some(position.save()?);
-    step.progress = match position.outcome() {
+    step.events.extend(events.into_iter().map(StoredEvent::Rules));
+    step.state = Some(state.save()?);
+    step.progress = match state.outcome() {
         Some(outcome) => finished(outcome.winners, outcome.reason),
         None if step.version >= MAX_VERSION => finished(Seats::NONE, "move_limit"),
-        None => active(table, step, position.to_act(), undisturbed),
+        None => active(table, step, state.to_act(), still_choosing),
     };
-    Ok(position.into())
+    Ok(state.into())
 }
 
 /// `step` still has the progress of the one before it.
-fn active(table: &Table, step: &Step, to_act: Seats, undisturbed: Seats) -> Progress {
-    let mover = step.action.as_ref().map(|Move { seat, .. }| *seat);
-    let fresh_clock = table.turn_seconds.map(|seconds| step.at + Duration::from_secs(seconds.into()));
-    let seats = table.seated().map(|(seat, place)| {
-        let earlier = step.progress.seats.get(seat.index());
-        let running_clock = step.progress.deadline(seat).filter(|_| mover != Some(seat));
-        let is_timed = to_act.contains(seat) && matches!(place.holder, Holder::User(_));
-        Standing {
-            fresh_since: earlier
-                .filter(|_| undisturbed.contains(seat))
-                .map_or(step.version, |earlier| earlier.fresh_since),
-            deadline: running_clock.or(fresh_clock).filter(|_| is_timed),
+fn active(table: &Table, step: &Step, to_act: Seats, still_choosing: Seats) -> Progress {
+    let mover = step.action.as_ref().map(|action| action.seat);
+    let new_deadline = table.turn_time().map(|time| step.at + time);
+    let seat_progress = |(seat, TableSeat { occupant, .. }): (Seat, &TableSeat)| {
+        let earlier = step.progress.seats.get(seat.index()).filter(|_| still_choosing.contains(seat));
+        let running_deadline = step.progress.deadline(seat).filter(|_| mover != Some(seat));
+        let is_timed = to_act.contains(seat) && matches!(occupant, Occupant::User(_));
+        SeatProgress {
+            fresh_since: earlier.map_or(step.version, |earlier| earlier.fresh_since),
+            deadline: running_deadline.or(new_deadline).filter(|_| is_timed),
         }
-    });
-    Progress { status: Status::Active, to_act, result: None, seats: seats.collect() }
+    };
+    let seats = table.numbered_seats().map(seat_progress).collect();
+    Progress { status: Status::Active, to_act, result: None, seats }
 }
 
 fn finished(winners: Seats, reason: &str) -> Progress {
@@ -103,7 +99,7 @@ fn finished(winners: Seats, reason: &str) -> Progress {
 
 /// Ends a table that has not started.
 pub(super) fn call_off(step: &mut Step, reason: &str) {
-    step.events.push(Happening::Table(TableEvent::TableClosed { reason: reason.to_owned() }));
+    step.events.push(StoredEvent::Table(TableEvent::TableClosed { reason: reason.to_owned() }));
     step.progress = finished(Seats::NONE, reason);
 }
 
@@ -111,15 +107,11 @@ pub(super) fn resignation(table: &Table, previous: &Step, losers: Seats) -> Resu
     forfeit(table, previous, losers, "resigned", |seat| TableEvent::SeatResigned { seat })
 }
 
-/// The end of the game, if a clock has run out. Only the seats whose clocks ran out first lose, however
-/// late that is noticed.
-pub(super) fn timeout(table: &Table, previous: &Step) -> Result<Option<Step>> {
+/// Only the seats whose clocks ran out first lose, however late that is noticed.
+pub(super) fn timeout(table: &Table, previous: &Step) -> Result<Step> {
     let progress = &previous.progress;
-    let Some(first) = progress.first_deadline().filter(|first| *first <= Timestamp::now()) else {
-        return Ok(None);
-    };
-    let late = progress.to_act.iter().filter(|seat| progress.deadline(*seat) == Some(first)).collect();
-    forfeit(table, previous, late, "timeout", |seat| TableEvent::SeatTimedOut { seat }).map(Some)
+    let late = progress.to_act.iter().filter(|seat| progress.deadline(*seat) == progress.first_deadline());
+    forfeit(table, previous, late.collect(), "timeout", |seat| TableEvent::SeatTimedOut { seat })
 }
 
 fn forfeit(
@@ -129,11 +121,11 @@ fn forfeit(
     reason: &str,
     event: fn(Seat) -> TableEvent,
 ) -> Result<Step> {
-    let is_cooperative = referee_of(&table.contest.system)?.is_cooperative();
-    let winners = Seat::all(table.places.len()).filter(|seat| !is_cooperative && !losers.contains(*seat));
+    let is_cooperative = table.config.referee()?.is_cooperative();
+    let winners = Seat::all(table.seats.len()).filter(|seat| !is_cooperative && !losers.contains(*seat));
     Ok(Step {
         progress: finished(winners.collect(), reason),
         state: previous.state.clone(),
-        ..following(table, Some(previous), losers.iter().map(event))?
+        ..next_step(table, Some(previous), losers.iter().map(event))?
     })
 }

@@ -1,4 +1,4 @@
-//! Changes to a table before play begins, each within a transaction.
+//! Works out each change to a table before play begins, apart from the transaction that stores it.
 
 use std::sync::Arc;
 
@@ -6,41 +6,50 @@ use quarterdeck_cards::json::FieldError;
 use quarterdeck_games::engine::Seat;
 
 use super::access::{not_your_seat, unless_hidden};
-use super::venue::Venue;
-use super::{Moment, moment, progression};
+use super::game::GameAtVersion;
+use super::step::{Progress, Status, Step, StoredEvent, TableEvent};
+use super::table::{Occupant, SeatedDeck, Table};
+use super::table_rules::TableRules;
+use super::{progression, storage};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
-use crate::service::catalogue::LoadedSystem;
-use crate::settings::{Quota, Switch};
-use crate::store::games::{self, Brought, GameId, Happening, Holder, Status, Step, Table, TableEvent};
-use crate::store::{Tx, accounts};
+use crate::store::{Tx, games, to_json};
 
-const UNFINISHED: Quota = Quota { of: "unfinished games for each user", most: 200 };
-/// This also bounds the invitations that one user can have pending.
-const WAITING: Quota = Quota { of: "waiting tables for each user", most: 25 };
-
-fn check_quotas(tx: &mut Tx, quotas: Switch, user: &Username, will_wait: bool) -> Result<()> {
-    quotas.check(UNFINISHED, || games::count_held(tx, user, &[Status::Waiting, Status::Active]))?;
-    quotas.check(WAITING, || if will_wait { games::count_held(tx, user, &[Status::Waiting]) } else { Ok(0) })
+/// The next version of a waiting table, ready to be stored.
+pub(super) struct TableChange {
+    pub(super) game: GameAtVersion,
+    /// The referee's setup and the pinned cards, if the game starts.
+    pinned: Option<(Vec<u8>, String)>,
 }
 
-/// Checks and stores a new table. A full one starts at once.
-pub(super) fn open(tx: &mut Tx, edition: &LoadedSystem, quotas: Switch, mut table: Table) -> Result<Moment> {
-    let venue = Venue::new(edition, &table.contest, table.places.len())?;
-    table.contest = venue.contest();
-    for (seat, place) in table.places.iter_mut().enumerate() {
-        let pointer = format!("/seats/{seat}/deck");
-        place.deck = match &place.holder {
-            Holder::User(_) => venue.deck_for_user(seat, place.deck.take(), &pointer)?,
-            Holder::Bot(_) => venue.deck_for_bot(tx, seat, place.deck.take(), &pointer)?,
-            Holder::Invited(user) if accounts::user(tx, user)?.is_none() => {
-                return Err(Error::field(
-                    "unknown_user",
-                    format!("/seats/{seat}/invite"),
-                    "There is no such user.",
-                ));
-            }
-            Holder::Invited(_) | Holder::Open => None,
+impl TableChange {
+    fn unstarted(table: Table, step: Step) -> Self {
+        Self { game: GameAtVersion::unstarted(table, step), pinned: None }
+    }
+
+    /// It is a lost race if the table has changed since this was worked out.
+    pub(super) fn store(self, tx: &mut Tx) -> Result<GameAtVersion> {
+        let GameAtVersion { table, step, .. } = &self.game;
+        if step.version == 1 {
+            storage::insert_table(tx, table)?;
+        }
+        storage::append(tx, table, &Progress::default(), step)?;
+        storage::save_seats(tx, table, step.progress.status)?;
+        if let Some((setup, cards)) = &self.pinned {
+            games::save_setup(tx, &table.id, setup, cards)?;
+        }
+        Ok(self.game)
+    }
+}
+
+/// Checks a new table. A full one starts at once.
+pub(super) fn open(rules: &TableRules, mut table: Table) -> Result<TableChange> {
+    for (index, seat) in table.seats.iter_mut().enumerate() {
+        let pointer = format!("/seats/{index}/deck");
+        seat.deck = match &seat.occupant {
+            Occupant::User(_) => rules.check_deck(index, seat.deck.take(), &pointer)?,
+            Occupant::Bot(_) => rules.deck_or_starter(index, seat.deck.take(), &pointer)?,
+            Occupant::Invited(_) | Occupant::Open => None,
         };
     }
     if table.seed.is_some() && !table.is_full() {
@@ -48,56 +57,88 @@ pub(super) fn open(tx: &mut Tx, edition: &LoadedSystem, quotas: Switch, mut tabl
             "A seed gives away every secret, so only a game in which you face yourself or bots takes one.";
         return Err(FieldError::new("/seed", message).into());
     }
-    check_quotas(tx, quotas, &table.creator, !table.is_full())?;
-    games::insert(tx, &table)?;
     let step =
-        progression::following(&table, None, [TableEvent::TableOpened { user: table.creator.clone() }])?;
-    start_if_full(tx, &venue, table, step)
+        progression::next_step(&table, None, [TableEvent::TableOpened { user: table.creator.clone() }])?;
+    start_if_full(rules, table, step)
 }
 
-/// Seats a user in the seat kept for them, or else the lowest open one.
-pub(super) fn sit(
-    tx: &mut Tx,
-    edition: &LoadedSystem,
-    quotas: Switch,
-    id: &GameId,
-    user: &Username,
-    deck: Option<Brought>,
-) -> Result<Moment> {
-    games::lock(tx, id)?;
-    let (mut table, previous) = moment::head(tx, id)?;
-    // Whoever came for an open seat is told that it has gone.
-    let was_offered = table.places.iter().any(|place| place.was_open);
-    let seat = seat_for(&table, &previous, user)
-        .map_err(|refusal| if was_offered { refusal } else { unless_hidden(&table, user, refusal) })?;
-    let venue = Venue::new(edition, &table.contest, table.places.len())?;
-    table.places[seat.index()].deck = venue.deck_for_user(seat.index(), deck, "/deck")?;
-    table.places[seat.index()].holder = Holder::User(user.clone());
-    check_quotas(tx, quotas, user, false)?;
-    let mut step = progression::following(
-        &table,
-        Some(&previous),
-        [TableEvent::SeatTaken { seat, user: user.clone() }],
-    )?;
-    // An erratum or a ban may have overtaken a deck that has been waiting. Its verdict is not the newcomer's to see.
-    let is_legal = |(seat, deck): (usize, Option<Brought>)| {
-        deck.is_none() || venue.deck_for_user(seat, deck, "").is_ok()
-    };
-    if !table.places.iter().map(|place| place.deck.clone()).enumerate().all(is_legal) {
-        progression::call_off(&mut step, "deck_illegal");
-        return store(tx, table, step);
-    }
-    start_if_full(tx, &venue, table, step)
-}
-
-fn seat_for(table: &Table, step: &Step, user: &Username) -> Result<Seat> {
+/// The seat kept for a user, or else the lowest open one.
+pub(super) fn seat_for(game: &GameAtVersion, user: &Username) -> Result<Seat> {
+    let table = &game.table;
     let conflict = |code, detail| Error::new(Kind::Conflict, code, detail);
-    if !table.seats_of(user).is_empty() {
-        return Err(conflict("already_seated", "You already have a seat at this table."));
+    let seat = match table.invited_seat(user).or(table.open_seat()) {
+        _ if !table.seats_of(user).is_empty() => {
+            Err(conflict("already_seated", "You already have a seat at this table."))
+        }
+        None => Err(conflict("table_full", "The table has no seat left for you.")),
+        Some(seat) => require_waiting(&game.step).map(|()| seat),
+    };
+    // Whoever came for an open seat is told that it has gone, even at a private table.
+    let was_open = table.seats.iter().any(|seat| seat.was_open);
+    seat.map_err(|refusal| if was_open { refusal } else { unless_hidden(table, user, refusal) })
+}
+
+/// Puts a user in a seat from [`seat_for`].
+pub(super) fn join(
+    rules: &TableRules,
+    before: &GameAtVersion,
+    seat: Seat,
+    user: Username,
+    deck: Option<SeatedDeck>,
+) -> Result<TableChange> {
+    let mut table = Table::clone(&before.table);
+    table.seats[seat.index()].deck = rules.check_deck(seat.index(), deck, "/deck")?;
+    table.seats[seat.index()].occupant = Occupant::User(user.clone());
+    let mut step =
+        progression::next_step(&table, Some(&before.step), [TableEvent::SeatTaken { seat, user }])?;
+    // An erratum or a ban may have made a waiting deck illegal. Its verdict is secret from the newcomer.
+    if !before.table.seats.iter().filter_map(|seat| seat.deck.as_ref()).all(|deck| rules.is_legal(deck)) {
+        progression::call_off(&mut step, "deck_illegal");
+        return Ok(TableChange::unstarted(table, step));
     }
-    let seat = table.invited_seat(user).or(table.open_seat());
-    let seat = seat.ok_or_else(|| conflict("table_full", "The table has no seat left for you."))?;
-    require_waiting(step).map(|()| seat)
+    start_if_full(rules, table, step)
+}
+
+fn start_if_full(rules: &TableRules, mut table: Table, mut step: Step) -> Result<TableChange> {
+    if !table.is_full() {
+        return Ok(TableChange::unstarted(table, step));
+    }
+    let (setup, pins) = rules.pin(table.seats.iter_mut().filter_map(|seat| seat.deck.as_mut()))?;
+    step.events.push(StoredEvent::Table(TableEvent::TableFilled));
+    let state = progression::run_rules(&table, &mut step, |chance| Ok(Arc::clone(&setup).start(chance)?))?;
+    Ok(TableChange {
+        pinned: Some((setup.save()?, to_json(&pins)?)),
+        game: GameAtVersion { table: Arc::new(table), step, setup: Some(setup), state: Some(state) },
+    })
+}
+
+pub(super) fn cancel(table: Table, previous: &Step, user: &Username) -> Result<TableChange> {
+    if table.creator != *user {
+        return Err(unless_hidden(&table, user, Error::forbidden("Only its creator can cancel a table.")));
+    }
+    require_waiting(previous)?;
+    let mut step = progression::next_step(&table, Some(previous), [])?;
+    progression::call_off(&mut step, "cancelled");
+    Ok(TableChange::unstarted(table, step))
+}
+
+/// A seat that was open opens again. One that was kept for the user cannot be filled, so the table closes.
+pub(super) fn leave(mut table: Table, previous: &Step, user: &Username) -> Result<TableChange> {
+    let Some(seat) = table.invited_seat(user).or(table.seats_of(user).first()) else {
+        let refusal = not_your_seat("You have no seat or invitation at this table.");
+        return Err(unless_hidden(&table, user, refusal));
+    };
+    require_waiting(previous)?;
+    let mut step =
+        progression::next_step(&table, Some(previous), [TableEvent::SeatLeft { seat, user: user.clone() }])?;
+    let left = &mut table.seats[seat.index()];
+    if left.was_open {
+        left.occupant = Occupant::Open;
+        left.deck = None;
+    } else {
+        progression::call_off(&mut step, "declined");
+    }
+    Ok(TableChange::unstarted(table, step))
 }
 
 fn require_waiting(step: &Step) -> Result<()> {
@@ -110,58 +151,4 @@ fn require_waiting(step: &Step) -> Result<()> {
 
 pub(super) fn table_closed() -> Error {
     Error::new(Kind::Conflict, "table_closed", "The table has been called off. Its `result` says why.")
-}
-
-fn start_if_full(tx: &mut Tx, venue: &Venue, mut table: Table, mut step: Step) -> Result<Moment> {
-    if !table.is_full() {
-        return store(tx, table, step);
-    }
-    let prepared = venue.prepare(table.places.iter_mut().filter_map(|place| place.deck.as_mut()))?;
-    games::save_setup(tx, &table.id, &prepared.save()?)?;
-    step.events.push(Happening::Table(TableEvent::TableFilled));
-    let position =
-        progression::play_out(&table, &mut step, |chance| Ok(Arc::clone(&prepared).start(chance)?))?;
-    let Moment { table, step, .. } = store(tx, table, step)?;
-    Ok(Moment::new(table, step, Some(prepared), Some(position)))
-}
-
-fn store(tx: &mut Tx, table: Table, step: Step) -> Result<Moment> {
-    games::append(tx, &table, Status::Waiting, &step)?;
-    games::save_seats(tx, &table, step.progress.status)?;
-    Ok(Moment::new(Arc::new(table), step, None, None))
-}
-
-pub(super) fn cancel(tx: &mut Tx, id: &GameId, user: &Username) -> Result<Moment> {
-    games::lock(tx, id)?;
-    let (table, previous) = moment::head(tx, id)?;
-    if table.creator != *user {
-        return Err(unless_hidden(&table, user, Error::forbidden("Only its creator can cancel a table.")));
-    }
-    require_waiting(&previous)?;
-    let mut step = progression::following(&table, Some(&previous), [])?;
-    progression::call_off(&mut step, "cancelled");
-    store(tx, table, step)
-}
-
-/// A seat that was open opens again. One that was kept for the user cannot be filled, so the table closes.
-pub(super) fn leave(tx: &mut Tx, id: &GameId, user: &Username) -> Result<Moment> {
-    games::lock(tx, id)?;
-    let (mut table, previous) = moment::head(tx, id)?;
-    let Some(seat) = table.invited_seat(user).or(table.seats_of(user).first()) else {
-        return Err(unless_hidden(
-            &table,
-            user,
-            not_your_seat("You have no seat or invitation at this table."),
-        ));
-    };
-    require_waiting(&previous)?;
-    let mut step =
-        progression::following(&table, Some(&previous), [TableEvent::SeatLeft { seat, user: user.clone() }])?;
-    let place = &mut table.places[seat.index()];
-    if place.was_open {
-        (place.holder, place.deck) = (Holder::Open, None);
-    } else {
-        progression::call_off(&mut step, "declined");
-    }
-    store(tx, table, step)
 }

@@ -1,25 +1,34 @@
-//! Opening, joining and leaving tables.
+//! Opening, joining and leaving tables. Decks are judged on a worker pool, and the transaction only stores.
 
 use std::sync::Arc;
 
-use quarterdeck_cards::catalogue::{Viewer, Visibility};
+use quarterdeck_cards::catalogue::Visibility;
 
-use super::moment::current;
-use super::venue::{bring, edition_for};
-use super::{Moment, Onlooker, seating};
+use super::access::GameViewer;
+use super::game::{GameAtVersion, current};
+use super::play::{ATTEMPTS, after_commit};
+use super::reading::VisibleGame;
+use super::seating::{self, TableChange};
+use super::step::{Status, Step};
+use super::storage;
+use super::table::{GameConfig, Occupant, Table, TableSeat};
+use super::table_rules::{TableRules, open_deck};
 use crate::auth::{Caller, Scope};
-use crate::error::{Error, Kind, Result};
-use crate::ids::{DeckId, random_id};
-use crate::service::AppState;
-use crate::service::catalogue::LoadedSystem;
-use crate::store::Tx;
-use crate::store::games::{self, Contest, GameId, Holder, Place, Table};
+use crate::error::{Error, Race, Result};
+use crate::ids::{DeckId, GameId, Username, random_id};
+use crate::service::{AppState, Requester};
+use crate::settings::{Quota, Switch};
 use crate::store::idempotency::{self, Key};
+use crate::store::{Tx, accounts, games};
 use crate::time::Timestamp;
 
+const UNFINISHED: Quota = Quota { of: "unfinished games for each user", most: 200 };
+/// This also bounds the invitations that one user can have pending.
+const WAITING: Quota = Quota { of: "waiting tables for each user", most: 25 };
+
 /// A table as its creator asks for it.
-pub struct Proposal {
-    pub contest: Contest,
+pub struct TableRequest {
+    pub config: GameConfig,
     pub visibility: Visibility,
     pub seed: Option<u64>,
     pub turn_seconds: Option<u32>,
@@ -27,129 +36,183 @@ pub struct Proposal {
 }
 
 pub struct SeatRequest {
-    pub holder: Holder,
+    pub occupant: Occupant,
     pub deck: Option<DeckId>,
 }
 
 pub async fn create(
     app: &AppState,
     caller: &Caller,
-    proposal: Proposal,
+    request: TableRequest,
     key: Option<Key>,
-) -> Result<Arc<Moment>> {
-    let edition = edition_for(app, caller, &proposal.contest).await?;
-    let (table, quotas) = (lay(app, caller, proposal, None).await?, app.settings.rate_limit);
-    write(app, edition, key, move |tx, edition| seating::open(tx, edition, quotas, table.clone())).await
-}
-
-async fn lay(
-    app: &AppState,
-    caller: &Caller,
-    proposal: Proposal,
-    rematch_of: Option<GameId>,
-) -> Result<Table> {
-    let Proposal { contest, visibility, seed, turn_seconds, seats } = proposal;
-    let creator = caller.require(Scope::GamesPlay)?.clone();
-    let mut places = Vec::new();
-    for SeatRequest { holder, deck } in seats {
-        places.push(Place {
-            was_open: holder == Holder::Open,
-            holder,
-            deck: bring(app, caller, deck).await?,
-        });
-    }
-    let (id, created_at) = (GameId(random_id()), Timestamp::now());
-    Ok(Table { id, contest, visibility, creator, seed, turn_seconds, rematch_of, places, created_at })
+) -> Result<VisibleGame> {
+    let creator = caller.require(Scope::GamesPlay)?;
+    let plan = async || {
+        let mut rules = TableRules::proposed(app, caller, &request.config, request.seats.len()).await?;
+        let mut seats = Vec::new();
+        for SeatRequest { occupant, deck } in &request.seats {
+            let deck = open_deck(app, caller, deck.clone()).await?;
+            seats.push(TableSeat { occupant: occupant.clone(), was_open: *occupant == Occupant::Open, deck });
+        }
+        if seats.iter().any(|seat| matches!(seat.occupant, Occupant::Bot(_)) && seat.deck.is_none()) {
+            rules.load_starters(app).await?;
+        }
+        let table = Table {
+            id: GameId(random_id()),
+            config: rules.config.clone(),
+            visibility: request.visibility,
+            creator: creator.clone(),
+            seed: request.seed,
+            turn_seconds: request.turn_seconds,
+            rematch_of: None,
+            seats,
+            created_at: Timestamp::now(),
+        };
+        let change = app.judging.run(&Requester::user(creator), move || seating::open(&rules, table)).await?;
+        store(app, creator, change, key.clone()).await
+    };
+    visible_to(caller, with_retries(app, key.as_ref(), plan).await?)
 }
 
 pub async fn join(
     app: &AppState,
     caller: &Caller,
-    id: GameId,
+    id: &GameId,
     deck: Option<DeckId>,
     key: Option<Key>,
-) -> Result<Arc<Moment>> {
-    let (user, quotas) = (caller.require(Scope::GamesPlay)?.clone(), app.settings.rate_limit);
-    let edition = edition_of(app, &current(app, &id).await?.table).await?;
-    let deck = bring(app, caller, deck).await?;
-    write(app, edition, key, move |tx, edition| seating::sit(tx, edition, quotas, &id, &user, deck.clone()))
-        .await
+) -> Result<VisibleGame> {
+    let plan = async || {
+        let before = current(app, id).await?;
+        try_join(app, caller, before, deck.clone(), key.clone()).await
+    };
+    visible_to(caller, with_retries(app, key.as_ref(), plan).await?)
 }
 
-/// Opens a table like a finished one, with its other users invited. If one of them has asked first, it
-/// joins that table instead. `deck` replaces the deck of the caller's first seat.
-pub async fn rematch(
+pub(super) async fn try_join(
+    app: &AppState,
+    caller: &Caller,
+    before: Arc<GameAtVersion>,
+    deck: Option<DeckId>,
+    key: Option<Key>,
+) -> Result<Stored> {
+    let user = caller.require(Scope::GamesPlay)?;
+    let seat = seating::seat_for(&before, user)?;
+    let rules = TableRules::existing(app, caller, &before.table.config, before.table.seats.len()).await?;
+    let deck = open_deck(app, caller, deck).await?;
+    let guest = user.clone();
+    let join = move || seating::join(&rules, &before, seat, guest, deck);
+    let change = app.judging.run(&Requester::user(user), join).await?;
+    store(app, user, change, key).await
+}
+
+pub async fn cancel(app: &AppState, caller: &Caller, id: GameId) -> Result<VisibleGame> {
+    change_locked(app, caller, id, seating::cancel).await
+}
+
+pub async fn decline(app: &AppState, caller: &Caller, id: GameId) -> Result<VisibleGame> {
+    change_locked(app, caller, id, seating::leave).await
+}
+
+async fn change_locked(
     app: &AppState,
     caller: &Caller,
     id: GameId,
-    mut deck: Option<DeckId>,
-    key: Option<Key>,
-) -> Result<Arc<Moment>> {
-    let (user, quotas) = (caller.require(Scope::GamesPlay)?.clone(), app.settings.rate_limit);
-    let ended = current(app, &id).await?;
-    Onlooker { visitor: caller.clone().into(), seat: None }.player(&ended)?;
-    if !ended.is_finished() {
-        return Err(Error::new(
-            Kind::Conflict,
-            "game_not_finished",
-            "Only a finished game can have a rematch.",
-        ));
-    }
-    let seats = ended.table.places.iter().map(|place| {
-        let same_deck = place.deck.as_ref().map(|deck| deck.id.clone());
-        match place.holder.clone() {
-            Holder::User(other) if other != user => {
-                SeatRequest { holder: Holder::Invited(other), deck: None }
-            }
-            holder @ Holder::User(_) => SeatRequest { holder, deck: deck.take().or(same_deck) },
-            holder => SeatRequest { holder, deck: same_deck },
-        }
-    });
-    let Table { contest, visibility, turn_seconds, .. } = Table::clone(&ended.table);
-    let proposal = Proposal { contest, visibility, seed: None, turn_seconds, seats: seats.collect() };
-    let table = lay(app, caller, proposal, Some(id.clone())).await?;
-    let own_deck = table.seats_of(&user).first().and_then(|seat| table.places[seat.index()].deck.clone());
-    let edition = edition_of(app, &table).await?;
-    let open_or_join = move |tx: &mut Tx, edition: &LoadedSystem| {
+    change: fn(Table, &Step, &Username) -> Result<TableChange>,
+) -> Result<VisibleGame> {
+    let user = caller.require(Scope::GamesPlay)?.clone();
+    let changed = app.database.write(move |tx| {
         games::lock(tx, &id)?;
-        match games::waiting_rematch(tx, &id)? {
-            Some(waiting) => seating::sit(tx, edition, quotas, &waiting, &user, own_deck.clone()),
-            None => seating::open(tx, edition, quotas, table.clone()),
+        let (table, previous) = storage::table_and_newest_step(tx, &id)?;
+        change(table, &previous, &user)?.store(tx)
+    });
+    visible_to(caller, after_commit(app, changed.await?))
+}
+
+pub(super) fn visible_to(caller: &Caller, game: Arc<GameAtVersion>) -> Result<VisibleGame> {
+    Ok(VisibleGame { seat: GameViewer::from(caller).current_seat(&game)?, game, rematch: None })
+}
+
+/// What came of a request for a seat.
+pub(super) enum Stored {
+    New(Box<GameAtVersion>),
+    /// Nothing was stored, since the user had this game already.
+    Existing(GameId),
+}
+
+/// Tries again after a lost race. A request that has been made before gets its game as it now stands, even
+/// if it could not succeed a second time.
+pub(super) async fn with_retries(
+    app: &AppState,
+    key: Option<&Key>,
+    mut attempt: impl AsyncFnMut() -> Result<Stored>,
+) -> Result<Arc<GameAtVersion>> {
+    let mut attempts = 0;
+    let id = loop {
+        attempts += 1;
+        match attempt().await {
+            Ok(Stored::New(game)) if game.is_finished() && game.state().is_none() => {
+                return Err(seating::table_closed());
+            }
+            Ok(Stored::New(game)) => return Ok(after_commit(app, *game)),
+            Ok(Stored::Existing(id)) => break id,
+            Err(error) if error.is_lost_race() && attempts < ATTEMPTS => {}
+            Err(error) => {
+                let Some(key) = key.cloned() else { return Err(error) };
+                break app
+                    .database
+                    .read(move |connection| idempotency::earlier(connection, &key))
+                    .await?
+                    .ok_or(error)?;
+            }
         }
     };
-    write(app, edition, key, open_or_join).await
+    current(app, &id).await
 }
 
-pub async fn cancel(app: &AppState, caller: &Caller, id: GameId) -> Result<Arc<Moment>> {
-    let user = caller.require(Scope::GamesPlay)?.clone();
-    Ok(app.games.stored(app.database.write(move |tx| seating::cancel(tx, &id, &user)).await?))
-}
-
-pub async fn decline(app: &AppState, caller: &Caller, id: GameId) -> Result<Arc<Moment>> {
-    let user = caller.require(Scope::GamesPlay)?.clone();
-    Ok(app.games.stored(app.database.write(move |tx| seating::leave(tx, &id, &user)).await?))
-}
-
-async fn edition_of(app: &AppState, table: &Table) -> Result<Arc<LoadedSystem>> {
-    app.catalogues.system(&table.contest.system, Viewer::Stranger).await
-}
-
-/// Seats the caller on today's cards. A request that has been made before gets its game as it now stands.
-async fn write(
+/// Stores a new table of the user's, or the user's taking of a seat.
+pub(super) async fn store(
     app: &AppState,
-    edition: Arc<LoadedSystem>,
+    user: &Username,
+    change: TableChange,
     key: Option<Key>,
-    seat: impl Fn(&mut Tx, &LoadedSystem) -> Result<Moment> + Send + Sync + 'static,
-) -> Result<Arc<Moment>> {
-    let written = app.catalogues.write_on(edition, move |tx, edition| {
-        let mut made = None;
-        let id =
-            idempotency::once(tx, key.as_ref(), |tx| Ok(made.insert(seat(tx, edition)?).table.id.clone()))?;
-        Ok((id, made))
+) -> Result<Stored> {
+    let user = user.clone();
+    let quotas = app.settings.rate_limit;
+    let stored = app.database.write(move |tx| {
+        let mut stored = None;
+        let id = idempotency::once(tx, key.as_ref(), |tx| {
+            if change.game.step.version == 1 {
+                check_new_table(tx, quotas, &change.game.table)?;
+            }
+            quotas.check(UNFINISHED, || games::count_held(tx, &user, &Status::UNFINISHED))?;
+            Ok(stored.insert(change.store(tx)?).table.id.clone())
+        })?;
+        Ok(stored.map_or(Stored::Existing(id), |game| Stored::New(Box::new(game))))
     });
-    match written.await? {
-        (id, None) => current(app, &id).await,
-        (_, Some(made)) if made.is_finished() && made.position().is_none() => Err(seating::table_closed()),
-        (_, Some(made)) => Ok(app.games.stored(made)),
+    stored.await
+}
+
+fn check_new_table(tx: &mut Tx, quotas: Switch, table: &Table) -> Result<()> {
+    for (index, seat) in table.seats.iter().enumerate() {
+        if let Occupant::Invited(user) = &seat.occupant
+            && accounts::user(tx, user)?.is_none()
+        {
+            return Err(Error::field(
+                "unknown_user",
+                format!("/seats/{index}/invite"),
+                "There is no such user.",
+            ));
+        }
     }
+    if let Some(ended) = &table.rematch_of {
+        // Of two players who ask at once, the second retries and joins the first one's table.
+        games::lock(tx, ended)?;
+        if games::rematch_of(tx, ended, &Status::UNFINISHED)?.is_some() {
+            return Err(Error::lost_race(Race::UniqueKey));
+        }
+    }
+    if table.is_full() {
+        return Ok(());
+    }
+    quotas.check(WAITING, || games::count_held(tx, &table.creator, &[Status::Waiting.name()]))
 }

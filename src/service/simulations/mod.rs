@@ -1,26 +1,23 @@
-//! Simulations: many bot games between decks, as stored jobs.
+//! Simulations: many bot games between decks, played by a job.
 
-mod runner;
+mod job;
+mod model;
 
+pub(super) use job::Simulate;
+pub use model::{BotSeat, Plan, Simulation, Status};
 use quarterdeck_cards::json::FieldError;
 use quarterdeck_games::bots::Bot;
-use quarterdeck_games::bots::simulation::Report;
-pub(super) use runner::run;
-use serde::Serialize;
-use utoipa::ToSchema;
+use quarterdeck_games::bots::simulation::Tally;
 
-use super::AppState;
-use super::catalogue::LoadedSystem;
-use super::games::venue::{Venue, bring, edition_for};
-use super::games::{GameOptions, SeatDeck};
+use super::games::GameConfig;
+use super::games::table_rules::{TableRules, open_deck};
+use super::{AppState, Requester, jobs};
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Result};
-use crate::ids::{DeckId, Username, random_id};
-use crate::settings::Quota;
-use crate::store::games::Contest;
+use crate::ids::{DeckId, SimulationId, Username, random_id};
+use crate::settings::{Quota, Switch};
 use crate::store::idempotency::{self, Key};
-use crate::store::simulations::{self, Entrant, Job, Plan, SimulationId, Status};
-use crate::store::{Change, Tx};
+use crate::store::{Connection, Tx, simulations};
 use crate::time::Timestamp;
 
 const KEPT: Quota = Quota { of: "simulations for each user; delete one to go on", most: 200 };
@@ -29,64 +26,11 @@ const UNFINISHED: Quota = Quota { of: "unfinished simulations for each user", mo
 const MAX_SEARCH_GAMES: u32 = 1000;
 
 /// A simulation as its owner asks for it.
-pub struct Request {
-    pub contest: Contest,
+pub struct SimulationRequest {
+    pub config: GameConfig,
     pub seats: Vec<(Bot, Option<DeckId>)>,
     pub games: u32,
     pub seed: Option<u64>,
-}
-
-/// A series of bot games.
-#[derive(Serialize, ToSchema)]
-pub struct Simulation {
-    pub id: SimulationId,
-    status: Status,
-    system: String,
-    #[schema(required)]
-    format: Option<String>,
-    options: GameOptions,
-    seats: Vec<SimulationSeat>,
-    /// How many games were asked for.
-    games: u32,
-    /// How many of them have been played.
-    played: u64,
-    /// The same seed, decks and cards give the same report.
-    seed: u64,
-    /// Over the games played so far; null before the first.
-    #[schema(required)]
-    report: Option<Report>,
-    pub created_at: Timestamp,
-    updated_at: Timestamp,
-}
-
-#[derive(Serialize, ToSchema)]
-struct SimulationSeat {
-    bot: Bot,
-    #[schema(required)]
-    deck: Option<SeatDeck>,
-}
-
-impl From<Job> for Simulation {
-    fn from(Job { id, status, plan, tally, created_at, updated_at }: Job) -> Self {
-        let Plan { contest: Contest { system, format, options }, seats, games, seed } = plan;
-        let describe = |Entrant { bot, deck }| SimulationSeat { bot, deck: deck.as_ref().map(Into::into) };
-        let (seats, options) = (seats.into_iter().map(describe).collect(), GameOptions(options));
-        let (played, report) = (tally.games(), (tally.games() > 0).then(|| tally.report()));
-        Self {
-            id,
-            status,
-            system,
-            format,
-            options,
-            seats,
-            games,
-            played,
-            seed,
-            report,
-            created_at,
-            updated_at,
-        }
-    }
 }
 
 /// A seed that JavaScript's numbers hold exactly.
@@ -97,45 +41,75 @@ pub fn random_seed() -> u64 {
 pub async fn create(
     app: &AppState,
     caller: &Caller,
-    request: Request,
+    request: SimulationRequest,
     key: Option<Key>,
 ) -> Result<Simulation> {
-    let (user, quotas) = (caller.require(Scope::GamesPlay)?.clone(), app.settings.rate_limit);
-    let Request { contest, seats: asked, games, seed } = request;
-    if games > MAX_SEARCH_GAMES && asked.iter().any(|(bot, _)| *bot == Bot::Search) {
+    let user = caller.require(Scope::GamesPlay)?.clone();
+    let quotas = app.settings.rate_limit;
+    let planned = plan(app, caller, request).await;
+    let created = app.database.write(move |tx| {
+        // A repeated request gets its simulation, even if it could not be planned a second time.
+        let id = idempotency::once(tx, key.as_ref(), |tx| {
+            let (plan, setup) = planned?;
+            check_quotas(tx, quotas, &user)?;
+            insert(tx, &user, plan, &setup)
+        })?;
+        find(tx, &user, &id)
+    });
+    created.await
+}
+
+/// Checks a request, and pins its cards.
+async fn plan(app: &AppState, caller: &Caller, request: SimulationRequest) -> Result<(Plan, Vec<u8>)> {
+    let SimulationRequest { config, seats: requested, games, seed } = request;
+    if games > MAX_SEARCH_GAMES && requested.iter().any(|(bot, _)| *bot == Bot::Search) {
         let message = format!("A simulation with a `search` bot has at most {MAX_SEARCH_GAMES} games.");
         return Err(FieldError::new("/games", message).into());
     }
-    let edition = edition_for(app, caller, &contest).await?;
+    let mut rules = TableRules::proposed(app, caller, &config, requested.len()).await?;
+    rules.load_starters(app).await?;
     let mut seats = Vec::new();
-    for (bot, deck) in asked {
-        seats.push(Entrant { bot, deck: bring(app, caller, deck).await? });
+    for (bot, deck) in requested {
+        seats.push(BotSeat { bot, deck: open_deck(app, caller, deck).await? });
     }
-    let plan = Plan { contest, seats, games, seed: seed.unwrap_or_else(random_seed) };
-    let created = app.catalogues.write_on(edition, move |tx, edition| {
-        let id = idempotency::once(tx, key.as_ref(), |tx| {
-            tx.lock(&format!("simulations of {user}"))?;
-            let (kept, unfinished) = simulations::count_owned_by(tx, &user)?;
-            quotas.check(KEPT, || Ok(kept))?;
-            quotas.check(UNFINISHED, || Ok(unfinished))?;
-            queue(tx, edition, &user, plan.clone())
-        })?;
-        simulations::find(tx, &user, &id)
-    });
-    created.await?.map(Into::into).ok_or_else(missing)
+    let judge = move || {
+        for (index, seat) in seats.iter_mut().enumerate() {
+            seat.deck = rules.deck_or_starter(index, seat.deck.take(), &format!("/seats/{index}/deck"))?;
+        }
+        let (setup, _) = rules.pin(seats.iter_mut().filter_map(|seat| seat.deck.as_mut()))?;
+        Ok((
+            Plan { config: rules.config, seats, games, seed: seed.unwrap_or_else(random_seed) },
+            setup.save()?,
+        ))
+    };
+    app.judging.run(&Requester::user(&caller.user), judge).await
 }
 
-fn queue(tx: &mut Tx, edition: &LoadedSystem, owner: &Username, mut plan: Plan) -> Result<SimulationId> {
-    let venue = Venue::new(edition, &plan.contest, plan.seats.len())?;
-    plan.contest = venue.contest();
-    for (seat, entrant) in plan.seats.iter_mut().enumerate() {
-        entrant.deck = venue.deck_for_bot(tx, seat, entrant.deck.take(), &format!("/seats/{seat}/deck"))?;
-    }
-    let setup = venue.prepare(plan.seats.iter_mut().filter_map(|entrant| entrant.deck.as_mut()))?.save()?;
-    let id = SimulationId(random_id());
-    simulations::insert(tx, &id, owner, &plan, &setup)?;
-    tx.announce(Change::Work);
-    Ok(id)
+fn check_quotas(tx: &mut Tx, quotas: Switch, user: &Username) -> Result<()> {
+    tx.lock(&format!("simulations of {user}"))?;
+    let statuses = simulations::statuses(tx, user)?;
+    let unfinished = statuses.iter().filter(|status| Status::UNFINISHED.contains(&status.as_str()));
+    quotas.check(KEPT, || Ok(statuses.len() as i64))?;
+    quotas.check(UNFINISHED, || Ok(unfinished.count() as i64))
+}
+
+fn insert(tx: &mut Tx, owner: &Username, plan: Plan, setup: &[u8]) -> Result<SimulationId> {
+    let now = Timestamp::now();
+    let simulation = Simulation {
+        id: SimulationId(random_id()),
+        status: Status::Queued,
+        tally: Tally::new(plan.seats.len()),
+        plan,
+        created_at: now,
+        updated_at: now,
+    };
+    simulations::insert(tx, owner, &simulation.to_row()?, setup)?;
+    jobs::schedule(tx, &Simulate(simulation.id.clone()), Some(owner), now)?;
+    Ok(simulation.id)
+}
+
+fn find(connection: &mut Connection, owner: &Username, id: &SimulationId) -> Result<Simulation> {
+    Simulation::from_row(simulations::find(connection, owner, id)?.ok_or_else(missing)?)
 }
 
 fn missing() -> Error {
@@ -144,8 +118,7 @@ fn missing() -> Error {
 
 pub async fn read(app: &AppState, caller: &Caller, id: SimulationId) -> Result<Simulation> {
     let user = caller.require(Scope::GamesPlay)?.clone();
-    let found = app.database.read(move |connection| simulations::find(connection, &user, &id));
-    found.await?.map(Into::into).ok_or_else(missing)
+    app.database.read(move |connection| find(connection, &user, &id)).await
 }
 
 /// Up to `limit` of the caller's simulations, newest first.
@@ -156,14 +129,30 @@ pub async fn list(
     limit: usize,
 ) -> Result<Vec<Simulation>> {
     let user = caller.require(Scope::GamesPlay)?.clone();
-    let found = app.database.read(move |connection| {
-        Ok(simulations::list(connection, &user, after, limit as i64)?.into_iter().map(Into::into).collect())
-    });
-    found.await
+    let rows = app.database.read(move |connection| simulations::list(connection, &user, after, limit));
+    rows.await?.into_iter().map(Simulation::from_row).collect()
 }
 
-/// The node that is playing it stops when it finds the row gone.
+/// Keeps the report of the games played so far. A simulation that has ended stays as it is.
+pub async fn stop(app: &AppState, caller: &Caller, id: SimulationId) -> Result<Simulation> {
+    let user = caller.require(Scope::GamesPlay)?.clone();
+    let stopped = app.database.write(move |tx| {
+        find(tx, &user, &id)?;
+        simulations::update_status(tx, &id, &Status::UNFINISHED, Status::Stopped.name())?;
+        find(tx, &user, &id)
+    });
+    stopped.await
+}
+
+/// Its job ends when it finds the row gone.
 pub async fn delete(app: &AppState, caller: &Caller, id: SimulationId) -> Result<()> {
     let user = caller.require(Scope::GamesPlay)?.clone();
     app.database.write(move |tx| simulations::delete(tx, &user, &id)?.then_some(()).ok_or_else(missing)).await
+}
+
+/// Deletes one of a deleted user's simulations. False once there are none.
+pub fn delete_some_user_data(tx: &mut Tx, user: &Username) -> Result<bool> {
+    let Some(row) = simulations::list(tx, user, None, 1)?.pop() else { return Ok(false) };
+    simulations::delete(tx, user, &row.id)?;
+    Ok(true)
 }

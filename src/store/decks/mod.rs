@@ -1,10 +1,13 @@
 //! Decks and their immutable revisions.
 
+mod purge;
 mod search;
 
 use std::collections::BTreeSet;
 
 use diesel::prelude::*;
+pub use purge::delete_some_of;
+use purge::has_live_owner;
 use quarterdeck_cards::catalogue::Visibility;
 use quarterdeck_cards::deck::DeckList;
 use quarterdeck_cards::text::fold;
@@ -115,7 +118,14 @@ fn newest() -> _ {
 }
 
 pub fn find(connection: &mut Connection, id: &DeckId) -> Result<Option<Deck>> {
-    newest().filter(decks::id.eq(id)).select(COLUMNS).first(connection).optional()?.map(from_row).transpose()
+    newest()
+        .filter(decks::id.eq(id))
+        .filter(has_live_owner())
+        .select(COLUMNS)
+        .first(connection)
+        .optional()?
+        .map(from_row)
+        .transpose()
 }
 
 /// A deck's revisions from `newest` down; with `shared_only`, those saved while it was shared.
@@ -137,7 +147,11 @@ pub fn revisions(
 
 /// Those of the decks that are public.
 pub fn public_among(connection: &mut Connection, ids: &[DeckId]) -> Result<Vec<DeckId>> {
-    Ok(decks::table.filter(decks::id.eq_any(ids).and(decks::is_public)).select(decks::id).load(connection)?)
+    Ok(decks::table
+        .filter(decks::id.eq_any(ids).and(decks::is_public))
+        .filter(has_live_owner())
+        .select(decks::id)
+        .load(connection)?)
 }
 
 pub fn count_owned_by(connection: &mut Connection, owner: &Username) -> Result<i64> {
@@ -189,6 +203,10 @@ pub fn save(connection: &mut Connection, deck: &Deck) -> Result<()> {
 
 /// Fails unless every revision of a deck can be read, and the deck is found by its cards and tags.
 pub fn verify(connection: &mut Connection, id: &DeckId) -> Result<()> {
+    // A deleted user's deck may be half deleted.
+    if find(connection, id)?.is_none() {
+        return Ok(());
+    }
     let revisions = revisions(connection, id, i32::MAX, false, i32::MAX as usize)?;
     let stored = deck_terms::table
         .filter(deck_terms::deck_id.eq(id))
@@ -211,10 +229,5 @@ fn tag_term(tag: &str) -> String {
 
 pub fn delete(connection: &mut Connection, id: &DeckId) -> Result<()> {
     diesel::delete(decks::table.find(id)).execute(connection)?;
-    Ok(())
-}
-
-pub fn delete_all_of(connection: &mut Connection, owner: &Username) -> Result<()> {
-    diesel::delete(decks::table.filter(decks::owner_id.eq(owner))).execute(connection)?;
     Ok(())
 }

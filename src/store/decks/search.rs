@@ -4,7 +4,7 @@ use diesel::dsl::exists;
 use diesel::prelude::*;
 use quarterdeck_cards::text::fold;
 
-use super::{COLUMNS, Deck, deck_terms, decks, from_row, newest, tag_term};
+use super::{COLUMNS, Deck, deck_terms, decks, from_row, has_live_owner, newest, tag_term};
 use crate::error::Result;
 use crate::ids::{DeckId, Username};
 use crate::store::Connection;
@@ -49,7 +49,7 @@ pub fn search(
     // The two queries differ in the index that gives their order, and so in their types.
     macro_rules! page {
         ($query:expr, $terms:expr, $updated_at:expr, $id:expr) => {{
-            let mut query = $query.select(COLUMNS).into_boxed();
+            let mut query = $query.filter(has_live_owner()).select(COLUMNS).into_boxed();
             query = match &filter.scope {
                 ListScope::Public => query.filter(decks::is_public.eq(true)),
                 ListScope::Own(owner) => query.filter(decks::owner_id.eq(owner)),

@@ -1,12 +1,12 @@
-//! Finds games, newest first.
+//! Finds games.
 
 use diesel::prelude::*;
 
+use super::has_live_member;
 use super::schema::{game_members, game_steps, game_tables, games};
-use super::{GameId, Progress, Status, Table};
 use crate::error::Result;
-use crate::ids::Username;
-use crate::store::{Connection, from_json};
+use crate::ids::{GameId, Username};
+use crate::store::Connection;
 use crate::time::Timestamp;
 
 /// Which games a list looks through.
@@ -22,47 +22,63 @@ pub enum ListScope {
 #[derive(Debug, Clone, Default)]
 pub struct Filter {
     pub system: Option<String>,
-    pub status: Option<Status>,
+    pub statuses: Vec<&'static str>,
     pub has_open_seat: bool,
+    pub is_public: bool,
 }
 
 /// When a game was created, and its id.
 pub type ListKey = (Timestamp, GameId);
 
-/// A game as it stands, without its state.
-pub struct Listed {
-    pub table: Table,
+/// A game's table and the progress of its newest step, both as JSON.
+#[derive(Queryable)]
+pub struct ListedRow {
+    pub key: ListKey,
+    pub table: String,
     pub version: i32,
-    pub at: Timestamp,
-    pub progress: Progress,
+    pub updated_at: Timestamp,
+    pub progress: String,
 }
 
-/// The key of each of up to `limit` games that come after `after`, with the game if it can be read.
+const LISTED: (
+    (games::created_at, games::id),
+    game_tables::content,
+    games::version,
+    game_steps::created_at,
+    game_steps::progress,
+) = (
+    (games::created_at, games::id),
+    game_tables::content,
+    games::version,
+    game_steps::created_at,
+    game_steps::progress,
+);
+
+#[diesel::dsl::auto_type]
+fn with_newest_step() -> _ {
+    games::table.inner_join(game_tables::table).inner_join(
+        game_steps::table.on(game_steps::game_id.eq(games::id).and(game_steps::version.eq(games::version))),
+    )
+}
+
+pub fn listed(connection: &mut Connection, id: &GameId) -> Result<Option<ListedRow>> {
+    Ok(with_newest_step().filter(games::id.eq(id)).select(LISTED).first(connection).optional()?)
+}
+
+/// Up to `limit` games that come after `after`, newest first.
 pub fn list(
     connection: &mut Connection,
     scope: &ListScope,
     filter: &Filter,
     after: Option<&ListKey>,
     limit: usize,
-) -> Result<Vec<(ListKey, Result<Listed>)>> {
-    let newest =
-        game_steps::table.on(game_steps::game_id.eq(games::id).and(game_steps::version.eq(games::version)));
-    let whole = games::table.inner_join(game_tables::table).inner_join(newest);
-    let columns = (
-        (games::created_at, games::id),
-        game_tables::content,
-        games::version,
-        game_steps::created_at,
-        game_steps::progress,
-    );
-    let needs_waiting = filter.has_open_seat || matches!(scope, ListScope::Invitations(_));
-
+) -> Result<Vec<ListedRow>> {
     // The two queries differ in the index that gives their order, and so in their types.
     macro_rules! page {
         ($query:expr, $status:expr, $created_at:expr, $id:expr) => {{
             let mut query = $query;
-            for status in filter.status.into_iter().chain(needs_waiting.then_some(Status::Waiting)) {
-                query = query.filter($status.eq(status.name()));
+            for status in &filter.statuses {
+                query = query.filter($status.eq(*status));
             }
             if let Some(system) = &filter.system {
                 query = query.filter(games::system_id.eq(system));
@@ -70,57 +86,58 @@ pub fn list(
             if filter.has_open_seat {
                 query = query.filter(games::has_open_seat.eq(true));
             }
-            if let Some((moment, id)) = after {
-                query = query.filter($created_at.le(moment).and($created_at.lt(moment).or($id.lt(id))));
+            if let Some((time, id)) = after {
+                query = query.filter($created_at.le(time).and($created_at.lt(time).or($id.lt(id))));
             }
             query.order(($created_at.desc(), $id.desc())).limit(limit as i64).load(connection)?
         }};
     }
-    let rows: Vec<(_, String, _, _, String)> = match scope {
+    Ok(match scope {
         ListScope::Public => {
-            let public = whole.filter(games::is_public.eq(true)).select(columns).into_boxed();
-            page!(public, games::status, games::created_at, games::id)
+            let public = with_newest_step().filter(games::is_public.eq(true)).filter(has_live_member!());
+            page!(public.select(LISTED).into_boxed(), games::status, games::created_at, games::id)
         }
         ListScope::Own(user) | ListScope::Invitations(user) => {
-            let own = whole.inner_join(game_members::table).filter(game_members::user_id.eq(user));
-            let mut own = own.select(columns).into_boxed();
+            let own =
+                with_newest_step().inner_join(game_members::table).filter(game_members::user_id.eq(user));
+            let mut own = own.select(LISTED).into_boxed();
             if matches!(scope, ListScope::Invitations(_)) {
                 own = own.filter(game_members::is_invited.eq(true));
             }
+            if filter.is_public {
+                own = own.filter(games::is_public.eq(true));
+            }
             page!(own, game_members::status, game_members::created_at, game_members::game_id)
         }
-    };
-    let read = |table: &str, version, at, progress: &str| {
-        Ok(Listed { table: from_json(table)?, version, at, progress: from_json(progress)? })
-    };
-    Ok(rows
-        .into_iter()
-        .map(|(key, table, version, at, progress)| (key, read(&table, version, at, &progress)))
-        .collect())
+    })
 }
 
 /// How many games with one of these statuses a user has created or sits at.
-pub fn count_held(connection: &mut Connection, user: &Username, statuses: &[Status]) -> Result<i64> {
+pub fn count_held(connection: &mut Connection, user: &Username, statuses: &[&str]) -> Result<i64> {
     let own =
         game_members::table.filter(game_members::user_id.eq(user).and(game_members::is_invited.eq(false)));
-    let names: Vec<_> = statuses.iter().map(|status| status.name()).collect();
-    Ok(own.filter(game_members::status.eq_any(names)).count().get_result(connection)?)
+    Ok(own.filter(game_members::status.eq_any(statuses)).count().get_result(connection)?)
 }
 
-/// Every game in which a user has a part, in order of id.
-pub fn ids_of(connection: &mut Connection, user: &Username) -> Result<Vec<GameId>> {
-    let own = game_members::table.filter(game_members::user_id.eq(user));
-    Ok(own.order(game_members::game_id).select(game_members::game_id).load(connection)?)
+/// Up to `limit` of the games with a status that a user is a member of.
+pub fn ids_of(
+    connection: &mut Connection,
+    user: &Username,
+    status: &str,
+    limit: usize,
+) -> Result<Vec<GameId>> {
+    let own = game_members::table.filter(game_members::user_id.eq(user).and(game_members::status.eq(status)));
+    Ok(own.limit(limit as i64).select(game_members::game_id).load(connection)?)
 }
 
 /// The next `limit` of all games, in order of id.
 pub fn ids_after(connection: &mut Connection, after: &str, limit: usize) -> Result<Vec<GameId>> {
-    let later = games::table.filter(games::id.gt(after)).order(games::id);
+    let later = games::table.filter(games::id.gt(after)).filter(has_live_member!()).order(games::id);
     Ok(later.limit(limit as i64).select(games::id).load(connection)?)
 }
 
-/// The rematch of a game, while it waits for its players.
-pub fn waiting_rematch(connection: &mut Connection, of: &GameId) -> Result<Option<GameId>> {
-    let waiting = games::table.filter(games::rematch_of.eq(of).and(games::status.eq(Status::Waiting.name())));
-    Ok(waiting.select(games::id).first(connection).optional()?)
+/// The newest rematch of a game, among those with one of these statuses.
+pub fn rematch_of(connection: &mut Connection, game: &GameId, statuses: &[&str]) -> Result<Option<GameId>> {
+    let rematches = games::table.filter(games::rematch_of.eq(game).and(games::status.eq_any(statuses)));
+    Ok(rematches.order(games::created_at.desc()).select(games::id).first(connection).optional()?)
 }

@@ -2,6 +2,8 @@
 
 use diesel::prelude::*;
 
+use crate::store::accounts::users;
+
 table! {
     games (id) {
         id -> Text,
@@ -11,8 +13,8 @@ table! {
         has_open_seat -> Bool,
         rematch_of -> Nullable<Text>,
         version -> Integer,
-        due_at -> Nullable<BigInt>,
         created_at -> BigInt,
+        format_id -> Nullable<Text>,
     }
 }
 
@@ -21,6 +23,7 @@ table! {
         game_id -> Text,
         content -> Text,
         setup -> Nullable<Binary>,
+        cards -> Nullable<Text>,
     }
 }
 
@@ -56,9 +59,11 @@ table! {
         revision -> Integer,
         is_shared -> Bool,
         outcome -> Text,
+        by_owner -> Bool,
+        against_bot -> Bool,
     }
 }
 
 joinable!(game_tables -> games (game_id));
 joinable!(game_members -> games (game_id));
-allow_tables_to_appear_in_same_query!(games, game_tables, game_steps, game_members);
+allow_tables_to_appear_in_same_query!(games, game_tables, game_steps, game_members, users);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{app, publish, save_deck, scoped, start_game, text};
-use crate::harness::{Client, Server};
+use crate::harness::{Client, Server, UNLIMITED};
 
 const SCOPES: [&str; 5] = ["decks:read", "decks:write", "games:play", "catalogue:read", "catalogue:write"];
 
@@ -47,6 +47,7 @@ impl Belongings {
     }
 
     fn fill(&self, pattern: &str) -> String {
+        let pattern = pattern.replace("/games/{id}/cards/{card}", "/games/{id}/cards/air-land-sea.ambush");
         let mut segments: Vec<_> = pattern.split('/').collect();
         for place in 1..segments.len() {
             if segments[place].starts_with('{') {
@@ -132,7 +133,8 @@ impl<'a> Call<'a> {
 
 #[test]
 fn every_operation_admits_the_owner_and_nobody_else() {
-    let server = Server::start();
+    // Each call takes new tokens, which come to more than a user's quota.
+    let server = Server::with(&[UNLIMITED]);
     let (alice, bob) = (server.user("alice"), server.user("bob"));
     let editor =
         server.with_token(text(&app::tokens(&server, &[("scope", &SCOPES.join(" "))]), "access_token"));

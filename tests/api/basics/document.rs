@@ -102,7 +102,8 @@ fn request_from_examples(path: &str, operation: &Value) -> Option<(String, Strin
 fn the_examples_work() {
     let server = Server::start();
     let mut operations = operations();
-    operations.retain(|(_, path, _)| path.starts_with("/api/"));
+    // The stream of a user's events has no end to wait for.
+    operations.retain(|(_, path, _)| path.starts_with("/api/") && !path.ends_with("/me/events"));
     // Whatever is made comes before what uses it, and whatever ends an account last.
     operations.sort_by_key(|(method, path, _)| {
         let stage = ["PUT", "POST", "GET", "PATCH", "DELETE"].iter().position(|known| known == method);

@@ -27,7 +27,7 @@ fn games_go_on_after_a_kill_and_a_corrupt_one_fails_alone() {
     let corrupt_id = corrupt.rsplit('/').next().unwrap();
     server.database.execute(&format!(
         "UPDATE game_tables SET setup = NULL WHERE game_id = '{corrupt_id}';
-         UPDATE games SET due_at = 0 WHERE id = '{corrupt_id}'"
+         INSERT INTO jobs (kind, payload, due_at) VALUES ('move_bot', '\"{corrupt_id}\"', 0)"
     ));
     let interrupted = open(&alice, &among_bots());
 

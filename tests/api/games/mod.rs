@@ -3,9 +3,12 @@
 mod clocks;
 mod command_line;
 mod durability;
+mod inbox;
 mod leaving;
 mod moves;
 mod pinning;
+mod record;
+mod rematch;
 mod schemas;
 mod secrecy;
 mod simulations;
@@ -61,6 +64,11 @@ fn challenge() -> Value {
 
 fn join(user: &Client, game: &str, deck: &str) -> Reply {
     user.post(&format!("{game}/join"), &json!({"deck": deck}))
+}
+
+/// Posts to a route of a game that needs no fields.
+fn press(user: &Client, game: &str, route: &str) -> Reply {
+    user.post(&format!("{game}/{route}"), &json!({}))
 }
 
 /// Saves a private copy of a starter deck, and gives its id.

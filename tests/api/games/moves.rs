@@ -91,3 +91,32 @@ fn orders_written_at_the_same_time_do_not_make_each_other_stale() {
     alice.post(&actions, &with(first.clone(), json!({"version": now - 1}))).problem(409, "stale_version");
     assert_eq!(version(&alice.post(&actions, &first).expect(200)), now + 2);
 }
+
+#[test]
+fn a_user_can_resign_while_a_bot_is_moving() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    let resign = json!({"type": "resign"});
+    for bot in ["random", "search"] {
+        let game = open(&alice, &ensign(json!([{"deck": IRON_WALL}, {"bot": bot}])));
+        let seen = version(&alice.get(&format!("{game}?wait=100")).expect(200));
+        act(&alice, &game, seen + 1000, &resign).problem(409, "stale_version");
+        just(&alice, &game, "end_phase");
+        just(&alice, &game, "end_phase");
+        let ended = act(&alice, &game, seen, &resign).expect(200);
+        assert_eq!(ended["result"], json!({"winners": [1], "reason": "resigned"}));
+    }
+}
+
+#[test]
+fn a_game_that_goes_on_for_ever_ends_at_the_move_limit() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    let game = open(&alice, &practice());
+    server.database.execute("UPDATE games SET version = 19998; UPDATE game_steps SET version = 19998");
+    assert_eq!(just(&alice, &game, "end_phase")["status"], "active");
+    let ended = just(&alice, &game, "end_phase");
+    assert_eq!(version(&ended), 20_000);
+    assert_eq!(ended["result"], json!({"winners": [], "reason": "move_limit"}));
+    act(&alice, &game, 20_000, &json!({"type": "end_phase"})).problem(422, "game_over");
+}

@@ -28,19 +28,74 @@ fn launch(user: &Client, game: &str) -> Value {
     act(user, game, version(&listed), action).expect(200)["view"]["board"]["units"][0]["attack"].take()
 }
 
-#[test]
-fn an_erratum_a_ban_and_a_deleted_deck_change_only_games_that_have_not_started() {
-    let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
-    alice.put(RAFTS, &rafts(4)).expect(201);
-    alice.put("/formats/regatta", &regatta(json!({}))).expect(201);
+/// Saves a deck of rafts, and gives its id.
+fn raft_deck(user: &Client) -> String {
     let fleet = (0..13).map(|number| json!({"card": format!("naval.alice~raft-{number}"), "count": 3}));
     let rest = [
         json!({"card": "naval.black-petrel", "count": 1}),
         json!({"card": "naval.guiding-star", "count": 5}),
     ];
     let deck = json!({"name": "Rafts", "format": FORMAT, "cards": Vec::from_iter(fleet.chain(rest))});
-    let deck = id(&alice.post("/decks", &deck).expect(201)).to_owned();
+    id(&user.post("/decks", &deck).expect(201)).to_owned()
+}
+
+#[test]
+fn a_game_serves_its_cards_as_it_pinned_them_and_a_fan_card_only_once_it_is_shown() {
+    let server = Server::start();
+    let [alice, bob] = ["alice", "bob"].map(|name| server.user(name));
+    let own_cards = all_pages(&server, "/cards?system=naval", 500).len();
+    alice.put(RAFTS, &rafts(4)).expect(201);
+    alice.put("/formats/regatta", &regatta(json!({"extends": "ensign"}))).expect(201);
+    let seats = json!([{"deck": raft_deck(&alice)}, {"open": true}]);
+    let game = open(&alice, &with(ensign(seats), json!({"format": FORMAT, "visibility": "public"})));
+    let cards = |user: &Client| user.get(&format!("{game}/cards")).items();
+    let fan_cards =
+        |user: &Client| Vec::from_iter(cards(user).into_iter().filter(|card| id(card).contains('~')));
+    assert!(cards(&alice).is_empty());
+    join(&bob, &game, IRON_WALL).expect(200);
+    assert_eq!(
+        [cards(&alice).len(), cards(&bob).len(), cards(&server).len()],
+        [own_cards + 13, own_cards, own_cards]
+    );
+    assert!(cards(&alice).iter().all(|card| card["current"] == true));
+
+    while alice.get(&game).expect(200)["to_act"] != json!([0]) {
+        just(&bob, &game, "end_phase");
+    }
+    let listed = alice.get(&format!("{game}/actions")).expect(200);
+    let launch =
+        listed["items"].as_array().unwrap().iter().find(|action| action["type"] == "launch").unwrap();
+    let raft = launch["card"].as_str().unwrap();
+    let picture = format!("{game}/cards/{raft}/image.svg");
+    bob.get(&picture).problem(404, "not_found");
+    act(&alice, &game, version(&listed), launch).expect(200);
+    let printed = server.get(&format!("/cards/{raft}/image.svg")).bytes;
+
+    alice.put(RAFTS, &rafts(9)).expect(200);
+    let assert_pinned = || {
+        for user in [&bob, &*server] {
+            let [shown] = &fan_cards(user)[..] else { panic!("one raft has been shown") };
+            assert_eq!(id(shown), raft);
+            assert_eq!([&shown["attributes"]["attack"], &shown["revision"]], [4, 1]);
+            assert_eq!(shown["current"], false);
+            assert!(user.get(&picture).bytes == printed);
+        }
+    };
+    assert_pinned();
+    assert!(server.get(&format!("/cards/{raft}/image.svg")).bytes != printed);
+    // A game from before pins were recorded goes by the time at which it started.
+    server.database.execute("UPDATE game_tables SET cards = NULL");
+    assert_pinned();
+    assert_eq!(cards(&bob).len(), own_cards + 1);
+}
+
+#[test]
+fn an_erratum_a_ban_and_a_deleted_deck_change_only_games_that_have_not_started() {
+    let server = Server::start();
+    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    alice.put(RAFTS, &rafts(4)).expect(201);
+    alice.put("/formats/regatta", &regatta(json!({}))).expect(201);
+    let deck = raft_deck(&alice);
     let table = |other| json!({"system": "naval", "format": FORMAT, "seats": [{"deck": deck}, other]});
     let mirror = with(table(json!({"deck": deck})), json!({"seed": 1}));
     alice.post("/games", &mirror).problem(422, "format_not_playable");

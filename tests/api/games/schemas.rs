@@ -12,6 +12,8 @@ fn views_actions_and_events_are_real_schemas_under_a_discriminator() {
     let document: Value = serde_json::from_str(&text).unwrap();
     let schemas = document["components"]["schemas"].as_object().unwrap();
     let named = text.split("\"#/components/schemas/").skip(1).map(|rest| rest.split('"').next().unwrap());
+    // OpenAPI 3.1 cannot name the type of a stream's messages.
+    let named = named.chain(["UserEvent"]);
     assert_eq!(named.collect::<BTreeSet<_>>(), schemas.keys().map(String::as_str).collect());
 
     let assert_discriminates = |name: &str, property: &str| {

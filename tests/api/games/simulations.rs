@@ -53,7 +53,7 @@ fn a_simulation_gives_the_report_that_the_command_line_gives_for_its_seed() {
 }
 
 #[test]
-fn a_long_simulation_shows_progress_holds_up_no_other_and_can_be_cancelled() {
+fn a_long_simulation_shows_progress_holds_up_no_other_and_can_be_stopped_or_deleted() {
     let server = Server::start();
     let alice = server.user("alice");
     let endless = with(request(100_000), json!({"seats": [{}, {}]}));
@@ -65,8 +65,17 @@ fn a_long_simulation_shows_progress_holds_up_no_other_and_can_be_cancelled() {
     start(&alice, &endless);
     start(&alice, &endless);
     alice.post("/simulations", &endless).problem(409, "quota_exceeded");
-    alice.delete(&long).expect(204);
-    alice.get(&long).problem(404, "not_found");
+    let stop = || alice.post(&format!("{long}/stop"), &json!({})).expect(200);
+    let stopped = stop();
+    assert_eq!((&stopped["status"], &stopped["report"]["games"]), (&json!("stopped"), &stopped["played"]));
+    let last = start(&alice, &endless);
+
+    // Another user's turn comes, and by then any slice of the stopped simulation has ended.
+    let bob = server.user("bob");
+    finished(&bob, &start(&bob, &request(2)));
+    assert_eq!(stop(), stopped);
+    alice.delete(&last).expect(204);
+    alice.get(&last).problem(404, "not_found");
     start(&alice, &endless);
 }
 
@@ -82,7 +91,7 @@ fn a_simulation_goes_on_after_a_kill_and_a_corrupt_one_fails_alone() {
     // The leases are ended here only to spare the test their seconds.
     let corrupt_id = corrupt.rsplit('/').next().unwrap();
     database.execute(&format!(
-        "UPDATE simulations SET due_at = 1; UPDATE simulations SET setup = 'x', due_at = 0 WHERE id = '{corrupt_id}'"
+        "UPDATE jobs SET due_at = 0; UPDATE simulations SET setup = 'x' WHERE id = '{corrupt_id}'"
     ));
 
     let server = Server::on(&database, &[]);

@@ -20,7 +20,7 @@ fn a_stream_resumes_without_gaps_or_repeats_and_ends_with_its_game() {
     }
     drop(first);
 
-    // More than a room keeps, and more than one read catches up.
+    // More than the backlog keeps, and more than one read catches up.
     let mut newest = 3;
     for _ in 0..40 {
         newest = version(&act(&alice, &game, newest, &json!({"type": "end_phase"})).expect(200));
@@ -33,7 +33,8 @@ fn a_stream_resumes_without_gaps_or_repeats_and_ends_with_its_game() {
     assert!(received.iter().map(version).eq(1..=version(&last)));
     assert_eq!(received, alice.get(&format!("{game}/replay")).items());
     assert_eq!(Vec::from_iter(spectator), server.get(&format!("{game}/replay")).items());
-    assert_eq!(frames(&alice, &format!("{events}?after={}", version(&last))).count(), 0);
+    alice.get(&format!("{events}?after={}", version(&last))).expect(204);
+    alice.header("Last-Event-ID", &version(&last).to_string()).get(&events).expect(204);
     for unknown in ["46", "-1", "soon"] {
         alice.header("Last-Event-ID", unknown).get(&events).problem(400, "invalid_parameter");
     }

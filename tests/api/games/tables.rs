@@ -9,10 +9,6 @@ fn listed(user: &Client, query: &str) -> Vec<String> {
     all_pages(user, &format!("/games?{query}"), 2).iter().map(|game| format!("/games/{}", id(game))).collect()
 }
 
-fn press(user: &Client, game: &str, button: &str) -> Reply {
-    user.post(&format!("{game}/{button}"), &json!({}))
-}
-
 #[test]
 fn a_table_that_cannot_be_played_is_refused_with_the_field_at_fault() {
     let server = Server::start();
@@ -117,30 +113,52 @@ fn tables_are_found_joined_declined_and_cancelled() {
 }
 
 #[test]
-fn a_rematch_brings_the_same_users_back_and_each_game_counts_in_its_deck_s_record() {
+fn finished_public_games_are_listed_apart_from_the_caller_s_private_ones() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
-    let deck = copy_of(&alice, IRON_WALL, "Mine");
-    let first = open(&alice, &ensign(json!([{"deck": deck}, {"open": true}])));
-    join(&bob, &first, WOLF_PACK).expect(200);
-    press(&bob, &first, "rematch").problem(409, "game_not_finished");
-    assert_eq!(just(&bob, &first, "resign")["result"], json!({"winners": [0], "reason": "resigned"}));
+    let [alice, bob] = ["alice", "bob"].map(|name| server.user(name));
+    let public = with(practice(), json!({"visibility": "public"}));
+    let [finished, _running, private] = [&public, &public, &practice()].map(|table| open(&alice, table));
+    just(&alice, &finished, "resign");
+    just(&alice, &private, "resign");
+    for user in [&*server, &alice, &bob] {
+        assert_eq!(listed(user, "status=finished&visibility=public"), [&*finished]);
+    }
+    assert_eq!(listed(&alice, "status=finished&mine=true&visibility=public"), [&*finished]);
+    assert_eq!(listed(&alice, "status=finished"), [&*private, &finished]);
+}
 
-    alice.patch(&format!("/decks/{deck}"), &json!({"visibility": "public"})).expect(200);
-    let offered = press(&bob, &first, "rematch").expect(201);
-    assert_eq!((&offered["status"], &offered["seats"][0]["invite"]), (&json!("waiting"), &json!("alice")));
-    let taken = press(&alice, &first, "rematch").expect(201);
-    assert_eq!((id(&taken), &taken["status"]), (id(&offered), &json!("active")));
-    assert_eq!(taken["seats"][0]["deck"], json!({"id": deck, "revision": 2, "name": "Mine"}));
-    just(&alice, &format!("/games/{}", id(&taken)), "resign");
-    just(&alice, &open(&alice, &ensign(json!([{"deck": deck}, {"deck": deck}]))), "resign");
+#[test]
+fn an_unlisted_or_archived_format_can_be_played_and_a_private_one_keeps_its_rules_secret() {
+    let server = Server::start();
+    let [alice, bob] = ["alice", "bob"].map(|name| server.user(name));
+    let rule = json!({"kind": "forbid", "code": "hush_rule", "of": "name:leviathan", "message": "Hush."});
+    let format = json!({"system": "naval", "name": "Hush", "extends": "ensign", "rules": [rule], "visibility": "unlisted"});
+    alice.put("/formats/house", &format).expect(201);
+    let table = |deck: &str| {
+        with(
+            ensign(json!([{"deck": deck}, {"open": true}])),
+            json!({"format": "alice~house", "visibility": "public"}),
+        )
+    };
+    let deck = copy_of(&bob, IRON_WALL, "At home");
+    bob.patch(&format!("/decks/{deck}"), &json!({"format": "alice~house"})).expect(200);
+    for archived in [false, true] {
+        alice.patch("/formats/alice~house", &json!({"archived": archived})).expect(200);
+        assert_eq!(join(&alice, &open(&bob, &table(&deck)), WOLF_PACK).expect(200)["status"], "active");
+    }
 
-    let record = format!("/decks/{deck}/record");
-    let lost = json!({"revision": 2, "games": 1, "wins": 0, "losses": 1, "draws": 0});
-    let won = json!({"revision": 1, "games": 1, "wins": 1, "losses": 0, "draws": 0});
-    let whole = json!({"games": 2, "wins": 1, "losses": 1, "draws": 0, "revisions": [lost, won]});
-    assert_eq!(alice.get(&record).expect(200), whole);
-    assert_eq!(bob.get(&record).expect(200)["revisions"], json!([lost]));
+    alice.put("/formats/secret", &with(format, json!({"visibility": "private"}))).expect(201);
+    let game = open(&alice, &with(table(IRON_WALL), json!({"format": "alice~secret"})));
+    let refusal = join(&bob, &game, "captain-home-fleet").problem(422, "deck_illegal");
+    assert_eq!(refusal["verdict"], Value::Null);
+    assert!(
+        refusal["detail"].as_str().unwrap().ends_with("which is private. Ask its host why."),
+        "{refusal}"
+    );
+    assert_eq!(join(&bob, &game, WOLF_PACK).expect(200)["status"], "active");
+    just(&bob, &game, "resign");
+    let rematch = bob.post(&format!("{game}/rematch"), &json!({"deck": "captain-home-fleet"}));
+    assert_eq!(rematch.problem(422, "deck_illegal")["verdict"], Value::Null);
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use diesel::connection::SimpleConnection;
-use diesel::{Connection, PgConnection, SqliteConnection};
+use diesel::sql_types::BigInt;
+use diesel::{Connection, PgConnection, RunQueryDsl, SqliteConnection};
 use tempfile::TempDir;
 
 pub struct Database {
@@ -66,6 +67,20 @@ impl Database {
             None => PgConnection::establish(&self.url).unwrap().batch_execute(sql),
         }
         .unwrap();
+    }
+
+    /// Counts the rows of a table, which may be followed by a `WHERE` clause.
+    pub fn count(&self, rows: &str) -> i64 {
+        let query = diesel::select(diesel::dsl::sql::<BigInt>(&format!("count(*) FROM {rows}")));
+        match self.url.strip_prefix("sqlite://") {
+            Some(path) => {
+                let mut sqlite = SqliteConnection::establish(path).unwrap();
+                sqlite.batch_execute("PRAGMA busy_timeout = 10000").unwrap();
+                query.get_result(&mut sqlite)
+            }
+            None => query.get_result(&mut PgConnection::establish(&self.url).unwrap()),
+        }
+        .unwrap()
     }
 }
 

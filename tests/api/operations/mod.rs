@@ -3,9 +3,11 @@
 mod backups;
 mod databases;
 mod faults;
+mod jobs;
 mod kept;
 mod limits;
 mod nodes;
+mod outages;
 mod privacy;
 mod proxies;
 mod relay;

@@ -11,7 +11,7 @@ use cpu_time::ProcessTime;
 use quarterdeck_games as games;
 use quarterdeck_games::bots::Bot;
 use quarterdeck_games::bots::simulation::{Report, Simulation, Tally, WinRate};
-use quarterdeck_games::referee::{Prepared, Referee};
+use quarterdeck_games::referee::{GameSetup, Referee};
 use seed_data::SeedData;
 use serde_json::Value as Json;
 
@@ -108,7 +108,7 @@ fn play_system(referee: &'static dyn Referee, flags: &Flags) -> Fallible<()> {
 
 fn play_matchup(data: &SeedData, decks: &[String], flags: &Flags) -> Fallible<()> {
     let seats = flags.bots.len();
-    let run = |prepared: &Arc<dyn Prepared>, bots, games| {
+    let run = |prepared: &Arc<dyn GameSetup>, bots, games| {
         let simulation = Simulation { prepared: &**prepared, bots, seed: flags.seed };
         simulation.run(games, flags.threads, || ControlFlow::Continue(()))
     };

@@ -9,7 +9,7 @@ use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::LegalDeck;
 use quarterdeck_cards::snapshot::Snapshot;
 use quarterdeck_files::bundle::Bundle;
-use quarterdeck_games::referee::{Prepared, Referee};
+use quarterdeck_games::referee::{GameSetup, Referee};
 use serde_json::Value as Json;
 
 use crate::Fallible;
@@ -55,10 +55,10 @@ impl SeedData {
         decks.map(|(id, _)| id.clone()).collect()
     }
 
-    pub fn prepare(&self, seats: usize, decks: &[String], options: &Json) -> Fallible<Arc<dyn Prepared>> {
+    pub fn prepare(&self, seats: usize, decks: &[String], options: &Json) -> Fallible<Arc<dyn GameSetup>> {
         let decks = decks.iter().map(|id| self.admit(id)).collect::<Fallible<Vec<_>>>()?;
         Ok(self.referee.prepare(
-            &quarterdeck_games::engine::Table::new(&self.snapshot, seats, self.format),
+            &quarterdeck_games::engine::TableSpec::new(&self.snapshot, seats, self.format),
             options,
             &decks,
         )?)

@@ -6,13 +6,13 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 use quarterdeck_games::bots::Bot;
 use quarterdeck_games::engine::Seeded;
-use quarterdeck_games::referee::Prepared;
+use quarterdeck_games::referee::GameSetup;
 use serde_json::value::RawValue;
 
 use crate::Fallible;
 
 /// Prints each seat's CPU time for the decisions in which it had two choices or more.
-pub fn print(prepared: &Arc<dyn Prepared>, bots: &[Bot], seed: u64, games: u64) -> Fallible<()> {
+pub fn print(prepared: &Arc<dyn GameSetup>, bots: &[Bot], seed: u64, games: u64) -> Fallible<()> {
     let mut times = vec![Vec::<Duration>::new(); bots.len()];
     for game in 0..games {
         let chance = &mut Seeded::stream(seed, game);

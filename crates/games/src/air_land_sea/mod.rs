@@ -22,7 +22,9 @@ use self::events::Event;
 use self::state::State;
 use self::view::View;
 use self::war::Options;
-use crate::engine::{Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, Table};
+use crate::engine::{
+    Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
+};
 use crate::referee::{Adapter, Referee};
 use quarterdeck_cards::catalogue::{CardFault, Face};
 use quarterdeck_cards::deck::LegalDeck;
@@ -48,7 +50,7 @@ impl Rulebook for AirLandSea {
         Ok(Printed::read(face)?.ability.map(|ability| ability.text()).unwrap_or_default())
     }
 
-    fn prepare(table: &Table, options: &Options, _: &[LegalDeck]) -> Result<Setup, SetupError> {
+    fn prepare(table: &TableSpec, options: &Options, _: &[LegalDeck]) -> Result<Setup, SetupError> {
         Setup::new(&table.pool, options.scoring)
     }
 

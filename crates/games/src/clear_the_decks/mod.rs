@@ -30,7 +30,9 @@ use self::legal::Judge;
 use self::options::Options;
 use self::setup::Setup;
 use self::state::{Ending, Phase, State};
-use crate::engine::{Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, Table};
+use crate::engine::{
+    Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
+};
 use crate::referee::{Adapter, Referee};
 use quarterdeck_cards::catalogue::{CardFault, Face};
 use quarterdeck_cards::deck::LegalDeck;
@@ -65,11 +67,11 @@ impl Rulebook for ClearTheDecks {
         Ok(cards::Rules::read(face)?.text())
     }
 
-    fn check_options(table: &Table, options: &Options) -> Result<(), SetupError> {
+    fn check_options(table: &TableSpec, options: &Options) -> Result<(), SetupError> {
         options.check(table.seats)
     }
 
-    fn prepare(table: &Table, options: &Options, _decks: &[LegalDeck]) -> Result<Setup, SetupError> {
+    fn prepare(table: &TableSpec, options: &Options, _decks: &[LegalDeck]) -> Result<Setup, SetupError> {
         Setup::new(table, options)
     }
 

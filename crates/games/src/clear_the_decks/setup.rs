@@ -9,7 +9,7 @@ use super::cards::{Kind, Rules, Section, Weight};
 use super::chart::Class;
 use super::deal::{OPENING_HAND, PRIZE_CREW};
 use super::options::{Options, Variant};
-use crate::engine::{SetupError, Table};
+use crate::engine::{SetupError, TableSpec};
 use quarterdeck_cards::catalogue::CardId;
 
 /// A card, by its place among those that the game has pinned. Copies are not told apart.
@@ -39,7 +39,7 @@ impl Index<Card> for Setup {
 }
 
 impl Setup {
-    pub(super) fn new(table: &Table, options: &Options) -> Result<Self, SetupError> {
+    pub(super) fn new(table: &TableSpec, options: &Options) -> Result<Self, SetupError> {
         if table.pool.len() > usize::from(u8::MAX) {
             return Err(SetupError::seats(format!("A game takes at most {} different cards.", u8::MAX)));
         }

@@ -11,7 +11,9 @@ use utoipa::ToSchema;
 
 use super::Conformance;
 use crate::bots::{Strategy, Tuning};
-use crate::engine::{Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, Table};
+use crate::engine::{
+    Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
+};
 use quarterdeck_cards::catalogue::{CardFault, CardId, Face};
 use quarterdeck_cards::deck::LegalDeck;
 
@@ -77,7 +79,7 @@ impl<const TOGETHER: bool> Rulebook for Tricks<TOGETHER> {
         Ok(String::new())
     }
 
-    fn prepare(_: &Table, fault: &Fault, _: &[LegalDeck]) -> Result<Fault, SetupError> {
+    fn prepare(_: &TableSpec, fault: &Fault, _: &[LegalDeck]) -> Result<Fault, SetupError> {
         Ok(*fault)
     }
 

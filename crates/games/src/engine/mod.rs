@@ -11,5 +11,5 @@ pub use chance::{Chance, Recording, Seeded};
 pub(crate) use events::Events;
 pub use events::{Audience, SeatNames};
 pub(crate) use rulebook::Rulebook;
-pub use rulebook::{Outcome, Refusal, SetupError, Table};
+pub use rulebook::{Outcome, Refusal, SetupError, TableSpec};
 pub use seat::{Seat, Seats};

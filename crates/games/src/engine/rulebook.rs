@@ -20,6 +20,8 @@ use quarterdeck_cards::snapshot::Snapshot;
 pub(crate) trait Rulebook: Sized + 'static {
     /// The id of the system that holds the game's cards.
     const SYSTEM: &'static str;
+    /// The name under which games store these rules.
+    const ENGINE: &'static str = Self::SYSTEM;
     /// Raised by each rules fix, and stored with every move.
     const REVISION: u32 = 1;
     const SEATS: RangeInclusive<usize>;
@@ -50,18 +52,18 @@ pub(crate) trait Rulebook: Sized + 'static {
     fn card_text(face: &Face) -> Result<String, CardFault>;
 
     /// Checks the options while seats may still be empty.
-    fn check_options(_table: &Table, _options: &Self::Options) -> Result<(), SetupError> {
+    fn check_options(_table: &TableSpec, _options: &Self::Options) -> Result<(), SetupError> {
         Ok(())
     }
 
     /// How many seats, counted from seat 0, bring a deck.
-    fn decks_needed(table: &Table, _options: &Self::Options) -> usize {
+    fn decks_needed(table: &TableSpec, _options: &Self::Options) -> usize {
         if Self::FORMATS.is_empty() { 0 } else { table.seats }
     }
 
     /// Pins the cards. The options have passed `check_options`, and `decks` holds `decks_needed` decks.
     fn prepare(
-        table: &Table,
+        table: &TableSpec,
         options: &Self::Options,
         decks: &[LegalDeck],
     ) -> Result<Self::Setup, SetupError>;
@@ -121,7 +123,7 @@ pub(crate) trait Rulebook: Sized + 'static {
 
 /// What is known of a game before its seats fill.
 #[derive(Debug, Clone)]
-pub struct Table {
+pub struct TableSpec {
     pub seats: usize,
     /// The built-in format that the game's format is or extends.
     pub format: Option<&'static str>,
@@ -129,7 +131,7 @@ pub struct Table {
     pub pool: Vec<Arc<Card>>,
 }
 
-impl Table {
+impl TableSpec {
     /// `format` is from [`Snapshot::playable_as`].
     pub fn new(snapshot: &Snapshot, seats: usize, format: Option<&'static str>) -> Self {
         let catalogue = snapshot.catalogue();

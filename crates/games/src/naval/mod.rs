@@ -29,7 +29,9 @@ use setup::{Options, Setup};
 use state::State;
 use view::View;
 
-use crate::engine::{Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, Table};
+use crate::engine::{
+    Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
+};
 use crate::referee::{Adapter, Referee};
 use quarterdeck_cards::catalogue::{CardFault, Face};
 use quarterdeck_cards::deck::LegalDeck;
@@ -56,15 +58,15 @@ impl Rulebook for Naval {
         Blueprint::read(face).map(|card| effects::card_text(&card))
     }
 
-    fn check_options(table: &Table, options: &Options) -> Result<(), SetupError> {
+    fn check_options(table: &TableSpec, options: &Options) -> Result<(), SetupError> {
         options.check(table)
     }
 
-    fn decks_needed(table: &Table, options: &Options) -> usize {
+    fn decks_needed(table: &TableSpec, options: &Options) -> usize {
         if options.shared_deck { 1 } else { table.seats }
     }
 
-    fn prepare(table: &Table, options: &Options, decks: &[LegalDeck]) -> Result<Setup, SetupError> {
+    fn prepare(table: &TableSpec, options: &Options, decks: &[LegalDeck]) -> Result<Setup, SetupError> {
         Setup::new(table, options, decks)
     }
 

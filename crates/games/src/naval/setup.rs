@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use super::card::{Blueprint, Kind, RANKS};
 use super::grid::MAX_WIDTH;
 use super::state::{MAX_DECK, MAX_ENVIRONMENTS};
-use crate::engine::{Seat, SetupError, Table};
+use crate::engine::{Seat, SetupError, TableSpec};
 use quarterdeck_cards::catalogue::{Card, CardId};
 use quarterdeck_cards::deck::LegalDeck;
 
@@ -38,7 +38,7 @@ impl Default for Options {
 }
 
 impl Options {
-    pub fn check(&self, table: &Table) -> Result<(), SetupError> {
+    pub fn check(&self, table: &TableSpec) -> Result<(), SetupError> {
         if !WIDTHS.contains(&self.width) {
             let message = format!("The board is {} to {MAX_WIDTH} columns wide.", WIDTHS.start());
             return Err(SetupError::option("width", message));
@@ -72,7 +72,7 @@ pub(super) enum Tier {
 }
 
 impl Tier {
-    fn of(table: &Table) -> Tier {
+    fn of(table: &TableSpec) -> Tier {
         match table.format {
             Some("captain") => Self::Captain,
             Some("commander") => Self::Commander,
@@ -135,7 +135,7 @@ pub(super) struct Setup {
 }
 
 impl Setup {
-    pub fn new(table: &Table, options: &Options, decks: &[LegalDeck]) -> Result<Self, SetupError> {
+    pub fn new(table: &TableSpec, options: &Options, decks: &[LegalDeck]) -> Result<Self, SetupError> {
         let tier = Tier::of(table);
         let brought = decks.iter().flat_map(LegalDeck::entries).map(|entry| &entry.card);
         let cards = table.pool.iter().chain(brought).map(|card| (&card.id, &**card));

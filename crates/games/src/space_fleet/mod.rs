@@ -37,7 +37,9 @@ use self::tactic::Tactic;
 use self::template::Template;
 use self::view::View;
 use crate::bots::{Strategy, Tuning};
-use crate::engine::{Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, Table};
+use crate::engine::{
+    Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
+};
 use crate::referee::{Adapter, Referee};
 use quarterdeck_cards::catalogue::{CardFault, Face};
 use quarterdeck_cards::deck::LegalDeck;
@@ -70,11 +72,11 @@ impl Rulebook for SpaceFleet {
         })
     }
 
-    fn check_options(_table: &Table, options: &Options) -> Result<(), SetupError> {
+    fn check_options(_table: &TableSpec, options: &Options) -> Result<(), SetupError> {
         options.check()
     }
 
-    fn prepare(_table: &Table, options: &Options, decks: &[LegalDeck]) -> Result<Setup, SetupError> {
+    fn prepare(_table: &TableSpec, options: &Options, decks: &[LegalDeck]) -> Result<Setup, SetupError> {
         let mut setup = Setup::new(*options);
         for (seat, deck) in Seat::all(2).zip(decks) {
             setup.enlist(seat, deck.entries().iter().map(|entry| (&*entry.card, entry.count)))?;

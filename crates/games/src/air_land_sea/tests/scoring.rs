@@ -141,7 +141,8 @@ fn beginners_score_one_a_battle_and_play_to_three() {
 
 #[test]
 fn a_table_takes_two_seats_a_scoring_option_and_no_decks() {
-    let terms = |seats, options| REFEREE.terms(&testing::table(AirLandSea::SYSTEM, None, seats), &options);
+    let terms =
+        |seats, options| REFEREE.check_options(&testing::table(AirLandSea::SYSTEM, None, seats), &options);
     let plain = terms(2, Json::Null).unwrap();
     assert_eq!((plain.options, plain.decks_needed), (json!({"scoring": "standard"}), 0));
     assert_eq!(terms(2, json!({"scoring": "beginner"})).unwrap().options["scoring"], "beginner");

@@ -17,12 +17,12 @@ pub use tally::Tally;
 
 use super::{Bot, Playout};
 use crate::engine::Seeded;
-use crate::referee::Prepared;
+use crate::referee::GameSetup;
 
 /// An endless, numbered series of games at one table.
 #[derive(Clone, Copy)]
 pub struct Simulation<'a> {
-    pub prepared: &'a dyn Prepared,
+    pub prepared: &'a dyn GameSetup,
     /// One for each seat.
     pub bots: &'a [Bot],
     pub seed: u64,

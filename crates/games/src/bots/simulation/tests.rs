@@ -4,17 +4,17 @@ use serde_json::json;
 
 use super::*;
 use crate::conformance::tricks::Tricks;
-use crate::engine::{Outcome, Seat, Table};
+use crate::engine::{Outcome, Seat, TableSpec};
 use crate::referee::{Adapter, Referee};
 
 const BOTS: &[Bot] = &[Bot::Random, Bot::Greedy];
 
-fn tricks<const TOGETHER: bool>(fault: &str) -> Arc<dyn Prepared> {
-    let table = Table { seats: 2, format: None, pool: Vec::new() };
+fn tricks<const TOGETHER: bool>(fault: &str) -> Arc<dyn GameSetup> {
+    let table = TableSpec { seats: 2, format: None, pool: Vec::new() };
     Adapter::<Tricks<TOGETHER>>::NEW.prepare(&table, &json!(fault), &[]).unwrap()
 }
 
-fn run(prepared: &dyn Prepared, seed: u64, games: Range<u64>, threads: usize) -> Tally {
+fn run(prepared: &dyn GameSetup, seed: u64, games: Range<u64>, threads: usize) -> Tally {
     Simulation { prepared, bots: BOTS, seed }.run(games, threads, || ControlFlow::Continue(()))
 }
 

@@ -66,7 +66,7 @@ fn the_default_enemy_is_a_cutter_and_seat_zero_starts() {
 #[test]
 fn one_to_four_players_cooperate() {
     let referee = super::super::REFEREE;
-    let is_seated = |seats| referee.terms(&testing::table(SYSTEM, None, seats), &Json::Null).is_ok();
+    let is_seated = |seats| referee.check_options(&testing::table(SYSTEM, None, seats), &Json::Null).is_ok();
     assert_eq!([0, 1, 4, 5].map(is_seated), [false, true, true, false]);
     assert!(referee.is_cooperative());
 }

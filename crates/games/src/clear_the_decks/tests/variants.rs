@@ -147,7 +147,7 @@ fn options_that_do_not_fit_are_refused_with_the_field_at_fault() {
         (json!({"ship": "brig", "variants": ["long_boat", "reinforcements"]}), "/options/variants"),
     ];
     for (options, pointer) in faults {
-        let terms = super::super::REFEREE.terms(&testing::table(SYSTEM, None, 2), &options);
+        let terms = super::super::REFEREE.check_options(&testing::table(SYSTEM, None, 2), &options);
         assert_eq!(terms.unwrap_err().pointer, pointer, "{options}");
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde_json::{Value as Json, json};
 
-use crate::engine::{Audience, Events, Rulebook, Scripted, Seat, Seeded, Table};
+use crate::engine::{Audience, Events, Rulebook, Scripted, Seat, Seeded, TableSpec};
 use crate::naval::Naval;
 use crate::naval::board::{Piece, Readiness};
 use crate::naval::event::Event;
@@ -49,7 +49,7 @@ pub fn id(slug: &str) -> CardId {
 }
 
 /// A Captain table whose pool also holds the fixtures.
-pub fn table() -> Table {
+pub fn table() -> TableSpec {
     static FIXTURES: LazyLock<Vec<Arc<Card>>> = LazyLock::new(|| {
         let rows: Vec<Json> = serde_json::from_str(include_str!("fixtures.json")).unwrap();
         rows.iter().map(face).map(card).collect()

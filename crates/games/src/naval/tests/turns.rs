@@ -163,7 +163,7 @@ fn with_a_shared_deck_each_seat_has_the_support_deck_and_base_but_the_weather_co
 #[test]
 fn options_are_checked_while_the_seats_are_empty() {
     let terms = |format, options| {
-        let terms = REFEREE.terms(&testing::table("naval", Some(format), 2), &options);
+        let terms = REFEREE.check_options(&testing::table("naval", Some(format), 2), &options);
         terms.map(|terms| terms.decks_needed).map_err(|error| error.pointer)
     };
     let fault = |name: &str| Err(format!("/options/{name}"));

@@ -6,7 +6,7 @@ use super::*;
 use crate::bots::Bot;
 use crate::conformance::{self, Conformance};
 use crate::engine::{Seats, Seeded};
-use crate::referee::{Position, Prepared};
+use crate::referee::{GameSetup, GameState};
 use crate::space_fleet::REFEREE;
 use crate::space_fleet::setup::DamageDie;
 
@@ -86,41 +86,41 @@ fn the_most_extreme_cards_that_a_designer_can_make_conform() {
     conformance::run::<SpaceFleet>(&setup, 2, 0..1);
 }
 
-fn prepared(ids: [&str; 2]) -> Arc<dyn Prepared> {
+fn prepared(ids: [&str; 2]) -> Arc<dyn GameSetup> {
     let decks = ids.map(|id| testing::starter(SYSTEM, id));
     REFEREE.prepare(&testing::table(SYSTEM, Some(SYSTEM), 2), &Json::Null, &decks).unwrap()
 }
 
-fn listed(position: &dyn Position, seat: Seat) -> Vec<Json> {
-    serde_json::from_str(position.actions(seat).unwrap().get()).unwrap()
+fn listed(state: &dyn GameState, seat: Seat) -> Vec<Json> {
+    serde_json::from_str(state.actions(seat).unwrap().get()).unwrap()
 }
 
 #[test]
 fn a_client_that_always_posts_the_first_or_the_last_listed_action_finishes_the_game() {
     for takes_first in [true, false] {
         let chance = &mut Seeded::new(1);
-        let mut position = prepared([CROWN, LEAGUE]).start(chance).unwrap().position;
+        let mut state = prepared([CROWN, LEAGUE]).start(chance).unwrap().state;
         for _ in 0..2000 {
-            let Some(seat) = position.to_act().first() else { break };
-            let actions = listed(&*position, seat);
+            let Some(seat) = state.to_act().first() else { break };
+            let actions = listed(&*state, seat);
             let action = if takes_first { actions.first() } else { actions.last() };
-            position = position.play(seat, action.unwrap(), chance).unwrap().position;
+            state = state.play(seat, action.unwrap(), chance).unwrap().state;
         }
-        assert!(position.outcome().is_some());
+        assert!(state.outcome().is_some());
     }
 }
 
 #[test]
 fn writing_an_order_is_the_only_move_that_leaves_the_other_seats_move_fresh() {
     let chance = &mut Seeded::new(1);
-    let mut position = prepared([CROWN, LEAGUE]).start(chance).unwrap().position;
+    let mut state = prepared([CROWN, LEAGUE]).start(chance).unwrap().state;
     let mut orders_written = 0;
     while orders_written < 2 {
-        let (seat, both) = (position.to_act().first().unwrap(), position.to_act().iter().count() == 2);
-        let played = position.play(seat, &listed(&*position, seat)[0], chance).unwrap();
-        assert_eq!(played.undisturbed, if both { Seats::only(seat.opponent()) } else { Seats::NONE });
+        let (seat, both) = (state.to_act().first().unwrap(), state.to_act().iter().count() == 2);
+        let played = state.play(seat, &listed(&*state, seat)[0], chance).unwrap();
+        assert_eq!(played.still_choosing, if both { Seats::only(seat.opponent()) } else { Seats::NONE });
         orders_written += u8::from(both);
-        position = played.position;
+        state = played.state;
     }
 }
 

@@ -1,19 +1,12 @@
-//! One version of a game: what led to it, and how the game then stood.
-
-use std::time::Duration;
+//! One version of a game: what led to it, and how the game then stood. Its parts are stored as JSON.
 
 use quarterdeck_games::engine::{Seat, Seats};
-use quarterdeck_games::referee::Told;
+use quarterdeck_games::referee::RecordedEvent;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use utoipa::ToSchema;
 
-use super::Table;
 use crate::ids::Username;
 use crate::time::Timestamp;
-
-/// The node that stores a step has this long to answer with a bot's move, before any other tries.
-const BOT_LEASE: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Clone)]
 pub struct Step {
@@ -23,8 +16,9 @@ pub struct Step {
     pub at: Timestamp,
     pub progress: Progress,
     pub action: Option<Move>,
+    /// The random numbers that the rules used.
     pub draws: Vec<u32>,
-    pub events: Vec<Happening>,
+    pub events: Vec<StoredEvent>,
     /// `None` until play begins.
     pub state: Option<Vec<u8>>,
 }
@@ -41,20 +35,19 @@ pub struct Progress {
     pub to_act: Seats,
     pub result: Option<GameResult>,
     /// By seat, while the game is active.
-    pub seats: Vec<Standing>,
+    pub seats: Vec<SeatProgress>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Standing {
+pub struct SeatProgress {
     /// The oldest version on which the seat may still move.
     pub fresh_since: i32,
+    /// When the seat's clock runs out if there is no outage. `Outages::deadline` gives the real time.
     pub deadline: Option<Timestamp>,
 }
 
-/// A table is `waiting` until its seats are full. One that is called off is `finished`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[schema(as = GameStatus)]
 pub enum Status {
     #[default]
     Waiting,
@@ -62,26 +55,21 @@ pub enum Status {
     Finished,
 }
 
-/// How a game ended.
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GameResult {
-    /// Empty for a draw, a cooperative game that was lost, and a table that was called off.
     pub winners: Seats,
-    /// One of the system's own reasons, or `resigned`, `timeout` or `move_limit`. A table that never
-    /// started has `cancelled`, `declined` or `deck_illegal`. New reasons may be added.
-    #[schema(examples("port_destroyed"))]
     pub reason: String,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Happening {
+pub enum StoredEvent {
     Table(TableEvent),
-    Rules(Told),
+    Rules(RecordedEvent),
 }
 
-/// Something that can happen in a game of any system. Everyone is told of it.
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+/// Something that can happen in a game of any system.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum TableEvent {
     TableOpened { user: Username },
@@ -94,7 +82,10 @@ pub enum TableEvent {
 }
 
 impl Status {
-    pub(super) fn name(self) -> &'static str {
+    pub(super) const UNFINISHED: [&str; 2] = [Self::Waiting.name(), Self::Active.name()];
+
+    /// As the status columns hold it.
+    pub(super) const fn name(self) -> &'static str {
         match self {
             Self::Waiting => "waiting",
             Self::Active => "active",
@@ -104,20 +95,11 @@ impl Status {
 }
 
 impl Progress {
-    pub fn deadline(&self, seat: Seat) -> Option<Timestamp> {
+    pub(super) fn deadline(&self, seat: Seat) -> Option<Timestamp> {
         self.seats.get(seat.index())?.deadline
     }
 
-    /// When the first clock runs out.
-    pub fn first_deadline(&self) -> Option<Timestamp> {
-        self.seats.iter().filter_map(|standing| standing.deadline).min()
-    }
-}
-
-impl Step {
-    /// When any node should look at the game, if nobody moves before.
-    pub(super) fn due_at(&self, table: &Table) -> Option<Timestamp> {
-        let bot = table.bot_among(self.progress.to_act).map(|_| self.at + BOT_LEASE);
-        bot.into_iter().chain(self.progress.first_deadline()).min()
+    pub(super) fn first_deadline(&self) -> Option<Timestamp> {
+        self.seats.iter().filter_map(|seat| seat.deadline).min()
     }
 }

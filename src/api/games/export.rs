@@ -1,0 +1,29 @@
+//! The games and simulations in an account's export.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::game_json::GameSummary;
+use super::simulation_json::Simulation;
+use crate::auth::Caller;
+use crate::error::Result;
+use crate::service::games::account_data;
+use crate::service::{AppState, simulations};
+
+/// A user's games and simulations, newest first.
+#[derive(Serialize, ToSchema)]
+pub struct GamesExport {
+    games: Vec<GameSummary>,
+    simulations: Vec<Simulation>,
+}
+
+impl GamesExport {
+    pub async fn of(app: &AppState, caller: &Caller) -> Result<Self> {
+        let games = account_data::export_for(app, &caller.user).await?;
+        let simulations = simulations::list(app, caller, None, i32::MAX as usize).await?;
+        Ok(Self {
+            games: GameSummary::each(app, &games),
+            simulations: simulations.into_iter().map(Simulation::from).collect(),
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! Deletes an account. One short transaction ends its sign-ins and hides its decks and games, and a job then
+//! deletes the rows. The user's own row stays, so that the name is never reissued.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::password_check::PasswordCheck;
+use crate::auth::{Caller, Secret};
+use crate::error::Result;
+use crate::ids::Username;
+use crate::service::games::{Status, account_data};
+use crate::service::jobs::{self, Job, Next};
+use crate::service::{AppState, publishing, simulations};
+use crate::store::accounts::{self, User};
+use crate::store::{Tx, decks, idempotency};
+use crate::time::Timestamp;
+
+/// How long the request waits for the job, which is time enough for all but the very largest accounts.
+const WAIT: Duration = Duration::from_secs(20);
+
+pub async fn delete(app: &AppState, caller: &Caller, password: Secret, from: IpAddr) -> Result<()> {
+    let checked = PasswordCheck::of_caller(app, caller, password, "/password", from).await?;
+    let closed = app.database.write(move |tx| {
+        let user = User { password_hash: None, is_admin: false, ..checked.lock_user(tx)? };
+        accounts::update_user(tx, &user)?;
+        accounts::revoke_all(tx, &user.id)?;
+        let job = DeleteUserData(user.id);
+        jobs::schedule(tx, &job, Some(&job.0), Timestamp::now())?;
+        Ok(job)
+    });
+    let job = closed.await?;
+    // The account is deleted whatever comes of the wait, since the job is stored.
+    tokio::select! {
+        _ = tokio::time::timeout(WAIT, jobs::finished(&app.database, &job)) => {}
+        () = app.stopping() => {}
+    }
+    Ok(())
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct DeleteUserData(Username);
+
+impl Job for DeleteUserData {
+    const KIND: &'static str = "delete_user_data";
+
+    fn slots() -> usize {
+        2
+    }
+
+    async fn run(&self, app: &AppState) -> Result<Next> {
+        let user = self.0.clone();
+        if jobs::in_short_transactions(&app.database, move |tx| delete_shared(tx, &user)).await? != Next::Done
+        {
+            return Ok(Next::Again);
+        }
+        // After the decks and tables, so that the user's own keep nothing alive.
+        let user = self.0.clone();
+        app.database.write(move |tx| publishing::forget(tx, &user)).await?;
+        let user = self.0.clone();
+        jobs::in_short_transactions(&app.database, move |tx| {
+            let found_any = delete_rest(tx, &user)?;
+            if !found_any {
+                tx.erase_deleted_rows();
+            }
+            Ok(found_any)
+        })
+        .await
+    }
+}
+
+/// One step of what other users wait on, or what keeps published work in use.
+fn delete_shared(tx: &mut Tx, user: &Username) -> Result<bool> {
+    Ok(account_data::delete_some_user_data(tx, user, Status::Waiting)?
+        || account_data::delete_some_user_data(tx, user, Status::Active)?
+        || decks::delete_some_of(tx, user)?)
+}
+
+fn delete_rest(tx: &mut Tx, user: &Username) -> Result<bool> {
+    Ok(simulations::delete_some_user_data(tx, user)?
+        || account_data::delete_some_user_data(tx, user, Status::Finished)?
+        || idempotency::delete_some_of(tx, user)?)
+}

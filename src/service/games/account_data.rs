@@ -1,0 +1,69 @@
+//! A user's games, for exporting or deleting the account.
+
+use super::listing::{ListedGame, list_for};
+use super::step::Status;
+use super::table::Occupant;
+use super::{progression, seating, storage};
+use crate::error::{Kind, Result};
+use crate::ids::{GameId, Username};
+use crate::service::AppState;
+use crate::store::Tx;
+use crate::store::games::{self, ListScope};
+
+/// How many of a game's steps are deleted at once.
+const STEPS_AT_ONCE: usize = 100;
+
+/// All of a user's games, newest first.
+pub async fn export_for(app: &AppState, user: &Username) -> Result<Vec<ListedGame>> {
+    let user = user.clone();
+    app.database
+        .read(move |connection| list_for(connection, &user, ListScope::Own, None, i32::MAX as usize))
+        .await
+}
+
+/// Does one small step of removing a deleted user from the games with a status. False once there are none.
+///
+/// A game in which no other user has a part is deleted. The user leaves or resigns any other, which stays
+/// whole for the rest of its members.
+pub fn delete_some_user_data(tx: &mut Tx, user: &Username, status: Status) -> Result<bool> {
+    let Some(id) = games::ids_of(tx, user, status.name(), 1)?.pop() else { return Ok(false) };
+    games::lock(tx, &id)?;
+    // The store already hides a game whose members have all deleted their accounts.
+    if games::version(tx, &id)?.is_none() {
+        games::delete_in_part(tx, &id, STEPS_AT_ONCE)?;
+    } else {
+        withdraw(tx, &id, user)?;
+        games::delete_member(tx, &id, user)?;
+    }
+    Ok(true)
+}
+
+fn withdraw(tx: &mut Tx, id: &GameId, user: &Username) -> Result<()> {
+    let (table, step) = match storage::table_and_newest_step(tx, id) {
+        // One corrupt game must not keep an account from being deleted.
+        Err(error) if error.kind == Kind::Internal => {
+            tracing::error!(%error, game = %id, "a game cannot be left");
+            return Ok(());
+        }
+        found => found?,
+    };
+    let seats = table.seats_of(user);
+    match step.progress.status {
+        Status::Waiting if table.creator == *user => drop(seating::cancel(table, &step, user)?.store(tx)?),
+        Status::Waiting => drop(seating::leave(table, &step, user)?.store(tx)?),
+        Status::Active if !seats.is_empty() => {
+            storage::append(tx, &table, &step.progress, &progression::resignation(&table, &step, seats)?)?;
+        }
+        Status::Active | Status::Finished => {}
+    }
+    let (mut table, _) = storage::table_and_newest_step(tx, id)?;
+    // The names of the user's decks go too, those that were lent to bots included.
+    for seat in &mut table.seats {
+        match &seat.occupant {
+            Occupant::User(seated) if seated == user => seat.deck = None,
+            Occupant::Bot(_) => drop(seat.deck.take_if(|deck| deck.owner.as_ref() == Some(user))),
+            _ => {}
+        }
+    }
+    storage::save_table(tx, &table)
+}

@@ -1,0 +1,231 @@
+//! A game's cards as they were when it started.
+//!
+//! The system's own cards are public, and all of them are listed whatever the decks hold. A fan card would
+//! give away a deck, so a viewer gets it only from that seat's own deck or once the game has shown it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use quarterdeck_cards::catalogue::{Card, CardId, Face, Viewer};
+use quarterdeck_cards::deck::LegalDeck;
+use quarterdeck_games::engine::{Seat, Seats, TableSpec};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::access::GameViewer;
+use super::game::{GameAtVersion, current};
+use super::step::StoredEvent;
+use super::storage;
+use crate::error::{Error, Result};
+use crate::ids::GameId;
+use crate::service::AppState;
+use crate::service::catalogue::LoadedSystem;
+use crate::store::{Connection, catalogue, from_json, games};
+use crate::time::Timestamp;
+
+/// How many steps are searched for cards in one read.
+const BATCH: usize = 100;
+
+/// One card of a game, as it is stored.
+#[derive(Serialize, Deserialize)]
+pub struct Pin {
+    id: CardId,
+    revision: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fan: Option<FanPin>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FanPin {
+    /// Copied, since a fan card's history can be deleted.
+    face: Face,
+    /// Whose decks hold it.
+    seats: Seats,
+}
+
+pub struct PinnedCard {
+    /// With today's printings.
+    pub card: Card,
+    /// Whether the catalogue shows strangers this same revision today.
+    pub is_current: bool,
+}
+
+pub struct PinnedCards {
+    pub system: Arc<LoadedSystem>,
+    /// The version of the game up to which cards have been looked for.
+    pub version: i32,
+    /// In order of id.
+    pub cards: Vec<PinnedCard>,
+}
+
+/// The fan cards that a game has shown to one seat, up to a version.
+#[derive(Clone, Default)]
+pub(super) struct ShownCards {
+    version: i32,
+    ids: BTreeSet<CardId>,
+}
+
+/// `decks` is in order of seat.
+pub(super) fn pins(spec: &TableSpec, decks: &[LegalDeck]) -> Vec<Pin> {
+    let pin = |card: &Card| Pin { id: card.id.clone(), revision: card.revision, fan: None };
+    let mut pins: BTreeMap<_, _> = spec.pool.iter().map(|card| (&card.id, pin(card))).collect();
+    for (seat, deck) in Seat::all(decks.len()).zip(decks) {
+        for card in deck.entries().iter().map(|entry| &entry.card).filter(|card| card.id.author().is_some()) {
+            let pin = pins.entry(&card.id).or_insert_with(|| pin(card));
+            let fan = pin.fan.get_or_insert_with(|| FanPin { face: card.face.clone(), seats: Seats::NONE });
+            fan.seats = fan.seats.iter().chain([seat]).collect();
+        }
+    }
+    pins.into_values().collect()
+}
+
+/// The cards that the viewer may know of, or of those just the one that is `wanted`.
+pub async fn read(
+    app: &AppState,
+    viewer: &GameViewer,
+    id: &GameId,
+    wanted: Option<CardId>,
+) -> Result<PinnedCards> {
+    let game = current(app, id).await?;
+    let seat = viewer.fixed_seat(&game)?;
+    let system = app.catalogues.system(&game.table.config.system, Viewer::Stranger).await?;
+    let version = game.step.version;
+    if game.state().is_none() {
+        return Ok(PinnedCards { system, version, cards: Vec::new() });
+    }
+    let id = id.clone();
+    let stored = app.database.read({
+        let id = id.clone();
+        move |connection| {
+            games::pinned_cards(connection, &id)?.as_deref().map(from_json::<Vec<Pin>>).transpose()
+        }
+    });
+    let pins = stored.await?;
+    let is_own = move |fan: &FanPin| seat.is_some_and(|seat| fan.seats.contains(seat));
+    let may_have_secrets =
+        pins.as_ref().is_none_or(|pins| pins.iter().flat_map(|pin| &pin.fan).any(|fan| !is_own(fan)));
+    let shown = if may_have_secrets { shown_fan_cards(app, &game, seat).await? } else { BTreeSet::new() };
+    let loaded = Arc::clone(&system);
+    let cards = app.database.read(move |connection| {
+        let is_wanted = |id: &CardId| wanted.as_ref().is_none_or(|wanted| wanted == id);
+        let Some(pins) = pins else {
+            let started_at = games::started_at(connection, &id)?.ok_or_else(|| Error::not_found("game"))?;
+            let catalogue = loaded.catalogue();
+            let official = catalogue.cards_of(None).map(|card| catalogue.card(card).id.clone());
+            let ids: BTreeSet<_> = official.chain(shown).filter(is_wanted).collect();
+            return ids
+                .into_iter()
+                .filter_map(|id| as_of(connection, &loaded, id, started_at).transpose())
+                .collect();
+        };
+        let is_known = |pin: &Pin| pin.fan.as_ref().is_none_or(|fan| is_own(fan) || shown.contains(&pin.id));
+        let known = pins.into_iter().filter(|pin| is_wanted(&pin.id) && is_known(pin));
+        known.filter_map(|pin| resolve(connection, &loaded, pin).transpose()).collect()
+    });
+    Ok(PinnedCards { cards: cards.await?, system, version })
+}
+
+fn resolve(connection: &mut Connection, system: &LoadedSystem, pin: Pin) -> Result<Option<PinnedCard>> {
+    let today = public_card(system, &pin.id).filter(|card| card.revision == pin.revision);
+    let face = match (pin.fan, today) {
+        (Some(fan), _) => Some(fan.face),
+        (None, Some(today)) => Some(today.face.clone()),
+        (None, None) => {
+            let mut revisions = catalogue::card_revisions(connection, pin.id.as_str())?.into_iter();
+            revisions.find(|(revision, ..)| *revision as u32 == pin.revision).map(|(_, face, ..)| face)
+        }
+    };
+    Ok(face.map(|face| pinned(system, pin.id, pin.revision, face)))
+}
+
+/// For a game that recorded no pins: the revision that was the newest when it started.
+fn as_of(
+    connection: &mut Connection,
+    system: &LoadedSystem,
+    id: CardId,
+    time: Timestamp,
+) -> Result<Option<PinnedCard>> {
+    let mut newest_first = catalogue::card_revisions(connection, id.as_str())?.into_iter();
+    let found = newest_first.find(|(.., published_at)| *published_at <= time);
+    Ok(found.map(|(revision, face, ..)| pinned(system, id, revision as u32, face)))
+}
+
+fn public_card<'a>(system: &'a LoadedSystem, id: &CardId) -> Option<&'a Card> {
+    let catalogue = system.catalogue();
+    catalogue.find(id.as_str(), Viewer::Stranger).map(|index| &**catalogue.card(index))
+}
+
+fn pinned(system: &LoadedSystem, id: CardId, revision: u32, face: Face) -> PinnedCard {
+    let today = public_card(system, &id);
+    let mut printings = today.map(|card| card.printings.clone()).unwrap_or_default();
+    printings.retain(|printing| system.catalogue().visible_set(&printing.set, Viewer::Stranger).is_some());
+    let is_current = today.is_some_and(|card| card.revision == revision && card.face == face);
+    PinnedCard { card: Card { id, revision, face, printings }, is_current }
+}
+
+/// The fan cards that any view or event of a seat has named. Each call reads only the steps since the last.
+async fn shown_fan_cards(
+    app: &AppState,
+    newest: &Arc<GameAtVersion>,
+    seat: Option<Seat>,
+) -> Result<BTreeSet<CardId>> {
+    let key = (newest.table.id.clone(), seat);
+    let mut shown = app.games.shown_cards.get(&key).unwrap_or_default();
+    while shown.version < newest.step.version {
+        let newest = Arc::clone(newest);
+        let searched = app.database.read(move |connection| {
+            let limit = BATCH.min((newest.step.version - shown.version) as usize);
+            let steps = storage::steps(connection, &newest.table.id, shown.version, limit)?;
+            shown.version = steps.last().ok_or_else(|| Error::not_found("game"))?.version;
+            for step in steps {
+                shown.add_step(&newest.at(step)?, seat)?;
+            }
+            Ok(shown)
+        });
+        shown = searched.await?;
+        app.games.shown_cards.insert(key.clone(), shown.clone());
+    }
+    Ok(shown.ids)
+}
+
+impl ShownCards {
+    fn add_step(&mut self, game: &GameAtVersion, seat: Option<Seat>) -> Result<()> {
+        let system = &game.table.config.system;
+        for event in &game.step.events {
+            if let StoredEvent::Rules(recorded) = event
+                && recorded.audience.includes(seat)
+            {
+                self.add_json(system, &recorded.event)?;
+            }
+        }
+        game.state().map_or(Ok(()), |state| self.add_json(system, &state.view(seat)?))
+    }
+
+    fn add_json(&mut self, system: &str, json: &RawValue) -> Result<()> {
+        // Every fan card's id holds a tilde, so most JSON need not be parsed.
+        if json.get().contains('~') {
+            self.add_value(system, &from_json(json.get())?);
+        }
+        Ok(())
+    }
+
+    fn add_value(&mut self, system: &str, value: &Value) {
+        match value {
+            Value::String(text) => {
+                let id = CardId::from(text.as_str());
+                if id.system() == system && id.author().is_some() {
+                    self.ids.insert(id);
+                }
+            }
+            Value::Array(items) => items.iter().for_each(|item| self.add_value(system, item)),
+            Value::Object(fields) => {
+                // A name is a player's own text, and could be made to look like the id of a hidden card.
+                for (_, field) in fields.iter().filter(|(key, _)| *key != "name") {
+                    self.add_value(system, field);
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Checks what is to be played and with which decks, for a table or a simulation alike.
+
+use std::sync::Arc;
+
+use quarterdeck_cards::catalogue::Viewer;
+use quarterdeck_cards::deck::{DeckList, Judge, LegalDeck, Verdict};
+use quarterdeck_cards::json::FieldError;
+use quarterdeck_games::engine::TableSpec;
+use quarterdeck_games::referee::{GameSetup, Referee};
+
+use super::pinned_cards::{Pin, pins};
+use super::table::{GameConfig, SeatedDeck};
+use crate::auth::{Caller, Scope};
+use crate::error::{Error, Evidence, Result};
+use crate::ids::DeckId;
+use crate::service::catalogue::{LoadedSystem, unknown_format};
+use crate::service::{AppState, decks};
+use crate::store;
+use crate::store::decks::Filter;
+
+const MAX_STARTERS: usize = 50;
+
+/// The newest revision of a deck that the caller may see.
+pub async fn open_deck(app: &AppState, caller: &Caller, deck: Option<DeckId>) -> Result<Option<SeatedDeck>> {
+    let Some(id) = deck else { return Ok(None) };
+    Ok(Some(decks::open(app, &caller.clone().into(), id, Scope::GamesPlay).await?.deck.into()))
+}
+
+/// A configuration that its referee has accepted, with the cards as they are now.
+///
+/// Judging a deck can take long, so the methods that do it belong on a worker pool.
+pub struct TableRules {
+    /// With every default filled in.
+    pub config: GameConfig,
+    system: Arc<LoadedSystem>,
+    referee: &'static dyn Referee,
+    spec: TableSpec,
+    decks_needed: usize,
+    /// A verdict quotes the format's rules, so it is only for a caller who can see them.
+    shows_verdicts: bool,
+    /// Empty until [`Self::load_starters`].
+    starters: Vec<SeatedDeck>,
+}
+
+impl TableRules {
+    /// For a configuration that the caller proposes, and so has to be able to see.
+    pub async fn proposed(
+        app: &AppState,
+        caller: &Caller,
+        config: &GameConfig,
+        seats: usize,
+    ) -> Result<Self> {
+        let viewer = caller.catalogue_viewer();
+        let system = newest_system(app, config).await?.filter(|system| system.is_visible_to(viewer));
+        let system =
+            system.ok_or_else(|| Error::field("unknown_system", "/system", "There is no such system."))?;
+        if let Some(format) = &config.format {
+            system.judge(format, viewer)?;
+        }
+        Self::new(system, config, seats, viewer)
+    }
+
+    /// For the configuration of an existing table, whose format the caller need not be able to see.
+    pub async fn existing(
+        app: &AppState,
+        caller: &Caller,
+        config: &GameConfig,
+        seats: usize,
+    ) -> Result<Self> {
+        let system = newest_system(app, config).await?.ok_or_else(|| Error::not_found("system"))?;
+        Self::new(system, config, seats, caller.catalogue_viewer())
+    }
+
+    /// Without a format, a system that has decks is played in its simplest.
+    fn new(system: Arc<LoadedSystem>, config: &GameConfig, seats: usize, viewer: Viewer) -> Result<Self> {
+        let not_playable = |pointer, why| Error::field("format_not_playable", pointer, why);
+        let referee = quarterdeck_games::referee(&config.system)
+            .ok_or_else(|| not_playable("/system", "Only the built-in systems can be played."))?;
+        let format_id = config.format.as_deref().or(referee.formats().first().copied());
+        let format = format_id.map(|id| system.format(id).ok_or_else(|| unknown_format(id))).transpose()?;
+        let built_in_format = format.map(|format| {
+            let why = "A format can be played only if it is, or extends, a built-in one.";
+            system.playable_as(format).ok_or_else(|| not_playable("/format", why))
+        });
+        let spec = TableSpec::new(&system, seats, built_in_format.transpose()?);
+        let checked = referee.check_options(&spec, &config.options)?;
+        Ok(Self {
+            config: GameConfig {
+                system: config.system.clone(),
+                engine: Some(referee.engine().to_owned()),
+                format: format.map(|format| format.id.to_string()),
+                options: checked.options,
+            },
+            shows_verdicts: format.is_none_or(|format| system.can_see(format, viewer)),
+            decks_needed: checked.decks_needed,
+            starters: Vec::new(),
+            system,
+            referee,
+            spec,
+        })
+    }
+
+    /// Reads the starter decks of the built-in format that this one is or extends.
+    pub async fn load_starters(&mut self, app: &AppState) -> Result<()> {
+        let Some(format) = self.spec.format else { return Ok(()) };
+        let filter = Filter { is_starter: Some(true), format: Some(format.to_owned()), ..Filter::default() };
+        let found = app
+            .database
+            .read(move |connection| store::decks::search(connection, &filter, None, MAX_STARTERS));
+        self.starters = found.await?.into_iter().map(SeatedDeck::from).collect();
+        self.starters.sort_by(|left, right| left.id.cmp(&right.id));
+        Ok(())
+    }
+
+    /// The legal deck that a seat plays, if it needs one. `pointer` is where the request named it.
+    pub fn check_deck(
+        &self,
+        seat: usize,
+        deck: Option<SeatedDeck>,
+        pointer: &str,
+    ) -> Result<Option<SeatedDeck>> {
+        match deck {
+            Some(_) if self.config.format.is_none() => {
+                Err(FieldError::new(pointer, "This system has no decks.").into())
+            }
+            _ if seat >= self.decks_needed => Ok(None),
+            Some(deck) => self.admit(&deck, pointer).map(|_| Some(deck)),
+            None => Err(FieldError::new(pointer, "This seat needs a deck.").into()),
+        }
+    }
+
+    /// As [`Self::check_deck`], but a seat that is given no deck takes a starter deck.
+    pub fn deck_or_starter(
+        &self,
+        seat: usize,
+        deck: Option<SeatedDeck>,
+        pointer: &str,
+    ) -> Result<Option<SeatedDeck>> {
+        if deck.is_some() || seat >= self.decks_needed {
+            return self.check_deck(seat, deck, pointer);
+        }
+        // Seats take different starter decks for as long as there are enough.
+        let starter = self.starters.iter().filter(|starter| self.is_legal(starter)).cycle().nth(seat);
+        let none =
+            || FieldError::new(pointer, "No starter deck is legal in this format, so the bot needs a deck.");
+        Ok(Some(starter.ok_or_else(none)?.clone()))
+    }
+
+    pub fn is_legal(&self, deck: &SeatedDeck) -> bool {
+        self.admit(deck, "").is_ok()
+    }
+
+    /// Judges a deck by the table's format, whatever its own, with the cards that its owner can see.
+    fn admit(&self, deck: &SeatedDeck, pointer: &str) -> Result<LegalDeck> {
+        let format = self.config.format.as_ref().and_then(|format| self.system.format(format));
+        let format = format.ok_or_else(|| Error::internal("a deck was seated without a format"))?;
+        let judge = Judge {
+            snapshot: &self.system,
+            format,
+            viewer: deck.owner.as_deref().into(),
+            date: self.system.date,
+        };
+        judge.admit(&deck.cards).map_err(|verdict| self.deck_illegal(*verdict, pointer))
+    }
+
+    fn deck_illegal(&self, verdict: Verdict, pointer: &str) -> Error {
+        if !self.shows_verdicts {
+            let message = "The deck is not legal in this table's format, which is private. Ask its host why.";
+            return Error::field("deck_illegal", pointer, message);
+        }
+        let first = verdict.violations.first().map_or("", |violation| &violation.message);
+        let message = format!("The deck is not legal in {}. {first}", verdict.format);
+        let error = Error::field("deck_illegal", pointer, message);
+        let evidence = Evidence { verdict: Some(verdict), ..error.evidence.clone() };
+        error.with(evidence)
+    }
+
+    /// Pins today's cards for these decks, which are in order of seat, and empties their lists.
+    pub fn pin<'d>(
+        &self,
+        decks: impl IntoIterator<Item = &'d mut SeatedDeck>,
+    ) -> Result<(Arc<dyn GameSetup>, Vec<Pin>)> {
+        let mut legal = Vec::new();
+        for deck in decks {
+            legal.push(self.admit(deck, "/seats")?);
+            deck.cards = DeckList::default();
+        }
+        Ok((self.referee.prepare(&self.spec, &self.config.options, &legal)?, pins(&self.spec, &legal)))
+    }
+}
+
+/// The database is asked, since another node may have published an erratum or the format a moment ago.
+async fn newest_system(app: &AppState, config: &GameConfig) -> Result<Option<Arc<LoadedSystem>>> {
+    app.catalogues.refresh(&config.system).await
+}

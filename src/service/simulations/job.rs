@@ -1,0 +1,85 @@
+//! Plays a simulation in time slices, so that a long one holds up no other and a node that stops loses one
+//! slice.
+
+use std::ops::ControlFlow;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use quarterdeck_games::bots;
+use serde::{Deserialize, Serialize};
+use tokio::sync::oneshot;
+
+use super::model::{Simulation, Status};
+use crate::error::{Error, Kind, Result};
+use crate::ids::SimulationId;
+use crate::service::AppState;
+use crate::service::jobs::{Job, Next};
+use crate::service::worker_pool::background_threads;
+use crate::store::{Database, simulations};
+use crate::time::Timestamp;
+
+const SLICE: Duration = Duration::from_millis(750);
+
+#[derive(Serialize, Deserialize)]
+pub struct Simulate(pub(super) SimulationId);
+
+impl Job for Simulate {
+    const KIND: &'static str = "simulate";
+
+    fn slots() -> usize {
+        background_threads()
+    }
+
+    async fn run(&self, app: &AppState) -> Result<Next> {
+        match play_slice(&app.database, self.0.clone()).await {
+            Err(error) if error.kind == Kind::Internal => {
+                tracing::error!(%error, simulation = %self.0, "a simulation failed");
+                set_status(&app.database, self.0.clone(), Status::Failed).await?;
+                Ok(Next::Done)
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+async fn set_status(database: &Database, id: SimulationId, status: Status) -> Result<()> {
+    database.write(move |tx| simulations::update_status(tx, &id, &Status::UNFINISHED, status.name())).await
+}
+
+async fn play_slice(database: &Database, id: SimulationId) -> Result<Next> {
+    let found = database.read(move |connection| simulations::with_setup(connection, &id));
+    let Some((row, setup)) = found.await? else { return Ok(Next::Done) };
+    let played_before = row.played;
+    let simulation = Simulation::from_row(row)?;
+    match simulation.status {
+        Status::Queued => set_status(database, simulation.id.clone(), Status::Running).await?,
+        Status::Running => {}
+        Status::Finished | Status::Stopped | Status::Failed => return Ok(Next::Done),
+    }
+    let (sender, outcome) = oneshot::channel();
+    // Not one of the runtime's threads: the process waits for those before it exits, and one game can be long.
+    let thread = thread::Builder::new().name("simulation".to_owned());
+    thread.spawn(move || drop(sender.send(play(simulation, &setup)))).map_err(Error::unavailable)?;
+    let simulation = outcome.await.map_err(|_| Error::internal("a game panicked"))??;
+    let row = simulation.to_row()?;
+    database
+        .write(move |tx| simulations::update_progress(tx, &row, Status::Running.name(), played_before))
+        .await?;
+    // If the write lost a race, the next run reads what is stored and carries on from there.
+    Ok(Next::Again)
+}
+
+fn play(mut simulation: Simulation, setup: &[u8]) -> Result<Simulation> {
+    let plan = &simulation.plan;
+    let setup = plan.config.referee()?.load(setup)?;
+    let bots: Vec<_> = plan.seats.iter().map(|seat| seat.bot).collect();
+    let games = bots::simulation::Simulation { prepared: &*setup, bots: &bots, seed: plan.seed };
+    let began = Instant::now();
+    let within_slice =
+        || if began.elapsed() < SLICE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let total = u64::from(plan.games);
+    simulation.tally.merge(games.run(simulation.tally.games()..total, 1, within_slice));
+    simulation.status = if simulation.tally.games() >= total { Status::Finished } else { Status::Running };
+    simulation.updated_at = Timestamp::now();
+    Ok(simulation)
+}

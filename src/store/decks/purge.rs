@@ -1,0 +1,39 @@
+//! The decks of a deleted account: hidden at once, and deleted a little at a time.
+
+use diesel::dsl::{exists, not};
+use diesel::prelude::*;
+
+use super::{deck_revisions, deck_terms, decks};
+use crate::error::Result;
+use crate::ids::{DeckId, Username};
+use crate::store::Connection;
+use crate::store::accounts::users;
+
+const REVISIONS_AT_ONCE: i32 = 50;
+
+allow_tables_to_appear_in_same_query!(users, decks);
+allow_tables_to_appear_in_same_query!(users, deck_revisions);
+allow_tables_to_appear_in_same_query!(users, deck_terms);
+
+/// A condition that leaves out the decks of deleted accounts.
+#[diesel::dsl::auto_type]
+pub(super) fn has_live_owner() -> _ {
+    not(exists(
+        users::table.filter(users::id.nullable().eq(decks::owner_id).and(users::password_hash.is_null())),
+    ))
+}
+
+/// Deletes the newest revisions of one of a user's decks, and the deck with its last. False once there are none.
+pub fn delete_some_of(connection: &mut Connection, owner: &Username) -> Result<bool> {
+    let own = decks::table.filter(decks::owner_id.eq(owner)).select((decks::id, decks::revision));
+    let Some((id, newest)) = own.first::<(DeckId, i32)>(connection).optional()? else { return Ok(false) };
+    let kept = newest - REVISIONS_AT_ONCE;
+    if kept > 0 {
+        let later = deck_revisions::deck_id.eq(&id).and(deck_revisions::revision.gt(kept));
+        diesel::delete(deck_revisions::table.filter(later)).execute(connection)?;
+        diesel::update(decks::table.find(&id)).set(decks::revision.eq(kept)).execute(connection)?;
+    } else {
+        super::delete(connection, &id)?;
+    }
+    Ok(true)
+}
