@@ -88,7 +88,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let prepared = referee.prepare(&table, &options, &decks)?;
 
     let seed = arguments.seed.unwrap_or_else(random_seed);
-    let report = play(Simulation { prepared: &*prepared, bots, seed }, arguments)?;
+    let report = play(Simulation { setup: &*prepared, bots, seed }, arguments)?;
     let output = Output { system, format, bots, decks: names, seed, report };
     print(&if arguments.json { serde_json::to_string_pretty(&output)? + "\n" } else { readable(&output)? })
 }

@@ -1,6 +1,21 @@
 //! The playable systems, and the engine and bots that they share. Nothing here reads a clock, a file or a socket.
 //!
 //! Imports run one way: each game → [`referee`] → [`bots`] → [`engine`]. No game imports another.
+//!
+//! Start at [`referee::Referee`], which plays any game through JSON, or [`bots::simulation::Simulation`].
+//!
+//! Each game's folder has the same files for the same jobs, beside those for its own topics:
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `setup` | What never changes during a game: the options and the pinned cards |
+//! | `state` | The full state, secrets included |
+//! | `action` | Moves as clients write them |
+//! | `check` | Whether a move is legal, and if not why |
+//! | `event` | What happened in a move |
+//! | `view` | What a seat or a spectator sees |
+//! | `redeal` | A random state that a seat cannot tell from the true one |
+//! | `strategy` | How bots evaluate a state |
 
 mod air_land_sea;
 pub mod bots;

@@ -20,6 +20,32 @@ use quarterdeck_cards::deck::LegalDeck;
 use quarterdeck_cards::json::{self, FieldError};
 
 /// A playable system.
+///
+/// ```
+/// use quarterdeck_games::engine::{Seeded, TableSpec};
+/// use quarterdeck_games::referee::Rejection;
+/// use serde_json::{Value, json};
+/// # use quarterdeck_files::bundle::Bundle;
+/// # let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../seed-data/air-land-sea");
+/// # let files = ["system.json", "sets.json", "sets/core.json"].map(|name| (name.to_owned(), std::fs::read(folder.join(name)).unwrap()));
+/// # let snapshot = Bundle::read("air-land-sea", files)?.snapshot(quarterdeck_games::playable("air-land-sea"))?;
+///
+/// // `snapshot` holds the system's cards. This game has two seats, default options and no decks.
+/// let referee = quarterdeck_games::referee("air-land-sea").unwrap();
+/// let setup = referee.prepare(&TableSpec::new(&snapshot, 2, None), &Value::Null, &[])?;
+/// let chance = &mut Seeded::new(1);
+/// let state = setup.start(chance)?.state;
+///
+/// // A move gives a new state, and leaves the old one as it was.
+/// let seat = state.to_act().first().unwrap();
+/// let actions: Vec<Value> = serde_json::from_str(state.actions(seat)?.get())?;
+/// let next = state.play(seat, &actions[0], chance)?;
+/// assert!(!next.events.is_empty());
+///
+/// let refused = state.play(seat, &json!({"type": "decline"}), chance);
+/// assert!(matches!(refused, Err(Rejection::Refused(refusal)) if refusal.code == "nothing_pending"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Referee: Playable {
     /// The name under which games store their rules. It never changes.
     fn engine(&self) -> &'static str;
@@ -135,7 +161,9 @@ impl<G: Rulebook> Adapter<G> {
 
     fn checked_options(table: &TableSpec, options: &Json) -> Result<G::Options, SetupError> {
         if !G::SEATS.contains(&table.seats) {
-            let (system, min, max) = (G::SYSTEM, *G::SEATS.start(), *G::SEATS.end());
+            let system = G::SYSTEM;
+            let min = *G::SEATS.start();
+            let max = *G::SEATS.end();
             let range = if min == max { min.to_string() } else { format!("{min} to {max}") };
             return Err(SetupError::seats(format!(
                 "A game of {system} has {range} seats, not {}.",
@@ -201,11 +229,11 @@ impl<G: Strategy> Referee for Adapter<G> {
         let needed = G::decks_needed(table, &options);
         let too_few = || SetupError::seats(format!("This game needs {needed} decks, not {}.", decks.len()));
         let setup = G::prepare(table, &options, decks.get(..needed).ok_or_else(too_few)?)?;
-        Ok(Arc::new(Pinned::<G>(setup)))
+        Ok(Arc::new(TypedSetup::<G>(setup)))
     }
 
     fn load(&self, setup: &[u8]) -> Result<Arc<dyn GameSetup>, CorruptData> {
-        Ok(Arc::new(Pinned::<G>(decode(setup)?)))
+        Ok(Arc::new(TypedSetup::<G>(decode(setup)?)))
     }
 
     fn schemas(&self) -> Schemas {
@@ -238,9 +266,9 @@ fn raw(value: &impl Serialize) -> Result<Box<RawValue>, CorruptData> {
     to_raw_value(value).map_err(corrupt)
 }
 
-struct Pinned<G: Rulebook>(G::Setup);
+struct TypedSetup<G: Rulebook>(G::Setup);
 
-impl<G: Strategy> GameSetup for Pinned<G> {
+impl<G: Strategy> GameSetup for TypedSetup<G> {
     fn save(&self) -> Result<Vec<u8>, CorruptData> {
         encode(&self.0)
     }
@@ -248,11 +276,11 @@ impl<G: Strategy> GameSetup for Pinned<G> {
     fn start(self: Arc<Self>, chance: &mut dyn Chance) -> Result<Transition, CorruptData> {
         let mut events = Events::recorded();
         let state = G::start(&self.0, chance, &mut events);
-        Game { pinned: self, state }.reached_by(events, Seats::NONE)
+        TypedState { setup: self, state }.into_transition(events, Seats::NONE)
     }
 
     fn resume(self: Arc<Self>, state: &[u8]) -> Result<Box<dyn GameState>, CorruptData> {
-        Ok(Box::new(Game { pinned: self, state: decode(state)? }))
+        Ok(Box::new(TypedState { setup: self, state: decode(state)? }))
     }
 
     fn narrate(&self, event: &RawValue, names: &SeatNames) -> Result<String, CorruptData> {
@@ -264,17 +292,21 @@ impl<G: Strategy> GameSetup for Pinned<G> {
     }
 }
 
-struct Game<G: Rulebook> {
-    pinned: Arc<Pinned<G>>,
+struct TypedState<G: Rulebook> {
+    setup: Arc<TypedSetup<G>>,
     state: G::State,
 }
 
-impl<G: Strategy> Game<G> {
+impl<G: Strategy> TypedState<G> {
     fn setup(&self) -> &G::Setup {
-        &self.pinned.0
+        &self.setup.0
     }
 
-    fn reached_by(self, events: Events<G::Event>, still_choosing: Seats) -> Result<Transition, CorruptData> {
+    fn into_transition(
+        self,
+        events: Events<G::Event>,
+        still_choosing: Seats,
+    ) -> Result<Transition, CorruptData> {
         let events = events
             .into_vec()
             .into_iter()
@@ -283,7 +315,7 @@ impl<G: Strategy> Game<G> {
     }
 }
 
-impl<G: Strategy> GameState for Game<G> {
+impl<G: Strategy> GameState for TypedState<G> {
     fn save(&self) -> Result<Vec<u8>, CorruptData> {
         encode(&self.state)
     }
@@ -327,13 +359,13 @@ impl<G: Strategy> GameState for Game<G> {
             return Err(Rejection::Refused(Refusal::game_over()));
         }
         let chosen = G::check(self.setup(), &self.state, seat, &action).map_err(Rejection::Refused)?;
-        let mut next = Game { pinned: Arc::clone(&self.pinned), state: self.state.clone() };
+        let mut next = TypedState { setup: Arc::clone(&self.setup), state: self.state.clone() };
         let mut events = Events::recorded();
         G::apply(self.setup(), &mut next.state, seat, &chosen, chance, &mut events);
         let still_writing =
             |other: &Seat| G::is_simultaneous(&chosen) && *other != seat && next.to_act().contains(*other);
         let still_choosing = self.to_act().iter().filter(still_writing).collect();
-        Ok(next.reached_by(events, still_choosing)?)
+        Ok(next.into_transition(events, still_choosing)?)
     }
 
     fn bot_action(&self, bot: Bot, seat: Seat, chance: &mut dyn Chance) -> Result<Option<Json>, CorruptData> {

@@ -73,7 +73,7 @@ fn play(mut simulation: Simulation, setup: &[u8]) -> Result<Simulation> {
     let plan = &simulation.plan;
     let setup = plan.config.referee()?.load(setup)?;
     let bots: Vec<_> = plan.seats.iter().map(|seat| seat.bot).collect();
-    let games = bots::simulation::Simulation { prepared: &*setup, bots: &bots, seed: plan.seed };
+    let games = bots::simulation::Simulation { setup: &*setup, bots: &bots, seed: plan.seed };
     let began = Instant::now();
     let within_slice =
         || if began.elapsed() < SLICE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };

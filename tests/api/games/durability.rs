@@ -56,7 +56,8 @@ fn two_nodes_serve_one_game_and_one_takes_over_from_the_other() {
     require_postgres();
     let first = Server::start();
     let second = Server::on(&first.database, &[]);
-    let (alice, bob) = (first.user("alice"), second.user("bob"));
+    let alice = first.user("alice");
+    let bob = second.user("bob");
     let game = open(&alice, &challenge());
     let mut stream = frames(&alice, &format!("{game}/events"));
     assert_eq!(version(&stream.next().unwrap()), 1);

@@ -8,7 +8,8 @@ use crate::harness::{PASSWORD, Server};
 #[test]
 fn a_user_who_leaves_resigns_and_the_opponent_s_games_stay_whole() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     let own_deck = ensign(json!([{"deck": copy_of(&alice, IRON_WALL, "Mine")}, {"open": true}]));
     let [finished, running] = [(); 2].map(|()| open(&alice, &own_deck));
     for game in [&finished, &running] {
@@ -17,7 +18,8 @@ fn a_user_who_leaves_resigns_and_the_opponent_s_games_stay_whole() {
     just(&bob, &finished, "resign");
     let replay = bob.get(&format!("{finished}/replay")).items();
     let inviting = |guest| ensign(json!([{"deck": IRON_WALL}, {"invite": guest}]));
-    let (hers, his) = (open(&alice, &inviting("bob")), open(&bob, &inviting("alice")));
+    let hers = open(&alice, &inviting("bob"));
+    let his = open(&bob, &inviting("alice"));
     let alone = open(&alice, &with(practice(), json!({"visibility": "public"})));
     let stream = frames(&bob, &format!("{running}/events?after=2"));
 

@@ -95,7 +95,8 @@ fn by_turn<'a>(game: &str, seats: [&'a Client; 2]) -> [&'a Client; 2] {
 /// Every item of a list, read in pages.
 fn all_pages(user: &Client, path: &str, limit: usize) -> Vec<Value> {
     let joint = if path.contains('?') { '&' } else { '?' };
-    let (mut items, mut cursor) = (Vec::new(), String::new());
+    let mut items = Vec::new();
+    let mut cursor = String::new();
     loop {
         let page = user.get(&format!("{path}{joint}limit={limit}{cursor}")).expect(200);
         items.extend(page["items"].as_array().unwrap().clone());

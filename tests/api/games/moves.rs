@@ -8,12 +8,14 @@ use crate::harness::Server;
 #[test]
 fn a_move_that_is_stale_or_breaks_a_rule_says_so_and_changes_nothing() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     let game = open(&alice, &challenge());
     join(&bob, &game, WOLF_PACK).expect(200);
     let [mover, other] = by_turn(&game, [&alice, &bob]);
     let before = mover.get(&game).expect(200);
-    let (now, end) = (version(&before), json!({"type": "end_phase"}));
+    let now = version(&before);
+    let end = json!({"type": "end_phase"});
     let from_nowhere = json!({"type": "strike_port", "from": {"row": 2, "column": 2}});
 
     for stale in [0, now - 1, now + 1, i64::MAX as u64] {
@@ -47,7 +49,8 @@ fn a_move_that_is_stale_or_breaks_a_rule_says_so_and_changes_nothing() {
 #[test]
 fn a_request_that_is_sent_again_with_its_key_takes_effect_once() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     let keyed = |user: &Client, key: &str| user.header("Idempotency-Key", key);
     let game = open(&keyed(&alice, "table"), &challenge());
     assert_eq!(open(&keyed(&alice, "table"), &challenge()), game);
@@ -85,7 +88,8 @@ fn orders_written_at_the_same_time_do_not_make_each_other_stale() {
         let action = alice.get(&format!("{actions}?seat={seat}")).items().remove(0);
         json!({"version": now, "seat": seat, "action": action})
     };
-    let (first, second) = (order(0), order(1));
+    let first = order(0);
+    let second = order(1);
     assert_eq!(alice.post(&actions, &second).expect(200)["seat"], 1);
     alice.post(&actions, &second).problem(409, "stale_version");
     alice.post(&actions, &with(first.clone(), json!({"version": now - 1}))).problem(409, "stale_version");

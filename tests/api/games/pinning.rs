@@ -92,7 +92,8 @@ fn a_game_serves_its_cards_as_it_pinned_them_and_a_fan_card_only_once_it_is_show
 #[test]
 fn an_erratum_a_ban_and_a_deleted_deck_change_only_games_that_have_not_started() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     alice.put(RAFTS, &rafts(4)).expect(201);
     alice.put("/formats/regatta", &regatta(json!({}))).expect(201);
     let deck = raft_deck(&alice);

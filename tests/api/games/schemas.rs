@@ -17,7 +17,8 @@ fn views_actions_and_events_are_real_schemas_under_a_discriminator() {
     assert_eq!(named.collect::<BTreeSet<_>>(), schemas.keys().map(String::as_str).collect());
 
     let assert_discriminates = |name: &str, property: &str| {
-        let (union, discriminator) = (&schemas[name], &schemas[name]["discriminator"]);
+        let union = &schemas[name];
+        let discriminator = &schemas[name]["discriminator"];
         let mapping = discriminator["mapping"].as_object().unwrap();
         assert_eq!(discriminator["propertyName"], property);
         assert_eq!(union["oneOf"].as_array().unwrap().len(), mapping.len());

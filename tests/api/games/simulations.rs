@@ -24,7 +24,8 @@ fn finished(user: &Client, simulation: &str) -> Value {
 #[test]
 fn a_simulation_gives_the_report_that_the_command_line_gives_for_its_seed() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     let keyed = alice.header("Idempotency-Key", "once");
     let simulation = start(&keyed, &request(40));
     assert_eq!(start(&keyed, &request(40)), simulation);

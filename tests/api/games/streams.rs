@@ -43,7 +43,8 @@ fn a_stream_resumes_without_gaps_or_repeats_and_ends_with_its_game() {
 #[test]
 fn a_held_request_is_answered_when_what_it_waits_for_happens() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     let game = open(&alice, &challenge());
     assert_eq!(alice.get(&format!("{game}?wait=1")).expect(200)["status"], "waiting");
     join(&bob, &game, WOLF_PACK).expect(200);
@@ -53,7 +54,8 @@ fn a_held_request_is_answered_when_what_it_waits_for_happens() {
             let path = format!("{game}?wait=100{query}");
             scope.spawn(move || other.get(&path).expect(200))
         };
-        let (for_turn, for_change) = (held(""), held("&after=2"));
+        let for_turn = held("");
+        let for_change = held("&after=2");
         just(mover, &game, "end_phase");
         assert_eq!(version(&for_change.join().unwrap()), 3);
         just(mover, &game, "end_phase");

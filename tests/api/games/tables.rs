@@ -12,7 +12,8 @@ fn listed(user: &Client, query: &str) -> Vec<String> {
 #[test]
 fn a_table_that_cannot_be_played_is_refused_with_the_field_at_fault() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     let create = |fields| alice.post("/games", &with(challenge(), fields));
     let facing = |seat| create(json!({"seats": [{"deck": IRON_WALL}, seat]}));
 

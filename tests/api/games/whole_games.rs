@@ -9,7 +9,8 @@ use crate::harness::Server;
 
 /// Posts any listed action until the game is over. Gives the game after each of the user's moves.
 fn play_to_the_end(user: &Client, game: &str) -> Vec<Value> {
-    let (mut chance, mut seen) = (StdRng::seed_from_u64(1), Vec::<Value>::new());
+    let mut chance = StdRng::seed_from_u64(1);
+    let mut seen = Vec::<Value>::new();
     loop {
         let can_act = seen.last().is_some_and(|game| game["to_act"] == json!([game["seat"]]));
         if !can_act && user.get(&format!("{game}?wait=100")).expect(200)["status"] == "finished" {

@@ -108,8 +108,8 @@ fn play_system(referee: &'static dyn Referee, flags: &Flags) -> Fallible<()> {
 
 fn play_matchup(data: &SeedData, decks: &[String], flags: &Flags) -> Fallible<()> {
     let seats = flags.bots.len();
-    let run = |prepared: &Arc<dyn GameSetup>, bots, games| {
-        let simulation = Simulation { prepared: &**prepared, bots, seed: flags.seed };
+    let run = |setup: &Arc<dyn GameSetup>, bots, games| {
+        let simulation = Simulation { setup: &**setup, bots, seed: flags.seed };
         simulation.run(games, flags.threads, || ControlFlow::Continue(()))
     };
     let as_given = data.prepare(seats, decks, &flags.options)?;
@@ -137,7 +137,8 @@ fn play_matchup(data: &SeedData, decks: &[String], flags: &Flags) -> Fallible<()
         timing::print(&as_given, &flags.bots, flags.seed, flags.timing)?;
     }
     for record in given.cards.iter().filter(|_| flags.cards) {
-        let (seat, card) = (record.seat, record.card.slug());
+        let seat = record.seat;
+        let card = record.card.slug();
         println!("  seat {seat} {card:<29} drawn {:<19} not drawn {}", record.drawn, record.not_drawn);
     }
     Ok(())

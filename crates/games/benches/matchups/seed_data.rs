@@ -23,7 +23,8 @@ pub struct SeedData {
 
 impl SeedData {
     pub fn load(referee: &'static dyn Referee, format: Option<&str>) -> Fallible<Self> {
-        let (system, mut formats) = (referee.system(), referee.formats().iter().copied());
+        let system = referee.system();
+        let mut formats = referee.formats().iter().copied();
         let format = match format {
             Some(id) => {
                 Some(formats.find(|known| *known == id).ok_or(format!("{system} has no format {id}"))?)

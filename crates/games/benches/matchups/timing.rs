@@ -12,11 +12,11 @@ use serde_json::value::RawValue;
 use crate::Fallible;
 
 /// Prints each seat's CPU time for the decisions in which it had two choices or more.
-pub fn print(prepared: &Arc<dyn GameSetup>, bots: &[Bot], seed: u64, games: u64) -> Fallible<()> {
+pub fn print(setup: &Arc<dyn GameSetup>, bots: &[Bot], seed: u64, games: u64) -> Fallible<()> {
     let mut times = vec![Vec::<Duration>::new(); bots.len()];
     for game in 0..games {
         let chance = &mut Seeded::stream(seed, game);
-        let mut position = Arc::clone(prepared).start(chance)?.position;
+        let mut position = Arc::clone(setup).start(chance)?.position;
         while let Some(seat) = position.to_act().first() {
             let started = ThreadTime::try_now()?;
             let action =
@@ -31,7 +31,8 @@ pub fn print(prepared: &Arc<dyn GameSetup>, bots: &[Bot], seed: u64, games: u64)
     for (bot, mut times) in bots.iter().zip(times) {
         times.sort();
         let Some(longest) = times.last() else { continue };
-        let (count, mean) = (times.len(), times.iter().sum::<Duration>() / times.len() as u32);
+        let count = times.len();
+        let mean = times.iter().sum::<Duration>() / times.len() as u32;
         let slow = times[count * 95 / 100];
         println!(
             "  {bot}, over {count} decisions: mean {mean:.1?}, 95th percentile {slow:.1?}, longest {longest:.1?}"

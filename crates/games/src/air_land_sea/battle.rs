@@ -1,9 +1,10 @@
 //! Making a move, and resolving the abilities that it sets off.
 
-use super::actions::Move;
-use super::board::{Place, Placed};
-use super::cards::{Ability, Card, Reach, Setup, Theater};
-use super::events::{Event, Lapse};
+use super::action::Move;
+use super::board::{BoardIndex, Placed};
+use super::cards::{Ability, Card, Reach, Theater};
+use super::event::{Event, Lapse};
+use super::setup::Setup;
 use super::state::{InDeck, Pending, State, Step};
 use super::war::BattleEnd;
 use crate::engine::{Events, Seat};
@@ -22,7 +23,7 @@ impl Resolver<'_> {
             (Move::Withdraw, _) => return Some(BattleEnd::Withdrawal(seat)),
             (Move::Play { card, theater, face_down }, _) => {
                 if face_down {
-                    // Any card of the hand might be the one, so onlookers lose track of them all.
+                    // Any card of the hand might be the one, so the opponent no longer knows where any of them is.
                     self.state.exposed = self.state.exposed.without(self.state.hands[seat]);
                 }
                 self.state.hands[seat].remove(card);
@@ -135,7 +136,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn flip(&mut self, seat: Seat, place: Place) {
+    fn flip(&mut self, seat: Seat, place: BoardIndex) {
         self.state.board.cards[place].face_down ^= true;
         let Placed { card, seat: owner, face_down, .. } = self.state.board.cards[place];
         self.state.exposed.insert(card);
@@ -153,14 +154,14 @@ impl Resolver<'_> {
         }
     }
 
-    fn transport(&mut self, place: Place, theater: Theater) {
+    fn transport(&mut self, place: BoardIndex, theater: Theater) {
         let at = self.state.board.spot(place);
         let placed = Placed { theater, ..self.state.board.cards.remove(place) };
         self.state.board.cards.push(placed);
         self.tell_of(placed, |card| Event::Transported { seat: at.seat, card, at, theater });
     }
 
-    fn take_back(&mut self, place: Place) {
+    fn take_back(&mut self, place: BoardIndex) {
         let at = self.state.board.spot(place);
         let placed = self.state.board.cards.remove(place);
         self.state.hands[placed.seat].insert(placed.card);

@@ -4,7 +4,8 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::cards::{Ability, CARDS, Card, Setup, Theater};
+use super::cards::{Ability, CARDS, Card, Theater};
+use super::setup::Setup;
 use crate::engine::Seat;
 
 pub(super) const FACE_DOWN_STRENGTH: u8 = 2;
@@ -40,7 +41,7 @@ impl Placed {
 }
 
 /// An index into [`Board::cards`].
-pub(super) type Place = usize;
+pub(super) type BoardIndex = usize;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Board {
@@ -64,7 +65,8 @@ pub(super) struct Strengths {
 impl Strengths {
     /// The stronger side. The first player wins a tie, and so an empty theater.
     pub(super) fn controller(&self, theater: Theater, first_player: Seat) -> Seat {
-        let (totals, second_player) = (self.totals[theater as usize], first_player.opponent());
+        let totals = self.totals[theater as usize];
+        let second_player = first_player.opponent();
         if totals[second_player] > totals[first_player] { second_player } else { first_player }
     }
 }
@@ -78,23 +80,23 @@ impl Board {
         self.row.into_iter().filter(move |other| self.are_adjacent(theater, *other))
     }
 
-    pub(super) fn is_covered(&self, place: Place) -> bool {
+    pub(super) fn is_covered(&self, place: BoardIndex) -> bool {
         self.cards[place + 1..].iter().any(|later| later.shares_pile(&self.cards[place]))
     }
 
     /// From the bottom up.
-    pub(super) fn pile(&self, seat: Seat, theater: Theater) -> impl Iterator<Item = Place> {
+    pub(super) fn pile(&self, seat: Seat, theater: Theater) -> impl Iterator<Item = BoardIndex> {
         (0..self.cards.len())
             .filter(move |&place| self.cards[place].seat == seat && self.cards[place].theater == theater)
     }
 
-    pub(super) fn spot(&self, place: Place) -> Spot {
+    pub(super) fn spot(&self, place: BoardIndex) -> Spot {
         let placed = self.cards[place];
         let index = self.cards[..place].iter().filter(|earlier| earlier.shares_pile(&placed)).count() as u8;
         Spot { seat: placed.seat, theater: placed.theater, index }
     }
 
-    pub(super) fn place(&self, spot: Spot) -> Option<Place> {
+    pub(super) fn place(&self, spot: Spot) -> Option<BoardIndex> {
         self.pile(spot.seat, spot.theater).nth(spot.index.into())
     }
 

@@ -1,15 +1,11 @@
 //! The cards, and the vocabulary of their abilities.
 
 use std::fmt;
-use std::ops::Index;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::war::Scoring;
-use crate::engine::SetupError;
-use quarterdeck_cards::catalogue::{self, CardFault, CardId, Face};
+use quarterdeck_cards::catalogue::{CardFault, Face};
 
 pub(super) const CARDS: usize = 18;
 /// Keeps the total of any theater within a byte.
@@ -130,13 +126,13 @@ impl Ability {
 
 /// What the rules read on a card.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Printed {
+pub(super) struct CardRules {
     pub(super) theater: Theater,
     pub(super) strength: u8,
     pub(super) ability: Option<Ability>,
 }
 
-impl Printed {
+impl CardRules {
     pub(super) fn read(face: &Face) -> Result<Self, CardFault> {
         let theater =
             Theater::ALL.into_iter().find(|theater| theater.name().eq_ignore_ascii_case(&face.kind));
@@ -153,9 +149,9 @@ impl Printed {
     }
 }
 
-/// A card, by its place in the setup.
+/// A card, by its index in the setup.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Card(u8);
+pub(super) struct Card(pub(super) u8);
 
 impl Card {
     pub(super) fn all() -> [Card; CARDS] {
@@ -200,62 +196,5 @@ impl Cards {
 impl FromIterator<Card> for Cards {
     fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> Self {
         Cards(cards.into_iter().fold(0, |bits, card| bits | 1 << card.0))
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Setup {
-    pub(super) scoring: Scoring,
-    /// By theater and then by strength, the order in which hands are shown.
-    cards: [Pinned; CARDS],
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-struct Pinned {
-    id: CardId,
-    name: String,
-    printed: Printed,
-}
-
-impl Setup {
-    pub(super) fn new(pool: &[Arc<catalogue::Card>], scoring: Scoring) -> Result<Self, SetupError> {
-        let pin = |card: &Arc<catalogue::Card>| {
-            Ok(Pinned {
-                id: card.id.clone(),
-                name: card.face.name.clone(),
-                printed: Printed::read(&card.face)?,
-            })
-        };
-        let mut cards = pool.iter().map(pin).collect::<Result<Vec<_>, CardFault>>()?;
-        cards.sort_by_key(|card| (card.printed.theater as u8, card.printed.strength));
-        let miscounted =
-            |_| SetupError::seats(format!("The game needs {CARDS} cards in print, not {}.", pool.len()));
-        Ok(Self { scoring, cards: cards.try_into().map_err(miscounted)? })
-    }
-
-    pub(super) fn id(&self, card: Card) -> CardId {
-        self.cards[usize::from(card.0)].id.clone()
-    }
-
-    pub(super) fn find(&self, id: &CardId) -> Option<Card> {
-        self.cards.iter().position(|card| card.id == *id).map(|index| Card(index as u8))
-    }
-
-    /// As `Ambush (Land 2)`, since three cards share a name.
-    pub(super) fn title(&self, id: &CardId) -> String {
-        match self.cards.iter().find(|card| card.id == *id) {
-            Some(Pinned { name, printed, .. }) => {
-                format!("{name} ({} {})", printed.theater, printed.strength)
-            }
-            None => id.to_string(),
-        }
-    }
-}
-
-impl Index<Card> for Setup {
-    type Output = Printed;
-
-    fn index(&self, card: Card) -> &Printed {
-        &self.cards[usize::from(card.0)].printed
     }
 }

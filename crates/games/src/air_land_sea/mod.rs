@@ -1,11 +1,14 @@
 //! Air, Land & Sea, by Jon Perry, under the rules of its Revised Edition.
 
-mod actions;
+mod action;
 mod battle;
 mod board;
 mod cards;
-mod events;
+mod check;
+mod choices;
+mod event;
 mod redeal;
+mod setup;
 mod state;
 mod strategy;
 #[cfg(test)]
@@ -15,13 +18,13 @@ mod war;
 
 use std::ops::RangeInclusive;
 
-use self::actions::{Action, Move};
+use self::action::{Action, Move};
 use self::battle::Resolver;
-use self::cards::{Printed, Setup};
-use self::events::Event;
+use self::cards::CardRules;
+use self::event::Event;
+use self::setup::{Options, Setup};
 use self::state::State;
 use self::view::View;
-use self::war::Options;
 use crate::engine::{
     Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
 };
@@ -47,7 +50,7 @@ impl Rulebook for AirLandSea {
     type Event = Event;
 
     fn card_text(face: &Face) -> Result<String, CardFault> {
-        Ok(Printed::read(face)?.ability.map(|ability| ability.text()).unwrap_or_default())
+        Ok(CardRules::read(face)?.ability.map(|ability| ability.text()).unwrap_or_default())
     }
 
     fn prepare(table: &TableSpec, options: &Options, _: &[LegalDeck]) -> Result<Setup, SetupError> {
@@ -67,7 +70,7 @@ impl Rulebook for AirLandSea {
     }
 
     fn choices(setup: &Setup, state: &State, seat: Seat, moves: &mut Vec<Move>) {
-        actions::choices(setup, state, seat, moves);
+        choices::list(setup, state, seat, moves);
     }
 
     fn action(setup: &Setup, state: &State, _: Seat, chosen: &Move) -> Action {
@@ -75,7 +78,7 @@ impl Rulebook for AirLandSea {
     }
 
     fn check(setup: &Setup, state: &State, seat: Seat, action: &Action) -> Result<Move, Refusal> {
-        actions::check(setup, state, seat, action)
+        check::check(setup, state, seat, action)
     }
 
     fn apply(

@@ -25,7 +25,7 @@ pub(super) fn world(state: &State, seat: Seat, chance: &mut dyn Chance) -> State
         .filter(|card| !state.exposed.contains(**card))
         .collect();
 
-    // Passing through a set forgets which card lay where.
+    // Collecting them into a set discards their true order.
     let mut unseen: ArrayVec<Card, CARDS> =
         places.iter().map(|card| **card).collect::<Cards>().iter().collect();
     chance.shuffle(&mut unseen);

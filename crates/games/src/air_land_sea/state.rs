@@ -1,9 +1,9 @@
-//! The whole truth of a war.
+//! The full state of a war, secrets included.
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
-use super::board::{Board, Place};
+use super::board::{Board, BoardIndex};
 use super::cards::{CARDS, Card, Cards, Theater};
 use super::war::BattleResult;
 use crate::engine::Seat;
@@ -68,7 +68,7 @@ pub(super) enum Step {
 
 impl Pending {
     /// Whether the card at `place` can be chosen, leaving aside whether it is covered.
-    pub(super) fn reaches(&self, board: &Board, place: Place) -> bool {
+    pub(super) fn reaches(&self, board: &Board, place: BoardIndex) -> bool {
         let placed = board.cards[place];
         match self.step {
             Step::Flip { next_to } => {
@@ -81,7 +81,7 @@ impl Pending {
     }
 
     /// The cards on the table that can be chosen.
-    pub(super) fn targets(&self, board: &Board) -> impl Iterator<Item = Place> {
+    pub(super) fn targets(&self, board: &Board) -> impl Iterator<Item = BoardIndex> {
         let flips = matches!(self.step, Step::Flip { .. } | Step::FlipOwn { .. });
         (0..board.cards.len())
             .filter(move |&place| self.reaches(board, place) && !(flips && board.is_covered(place)))

@@ -1,10 +1,10 @@
-//! What bots make of a war. A withdrawal needs no rule of its own: it is chosen when the score that it
+//! How bots evaluate a war. A withdrawal needs no rule of its own: it is chosen when the score that it
 //! leaves is worth more than the gamble on the battle.
 
 use super::AirLandSea;
-use super::actions::Move;
+use super::action::Move;
 use super::board::FACE_DOWN_STRENGTH;
-use super::cards::Setup;
+use super::setup::Setup;
 use super::state::{Pending, State, Step};
 use super::war::{BattleEnd, Scoring};
 use crate::bots::{Strategy, Tuning};
@@ -32,9 +32,10 @@ const fn odds(stakes: &[(usize, f32)]) -> Odds {
     let mut cell = 0;
     while cell < LONGEST_WAR * LONGEST_WAR * stakes.len() {
         let ((points, share), pair) = (stakes[cell % stakes.len()], cell / stakes.len());
-        let (mine, theirs) = (pair / LONGEST_WAR + 1, pair % LONGEST_WAR + 1);
-        let (won, lost) =
-            (odds[mine.saturating_sub(points)][theirs], odds[mine][theirs.saturating_sub(points)]);
+        let mine = pair / LONGEST_WAR + 1;
+        let theirs = pair % LONGEST_WAR + 1;
+        let won = odds[mine.saturating_sub(points)][theirs];
+        let lost = odds[mine][theirs.saturating_sub(points)];
         odds[mine][theirs] += share * (won + lost) / 2.0;
         cell += 1;
     }
@@ -74,7 +75,7 @@ impl Strategy for AirLandSea {
     const TUNING: Tuning =
         Tuning { worlds: 8, work: 400_000, breadth: 32, horizon: 1, rollout_sample: 1, ..Tuning::DEFAULT };
 
-    fn appraise(setup: &Setup, state: &State, seat: Seat) -> f32 {
+    fn evaluate(setup: &Setup, state: &State, seat: Seat) -> f32 {
         let odds = if setup.scoring == Scoring::Beginner { &BEGINNER_ODDS } else { &FULL_ODDS };
         let after = |gained: u8, conceded: u8| {
             let needs = |side: Seat, points| {
@@ -82,12 +83,12 @@ impl Strategy for AirLandSea {
             };
             odds[needs(seat, gained)][needs(seat.opponent(), conceded)]
         };
-        // The luck of a new deal is no credit to the move that ended the last battle.
+        // A new deal is ignored, or its luck would count for the move that ended the last battle.
         if state.board.cards.is_empty() {
             return after(0, 0);
         }
-        let (chance, stake) =
-            (battle_chance(setup, state, seat), setup.scoring.points(state, BattleEnd::PlayedOut));
+        let chance = battle_chance(setup, state, seat);
+        let stake = setup.scoring.points(state, BattleEnd::PlayedOut);
         (chance * after(stake, 0) + (1.0 - chance) * after(0, stake)).clamp(0.0, 1.0)
     }
 

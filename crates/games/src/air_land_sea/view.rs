@@ -4,7 +4,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::board::Strengths;
-use super::cards::{Setup, Theater};
+use super::cards::Theater;
+use super::setup::Setup;
 use super::state::{self, State, Step};
 use super::war::{BattleEnd, BattleResult, Scoring};
 use crate::engine::Seat;

@@ -5,21 +5,15 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::board::Board;
-use super::cards::{Card, Cards, Setup, Theater};
-use super::events::Event;
+use super::cards::{Card, Cards, Theater};
+use super::event::Event;
+use super::setup::Setup;
 use super::state::{InDeck, State};
 use crate::engine::{Audience, Chance, Events, Seat};
 
 const HAND_SIZE: usize = 6;
 /// What a withdrawal gives the opponent, by the cards left in hand: the first player's, then the second's.
 const WITHDRAWAL_POINTS: [[u8; HAND_SIZE + 1]; 2] = [[6, 4, 3, 3, 2, 2, 2], [6, 6, 4, 3, 3, 2, 2]];
-
-/// What the creator of a war may choose.
-#[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Options {
-    pub(super) scoring: Scoring,
-}
 
 /// How a war is won. `standard` is to 12 points and `extended` to 18, with 6 for a battle that is played
 /// out and fewer for an early withdrawal. `beginner` is to 3, with 1 for any battle.
@@ -162,7 +156,7 @@ fn judge(setup: &Setup, state: &State, end: BattleEnd) -> BattleResult {
     let [left, middle, right] = theaters.map(|theater| theater.controller);
     let winner = match end {
         BattleEnd::Withdrawal(seat) => seat.opponent(),
-        // Where the ends are split, the middle makes the majority.
+        // If each seat has one of the outer theaters, the middle one decides.
         BattleEnd::PlayedOut if left == right => left,
         BattleEnd::PlayedOut => middle,
     };

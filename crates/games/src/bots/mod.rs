@@ -1,10 +1,10 @@
-//! Bots, written once against the rulebook trait. They get a game only as a [`Sight`], which deals
-//! guesses at the hidden cards and never gives out the true state.
+//! Bots, written once against the rulebook trait. A bot sees a game only through `PlayerKnowledge`, so it
+//! cannot cheat: it plays on *worlds*, which are random guesses at the hidden cards (determinisation).
 
+mod knowledge;
 mod lookahead;
 mod playout;
 mod search;
-mod sight;
 pub mod simulation;
 mod strategy;
 #[cfg(test)]
@@ -16,9 +16,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use knowledge::PlayerKnowledge;
 pub use playout::Playout;
 pub(crate) use playout::playout;
-use sight::Sight;
 pub(crate) use strategy::{Strategy, Tuning};
 
 use crate::engine::{Chance, Seat};
@@ -39,6 +39,14 @@ impl Bot {
     /// Weakest first.
     pub const ALL: [Bot; 3] = [Bot::Random, Bot::Greedy, Bot::Search];
 
+    /// The name that the API and the command line use.
+    ///
+    /// ```
+    /// use quarterdeck_games::bots::Bot;
+    ///
+    /// assert_eq!(Bot::Greedy.name().parse(), Ok(Bot::Greedy));
+    /// assert!("clever".parse::<Bot>().is_err());
+    /// ```
     pub fn name(self) -> &'static str {
         match self {
             Self::Random => "random",
@@ -58,24 +66,24 @@ impl Bot {
         if G::outcome(setup, state).is_some() {
             return None;
         }
-        self.decide(&Sight::<G>::new(setup, state, seat), &mut Vec::new(), chance)
+        self.decide(&PlayerKnowledge::<G>::new(setup, state, seat), &mut Vec::new(), chance)
     }
 
     /// `moves` is scratch space, which a playout reuses.
     fn decide<G: Strategy>(
         self,
-        sight: &Sight<G>,
+        knowledge: &PlayerKnowledge<G>,
         moves: &mut Vec<G::Move>,
         chance: &mut dyn Chance,
     ) -> Option<G::Move> {
-        sight.choices(moves);
+        knowledge.choices(moves);
         if moves.len() < 2 {
             return moves.pop();
         }
         let best = match self {
             Self::Random => chance.index(moves.len()),
-            Self::Greedy => lookahead::rank(sight, moves, chance).first()?.index,
-            Self::Search => search::best(sight, moves, chance)?,
+            Self::Greedy => lookahead::rank(knowledge, moves, chance).first()?.index,
+            Self::Search => search::best(knowledge, moves, chance)?,
         };
         Some(moves.swap_remove(best))
     }

@@ -1,6 +1,6 @@
 //! One whole game between bots.
 
-use super::{Bot, Sight, Strategy};
+use super::{Bot, PlayerKnowledge, Strategy};
 use crate::engine::{Events, Outcome, Seat, Seeded};
 use quarterdeck_cards::catalogue::CardId;
 
@@ -22,7 +22,8 @@ pub struct Playout {
 
 pub(crate) fn playout<G: Strategy>(setup: &G::Setup, bots: &[Bot], seed: u64) -> Playout {
     // Bots draw from a stream of their own, so that a seed deals the same opening whoever plays.
-    let (dice, whim) = (&mut Seeded::stream(seed, 0), &mut Seeded::stream(seed, 1));
+    let dice = &mut Seeded::stream(seed, 0);
+    let choice_rng = &mut Seeded::stream(seed, 1);
     let events = &mut Events::ignored();
     let mut state = G::start(setup, dice, events);
     let mut moves = Vec::new();
@@ -30,7 +31,8 @@ pub(crate) fn playout<G: Strategy>(setup: &G::Setup, bots: &[Bot], seed: u64) ->
     while decisions < DECISION_LIMIT
         && let Some(seat) = G::to_act(setup, &state).first()
         && let Some(bot) = bots.get(seat.index())
-        && let Some(chosen) = bot.decide(&Sight::<G>::new(setup, &state, seat), &mut moves, whim)
+        && let Some(chosen) =
+            bot.decide(&PlayerKnowledge::<G>::new(setup, &state, seat), &mut moves, choice_rng)
     {
         G::apply(setup, &mut state, seat, &chosen, dice, events);
         decisions += 1;

@@ -9,7 +9,7 @@ pub(crate) trait Strategy: Rulebook {
     const TUNING: Tuning = Tuning::DEFAULT;
 
     /// How likely `seat` is to win an unfinished game from here, from 0 to 1. It has to be cheap.
-    fn appraise(setup: &Self::Setup, state: &Self::State, seat: Seat) -> f32;
+    fn evaluate(setup: &Self::Setup, state: &Self::State, seat: Seat) -> f32;
 
     /// Who took the first turn of a game that has been played.
     fn first_player(setup: &Self::Setup, state: &Self::State) -> Seat;
@@ -26,7 +26,7 @@ pub(crate) trait Strategy: Rulebook {
     }
 
     /// A rule of thumb for rollouts: the index of the move to make, of two or more. It is worth having
-    /// where it is much cheaper than appraising them. `None` leaves it to [`Tuning::rollout_sample`].
+    /// where it is much cheaper than evaluating them. `None` leaves it to [`Tuning::rollout_sample`].
     fn rollout_move(
         _setup: &Self::Setup,
         _state: &Self::State,
@@ -47,10 +47,10 @@ pub(crate) struct Tuning {
     pub(crate) work: u32,
     /// How many of the moves with the best one-ply values the search compares.
     pub(crate) breadth: usize,
-    /// A line is appraised once this many turns have ended, the present one included. Stopping every
+    /// A line is evaluated once this many turns have ended, the present one included. Stopping every
     /// line at the same point of a turn keeps their values comparable.
     pub(crate) horizon: u32,
-    /// A line is also appraised this many moves after it leaves the tree; 0 means no rollout.
+    /// A line is also evaluated this many moves after it leaves the tree; 0 means no rollout.
     pub(crate) rollout_moves: u32,
     /// A rollout makes the best-looking of this many random moves: 1 is random play, `usize::MAX` greedy.
     pub(crate) rollout_sample: usize,

@@ -48,8 +48,9 @@ fn a_bot_decides_alike_whatever_is_hidden() {
         let state = Opposed::start(&Fault::None, chance, &mut Events::ignored());
         let twin = Opposed::redeal(&Fault::None, &state, Seat(0), chance);
         for bot in Bot::ALL {
-            let [a, b] = [&state, &twin]
-                .map(|truth| bot.choose::<Opposed>(&Fault::None, truth, Seat(0), &mut chance.clone()));
+            let [a, b] = [&state, &twin].map(|true_state| {
+                bot.choose::<Opposed>(&Fault::None, true_state, Seat(0), &mut chance.clone())
+            });
             assert_eq!(a, b, "{bot} with seed {seed}");
         }
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::cannon::Size;
-use super::foul::Foul;
+use super::illegal_move::IllegalMove;
 use super::setup::{Card, Setup};
 use crate::engine::Seat;
 use quarterdeck_cards::catalogue::CardId;
@@ -78,8 +78,8 @@ pub(super) struct Targets {
 }
 
 impl Action {
-    pub(super) fn read(&self, setup: &Setup) -> Result<Move, Foul> {
-        let find = |id| setup.find(id).ok_or(Foul::UnknownCard);
+    pub(super) fn read(&self, setup: &Setup) -> Result<Move, IllegalMove> {
+        let find = |id| setup.find(id).ok_or(IllegalMove::UnknownCard);
         Ok(match *self {
             Self::Fire { cannon, ref ammunition, stack } => {
                 Move::Fire(Firing { cannon, ammunition: find(ammunition)?, stack })

@@ -102,13 +102,14 @@ pub(super) struct Cannon {
     /// Boarder tokens.
     pub boarders: u8,
     /// What has happened to it this turn; left out if nothing has.
-    #[serde(default, skip_serializing_if = "Drill::is_idle")]
-    pub this_turn: Drill,
+    #[serde(default, skip_serializing_if = "CannonTurn::is_idle")]
+    pub this_turn: CannonTurn,
 }
 
 /// What holds for a cannon until the turn ends.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub(super) struct Drill {
+#[schema(as = Drill)]
+pub(super) struct CannonTurn {
     /// The ammunition cards that it has fired.
     pub shots: u8,
     /// Its crew has used a tactic.
@@ -127,7 +128,7 @@ pub(super) struct Drill {
     pub braced: bool,
 }
 
-impl Drill {
+impl CannonTurn {
     fn is_idle(&self) -> bool {
         *self == Self::default()
     }
@@ -135,7 +136,7 @@ impl Drill {
 
 impl Cannon {
     pub(super) fn new(size: Size) -> Self {
-        Self { size, ready: true, damage: 0, boarders: 0, this_turn: Drill::default() }
+        Self { size, ready: true, damage: 0, boarders: 0, this_turn: CannonTurn::default() }
     }
 
     pub(super) fn is_wrecked(&self) -> bool {
@@ -157,7 +158,8 @@ impl Cannon {
 
     /// The pairs that it makes with this shot.
     pub(super) fn reach(&self, shot: Shot) -> Grid {
-        let (size, shot) = ([self.size], [shot]);
+        let size = [self.size];
+        let shot = [shot];
         Grid::of(
             if self.this_turn.any_size { &Size::ALL } else { &size },
             if self.this_turn.any_shot { &Shot::ALL } else { &shot },

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::cannon::{Grid, Shot};
-use super::effects::{Ability, Aim, Deed, EnemyDeck, Power};
+use super::effects::{Ability, EnemyDeck, EnemyEffect, Power, TargetKind};
 use quarterdeck_cards::catalogue::{CardFault, Face};
 
 const MAX_COPIES: u8 = 40;
@@ -147,17 +147,18 @@ impl Rules {
     }
 
     fn effects_fault(&self) -> Option<String> {
-        let (kind, count) = (self.kind, self.powers.len() + self.abilities.len());
+        let kind = self.kind;
+        let count = self.powers.len() + self.abilities.len();
         let allowed = match kind {
             Kind::Ammunition | Kind::Leak => 0..=0,
-            _ if self.aims_at(Aim::OwnMoment) => 1..=1,
+            _ if self.aims_at(TargetKind::OwnMoment) => 1..=1,
             _ if kind.is_target() => 0..=MAX_EFFECTS,
             _ => 1..=MAX_EFFECTS,
         };
         if !allowed.contains(&count) {
             return Some(format!("This card takes {} to {} effects.", allowed.start(), allowed.end()));
         }
-        if self.powers.iter().filter(|power| power.aim() == Aim::Stack).count() > 1 {
+        if self.powers.iter().filter(|power| power.aim() == TargetKind::Stack).count() > 1 {
             return Some("Only one of a card's effects may attack a stack.".into());
         }
         let power = self.powers.iter().find(|power| !self.may_have(power)).map(Power::text);
@@ -183,11 +184,11 @@ impl Rules {
 
     fn may_do(&self, ability: Ability) -> bool {
         match ability {
-            Ability::Consequence { then: Deed::Silence { target } } => {
+            Ability::Consequence { then: EnemyEffect::Silence { target } } => {
                 self.kind.is_target() && target.is_target()
             }
-            Ability::Counterattack { then: Deed::Silence { .. } }
-            | Ability::Revealed { then: Deed::Silence { .. } } => false,
+            Ability::Counterattack { then: EnemyEffect::Silence { .. } }
+            | Ability::Revealed { then: EnemyEffect::Silence { .. } } => false,
             Ability::Revealed { .. } => self.kind == Kind::Event,
             // Two guns that guarded each other could never be attacked.
             Ability::Guarded {} => self.kind.is_target() && self.kind != Kind::Gun,
@@ -195,7 +196,7 @@ impl Rules {
         }
     }
 
-    pub(super) fn aims_at(&self, aim: Aim) -> bool {
+    pub(super) fn aims_at(&self, aim: TargetKind) -> bool {
         self.powers.iter().any(|power| power.aim() == aim)
     }
 
@@ -203,7 +204,7 @@ impl Rules {
         self.powers.contains(power)
     }
 
-    pub(super) fn counterattacks(&self) -> impl Iterator<Item = Deed> {
+    pub(super) fn counterattacks(&self) -> impl Iterator<Item = EnemyEffect> {
         self.abilities.iter().filter_map(|ability| match ability {
             Ability::Counterattack { then } => Some(*then),
             _ => None,

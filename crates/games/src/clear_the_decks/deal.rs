@@ -1,6 +1,6 @@
 //! Setting up: the enemy's vessels, the cannon and the opening hands.
 
-use super::Battle;
+use super::Resolver;
 use super::cannon::{Cannon, Size};
 use super::cards::{Kind, Rank, Rules, Section};
 use super::chart::Class;
@@ -18,7 +18,7 @@ pub(super) const PRIZE_CREW: usize = PRIZE_CREW_TACTICS + 2;
 const LONG_BOAT_STACKS: usize = 2;
 const LONG_BOAT_BOARDERS: usize = 2;
 
-impl Battle<'_> {
+impl Resolver<'_> {
     pub(super) fn deal(&mut self) {
         let options = &self.setup.options;
         let classes = [Some(options.ship), options.joined_class()].into_iter().flatten();
@@ -44,7 +44,8 @@ impl Battle<'_> {
 
     /// Deals a class's piles from a box of enemy cards of its own, whose rest joins the enemy's decks.
     fn assemble(&mut self, class: Class) -> Vec<Vec<Card>> {
-        let (setup, line) = (self.setup, class.line());
+        let setup = self.setup;
+        let line = class.line();
         let sources = [
             (setup.gun_deck(class), EnemyDeck::Ship),
             (setup.of_kind(Kind::Crew), EnemyDeck::Crew),
@@ -66,7 +67,8 @@ impl Battle<'_> {
     }
 
     fn launch(&mut self, vessel: Vessel, piles: Vec<Vec<Card>>) {
-        let (setup, count) = (self.setup, piles.len());
+        let setup = self.setup;
+        let count = piles.len();
         self.events.public(|| Event::VesselArrived { vessel, stacks: count as u8 });
         for (place, mut pile) in piles.into_iter().enumerate() {
             let top = pile.len() - 1;
@@ -104,7 +106,7 @@ impl Battle<'_> {
         }
         self.leave_out(|rules| rules.rank == Some(Rank::Lieutenant));
         self.leave_out(|rules| rules.rank == Some(Rank::Midshipman));
-        // Taking the first matches has thinned one end of the deck.
+        // Taking the first matches biases one end of the deck, so it is shuffled again.
         self.chance.shuffle(&mut self.state.player_deck.cards);
         self.state.removed.sort_unstable();
         self.events.public(|| Event::PrizeCrewLeft { cards: self.setup.ids(&self.state.removed) });

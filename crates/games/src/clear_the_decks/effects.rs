@@ -56,7 +56,7 @@ pub(super) enum Side {
 
 /// What a power is pointed at when its card is played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Aim {
+pub(super) enum TargetKind {
     Nothing,
     Cannon,
     Stack,
@@ -65,18 +65,18 @@ pub(super) enum Aim {
 }
 
 impl Power {
-    pub(super) fn aim(&self) -> Aim {
+    pub(super) fn aim(&self) -> TargetKind {
         match self {
-            Self::Draw { .. } | Self::LiftHandLimit {} | Self::Evade {} => Aim::Nothing,
+            Self::Draw { .. } | Self::LiftHandLimit {} | Self::Evade {} => TargetKind::Nothing,
             Self::Repel { .. }
             | Self::Repair { .. }
             | Self::DoubleShot {}
             | Self::AnySize {}
             | Self::AnyShot {}
             | Self::FastReload {}
-            | Self::Brace {} => Aim::Cannon,
-            Self::Destroy { .. } | Self::Capture {} => Aim::Stack,
-            Self::Chaser { .. } | Self::Recover {} | Self::Jinx {} => Aim::OwnMoment,
+            | Self::Brace {} => TargetKind::Cannon,
+            Self::Destroy { .. } | Self::Capture {} => TargetKind::Stack,
+            Self::Chaser { .. } | Self::Recover {} | Self::Jinx {} => TargetKind::OwnMoment,
         }
     }
 
@@ -121,15 +121,15 @@ impl Power {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Ability {
-    Counterattack { then: Deed },
-    Consequence { then: Deed },
-    Revealed { then: Deed },
+    Counterattack { then: EnemyEffect },
+    Consequence { then: EnemyEffect },
+    Revealed { then: EnemyEffect },
     Guarded {},
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Deed {
+pub(super) enum EnemyEffect {
     Fire { damage: Amount },
     Board { tokens: Amount },
     Add { deck: EnemyDeck },
@@ -194,7 +194,7 @@ impl Ability {
     }
 }
 
-impl Deed {
+impl EnemyEffect {
     fn text(self) -> String {
         match self {
             Self::Fire { damage } => format!("put {} on a cannon", damage.of("Damage token")),

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
-use super::Battle;
+use super::Resolver;
 use super::cannon::{Cannon, TOKEN_LIMIT};
-use super::effects::{Deed, EnemyDeck};
+use super::effects::{EnemyDeck, EnemyEffect};
 use super::event::{Event, Token};
 use super::options::Variant;
 use super::setup::Card;
@@ -34,18 +34,18 @@ fn priority(cannon: &[Cannon], token: Token, spreads: bool) -> Victims {
     victims
 }
 
-impl Battle<'_> {
+impl Resolver<'_> {
     /// Runs attacks that share their lists of victims. Wrecks keep their places until it ends.
     pub(super) fn volley(&mut self, attacks: impl FnOnce(&mut Self, &mut Volleys)) {
         attacks(self, &mut Volleys::default());
         self.state.player_mut(self.state.active).cannon.retain(|cannon| !cannon.is_wrecked());
     }
 
-    pub(super) fn perform(&mut self, card: Card, place: u8, deed: Deed, volleys: &mut Volleys) {
+    pub(super) fn perform(&mut self, card: Card, place: u8, deed: EnemyEffect, volleys: &mut Volleys) {
         match deed {
-            Deed::Fire { damage } => self.strike(card, place, Token::Damage, damage.0, volleys),
-            Deed::Board { tokens } => self.strike(card, place, Token::Boarder, tokens.0, volleys),
-            Deed::Add { deck } => {
+            EnemyEffect::Fire { damage } => self.strike(card, place, Token::Damage, damage.0, volleys),
+            EnemyEffect::Board { tokens } => self.strike(card, place, Token::Boarder, tokens.0, volleys),
+            EnemyEffect::Add { deck } => {
                 let state = &*self.state;
                 let may_take = |it: &u8| deck == EnemyDeck::Boarders || state.stack(*it).has_hull(self.setup);
                 let smallest =
@@ -54,23 +54,24 @@ impl Battle<'_> {
                     self.add_card(deck, smallest);
                 }
             }
-            Deed::Draw { cards } => self.draw(cards.0.into()),
-            Deed::RedrawHand {} => {
+            EnemyEffect::Draw { cards } => self.draw(cards.0.into()),
+            EnemyEffect::RedrawHand {} => {
                 let hand = self.state.player(self.state.active).hand.clone();
                 self.discard(&hand);
                 self.draw(hand.len());
             }
-            Deed::Hinder { with } => {
+            EnemyEffect::Hinder { with } => {
                 self.state.hindrances.push(with);
                 self.events.public(|| Event::Hindered { card: self.setup.id(card), hindrance: with });
             }
             // Only consequences silence, and they are resolved where the player can be asked.
-            Deed::Silence { .. } => {}
+            EnemyEffect::Silence { .. } => {}
         }
     }
 
     fn strike(&mut self, card: Card, stack: u8, token: Token, count: u8, volleys: &mut Volleys) {
-        let (setup, seat) = (self.setup, self.state.active);
+        let setup = self.setup;
+        let seat = self.state.active;
         let battery = &mut self.state.player_mut(seat).cannon;
         let victims = volleys.0[token as usize]
             .get_or_insert_with(|| priority(battery, token, setup.options.has(Variant::DeckCrew)));

@@ -5,14 +5,14 @@ mod action;
 mod cannon;
 mod cards;
 mod chart;
+mod check;
 mod deal;
 mod effects;
 mod enemy;
 mod event;
-mod foul;
-mod legal;
+mod illegal_move;
+mod moves;
 mod options;
-mod orders;
 mod redeal;
 mod setup;
 mod state;
@@ -25,8 +25,8 @@ mod view;
 use std::ops::RangeInclusive;
 
 use self::action::{Action, Move};
+use self::check::MoveChecker;
 use self::event::Event;
-use self::legal::Judge;
 use self::options::Options;
 use self::setup::Setup;
 use self::state::{Ending, Phase, State};
@@ -41,8 +41,8 @@ pub(super) const REFEREE: &dyn Referee = &Adapter::<ClearTheDecks>::NEW;
 
 struct ClearTheDecks;
 
-/// A game in motion: all that a rule needs in order to change it.
-struct Battle<'a> {
+/// Applies one move to a state.
+struct Resolver<'a> {
     setup: &'a Setup,
     state: &'a mut State,
     chance: &'a mut dyn Chance,
@@ -77,7 +77,7 @@ impl Rulebook for ClearTheDecks {
 
     fn start(setup: &Setup, chance: &mut dyn Chance, events: &mut Events<Event>) -> State {
         let mut state = State::default();
-        Battle { setup, state: &mut state, chance, events }.deal();
+        Resolver { setup, state: &mut state, chance, events }.deal();
         state
     }
 
@@ -100,7 +100,7 @@ impl Rulebook for ClearTheDecks {
     }
 
     fn choices(setup: &Setup, state: &State, seat: Seat, moves: &mut Vec<Move>) {
-        Judge { setup, state, seat }.choices(moves);
+        MoveChecker { setup, state, seat }.choices(moves);
     }
 
     fn action(setup: &Setup, _state: &State, _seat: Seat, chosen: &Move) -> Action {
@@ -109,7 +109,7 @@ impl Rulebook for ClearTheDecks {
 
     fn check(setup: &Setup, state: &State, seat: Seat, action: &Action) -> Result<Move, Refusal> {
         let chosen = action.read(setup)?;
-        Judge { setup, state, seat }.allows(chosen)?;
+        MoveChecker { setup, state, seat }.allows(chosen)?;
         Ok(chosen)
     }
 
@@ -121,7 +121,7 @@ impl Rulebook for ClearTheDecks {
         chance: &mut dyn Chance,
         events: &mut Events<Event>,
     ) {
-        Battle { setup, state, chance, events }.make(seat, *chosen);
+        Resolver { setup, state, chance, events }.make(seat, *chosen);
     }
 
     fn view(setup: &Setup, state: &State, viewer: Option<Seat>) -> view::View {

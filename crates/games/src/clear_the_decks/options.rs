@@ -91,7 +91,8 @@ impl Options {
 
     pub(super) fn check(&self, seats: usize) -> Result<(), SetupError> {
         for (place, &variant) in self.variants.iter().enumerate() {
-            let (name, earlier) = (variant.name(), &self.variants[..place]);
+            let name = variant.name();
+            let earlier = &self.variants[..place];
             if earlier.contains(&variant) {
                 return Err(SetupError::option("variants", format!("{name} is listed twice.")));
             }

@@ -1,4 +1,4 @@
-//! Another world that looks the same. Every seat sees the same things, so it serves for all of them.
+//! Guesses at the hidden cards. Every seat sees the same things, so one guess serves for all of them.
 
 use super::effects::EnemyDeck;
 use super::setup::{Card, Setup};

@@ -12,12 +12,12 @@ use super::options::{Options, Variant};
 use crate::engine::{SetupError, TableSpec};
 use quarterdeck_cards::catalogue::CardId;
 
-/// A card, by its place among those that the game has pinned. Copies are not told apart.
+/// A card, by its index among those that the game has pinned. Copies are not told apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Card(u8);
 
 #[derive(Debug, Serialize, Deserialize)]
-struct Pinned {
+struct PinnedCard {
     id: CardId,
     name: String,
     rules: Rules,
@@ -27,7 +27,7 @@ struct Pinned {
 pub(super) struct Setup {
     pub seats: usize,
     pub options: Options,
-    cards: Vec<Pinned>,
+    cards: Vec<PinnedCard>,
 }
 
 impl Index<Card> for Setup {
@@ -44,7 +44,11 @@ impl Setup {
             return Err(SetupError::seats(format!("A game takes at most {} different cards.", u8::MAX)));
         }
         let cards = table.pool.iter().map(|card| {
-            Ok(Pinned { id: card.id.clone(), name: card.face.name.clone(), rules: Rules::read(&card.face)? })
+            Ok(PinnedCard {
+                id: card.id.clone(),
+                name: card.face.name.clone(),
+                rules: Rules::read(&card.face)?,
+            })
         });
         let cards = cards.collect::<Result<_, SetupError>>()?;
         let setup = Self { seats: table.seats, options: options.clone(), cards };

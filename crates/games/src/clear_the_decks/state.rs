@@ -1,4 +1,4 @@
-//! The whole truth of a game.
+//! The full state of a game, secrets included.
 
 use std::mem;
 
@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::cannon::{Cannon, Size};
 use super::cards::Kind;
-use super::effects::{Ability, Deed, EnemyDeck, Hindrance};
+use super::effects::{Ability, EnemyDeck, EnemyEffect, Hindrance};
 use super::options::Variant;
 use super::setup::{Card, Setup};
 use crate::engine::{Chance, Seat, Seats};
@@ -117,7 +117,7 @@ pub(super) struct Attack {
 pub(super) struct Consequence {
     pub stack: u8,
     pub card: Card,
-    pub deed: Deed,
+    pub deed: EnemyEffect,
 }
 
 /// Which of the enemy's vessels a stack belongs to.
@@ -251,7 +251,8 @@ impl State {
 
     /// The stacks that the first waiting consequence could silence.
     pub(super) fn silenceable(&self, setup: &Setup) -> ArrayVec<u8, 2> {
-        let Some(&Consequence { stack, deed: Deed::Silence { target }, .. }) = self.consequences.first()
+        let Some(&Consequence { stack, deed: EnemyEffect::Silence { target }, .. }) =
+            self.consequences.first()
         else {
             return ArrayVec::new();
         };

@@ -3,11 +3,11 @@
 use super::action::Move;
 use super::cannon::{Cannon, TOKEN_LIMIT};
 use super::cards::{Kind, Rules};
-use super::effects::{Deed, Power};
-use super::legal::Judge;
+use super::check::MoveChecker;
+use super::effects::{EnemyEffect, Power};
 use super::setup::Setup;
 use super::state::{Attack, Ending, Phase, Player, Stack, State};
-use super::{Battle, ClearTheDecks};
+use super::{ClearTheDecks, Resolver};
 use crate::bots::{Strategy, Tuning};
 use crate::engine::{Chance, Events, Rulebook, Seat, Seeded};
 
@@ -23,7 +23,7 @@ const THREAT: f32 = 0.9;
 const HINDRANCE: f32 = 0.3;
 /// Each further copy of a card in one hand is worth this share of the one before.
 const COPY: f32 = 0.7;
-/// Keeps a bot from troubling its teammates for nothing.
+/// A small cost for asking, so that a bot asks only for help that gains something.
 const FAVOUR: f32 = 0.05;
 /// The lead at which a win is about three times as likely as a loss.
 const SCALE: f32 = 20.0;
@@ -31,19 +31,20 @@ const SCALE: f32 = 20.0;
 impl Strategy for ClearTheDecks {
     const TUNING: Tuning = Tuning { work: 8_000, breadth: 6, ..Tuning::DEFAULT };
 
-    /// A turn that has begun is played out by habit first. A card that only prepares a shot then shows
+    /// A turn that has begun is first played out by the rollout policy. A card that only prepares a shot then shows
     /// its worth, and ending the turn looks no worse than putting off the counterattack.
-    fn appraise(setup: &Setup, state: &State, _seat: Seat) -> f32 {
+    fn evaluate(setup: &Setup, state: &State, _seat: Seat) -> f32 {
         if state.phase == Phase::Attack && state.attack == Attack::default() {
             return odds(setup, state, 0.0);
         }
         let mut world = state.clone();
-        let (chance, events) = (&mut Seeded::new(0), &mut Events::ignored());
+        let chance = &mut Seeded::new(0);
+        let events = &mut Events::ignored();
         while world.turn == state.turn
             && let Some(seat) = Self::to_act(setup, &world).first()
         {
-            let chosen = habit(Judge { setup, state: &world, seat });
-            Battle { setup, state: &mut world, chance, events }.make(seat, chosen);
+            let chosen = habit(MoveChecker { setup, state: &world, seat });
+            Resolver { setup, state: &mut world, chance, events }.make(seat, chosen);
         }
         let is_asking = matches!(state.phase, Phase::Asking { .. });
         odds(setup, &world, if is_asking { FAVOUR } else { 0.0 })
@@ -64,14 +65,14 @@ impl Strategy for ClearTheDecks {
         moves: &[Move],
         _chance: &mut dyn Chance,
     ) -> Option<usize> {
-        let chosen = habit(Judge { setup, state, seat });
+        let chosen = habit(MoveChecker { setup, state, seat });
         moves.iter().position(|listed| *listed == chosen)
     }
 }
 
 /// Fires at the worst threat until nothing can be hit, helps when asked, and keeps the better cards.
-fn habit(judge: Judge) -> Move {
-    let Judge { setup, state, seat } = judge;
+fn habit(judge: MoveChecker) -> Move {
+    let MoveChecker { setup, state, seat } = judge;
     let is_allowed = |chosen: &Move| judge.allows(*chosen).is_ok();
     let most_dangerous = |places: &mut dyn Iterator<Item = (u8, Move)>| {
         places.max_by_key(|(place, _)| menace(setup, state.stack(*place))).map(|(_, chosen)| chosen)
@@ -95,7 +96,7 @@ fn habit(judge: Judge) -> Move {
 /// Roughly the tokens that a stack's top card costs each turn.
 fn menace(setup: &Setup, stack: &Stack) -> u8 {
     let harm = |deed| match deed {
-        Deed::Fire { damage: tokens } | Deed::Board { tokens } => tokens.0,
+        EnemyEffect::Fire { damage: tokens } | EnemyEffect::Board { tokens } => tokens.0,
         _ => 1,
     };
     stack.top().filter(|_| !stack.silenced).map_or(0, |card| setup[card].counterattacks().map(harm).sum())

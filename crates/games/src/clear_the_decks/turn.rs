@@ -2,10 +2,10 @@
 
 use std::mem;
 
-use super::Battle;
-use super::cannon::{Cannon, Drill};
+use super::Resolver;
+use super::cannon::{Cannon, CannonTurn};
 use super::cards::Kind;
-use super::effects::{Ability, Deed, EnemyDeck, Hindrance, Power};
+use super::effects::{Ability, EnemyDeck, EnemyEffect, Hindrance, Power};
 use super::enemy::Volleys;
 use super::event::Event;
 use super::state::{Consequence, Ending, Fate, Layer, Phase};
@@ -15,7 +15,7 @@ pub(super) const HAND_LIMIT: usize = 8;
 pub(super) const TURN_LIMIT: u16 = 300;
 const RESUPPLY: usize = 2;
 
-impl Battle<'_> {
+impl Resolver<'_> {
     pub(super) fn begin_turn(&mut self, seat: Seat) {
         let state = &mut *self.state;
         state.turn += 1;
@@ -23,7 +23,7 @@ impl Battle<'_> {
         state.phase = Phase::Attack;
         state.stacks.iter_mut().for_each(|stack| stack.silenced = false);
         for cannon in state.players.iter_mut().flat_map(|player| &mut player.cannon) {
-            cannon.this_turn = Drill::default();
+            cannon.this_turn = CannonTurn::default();
         }
         let misfires = state.hindrances.iter().filter(|it| **it == Hindrance::Misfire).count();
         let heaviest_first = state.player_mut(seat).cannon.iter_mut().rev();
@@ -32,7 +32,8 @@ impl Battle<'_> {
     }
 
     pub(super) fn end_attack(&mut self) {
-        let (setup, state) = (self.setup, &mut *self.state);
+        let setup = self.setup;
+        let state = &mut *self.state;
         state.player_mut(state.active).cannon.iter_mut().for_each(Cannon::reload);
         let used = mem::take(&mut state.attack).used;
         state.player_deck.discard.extend(used.into_iter().map(|(_, card)| card));
@@ -73,9 +74,9 @@ impl Battle<'_> {
     pub(super) fn resolve_consequences(&mut self) {
         while let Some(&Consequence { stack, card, deed }) = self.state.consequences.first() {
             match (deed, &self.state.silenceable(self.setup)[..]) {
-                (Deed::Silence { .. }, []) => {}
-                (Deed::Silence { .. }, [only]) => self.silence(*only),
-                (Deed::Silence { .. }, _) => return self.state.phase = Phase::Consequences,
+                (EnemyEffect::Silence { .. }, []) => {}
+                (EnemyEffect::Silence { .. }, [only]) => self.silence(*only),
+                (EnemyEffect::Silence { .. }, _) => return self.state.phase = Phase::Consequences,
                 _ => self.volley(|battle, volleys| battle.perform(card, stack, deed, volleys)),
             }
             self.state.consequences.remove(0);
@@ -110,7 +111,8 @@ impl Battle<'_> {
 
     fn resupply(&mut self) {
         self.draw(RESUPPLY);
-        let (setup, seat) = (self.setup, self.state.active);
+        let setup = self.setup;
+        let seat = self.state.active;
         while let Some(&jinx) =
             self.state.player(seat).hand.iter().find(|it| setup[**it].has(&Power::Jinx {}))
         {

@@ -26,7 +26,7 @@ const MOVE_LIMIT: usize = 20_000;
 const PROBE_EVERY: u32 = 4;
 const MUTANTS_PER_SEAT: usize = 12;
 
-/// What the suite needs to know of a game's insides.
+/// What the suite needs to know of a game's internals.
 pub(crate) trait Conformance: Strategy {
     /// Whatever tells cards apart, such as an index, or an owner and an index.
     type Card: Ord + Debug;
@@ -68,13 +68,13 @@ struct Suite<'a, G: Conformance> {
     searched: bool,
 }
 
-/// Says where a failed assertion struck.
-struct Whereabouts {
+/// Prints the seed and the move when an assertion fails.
+struct FailureContext {
     seed: u64,
     moves: usize,
 }
 
-impl Drop for Whereabouts {
+impl Drop for FailureContext {
     fn drop(&mut self) {
         if std::thread::panicking() {
             eprintln!("conformance failed with seed {} after {} moves", self.seed, self.moves);
@@ -84,7 +84,7 @@ impl Drop for Whereabouts {
 
 impl<G: Conformance> Suite<'_, G> {
     fn play(&mut self, seed: u64) {
-        let mut at = Whereabouts { seed, moves: 0 };
+        let mut at = FailureContext { seed, moves: 0 };
         let chance: &mut dyn Chance = &mut Seeded::new(seed);
         let mut state = self.replica.start(chance);
         let cards = sorted_cards::<G>(self.setup, &state);
@@ -114,7 +114,8 @@ impl<G: Conformance> Suite<'_, G> {
 
     fn assert_sound(&self, state: &G::State, cards: &[G::Card]) {
         assert_eq!(sorted_cards::<G>(self.setup, state), cards, "cards are not conserved");
-        let (to_act, outcome) = (G::to_act(self.setup, state), G::outcome(self.setup, state));
+        let to_act = G::to_act(self.setup, state);
+        let outcome = G::outcome(self.setup, state);
         assert_eq!(to_act.is_empty(), outcome.is_some(), "a game waits for a seat exactly until it is over");
         let winners = outcome.map(|outcome| outcome.winners).unwrap_or_default();
         assert!(to_act.iter().chain(winners.iter()).all(|seat| seat.index() < self.seats), "no such seat");
@@ -125,7 +126,7 @@ impl<G: Conformance> Suite<'_, G> {
                 assert!(together || !G::COOPERATIVE, "a cooperative game is won by all or none");
             }
             None => Seat::all(self.seats).for_each(|seat| {
-                let appraisal = G::appraise(self.setup, state, seat);
+                let appraisal = G::evaluate(self.setup, state, seat);
                 assert!((0.0..=1.0).contains(&appraisal), "an appraisal of {appraisal} is out of range");
             }),
         }
@@ -183,7 +184,8 @@ impl<G: Conformance> Suite<'_, G> {
         is_skilled: bool,
         chance: &mut dyn Chance,
     ) -> (Seat, G::Move) {
-        let (to_act, anyone) = (G::to_act(self.setup, state), chance.below(4) == 0);
+        let to_act = G::to_act(self.setup, state);
+        let anyone = chance.below(4) == 0;
         let may_move = |seat: &Seat| to_act.contains(*seat) || (anyone && !offers[*seat].is_empty());
         let movers: Vec<_> = Seat::all(self.seats).filter(may_move).collect();
         let seat = movers[chance.index(movers.len())];

@@ -81,7 +81,8 @@ impl Mutator {
         match value {
             Json::Object(fields) => self.mutate_object(fields, chance),
             Json::Array(items) if !items.is_empty() => {
-                let (place, other) = (chance.index(items.len()), chance.index(items.len()));
+                let place = chance.index(items.len());
+                let other = chance.index(items.len());
                 match chance.below(8) {
                     0 => _ = items.remove(place),
                     1 => items.push(items[place].clone()),

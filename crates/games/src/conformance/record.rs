@@ -39,11 +39,13 @@ impl<'a, G: Rulebook> Replica<'a, G> {
         chance: &mut dyn Chance,
         step: impl Fn(&G::Setup, bool, &mut dyn Chance, &mut Events<G::Event>) -> G::State,
     ) -> G::State {
-        let (mut recording, mut events) = (Recording::new(chance), Events::recorded());
+        let mut recording = Recording::new(chance);
+        let mut events = Events::recorded();
         let state = step(self.live, false, &mut recording, &mut events);
         let script = Scripted::new(recording.into_draws());
 
-        let (mut draws, mut replayed) = (script.clone(), Events::recorded());
+        let mut draws = script.clone();
+        let mut replayed = Events::recorded();
         assert_eq!(step(&self.loaded, true, &mut draws, &mut replayed), state, "the replay goes another way");
         assert!(draws.is_spent(), "the replay leaves draws unused");
         let unobserved = step(self.live, false, &mut script.clone(), &mut Events::ignored());

@@ -44,7 +44,8 @@ fn each_fault_is_caught_by_the_check_meant_for_it() {
 fn each_name_in_a_games_schemas_means_exactly_one_type() {
     for referee in crate::referees() {
         let Schemas { options, view, action, event, template, components } = referee.schemas();
-        let (system, mut named) = (referee.system(), BTreeMap::new());
+        let system = referee.system();
+        let mut named = BTreeMap::new();
         for (name, schema) in &components {
             let first = named.entry(name.as_str()).or_insert_with(|| json!(schema));
             assert_eq!(*first, json!(schema), "{system} has two types called {name}");

@@ -183,7 +183,7 @@ impl<const TOGETHER: bool> Rulebook for Tricks<TOGETHER> {
 impl<const TOGETHER: bool> Strategy for Tricks<TOGETHER> {
     const TUNING: Tuning = Tuning { work: 1_500, horizon: 8, rollout_sample: 1, ..Tuning::DEFAULT };
 
-    fn appraise(_: &Fault, state: &State, seat: Seat) -> f32 {
+    fn evaluate(_: &Fault, state: &State, seat: Seat) -> f32 {
         let lead = f32::from(state.tricks[seat]) - f32::from(state.tricks[seat.opponent()]);
         0.5 + if TOGETHER { -lead.abs() } else { lead } / 8.0
     }

@@ -29,6 +29,12 @@ impl dyn Chance + '_ {
 }
 
 /// A fast, repeatable generator for bots, simulations and practice games. It is not secure.
+///
+/// ```
+/// use quarterdeck_games::engine::{Chance, Seeded};
+///
+/// assert_eq!(Seeded::stream(7, 1).below(1000), Seeded::stream(7, 1).below(1000));
+/// ```
 #[derive(Debug, Clone)]
 pub struct Seeded(Xoshiro256PlusPlus);
 
@@ -60,6 +66,15 @@ impl Chance for Seeded {
 }
 
 /// Keeps what another source draws, to be stored with the move.
+///
+/// ```
+/// use quarterdeck_games::engine::{Chance, Recording, Seeded};
+///
+/// let mut source = Seeded::new(7);
+/// let mut recording = Recording::new(&mut source);
+/// let rolls = [recording.below(6), recording.below(6)];
+/// assert_eq!(recording.into_draws(), rolls);
+/// ```
 pub struct Recording<'a> {
     source: &'a mut dyn Chance,
     draws: Vec<u32>,

@@ -5,6 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::Seat;
 
 /// Who is told of an event.
+///
+/// ```
+/// use quarterdeck_games::engine::{Audience, Seat};
+///
+/// let spectator = None;
+/// assert!(Audience::AllBut(Seat(0)).includes(spectator));
+/// assert!(!Audience::Only(Seat(0)).includes(Some(Seat(1))));
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Audience {

@@ -36,7 +36,7 @@ pub(crate) trait Rulebook: Sized + 'static {
     type Options: Default + Serialize + DeserializeOwned + ToSchema;
     /// What never changes during a game: its options and the cards it has pinned.
     type Setup: Serialize + DeserializeOwned + Send + Sync;
-    /// The whole truth, secrets included. Bots copy it often.
+    /// The full state, secrets included. Bots copy it often.
     type State: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync;
     /// A move as clients write it, unchecked.
     type Action: Serialize + DeserializeOwned + ToSchema;
@@ -114,7 +114,7 @@ pub(crate) trait Rulebook: Sized + 'static {
     /// What a seat, or a spectator (`None`), sees.
     fn view(setup: &Self::Setup, state: &Self::State, viewer: Option<Seat>) -> Self::View;
 
-    /// A random world that `seat` cannot tell from `state`, and that owes nothing to what `seat` cannot see.
+    /// A random state that `seat` cannot tell from `state`, and that does not depend on what `seat` cannot see.
     fn redeal(setup: &Self::Setup, state: &Self::State, seat: Seat, chance: &mut dyn Chance) -> Self::State;
 
     /// One sentence for the log, which says no more than the event does.

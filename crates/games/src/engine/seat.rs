@@ -58,6 +58,14 @@ impl Seats {
     pub const NONE: Seats = Seats(0);
     const CAPACITY: usize = u8::BITS as usize;
 
+    /// The set of one seat.
+    ///
+    /// ```
+    /// use quarterdeck_games::engine::{Seat, Seats};
+    ///
+    /// let others: Seats = Seat::all(3).filter(|seat| !Seats::only(Seat(1)).contains(*seat)).collect();
+    /// assert_eq!(serde_json::to_string(&others).unwrap(), "[0,2]");
+    /// ```
     pub fn only(seat: Seat) -> Seats {
         Seats(1u8.checked_shl(seat.0.into()).unwrap_or(0))
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::card::is_default;
-use super::grid::{Position, Space};
+use super::grid::{Coordinates, Space};
 use super::setup::{CardIndex, Setup};
 use quarterdeck_cards::catalogue::CardId;
 
@@ -15,59 +15,59 @@ pub(super) enum Action {
     /// Puts a ship in your cove or a fortification in your port. A ship launched onto an enemy battles it.
     Launch {
         card: CardId,
-        to: Position,
+        to: Coordinates,
         /// Fortifications only.
         #[serde(default, skip_serializing_if = "is_default")]
         face_down: bool,
         /// For a launch onto an enemy: the empty space of your cove where the ship goes if both survive.
         /// Without one it returns to your hand.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        fallback: Option<Position>,
+        fallback: Option<Coordinates>,
     },
     /// Plays an Action card.
     Play {
         card: CardId,
         /// The unit chosen, if the card asks for one.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        target: Option<Position>,
+        target: Option<Coordinates>,
         /// In the Move phase: your base, or for a swift Action your support craft, that plays it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        from: Option<Position>,
+        from: Option<Coordinates>,
     },
     /// Plays a Deploy card to bring a craft from your support deck.
     Deploy {
         card: CardId,
         craft: CardId,
-        to: Position,
+        to: Coordinates,
         /// In the Move phase: your base, which plays the card and next to which the craft appears.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        from: Option<Position>,
+        from: Option<Coordinates>,
     },
     /// Moves a vessel. A ship that ends on an enemy battles it.
-    Move { from: Position, to: Position },
+    Move { from: Coordinates, to: Coordinates },
     /// Has a support craft or a base battle an adjacent enemy, without advancing.
-    Attack { from: Position, to: Position },
+    Attack { from: Coordinates, to: Coordinates },
     /// Has a vessel in the enemy port damage it.
-    StrikePort { from: Position },
+    StrikePort { from: Coordinates },
     /// Uses a unit's action on a printed ability.
     UseAbility {
-        from: Position,
+        from: Coordinates,
         /// The ability's place among the unit's, from 0.
         #[serde(default)]
         #[schema(required)]
         ability: i64,
         /// The unit chosen, if the ability asks for one.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        target: Option<Position>,
+        target: Option<Coordinates>,
     },
     /// Turns your fortification face up.
-    Reveal { at: Position },
+    Reveal { at: Coordinates },
     /// Uses a slot of your base to draw a card.
-    BaseDraw { from: Position },
+    BaseDraw { from: Coordinates },
     /// Places your base in your port, during setup.
-    PlaceBase { to: Position },
+    PlaceBase { to: Coordinates },
     /// Answers an environment card with a space.
-    Choose { at: Position },
+    Choose { at: Coordinates },
     /// Ends the Launch phase, or the Move phase and with it the turn.
     EndPhase {},
 }
@@ -90,7 +90,7 @@ pub(super) enum Move {
 
 impl Move {
     pub fn action(self, setup: &Setup) -> Action {
-        let position = |space: Option<Space>| space.map(Position::from);
+        let position = |space: Option<Space>| space.map(Coordinates::from);
         match self {
             Self::Launch { card, to, face_down, fallback } => Action::Launch {
                 card: setup.id(card),

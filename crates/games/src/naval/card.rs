@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::effects::{self, Ability, Effect, Flow, Modifier, Moment, Order, Play, Step, Units};
+use super::effects::{self, Ability, Effect, Flow, Modifier, Order, Play, Step, Trigger, Units};
 use super::grid::Arrows;
 use quarterdeck_cards::catalogue::{CardFault, Face};
 
@@ -78,7 +78,7 @@ impl Kind {
 
 /// All that is printed on a card but its name. A number that its type lacks is 0.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Blueprint {
+pub(super) struct CardRules {
     pub kind: Kind,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rank: u8,
@@ -105,7 +105,7 @@ pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-impl Blueprint {
+impl CardRules {
     pub fn read(face: &Face) -> Result<Self, CardFault> {
         let kind = Kind::ALL.into_iter().find(|kind| kind.name() == face.kind).ok_or_else(|| {
             CardFault::new("type", format!("The types are {}.", Kind::ALL.map(Kind::name).join(", ")))
@@ -113,7 +113,8 @@ impl Blueprint {
         let arrows = Arrows::parse(face.list("arrows")).map_err(|name| {
             CardFault::new("arrows", format!("{name:?} is none of {}.", Arrows::NAMES.join(", ")))
         })?;
-        let (vessel, unit) = (kind.is_vessel(), kind.is_unit());
+        let vessel = kind.is_vessel();
+        let unit = kind.is_unit();
         let card = Self {
             kind,
             rank: number(face, "rank", kind.is_drawn(), RANKS)?,
@@ -161,7 +162,7 @@ impl Blueprint {
         })
     }
 
-    pub fn triggers(&self, moment: Moment) -> impl Iterator<Item = &[Step]> {
+    pub fn triggers(&self, moment: Trigger) -> impl Iterator<Item = &[Step]> {
         self.effects.iter().filter_map(move |effect| match effect {
             Effect::Trigger { when, steps } if *when == moment => Some(&steps[..]),
             _ => None,

@@ -5,24 +5,24 @@ use super::board::Readiness;
 use super::card::Kind;
 use super::effects::Order;
 use super::grid::{Space, Spaces};
-use super::scene::Scene;
+use super::reader::StateReader;
 use super::setup::CardIndex;
 use super::state::Phase;
 use crate::engine::Seat;
 
 /// Appends the moves of the seat that the game waits for.
-pub(super) fn list(scene: Scene, moves: &mut Vec<Move>) {
-    let mut lister = Lister { scene, seat: scene.state.decider, moves };
-    match scene.state.phase {
-        Phase::Setup => lister.add(scene.pending_choices(), |to| Move::PlaceBase { to }),
-        Phase::Environment => lister.add(scene.pending_choices(), |at| Move::Choose { at }),
+pub(super) fn list(reader: StateReader, moves: &mut Vec<Move>) {
+    let mut lister = Lister { reader, seat: reader.state.decider, moves };
+    match reader.state.phase {
+        Phase::Setup => lister.add(reader.pending_choices(), |to| Move::PlaceBase { to }),
+        Phase::Environment => lister.add(reader.pending_choices(), |at| Move::Choose { at }),
         Phase::Launch => lister.launch_phase(),
         Phase::Move => lister.move_phase(),
     }
 }
 
 struct Lister<'a> {
-    scene: Scene<'a>,
+    reader: StateReader<'a>,
     seat: Seat,
     moves: &'a mut Vec<Move>,
 }
@@ -42,23 +42,24 @@ impl<'a> Lister<'a> {
 
     /// The distinct cards in hand that the ready stars can pay for.
     fn affordable(&self) -> impl Iterator<Item = CardIndex> + use<'a> {
-        let (setup, player) = (self.scene.setup, self.scene.state.player(self.seat));
+        let setup = self.reader.setup;
+        let player = self.reader.state.player(self.seat);
         let distinct = player.hand.chunk_by(PartialEq::eq).map(|copies| copies[0]);
         distinct.filter(move |card| setup[*card].rank <= player.stars_ready)
     }
 
     fn launch_phase(&mut self) {
         for card in self.affordable() {
-            match self.scene.setup[card].kind {
+            match self.reader.setup[card].kind {
                 Kind::Action => self.plays(card, None),
                 Kind::Deploy => self.deployments(card, None),
                 Kind::Fortification => {
                     for face_down in [false, true] {
-                        let port = self.scene.open & Spaces::port(self.seat);
+                        let port = self.reader.open & Spaces::port(self.seat);
                         self.add(port, |to| Move::Launch { card, to, face_down, fallback: None });
                     }
                 }
-                Kind::Flagship if self.scene.find(self.seat, Kind::Flagship).is_some() => {}
+                Kind::Flagship if self.reader.find(self.seat, Kind::Flagship).is_some() => {}
                 _ => self.launches(card),
             }
         }
@@ -67,8 +68,8 @@ impl<'a> Lister<'a> {
 
     fn launches(&mut self, card: CardIndex) {
         let cove = Spaces::cove(self.seat);
-        let (empty, invaded) =
-            (cove & self.scene.open, cove & self.scene.state.board.held_by(self.seat.opponent()));
+        let empty = cove & self.reader.open;
+        let invaded = cove & self.reader.state.board.held_by(self.seat.opponent());
         self.add(empty | invaded, |to| Move::Launch { card, to, face_down: false, fallback: None });
         for to in invaded {
             self.add(empty, |fallback| Move::Launch { card, to, face_down: false, fallback: Some(fallback) });
@@ -76,75 +77,78 @@ impl<'a> Lister<'a> {
     }
 
     fn plays(&mut self, card: CardIndex, from: Option<Space>) {
-        let (scene, seat) = (self.scene, self.seat);
-        let action = &scene.setup[card];
+        let reader = self.reader;
+        let seat = self.seat;
+        let action = &reader.setup[card];
         let wanted = action.play().and_then(|play| play.target.as_ref());
-        let targets = wanted.map(|units| scene.select(units, seat, None) - scene.beyond_reach(action, seat));
+        let targets =
+            wanted.map(|units| reader.select(units, seat, None) - reader.beyond_reach(action, seat));
         self.add_aimed(targets, |target| Move::Play { card, target, from });
     }
 
     fn deployments(&mut self, card: CardIndex, from: Option<Space>) {
-        let scene = self.scene;
-        let (berths, (max_rank, _)) = (scene.berths(self.seat, from), scene.setup[card].deployment());
+        let reader = self.reader;
+        let (berths, (max_rank, _)) = (reader.berths(self.seat, from), reader.setup[card].deployment());
         for (craft, _) in
-            scene.support_deck(self.seat).filter(|(craft, _)| scene.setup[*craft].rank <= max_rank)
+            reader.support_deck(self.seat).filter(|(craft, _)| reader.setup[*craft].rank <= max_rank)
         {
             self.add(berths, |to| Move::Deploy { card, craft, to, from });
         }
     }
 
     fn move_phase(&mut self) {
-        let scene = self.scene;
-        for at in scene.state.board.held_by(self.seat) {
-            let (piece, kind) = (&scene.state.board[at], scene.card_at(at).kind);
+        let reader = self.reader;
+        for at in reader.state.board.held_by(self.seat) {
+            let piece = &reader.state.board[at];
+            let kind = reader.card_at(at).kind;
             if piece.face_down {
                 self.moves.push(Move::Reveal { at });
             } else if piece.readiness == Readiness::Ready {
                 if kind == Kind::Base { self.base_slots(at) } else { self.orders(at) }
             }
-            if matches!(kind, Kind::Base | Kind::SupportCraft) && scene.is_crewed(at) {
+            if matches!(kind, Kind::Base | Kind::SupportCraft) && reader.is_crewed(at) {
                 self.affordable()
-                    .filter(|card| scene.setup[*card].swift)
+                    .filter(|card| reader.setup[*card].swift)
                     .for_each(|card| self.plays(card, Some(at)));
             }
         }
-        let any_phase = |card: &CardIndex| scene.setup[*card].play().is_some_and(|play| play.any_phase);
+        let any_phase = |card: &CardIndex| reader.setup[*card].play().is_some_and(|play| play.any_phase);
         self.affordable().filter(any_phase).for_each(|card| self.plays(card, None));
         self.moves.push(Move::EndPhase);
     }
 
     fn orders(&mut self, from: Space) {
-        let scene = self.scene;
-        let card = scene.card_at(from);
-        self.add(scene.destinations(from), |to| Move::Sail { from, to });
-        self.add(scene.adjacent_enemies(from), |to| Move::Attack { from, to });
+        let reader = self.reader;
+        let card = reader.card_at(from);
+        self.add(reader.destinations(from), |to| Move::Sail { from, to });
+        self.add(reader.adjacent_enemies(from), |to| Move::Attack { from, to });
         if card.obeys(Order::StrikePort) && Spaces::port(self.seat.opponent()).contains(from) {
             self.moves.push(Move::StrikePort { from });
         }
-        let energy = card.energy - scene.state.board[from].energy_spent;
+        let energy = card.energy - reader.state.board[from].energy_spent;
         for (ability, printed) in (0..).zip(card.abilities()).filter(|(_, printed)| printed.energy <= energy)
         {
-            let targets = printed.target.as_ref().map(|units| scene.ability_targets(from, units));
+            let targets = printed.target.as_ref().map(|units| reader.ability_targets(from, units));
             self.add_aimed(targets, |target| Move::UseAbility { from, ability, target });
         }
     }
 
     fn base_slots(&mut self, from: Space) {
-        let scene = self.scene;
-        if !scene.has_slot() {
+        let reader = self.reader;
+        if !reader.has_slot() {
             return;
         }
         for card in self.affordable() {
-            match scene.setup[card].kind {
-                Kind::Action if !scene.setup[card].swift => self.plays(card, Some(from)),
+            match reader.setup[card].kind {
+                Kind::Action if !reader.setup[card].swift => self.plays(card, Some(from)),
                 Kind::Deploy => self.deployments(card, Some(from)),
                 _ => {}
             }
         }
-        if !scene.state.used.base_battle {
-            self.add(scene.adjacent_enemies(from), |to| Move::Attack { from, to });
+        if !reader.state.used.base_battle {
+            self.add(reader.adjacent_enemies(from), |to| Move::Attack { from, to });
         }
-        if !scene.state.used.base_draw && scene.can_draw(self.seat) {
+        if !reader.state.used.base_draw && reader.can_draw(self.seat) {
             self.moves.push(Move::BaseDraw { from });
         }
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::effects::Modifier;
-use super::grid::Position;
+use super::grid::Coordinates;
 use super::setup::Setup;
 use crate::engine::{Seat, SeatNames};
 use quarterdeck_cards::catalogue::CardId;
@@ -16,11 +16,11 @@ pub(super) enum Event {
     /// The decks are shuffled, and `first` is to take the first turn.
     Started { first: Seat },
     /// A seat placed its base.
-    BasePlaced { seat: Seat, card: CardId, at: Position },
+    BasePlaced { seat: Seat, card: CardId, at: Coordinates },
     /// The priority player turned up an environment card, or an Alternate Rule came into play.
     EnvironmentPlayed { seat: Seat, card: CardId },
     /// The priority player closed a space.
-    SpaceBlocked { seat: Seat, card: CardId, at: Position },
+    SpaceBlocked { seat: Seat, card: CardId, at: Coordinates },
     /// An environment card was discarded.
     EnvironmentEnded { card: CardId },
     /// A turn began, with `stars` ready.
@@ -30,35 +30,35 @@ pub(super) enum Event {
     /// A seat could not make the draw of its turn, which ends the game.
     DeckOut { seat: Seat },
     /// A seat launched a ship or fortification.
-    Launched { seat: Seat, card: Option<CardId>, rank: u8, at: Position, face_down: bool },
+    Launched { seat: Seat, card: Option<CardId>, rank: u8, at: Coordinates, face_down: bool },
     /// A seat played an Action, by the unit at `from` if there is one.
-    ActionPlayed { seat: Seat, card: CardId, target: Option<Position>, from: Option<Position> },
+    ActionPlayed { seat: Seat, card: CardId, target: Option<Coordinates>, from: Option<Coordinates> },
     /// A seat played the Deploy card `card`.
-    Deployed { seat: Seat, card: CardId, craft: CardId, at: Position },
+    Deployed { seat: Seat, card: CardId, craft: CardId, at: Coordinates },
     /// A seat ended its Launch phase.
     MovePhaseBegan { seat: Seat },
     /// A vessel moved, or was moved.
-    Moved { seat: Seat, card: CardId, from: Position, to: Position },
+    Moved { seat: Seat, card: CardId, from: Coordinates, to: Coordinates },
     /// A unit used an ability.
-    AbilityUsed { seat: Seat, card: CardId, at: Position, ability: u8, target: Option<Position> },
+    AbilityUsed { seat: Seat, card: CardId, at: Coordinates, ability: u8, target: Option<Coordinates> },
     /// A fortification was turned face up.
-    Revealed { seat: Seat, card: CardId, at: Position },
+    Revealed { seat: Seat, card: CardId, at: Coordinates },
     /// A unit of `seat` attacked, dealing and taking damage. For a launch attack `from` equals `at`.
     Battle {
         seat: Seat,
         attacker: CardId,
         defender: CardId,
-        from: Position,
-        at: Position,
+        from: Coordinates,
+        at: Coordinates,
         dealt: u16,
         taken: u16,
     },
     /// An effect changed a unit of `seat`.
-    UnitChanged { seat: Seat, card: Option<CardId>, at: Position, change: Change },
+    UnitChanged { seat: Seat, card: Option<CardId>, at: Coordinates, change: Change },
     /// A unit of `seat` was destroyed. A beaten attacker falls on the space that it attacked.
-    Destroyed { seat: Seat, card: CardId, at: Position },
+    Destroyed { seat: Seat, card: CardId, at: Coordinates },
     /// A unit went back to its owner's hand or support deck.
-    Returned { seat: Seat, card: Option<CardId>, at: Position, to_support_deck: bool },
+    Returned { seat: Seat, card: Option<CardId>, at: Coordinates, to_support_deck: bool },
     /// The port of `seat` was struck, or damaged by an effect.
     PortDamaged { seat: Seat, source: CardId, amount: u16, port_hp: u8 },
     /// The port of `seat` regained HP.
@@ -112,7 +112,7 @@ impl Event {
         let unit = |seat, card: Option<&CardId>| {
             format!("{}'s {}", who(seat), card.map_or("face-down fortification".to_owned(), name))
         };
-        let aim = |target: &Option<Position>| target.map_or(String::new(), |at| format!(" on {at}"));
+        let aim = |target: &Option<Coordinates>| target.map_or(String::new(), |at| format!(" on {at}"));
         match self {
             Self::Started { first } => format!("{} goes first.", who(first)),
             Self::BasePlaced { seat, card, at } => format!("{} places {} at {at}.", who(seat), name(card)),

@@ -16,25 +16,26 @@ const STRIDE: u8 = MAX_WIDTH + 1;
 /// A space of the board. Row 0 is seat 0's port, and column 0 is on seat 0's left.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Position {
+#[schema(as = Position)]
+pub(super) struct Coordinates {
     pub row: i64,
     pub column: i64,
 }
 
-impl fmt::Display for Position {
+impl fmt::Display for Coordinates {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "row {}, column {}", self.row, self.column)
     }
 }
 
-/// A position that is known to be on the board.
+/// Coordinates that are known to be on the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Space(u8);
 
 impl Space {
     pub const COUNT: usize = (ROWS * STRIDE) as usize;
 
-    pub fn at(position: Position, width: u8) -> Option<Space> {
+    pub fn at(position: Coordinates, width: u8) -> Option<Space> {
         let row = u8::try_from(position.row).ok().filter(|row| *row < ROWS)?;
         let column = u8::try_from(position.column).ok().filter(|column| *column < width)?;
         Some(Space(row * STRIDE + column))
@@ -63,7 +64,7 @@ impl Space {
     }
 }
 
-impl From<Space> for Position {
+impl From<Space> for Coordinates {
     fn from(space: Space) -> Self {
         Self { row: space.row().into(), column: space.column().into() }
     }

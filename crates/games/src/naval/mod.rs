@@ -9,8 +9,8 @@ mod effects;
 mod event;
 mod grid;
 mod play;
+mod reader;
 mod redeal;
-mod scene;
 mod setup;
 mod state;
 mod strategy;
@@ -21,10 +21,10 @@ mod view;
 use std::ops::RangeInclusive;
 
 use action::{Action, Move};
-use card::Blueprint;
+use card::CardRules;
 use event::Event;
-use play::Game;
-use scene::Scene;
+use play::Resolver;
+use reader::StateReader;
 use setup::{Options, Setup};
 use state::State;
 use view::View;
@@ -55,7 +55,7 @@ impl Rulebook for Naval {
     type Event = Event;
 
     fn card_text(face: &Face) -> Result<String, CardFault> {
-        Blueprint::read(face).map(|card| effects::card_text(&card))
+        CardRules::read(face).map(|card| effects::card_text(&card))
     }
 
     fn check_options(table: &TableSpec, options: &Options) -> Result<(), SetupError> {
@@ -72,7 +72,7 @@ impl Rulebook for Naval {
 
     fn start(setup: &Setup, chance: &mut dyn Chance, events: &mut Events<Event>) -> State {
         let mut state = State::default();
-        Game::new(setup, &mut state, chance, events).deal();
+        Resolver::new(setup, &mut state, chance, events).deal();
         state
     }
 
@@ -86,7 +86,7 @@ impl Rulebook for Naval {
 
     fn choices(setup: &Setup, state: &State, seat: Seat, moves: &mut Vec<Move>) {
         if Self::to_act(setup, state).contains(seat) {
-            choices::list(Scene::new(setup, state), moves);
+            choices::list(StateReader::new(setup, state), moves);
         }
     }
 
@@ -95,7 +95,7 @@ impl Rulebook for Naval {
     }
 
     fn check(setup: &Setup, state: &State, seat: Seat, action: &Action) -> Result<Move, Refusal> {
-        check::check(Scene::new(setup, state), seat, action)
+        check::check(StateReader::new(setup, state), seat, action)
     }
 
     fn apply(
@@ -106,11 +106,11 @@ impl Rulebook for Naval {
         chance: &mut dyn Chance,
         events: &mut Events<Event>,
     ) {
-        Game::new(setup, state, chance, events).apply(seat, *chosen);
+        Resolver::new(setup, state, chance, events).apply(seat, *chosen);
     }
 
     fn view(setup: &Setup, state: &State, viewer: Option<Seat>) -> View {
-        View::new(Scene::new(setup, state), viewer)
+        View::new(StateReader::new(setup, state), viewer)
     }
 
     fn redeal(setup: &Setup, state: &State, seat: Seat, chance: &mut dyn Chance) -> State {

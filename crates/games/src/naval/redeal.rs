@@ -45,7 +45,8 @@ fn guess(setup: &Setup, world: &mut State, enemy: Seat, chance: &mut dyn Chance)
         world.board[at].card = pick(&prior.fortifications[rank - 1], chance);
     }
     let holder = setup.deck_holder(enemy);
-    let (in_hand, in_deck) = (world.player(enemy).hand.len(), world.player(holder).deck.len());
+    let in_hand = world.player(enemy).hand.len();
+    let in_deck = world.player(holder).deck.len();
     let mut hidden: Pile = (0..in_hand + in_deck).map(|_| pick(&prior.main, chance)).collect();
     if !hidden.is_empty() && !flagship_is_seen(setup, world, enemy) {
         let place = chance.index(hidden.len());
@@ -55,7 +56,7 @@ fn guess(setup: &Setup, world: &mut State, enemy: Seat, chance: &mut dyn Chance)
     world.player_mut(holder).deck.copy_from_slice(&hidden[in_hand..]);
 }
 
-/// Whether the one flagship of the deck that `enemy` draws from is in its opponent's sight.
+/// Whether the one flagship of the deck that `enemy` draws from can be seen by its opponent.
 fn flagship_is_seen(setup: &Setup, world: &State, enemy: Seat) -> bool {
     let holds = |cards: &[CardIndex]| cards.iter().any(|card| setup[*card].kind == Kind::Flagship);
     let is_flagship = |at: Space| holds(&[world.board[at].card]);
@@ -66,7 +67,8 @@ fn flagship_is_seen(setup: &Setup, world: &State, enemy: Seat) -> bool {
 
 /// The seat that brought a shared deck knows which cards it has not seen, but not where they are.
 fn deal_again(setup: &Setup, world: &mut State, enemy: Seat, chance: &mut dyn Chance) {
-    let (holder, concealed) = (enemy.opponent(), face_down(world, enemy));
+    let holder = enemy.opponent();
+    let concealed = face_down(world, enemy);
     let mut unseen = world.player(holder).deck.clone();
     unseen.extend(world.player(enemy).hand.iter().copied());
     unseen.extend(concealed.map(|at| world.board[at].card));
@@ -78,7 +80,7 @@ fn deal_again(setup: &Setup, world: &mut State, enemy: Seat, chance: &mut dyn Ch
             world.board[at].card = unseen.remove(place);
         }
     }
-    // Taking the first that fits has thinned the front of the pile.
+    // Taking the first match biases the front of the pile, so it is shuffled again.
     chance.shuffle(&mut unseen);
     let (hand, deck) = unseen.split_at(world.player(enemy).hand.len());
     world.player_mut(enemy).hand.copy_from_slice(hand);

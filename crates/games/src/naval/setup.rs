@@ -7,7 +7,7 @@ use std::ops::{Index, RangeInclusive};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::card::{Blueprint, Kind, RANKS};
+use super::card::{CardRules, Kind, RANKS};
 use super::grid::MAX_WIDTH;
 use super::state::{MAX_DECK, MAX_ENVIRONMENTS};
 use crate::engine::{Seat, SetupError, TableSpec};
@@ -89,15 +89,15 @@ impl Tier {
     }
 }
 
-/// A card's place among those that the game has pinned.
+/// A card's index among those that the game has pinned.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct CardIndex(u16);
 
 #[derive(Debug, Serialize, Deserialize)]
-struct Pinned {
+struct PinnedCard {
     id: CardId,
     name: String,
-    blueprint: Blueprint,
+    blueprint: CardRules,
 }
 
 /// What one seat brought. The support deck and the base are public.
@@ -113,7 +113,7 @@ pub(super) struct Fleet {
 /// The system's own cards, from which a seat guesses at what it cannot see. No list is empty, but for
 /// `environments` at Ensign.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Prior {
+pub(super) struct GuessPool {
     /// All that is drawn but flagships.
     pub main: Vec<CardIndex>,
     pub flagships: Vec<CardIndex>,
@@ -129,9 +129,9 @@ pub(super) struct Setup {
     pub shared_deck: bool,
     pub alternate_rules: Vec<CardIndex>,
     pub fleets: [Fleet; 2],
-    pub prior: Prior,
+    pub prior: GuessPool,
     /// In order of id.
-    cards: Vec<Pinned>,
+    cards: Vec<PinnedCard>,
 }
 
 impl Setup {
@@ -157,10 +157,10 @@ impl Setup {
 
         let pool = table.pool.iter().filter_map(|card| find(&card.id));
         let pool: Vec<_> = pool.filter(|card| tier.conceals(blueprint(*card).kind)).collect();
-        let those = |fits: &dyn Fn(&Blueprint) -> bool| -> Vec<CardIndex> {
+        let those = |fits: &dyn Fn(&CardRules) -> bool| -> Vec<CardIndex> {
             pool.iter().copied().filter(|card| fits(blueprint(*card))).collect()
         };
-        let prior = Prior {
+        let prior = GuessPool {
             main: those(&|card| card.kind.is_drawn() && card.kind != Kind::Flagship),
             flagships: those(&|card| card.kind == Kind::Flagship),
             fortifications: RANKS
@@ -193,7 +193,7 @@ impl Setup {
         self.cards[usize::from(card.0)].id.clone()
     }
 
-    /// Whether a card is pinned depends on the secret lists, so no refusal may turn on this alone.
+    /// Whether a card is pinned depends on the secret lists, so a refusal must not reveal this.
     pub fn find(&self, id: &CardId) -> Option<CardIndex> {
         find(&self.cards, id)
     }
@@ -209,9 +209,9 @@ impl Setup {
 }
 
 impl Index<CardIndex> for Setup {
-    type Output = Blueprint;
+    type Output = CardRules;
 
-    fn index(&self, card: CardIndex) -> &Blueprint {
+    fn index(&self, card: CardIndex) -> &CardRules {
         &self.cards[usize::from(card.0)].blueprint
     }
 }
@@ -239,20 +239,20 @@ impl Fleet {
     }
 }
 
-fn pin<'a>(cards: impl ExactSizeIterator<Item = &'a Card>) -> Result<Vec<Pinned>, SetupError> {
+fn pin<'a>(cards: impl ExactSizeIterator<Item = &'a Card>) -> Result<Vec<PinnedCard>, SetupError> {
     if cards.len() > usize::from(u16::MAX) {
         return Err(SetupError::seats(format!("A game can pin at most {} cards.", u16::MAX)));
     }
     let pin = |card: &Card| {
-        Ok(Pinned {
+        Ok(PinnedCard {
             id: card.id.clone(),
             name: card.face.name.clone(),
-            blueprint: Blueprint::read(&card.face)?,
+            blueprint: CardRules::read(&card.face)?,
         })
     };
     cards.map(pin).collect()
 }
 
-fn find(cards: &[Pinned], id: &CardId) -> Option<CardIndex> {
+fn find(cards: &[PinnedCard], id: &CardId) -> Option<CardIndex> {
     cards.binary_search_by(|card| card.id.cmp(id)).ok().map(|index| CardIndex(index as u16))
 }

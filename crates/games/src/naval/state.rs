@@ -1,4 +1,4 @@
-//! The whole truth of a game at one moment. It is flat, so that copying it allocates nothing.
+//! The full state of a game, secrets included. It is flat, so that copying it allocates nothing.
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};

@@ -1,8 +1,8 @@
-//! How bots judge a position. Worth is counted in points of attack or defense.
+//! How bots evaluate a state. Worth is counted in points of attack or defense.
 
 use super::Naval;
 use super::card::Kind;
-use super::effects::{Effect, Moment, Order};
+use super::effects::{Effect, Order, Trigger};
 use super::grid::Space;
 use super::setup::Setup;
 use super::state::{PORT_HP, Phase, State};
@@ -19,7 +19,7 @@ const BASE_SLOTS: f32 = 25.0;
 const THREAT_BY_DEPTH: [f32; 5] = [0.0, 0.15, 0.3, 0.5, 0.9];
 
 impl Strategy for Naval {
-    fn appraise(setup: &Setup, state: &State, seat: Seat) -> f32 {
+    fn evaluate(setup: &Setup, state: &State, seat: Seat) -> f32 {
         let lead = worth(setup, state, seat) - worth(setup, state, seat.opponent());
         0.5 + 0.5 * lead / (CLEAR_LEAD + lead.abs())
     }
@@ -33,7 +33,8 @@ impl Strategy for Naval {
     }
 
     fn drawn(setup: &Setup, state: &State, seat: Seat) -> Vec<CardId> {
-        let (player, board) = (state.player(seat), &state.board);
+        let player = state.player(seat);
+        let board = &state.board;
         let in_play = board.held_by(seat).map(|at| &board[at].card);
         let mut cards: Vec<_> = player.hand.iter().chain(&player.discard).chain(in_play).copied().collect();
         cards.sort_unstable();
@@ -50,7 +51,7 @@ fn worth(setup: &Setup, state: &State, seat: Seat) -> f32 {
     let cards = CARD_IN_HAND * (player.hand.len() as f32 - f32::from(turns));
     let lost = f32::from(PORT_HP - player.port_hp);
     let units: f32 = state.board.held_by(seat).map(|at| unit_worth(setup, state, at)).sum();
-    // The last points of a port are the dearest.
+    // A port's last points are worth the most.
     cards + units - lost * (0.7 + lost / 150.0)
 }
 
@@ -81,8 +82,8 @@ fn effect_worth(effect: &Effect, face_down: bool) -> f32 {
         Effect::Armor { amount } => 0.6 * f32::from(amount),
         Effect::Ram { amount } => 0.3 * f32::from(amount),
         _ if face_down => 0.0,
-        Effect::Aura { .. } | Effect::Ability(_) | Effect::Trigger { when: Moment::TurnStart, .. } => 4.0,
-        Effect::Trigger { when: Moment::PortStrike | Moment::Victory, .. } => 2.0,
+        Effect::Aura { .. } | Effect::Ability(_) | Effect::Trigger { when: Trigger::TurnStart, .. } => 4.0,
+        Effect::Trigger { when: Trigger::PortStrike | Trigger::Victory, .. } => 2.0,
         _ => 0.0,
     }
 }

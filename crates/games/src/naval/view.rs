@@ -6,8 +6,8 @@ use utoipa::ToSchema;
 use super::board::Readiness;
 use super::card::Kind;
 use super::effects::{Flow, ability_text};
-use super::grid::{Position, ROWS, Space};
-use super::scene::Scene;
+use super::grid::{Coordinates, ROWS, Space};
+use super::reader::StateReader;
 use super::setup::{CardIndex, Tier};
 use super::state::{BASE_SLOTS, Phase};
 use crate::engine::Seat;
@@ -45,7 +45,7 @@ pub(super) struct Board {
     pub columns: u8,
     pub units: Vec<Unit>,
     /// Spaces that nothing can enter.
-    pub blocked: Vec<Position>,
+    pub blocked: Vec<Coordinates>,
     /// The way that vessels in the neutral row drift at the start of each turn.
     pub current: Option<Flow>,
 }
@@ -53,7 +53,7 @@ pub(super) struct Board {
 /// A card on the board, with its numbers after every modifier. Null stands for what is face down.
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
 pub(super) struct Unit {
-    pub at: Position,
+    pub at: Coordinates,
     pub seat: Seat,
     pub card: Option<CardId>,
     /// The card's type.
@@ -134,12 +134,12 @@ pub(super) struct Choice {
     pub seat: Seat,
     /// The base to be placed, or the environment card that asks.
     pub card: CardId,
-    pub spaces: Vec<Position>,
+    pub spaces: Vec<Coordinates>,
 }
 
 impl View {
-    pub fn new(scene: Scene, viewer: Option<Seat>) -> Self {
-        let Scene { setup, state, .. } = scene;
+    pub fn new(reader: StateReader, viewer: Option<Seat>) -> Self {
+        let StateReader { setup, state, .. } = reader;
         let in_play = &state.environment.in_play;
         Self {
             tier: setup.tier,
@@ -153,36 +153,38 @@ impl View {
             board: Board {
                 rows: ROWS,
                 columns: setup.width,
-                units: state.board.occupied().map(|at| Unit::new(scene, at, viewer)).collect(),
-                blocked: in_play.iter().filter_map(|played| played.blocked).map(Position::from).collect(),
+                units: state.board.occupied().map(|at| Unit::new(reader, at, viewer)).collect(),
+                blocked: in_play.iter().filter_map(|played| played.blocked).map(Coordinates::from).collect(),
                 current: in_play.iter().rev().find_map(|played| setup[played.card].current()),
             },
-            players: Seat::all(2).map(|seat| Player::new(scene, seat, viewer)).collect(),
+            players: Seat::all(2).map(|seat| Player::new(reader, seat, viewer)).collect(),
             environment: Environment {
                 deck_size: state.environment.deck.len(),
                 in_play: in_play
                     .iter()
                     .map(|played| Condition { card: setup.id(played.card), rounds_left: played.rounds_left })
                     .collect(),
-                discard: ids(scene, &state.environment.discard),
+                discard: ids(reader, &state.environment.discard),
             },
-            choice: Choice::new(scene),
+            choice: Choice::new(reader),
         }
     }
 }
 
-fn ids(scene: Scene, cards: &[CardIndex]) -> Vec<CardId> {
-    cards.iter().map(|card| scene.setup.id(*card)).collect()
+fn ids(reader: StateReader, cards: &[CardIndex]) -> Vec<CardId> {
+    cards.iter().map(|card| reader.setup.id(*card)).collect()
 }
 
 impl Unit {
-    fn new(scene: Scene, at: Space, viewer: Option<Seat>) -> Self {
-        let (piece, card, numbers) = (&scene.state.board[at], scene.card_at(at), scene.numbers(at));
+    fn new(reader: StateReader, at: Space, viewer: Option<Seat>) -> Self {
+        let piece = &reader.state.board[at];
+        let card = reader.card_at(at);
+        let numbers = reader.numbers(at);
         let known = !piece.face_down || viewer == Some(piece.seat);
         Self {
             at: at.into(),
             seat: piece.seat,
-            card: known.then(|| scene.setup.id(piece.card)),
+            card: known.then(|| reader.setup.id(piece.card)),
             kind: card.kind.name(),
             rank: card.rank,
             face_down: piece.face_down,
@@ -204,38 +206,38 @@ impl Unit {
 }
 
 impl Player {
-    fn new(scene: Scene, seat: Seat, viewer: Option<Seat>) -> Self {
-        let Scene { setup, state, .. } = scene;
+    fn new(reader: StateReader, seat: Seat, viewer: Option<Seat>) -> Self {
+        let StateReader { setup, state, .. } = reader;
         let player = state.player(seat);
         let has_turn = state.decider == seat && matches!(state.phase, Phase::Launch | Phase::Move);
-        let slots = |base| if scene.is_crewed(base) { BASE_SLOTS - state.used.base_slots } else { 0 };
+        let slots = |base| if reader.is_crewed(base) { BASE_SLOTS - state.used.base_slots } else { 0 };
         Self {
             port_hp: player.port_hp,
             stars: Stars { face_up: player.stars_face_up, ready: player.stars_ready },
             hand_size: player.hand.len(),
             deck_size: state.player(setup.deck_holder(seat)).deck.len(),
-            discard: ids(scene, &player.discard),
-            hand: (viewer == Some(seat)).then(|| ids(scene, &player.hand)),
-            support_deck: scene
+            discard: ids(reader, &player.discard),
+            hand: (viewer == Some(seat)).then(|| ids(reader, &player.hand)),
+            support_deck: reader
                 .support_deck(seat)
                 .map(|(card, count)| Reserve { card: setup.id(card), count })
                 .collect(),
             base: setup.fleets[seat.index()].base.map(|card| setup.id(card)),
-            base_slots: scene.find(seat, Kind::Base).filter(|_| has_turn).map(slots),
+            base_slots: reader.find(seat, Kind::Base).filter(|_| has_turn).map(slots),
         }
     }
 }
 
 impl Choice {
-    fn new(scene: Scene) -> Option<Self> {
-        let Scene { setup, state, .. } = scene;
+    fn new(reader: StateReader) -> Option<Self> {
+        let StateReader { setup, state, .. } = reader;
         let card = match state.phase {
             _ if state.is_over() => return None,
             Phase::Setup => setup.fleets[state.decider.index()].base?,
             Phase::Environment => state.environment.in_play[state.environment.pending()?].card,
             Phase::Launch | Phase::Move => return None,
         };
-        let spaces = scene.pending_choices().map(Position::from).collect();
+        let spaces = reader.pending_choices().map(Coordinates::from).collect();
         Some(Self { seat: state.decider, card: setup.id(card), spaces })
     }
 }

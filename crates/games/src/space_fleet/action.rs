@@ -1,16 +1,12 @@
-//! What a seat can do, and when it may.
+//! Moves as clients write them.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::board::Board;
-use super::breach::Breach;
 use super::geometry::{Pose, Sector};
 use super::movement::Leg;
 use super::setup::UnitId;
 use super::shields::Spread;
-use super::state::Step;
-use crate::engine::Seat;
 use quarterdeck_cards::catalogue::CardId;
 
 /// A move in a space fleet battle. Lengths are in thousandths of an inch, and angles in whole degrees.
@@ -63,44 +59,4 @@ pub(super) enum Action {
     Regenerate { unit: UnitId, region: Sector },
     /// Declines to dive, play a card, command, fire, reroll or take an action.
     Pass {},
-}
-
-impl Board<'_> {
-    pub(super) fn check(self, seat: Seat, action: &Action) -> Result<(), Breach> {
-        if !self.to_act().contains(seat) {
-            return Err(Breach::NotYourTurn);
-        }
-        match (&self.state.step, action) {
-            (Step::Placement { .. }, &Action::Place { unit, at }) => self.check_placement(seat, unit, at),
-            (Step::Orders, Action::WriteOrder { units }) => self.check_order(seat, units),
-            (Step::Dives { .. }, &Action::Dive { unit, target }) => self.check_dive(seat, unit, target),
-            (_, Action::PlayCard { card, unit }) => self.check_tactic(seat, card, *unit),
-            (&Step::Command { unit, .. }, &Action::Command { squadron }) => {
-                self.check_command(unit, squadron)
-            }
-            (&Step::Movement { unit }, Action::Charge {}) => self.check_charge(unit),
-            (&Step::Movement { unit }, Action::Move { legs }) => self.destination(unit, legs).map(drop),
-            (&Step::Fire { unit }, Action::Fire { battery, target, region, split }) => {
-                self.check_fire(unit, *battery, *target, *region, split.as_deref())
-            }
-            (Step::Reroll(volley), &Action::Reroll { die }) => {
-                volley.dice.get(usize::from(die)).map(drop).ok_or(Breach::NoSuchDie)
-            }
-            (&Step::Reroute { target, damage, .. }, &Action::Reroute { damage: spread }) => {
-                self.check_reroute(target, damage, spread)
-            }
-            (Step::Placement { .. } | Step::Orders | Step::Movement { .. } | Step::Reroute { .. }, _) => {
-                Err(Breach::WrongPhase)
-            }
-            (_, Action::Pass {}) => Ok(()),
-            (Step::Actions { .. }, _) => self.check_ship_action(seat, action),
-            _ => Err(Breach::WrongPhase),
-        }
-    }
-
-    fn check_order(self, seat: Seat, units: &[UnitId]) -> Result<(), Breach> {
-        let complete =
-            units.len() == self.fleet(seat).count() && self.fleet(seat).all(|unit| units.contains(&unit));
-        complete.then_some(()).ok_or(Breach::BadOrder)
-    }
 }

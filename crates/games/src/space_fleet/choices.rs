@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use super::action::Action;
-use super::board::Board;
 use super::geometry::{CLOSE, INCH, Sector};
 use super::gunnery::Shot;
+use super::handles::StateReader;
 use super::movement::{Leg, TURN_COSTS, turn_cost};
 use super::setup::UnitId;
 use super::state::Step;
@@ -24,7 +24,7 @@ fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     })
 }
 
-impl Board<'_> {
+impl StateReader<'_> {
     pub(super) fn choices(self, seat: Seat, moves: &mut Vec<Action>) {
         if !self.to_act().contains(seat) {
             return;
@@ -82,7 +82,7 @@ impl Board<'_> {
         enemies
     }
 
-    /// Dearest first and last, and nearest to the enemy first and last.
+    /// Most expensive first and last, and nearest to the enemy first and last.
     fn orders(self, seat: Seat) -> Vec<Vec<UnitId>> {
         let by_cost: Vec<_> = self.fleet(seat).collect();
         let mut by_gap = by_cost.clone();
@@ -98,11 +98,13 @@ impl Board<'_> {
 
     /// Paths that may or may not be legal: at the nearest enemies, ahead, through each band of turn, and none.
     pub(super) fn courses(self, unit: UnitId) -> Vec<Vec<Leg>> {
-        let (base, allowance) = (self.base(unit), self.allowance(unit));
+        let base = self.base(unit);
+        let allowance = self.allowance(unit);
         let left_after = |turn: i32| allowance - turn_cost(turn).unwrap_or(0);
         let mut legs = Vec::new();
         for enemy in self.enemies_nearest_first(unit).into_iter().take(QUARRIES) {
-            let (turn, gap) = (base.pose.turn_towards(self.base(enemy).pose), base.gap(self.base(enemy)));
+            let turn = base.pose.turn_towards(self.base(enemy).pose);
+            let gap = base.gap(self.base(enemy));
             // Just inside the reach of a dive, and just inside short range.
             let stops = [CLOSE - INCH / 2, 2 * CLOSE - INCH / 2];
             legs.extend(stops.map(|stop| Leg { turn, distance: (gap - stop).min(left_after(turn)).max(0) }));

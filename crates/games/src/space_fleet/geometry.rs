@@ -138,8 +138,10 @@ impl Pose {
 
     /// How far `other` lies ahead and to port, both times `SINE_SCALE`.
     fn offset(self, other: Pose) -> (i64, i64) {
-        let (x, y) = (i64::from(other.x - self.x), i64::from(other.y - self.y));
-        let (sine, cosine) = (sine(self.heading), cosine(self.heading));
+        let x = i64::from(other.x - self.x);
+        let y = i64::from(other.y - self.y);
+        let sine = sine(self.heading);
+        let cosine = cosine(self.heading);
         (x * cosine + y * sine, y * cosine - x * sine)
     }
 
@@ -156,7 +158,8 @@ impl Pose {
     /// The turn that points to within a degree of `other`.
     pub(super) fn turn_towards(self, other: Pose) -> i32 {
         let (ahead, port) = self.offset(other);
-        let (mut low, mut high) = (0, 180);
+        let mut low = 0;
+        let mut high = 180;
         while low < high {
             let middle = (low + high + 1) / 2;
             if sine(middle) * ahead <= cosine(middle) * port.abs() {

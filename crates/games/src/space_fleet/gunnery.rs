@@ -1,8 +1,8 @@
 //! What a battery can fire at, and with how many dice.
 
-use super::board::Board;
-use super::breach::Breach;
 use super::geometry::{Band, Sector};
+use super::handles::StateReader;
+use super::illegal_move::IllegalMove;
 use super::profile::{Battery, Class};
 use super::setup::UnitId;
 
@@ -17,7 +17,7 @@ pub(super) struct Shot {
     pub dice: u8,
 }
 
-impl Board<'_> {
+impl StateReader<'_> {
     /// A battery's dice with the firer's bonuses, which never lend it range.
     pub(super) fn firepower(self, id: UnitId, battery: Battery, band: Band) -> u8 {
         let unit = &self.state[id];
@@ -34,20 +34,21 @@ impl Board<'_> {
         if halved { dice / 2 } else { dice }
     }
 
-    pub(super) fn aim(self, unit: UnitId, battery: u8, target: UnitId) -> Result<Shot, Breach> {
-        let guns = *self.setup[unit].batteries.get(usize::from(battery)).ok_or(Breach::NoSuchBattery)?;
+    pub(super) fn aim(self, unit: UnitId, battery: u8, target: UnitId) -> Result<Shot, IllegalMove> {
+        let guns = *self.setup[unit].batteries.get(usize::from(battery)).ok_or(IllegalMove::NoSuchBattery)?;
         if self.state[unit].deeds.has_fired(battery) {
-            return Err(Breach::AlreadyFired);
+            return Err(IllegalMove::AlreadyFired);
         }
-        let (from, to) = (self.base(unit), self.base(target));
-        let band = from.band(to).ok_or(Breach::OutOfRange)?;
+        let from = self.base(unit);
+        let to = self.base(target);
+        let band = from.band(to).ok_or(IllegalMove::OutOfRange)?;
         if !guns.arc.covers(from.pose.quarter_of(to.pose)) {
-            return Err(Breach::OutOfArc);
+            return Err(IllegalMove::OutOfArc);
         }
         let firepower = self.firepower(unit, guns, band);
         match self.dice_against(unit, firepower, target) {
-            0 if firepower == 0 => Err(Breach::OutOfRange),
-            0 => Err(Breach::NoDice),
+            0 if firepower == 0 => Err(IllegalMove::OutOfRange),
+            0 => Err(IllegalMove::NoDice),
             dice => Ok(Shot { unit, battery, target, band, dice }),
         }
     }
@@ -55,7 +56,8 @@ impl Board<'_> {
     pub(super) fn reachable_regions(self, shot: Shot) -> impl Iterator<Item = Sector> {
         let guns = self.setup[shot.unit].batteries[usize::from(shot.battery)];
         let reach = guns.reach(self.state[shot.unit].has_charged());
-        let (firer, target) = (self.base(shot.unit), self.base(shot.target));
+        let firer = self.base(shot.unit);
+        let target = self.base(shot.target);
         self.setup[shot.target]
             .regions()
             .iter()
@@ -81,31 +83,31 @@ impl Board<'_> {
         target: UnitId,
         region: Option<Sector>,
         split: Option<&[u8]>,
-    ) -> Result<(), Breach> {
+    ) -> Result<(), IllegalMove> {
         self.check_enemy(self.setup.owner(unit), target)?;
         let shot = self.aim(unit, battery, target)?;
         if self.setup[target].class.is_squadron() {
             return if region.is_some() {
-                Err(Breach::BadRegion)
+                Err(IllegalMove::BadRegion)
             } else {
                 self.check_split(shot, split.unwrap_or(&[]))
             };
         }
         if split.is_some() {
-            return Err(Breach::CannotSplit);
+            return Err(IllegalMove::CannotSplit);
         }
         let region = region.unwrap_or(Sector::All);
         self.check_region(target, region)?;
         self.reachable_regions(shot)
             .any(|reached| reached == region)
             .then_some(())
-            .ok_or(Breach::RegionOutOfReach)
+            .ok_or(IllegalMove::RegionOutOfReach)
     }
 
-    fn check_split(self, shot: Shot, split: &[u8]) -> Result<(), Breach> {
+    fn check_split(self, shot: Shot, split: &[u8]) -> Result<(), IllegalMove> {
         let sound = split.len() == usize::from(self.setup[shot.target].craft)
             && split.iter().map(|&dice| u32::from(dice)).sum::<u32>() == u32::from(shot.dice)
             && split.iter().zip(self.state[shot.target].hulls).all(|(&dice, hull)| dice == 0 || hull > 0);
-        sound.then_some(()).ok_or(Breach::BadSplit { dice: shot.dice })
+        sound.then_some(()).ok_or(IllegalMove::BadSplit { dice: shot.dice })
     }
 }

@@ -1,23 +1,25 @@
 //! The space fleet battle: two fleets of miniatures on a continuous table.
 
 mod action;
-mod appraisal;
-mod board;
-mod breach;
+mod check;
 mod choices;
 mod event;
 mod geometry;
 mod gunnery;
+mod handles;
+mod illegal_move;
 mod movement;
 mod narration;
 mod placement;
 mod profile;
+mod redeal;
 mod round;
 mod setup;
 mod shields;
 mod ship_actions;
 mod squadrons;
 mod state;
+mod strategy;
 mod tactic;
 mod template;
 #[cfg(test)]
@@ -28,15 +30,14 @@ mod volley;
 use std::ops::RangeInclusive;
 
 use self::action::Action;
-use self::board::{Board, Play};
 use self::event::Event;
+use self::handles::{Resolver, StateReader};
 use self::profile::Profile;
 use self::setup::{Options, Setup};
 use self::state::State;
 use self::tactic::Tactic;
 use self::template::Template;
 use self::view::View;
-use crate::bots::{Strategy, Tuning};
 use crate::engine::{
     Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
 };
@@ -89,19 +90,19 @@ impl Rulebook for SpaceFleet {
     }
 
     fn to_act(setup: &Setup, state: &State) -> Seats {
-        Board { setup, state }.to_act()
+        StateReader { setup, state }.to_act()
     }
 
     fn outcome(setup: &Setup, state: &State) -> Option<Outcome> {
-        Board { setup, state }.outcome()
+        StateReader { setup, state }.outcome()
     }
 
     fn choices(setup: &Setup, state: &State, seat: Seat, moves: &mut Vec<Action>) {
-        Board { setup, state }.choices(seat, moves);
+        StateReader { setup, state }.choices(seat, moves);
     }
 
     fn templates(setup: &Setup, state: &State, seat: Seat) -> Vec<Template> {
-        Board { setup, state }.templates(seat)
+        StateReader { setup, state }.templates(seat)
     }
 
     fn action(_setup: &Setup, _state: &State, _seat: Seat, chosen: &Action) -> Action {
@@ -109,7 +110,7 @@ impl Rulebook for SpaceFleet {
     }
 
     fn check(setup: &Setup, state: &State, seat: Seat, action: &Action) -> Result<Action, Refusal> {
-        Board { setup, state }.check(seat, action)?;
+        StateReader { setup, state }.check(seat, action)?;
         Ok(action.clone())
     }
 
@@ -121,7 +122,7 @@ impl Rulebook for SpaceFleet {
         chance: &mut dyn Chance,
         events: &mut Events<Event>,
     ) {
-        Play { setup, state, chance, events }.apply(seat, chosen);
+        Resolver { setup, state, chance, events }.apply(seat, chosen);
     }
 
     fn is_simultaneous(chosen: &Action) -> bool {
@@ -129,37 +130,14 @@ impl Rulebook for SpaceFleet {
     }
 
     fn view(setup: &Setup, state: &State, viewer: Option<Seat>) -> View {
-        Board { setup, state }.view(viewer)
+        StateReader { setup, state }.view(viewer)
     }
 
     fn redeal(_setup: &Setup, state: &State, seat: Seat, chance: &mut dyn Chance) -> State {
-        let mut world = state.clone();
-        if let Some(order) = &mut world.orders[seat.opponent()] {
-            order.sort_unstable();
-            chance.shuffle(order);
-        }
-        world
+        redeal::world(state, seat, chance)
     }
 
     fn narrate(setup: &Setup, event: &Event, names: &SeatNames) -> String {
         narration::narrate(setup, event, names)
-    }
-}
-
-impl Strategy for SpaceFleet {
-    const TUNING: Tuning = Tuning { work: 12_000, breadth: 6, ..Tuning::DEFAULT };
-
-    fn appraise(setup: &Setup, state: &State, seat: Seat) -> f32 {
-        Board { setup, state }.appraise(seat)
-    }
-
-    fn first_player(_setup: &Setup, state: &State) -> Seat {
-        state.starter
-    }
-
-    /// An activation is one turn, even while the defender reroutes.
-    fn turn(_setup: &Setup, state: &State) -> u32 {
-        let unit = state.step.active_unit().map_or(u8::MAX, |unit| unit.0);
-        u32::from(u16::from_be_bytes([state.round, unit]))
     }
 }

@@ -5,10 +5,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::board::{Board, Play};
-use super::breach::Breach;
 use super::event::Event;
 use super::geometry::{INCH, Pose};
+use super::handles::{Resolver, StateReader};
+use super::illegal_move::IllegalMove;
 use super::setup::UnitId;
 
 /// More turns than any unit can pay for.
@@ -46,12 +46,12 @@ pub(super) fn turn_cost(turn: i32) -> Option<i32> {
     TURN_COSTS.iter().find(|band| (-band.up_to..=band.up_to).contains(&turn)).map(|band| band.cost)
 }
 
-fn path_cost(legs: &[Leg]) -> Result<i64, Breach> {
+fn path_cost(legs: &[Leg]) -> Result<i64, IllegalMove> {
     let leg_cost = |leg: &Leg| match turn_cost(leg.turn) {
         Some(turning) if leg.distance >= 0 => Ok(i64::from(turning) + i64::from(leg.distance)),
-        _ => Err(Breach::BadLeg),
+        _ => Err(IllegalMove::BadLeg),
     };
-    if legs.len() > MAX_LEGS { Err(Breach::TooManyLegs) } else { legs.iter().map(leg_cost).sum() }
+    if legs.len() > MAX_LEGS { Err(IllegalMove::TooManyLegs) } else { legs.iter().map(leg_cost).sum() }
 }
 
 /// A length that is not negative, written for a player.
@@ -71,7 +71,7 @@ impl fmt::Display for Inches {
     }
 }
 
-impl Board<'_> {
+impl StateReader<'_> {
     /// What the unit can spend on its move.
     pub(super) fn allowance(self, id: UnitId) -> i32 {
         let unit = &self.state[id];
@@ -79,28 +79,29 @@ impl Board<'_> {
         i32::from(printed + unit.boosts.movement + unit.deeds.charge.unwrap_or(0)) * INCH
     }
 
-    pub(super) fn check_charge(self, unit: UnitId) -> Result<(), Breach> {
-        if self.state[unit].has_charged() { Err(Breach::AlreadyCharged) } else { Ok(()) }
+    pub(super) fn check_charge(self, unit: UnitId) -> Result<(), IllegalMove> {
+        if self.state[unit].has_charged() { Err(IllegalMove::AlreadyCharged) } else { Ok(()) }
     }
 
     /// Where a legal move ends.
-    pub(super) fn destination(self, unit: UnitId, legs: &[Leg]) -> Result<Pose, Breach> {
-        let (cost, allowance) = (path_cost(legs)?, self.allowance(unit));
+    pub(super) fn destination(self, unit: UnitId, legs: &[Leg]) -> Result<Pose, IllegalMove> {
+        let cost = path_cost(legs)?;
+        let allowance = self.allowance(unit);
         if cost > allowance.into() {
-            return Err(Breach::TooFar { cost, allowance });
+            return Err(IllegalMove::TooFar { cost, allowance });
         }
         let mut base = self.base(unit);
         for leg in legs {
             base.pose = base.pose.turned(leg.turn).advanced(leg.distance);
             if !base.is_on_table() {
-                return Err(Breach::OffTable);
+                return Err(IllegalMove::OffTable);
             }
         }
         self.check_clear(unit, base.pose).map(|()| base.pose)
     }
 }
 
-impl Play<'_> {
+impl Resolver<'_> {
     pub(super) fn charge(&mut self, unit: UnitId) {
         let rolls = [self.d6(), self.d6()];
         self.state[unit].deeds.charge = Some(rolls[0] + rolls[1]);
@@ -108,7 +109,7 @@ impl Play<'_> {
     }
 
     pub(super) fn travel(&mut self, unit: UnitId, legs: &[Leg]) {
-        let from = self.board().base(unit).pose;
+        let from = self.reader().base(unit).pose;
         let to = legs.iter().fold(from, |pose, leg| pose.turned(leg.turn).advanced(leg.distance));
         self.state[unit].pose = Some(to);
         self.state[unit].deeds.moved = legs.iter().any(|leg| *leg != Leg::default());

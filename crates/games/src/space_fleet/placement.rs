@@ -2,19 +2,19 @@
 
 use std::ops::RangeInclusive;
 
-use super::board::{Board, Play};
-use super::breach::Breach;
 use super::event::Event;
 use super::geometry::{DEPLOYMENT, INCH, Pose, TABLE};
+use super::handles::{Resolver, StateReader};
+use super::illegal_move::IllegalMove;
 use super::setup::UnitId;
 use super::state::Step;
 use crate::engine::Seat;
 
-pub(super) fn check_heading(heading: i32) -> Result<(), Breach> {
-    (0..360).contains(&heading).then_some(()).ok_or(Breach::BadHeading)
+pub(super) fn check_heading(heading: i32) -> Result<(), IllegalMove> {
+    (0..360).contains(&heading).then_some(()).ok_or(IllegalMove::BadHeading)
 }
 
-impl Board<'_> {
+impl StateReader<'_> {
     /// During placement, the units that `seat` has yet to place.
     pub(super) fn reserve(self, seat: Seat) -> impl Iterator<Item = UnitId> {
         self.setup.roster(seat).filter(move |&unit| self.state[unit].pose.is_none())
@@ -33,12 +33,12 @@ impl Board<'_> {
         start + radius..=start + DEPLOYMENT - radius
     }
 
-    pub(super) fn check_placement(self, seat: Seat, unit: UnitId, at: Pose) -> Result<(), Breach> {
+    pub(super) fn check_placement(self, seat: Seat, unit: UnitId, at: Pose) -> Result<(), IllegalMove> {
         if !self.reserve(seat).any(|waiting| waiting == unit) {
-            return Err(Breach::NotInReserve);
+            return Err(IllegalMove::NotInReserve);
         }
         if !self.table_span(unit).contains(&at.x) || !self.deployment_span(unit).contains(&at.y) {
-            return Err(Breach::OutsideDeployment);
+            return Err(IllegalMove::OutsideDeployment);
         }
         check_heading(at.heading)?;
         self.check_clear(unit, at)
@@ -46,7 +46,8 @@ impl Board<'_> {
 
     /// Free places on the front line, facing the enemy, from the middle outwards. There is always one.
     pub(super) fn berths(self, unit: UnitId) -> Vec<Pose> {
-        let (seat, span) = (self.setup.owner(unit), self.deployment_span(unit));
+        let seat = self.setup.owner(unit);
+        let span = self.deployment_span(unit);
         let (y, heading) = if seat == Seat(0) { (*span.end(), 90) } else { (*span.start(), 270) };
         let free =
             |x: i32| Some(Pose { x, y, heading }).filter(|&at| self.check_placement(seat, unit, at).is_ok());
@@ -65,12 +66,12 @@ impl Board<'_> {
     }
 }
 
-impl Play<'_> {
+impl Resolver<'_> {
     pub(super) fn place(&mut self, seat: Seat, unit: UnitId, at: Pose) {
         self.state[unit].pose = Some(at);
         self.events.public(|| Event::Placed { unit, at });
         let next =
-            [seat.opponent(), seat].into_iter().find(|&seat| self.board().reserve(seat).next().is_some());
+            [seat.opponent(), seat].into_iter().find(|&seat| self.reader().reserve(seat).next().is_some());
         self.state.step = match next {
             Some(seat) => Step::Placement { seat },
             None => {

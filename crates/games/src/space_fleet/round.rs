@@ -1,13 +1,13 @@
 //! The course of a round: makes a move, then runs through every step that leaves nothing to decide.
 
 use super::action::Action;
-use super::board::Play;
 use super::event::Event;
+use super::handles::Resolver;
 use super::setup::UnitId;
-use super::state::{Boosts, Deeds, Step};
+use super::state::{Boosts, RoundActivity, Step};
 use crate::engine::Seat;
 
-impl Play<'_> {
+impl Resolver<'_> {
     pub(super) fn apply(&mut self, seat: Seat, action: &Action) {
         match (self.state.step.active_unit(), action) {
             (_, &Action::Place { unit, at }) => self.place(seat, unit, at),
@@ -45,7 +45,7 @@ impl Play<'_> {
     }
 
     fn run_to_decision(&mut self) {
-        while Seat::all(2).all(|seat| self.board().survives(seat)) {
+        while Seat::all(2).all(|seat| self.reader().survives(seat)) {
             if !self.is_idle() {
                 return;
             }
@@ -55,13 +55,13 @@ impl Play<'_> {
     }
 
     fn is_idle(&self) -> bool {
-        let board = self.board();
+        let reader = self.reader();
         match self.state.step {
-            Step::Orders => board.to_act().is_empty(),
-            Step::Dives { seat } => board.dives(seat).next().is_none(),
-            Step::Preparation { seat } => board.tactic_plays(seat).next().is_none(),
-            Step::Command { unit, left } => left == 0 || board.commandable(unit).next().is_none(),
-            Step::Fire { unit } => board.shots(unit).next().is_none(),
+            Step::Orders => reader.to_act().is_empty(),
+            Step::Dives { seat } => reader.dives(seat).next().is_none(),
+            Step::Preparation { seat } => reader.tactic_plays(seat).next().is_none(),
+            Step::Command { unit, left } => left == 0 || reader.commandable(unit).next().is_none(),
+            Step::Fire { unit } => reader.shots(unit).next().is_none(),
             Step::Reroll(ref volley) => volley.dice.is_empty() || self.state[volley.unit].boosts.rerolls == 0,
             _ => false,
         }
@@ -89,7 +89,7 @@ impl Play<'_> {
     pub(super) fn begin_round(&mut self) -> Step {
         self.state.round += 1;
         self.state.orders = Default::default();
-        self.state.units.iter_mut().for_each(|unit| unit.deeds = Deeds::default());
+        self.state.units.iter_mut().for_each(|unit| unit.deeds = RoundActivity::default());
         self.events.public(|| Event::RoundStarted { round: self.state.round });
         Step::Orders
     }
@@ -121,7 +121,7 @@ impl Play<'_> {
     }
 
     fn end_battle(&mut self) -> Step {
-        let scores = [Seat(0), Seat(1)].map(|seat| self.board().score(seat));
+        let scores = [Seat(0), Seat(1)].map(|seat| self.reader().score(seat));
         self.events.public(|| Event::BattleEnded { scores: scores.to_vec() });
         Step::Over
     }

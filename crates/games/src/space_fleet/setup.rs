@@ -78,7 +78,7 @@ impl UnitId {
 
 /// One copy of a card in a fleet.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Bought<R> {
+pub(super) struct FleetCard<R> {
     pub seat: Seat,
     pub card: CardId,
     /// The card's name, numbered where a fleet has several such units.
@@ -89,9 +89,9 @@ pub(super) struct Bought<R> {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Setup {
     pub options: Options,
-    /// Seat 0's and then seat 1's, dearest first.
-    pub units: Vec<Bought<Profile>>,
-    pub tactics: Vec<Bought<Tactic>>,
+    /// Seat 0's and then seat 1's, most expensive first.
+    pub units: Vec<FleetCard<Profile>>,
+    pub tactics: Vec<FleetCard<Tactic>>,
 }
 
 impl Setup {
@@ -105,15 +105,17 @@ impl Setup {
         seat: Seat,
         fleet: impl IntoIterator<Item = (&'a Card, u32)>,
     ) -> Result<(), SetupError> {
-        let (mut units, mut tactics) = (Vec::new(), Vec::new());
+        let mut units = Vec::new();
+        let mut tactics = Vec::new();
         for (Card { id, face, .. }, count) in fleet {
             for copy in 1..=count {
-                let (card, name) = (id.clone(), face.name.clone());
+                let card = id.clone();
+                let name = face.name.clone();
                 if face.kind == tactic::CARD_TYPE {
-                    tactics.push(Bought { seat, card, name, rules: Tactic::read(face)? });
+                    tactics.push(FleetCard { seat, card, name, rules: Tactic::read(face)? });
                 } else {
                     let name = if count > 1 { format!("{name} {copy}") } else { name };
-                    units.push(Bought { seat, card, name, rules: Profile::read(face)? });
+                    units.push(FleetCard { seat, card, name, rules: Profile::read(face)? });
                 }
             }
         }

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::board::{Board, Play};
-use super::breach::Breach;
 use super::event::Event;
 use super::geometry::Sector;
+use super::handles::{Resolver, StateReader};
+use super::illegal_move::IllegalMove;
 use super::setup::UnitId;
 use super::state::Step;
 
@@ -32,9 +32,9 @@ impl From<[u8; 4]> for Spread {
     }
 }
 
-impl Board<'_> {
-    pub(super) fn check_region(self, unit: UnitId, region: Sector) -> Result<(), Breach> {
-        self.setup[unit].regions().contains(&region).then_some(()).ok_or(Breach::BadRegion)
+impl StateReader<'_> {
+    pub(super) fn check_region(self, unit: UnitId, region: Sector) -> Result<(), IllegalMove> {
+        self.setup[unit].regions().contains(&region).then_some(()).ok_or(IllegalMove::BadRegion)
     }
 
     pub(super) fn damaged_regions(self, unit: UnitId) -> impl Iterator<Item = Sector> {
@@ -51,15 +51,15 @@ impl Board<'_> {
         self.damaged_regions(unit).filter(move |&region| self.state[unit].shield(region) > 0)
     }
 
-    pub(super) fn check_reroute(self, target: UnitId, damage: u8, spread: Spread) -> Result<(), Breach> {
+    pub(super) fn check_reroute(self, target: UnitId, damage: u8, spread: Spread) -> Result<(), IllegalMove> {
         let shares = spread.by_slot();
         let sound = shares.into_iter().map(u16::from).sum::<u16>() == u16::from(damage)
             && shares.into_iter().zip(self.state[target].shields).all(|(share, shield)| share <= shield);
-        sound.then_some(()).ok_or(Breach::BadReroute { damage })
+        sound.then_some(()).ok_or(IllegalMove::BadReroute { damage })
     }
 }
 
-impl Play<'_> {
+impl Resolver<'_> {
     pub(super) fn strike_shield(&mut self, unit: UnitId, target: UnitId, region: Sector, damage: u8) -> Step {
         let shield = self.state[target].shield(region);
         let regions_up = self.state[target].shields.iter().filter(|&&shield| shield > 0).count();
@@ -91,7 +91,7 @@ impl Play<'_> {
         for unit in self.setup.ids() {
             let ship = self.state[unit];
             let priority = |&region: &Sector| (ship.deeds.favoured != Some(region), ship.shield(region));
-            let chosen = self.board().weakened_regions(unit).min_by_key(priority);
+            let chosen = self.reader().weakened_regions(unit).min_by_key(priority);
             if let Some(region) = chosen {
                 self.state[unit].shields[region.slot()] += 1;
                 self.events.public(|| Event::Regenerated { unit, region });

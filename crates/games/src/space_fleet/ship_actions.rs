@@ -1,53 +1,53 @@
 //! The six actions of the action phase.
 
 use super::action::Action;
-use super::board::{Board, Play};
-use super::breach::Breach;
 use super::event::Event;
 use super::geometry::Pose;
+use super::handles::{Resolver, StateReader};
+use super::illegal_move::IllegalMove;
 use super::placement::check_heading;
 use super::setup::UnitId;
 use crate::engine::Seat;
 
 const LEAST_REPAIR_ROLL: u8 = 5;
 
-fn require(holds: bool, breach: Breach) -> Result<(), Breach> {
-    holds.then_some(()).ok_or(breach)
+fn require(holds: bool, illegal: IllegalMove) -> Result<(), IllegalMove> {
+    holds.then_some(()).ok_or(illegal)
 }
 
-impl Board<'_> {
-    pub(super) fn check_ship_action(self, seat: Seat, action: &Action) -> Result<(), Breach> {
+impl StateReader<'_> {
+    pub(super) fn check_ship_action(self, seat: Seat, action: &Action) -> Result<(), IllegalMove> {
         let own = |unit: UnitId| self.check_friend(seat, unit).map(|()| &self.state[unit]);
         let is_weakened = |unit, region| self.weakened_regions(unit).any(|weakened| weakened == region);
         match *action {
             Action::ShiftDamage { unit, from, to } => {
                 let ship = own(unit)?;
                 self.check_region(unit, from).and(self.check_region(unit, to))?;
-                require(from != to && is_weakened(unit, from) && ship.shield(to) > 0, Breach::BadShift)
+                require(from != to && is_weakened(unit, from) && ship.shield(to) > 0, IllegalMove::BadShift)
             }
             Action::CallSupport { unit } => {
-                own(unit).and_then(|_| require(self.has_commander(unit), Breach::NoCommander))
+                own(unit).and_then(|_| require(self.has_commander(unit), IllegalMove::NoCommander))
             }
             Action::CoordinateFire { unit } => own(unit).map(drop),
-            Action::FullAhead { unit } => require(!own(unit)?.deeds.moved, Breach::HasMoved),
+            Action::FullAhead { unit } => require(!own(unit)?.deeds.moved, IllegalMove::HasMoved),
             Action::ComeAbout { unit, heading } => {
-                require(!own(unit)?.deeds.moved, Breach::HasMoved).and(check_heading(heading))
+                require(!own(unit)?.deeds.moved, IllegalMove::HasMoved).and(check_heading(heading))
             }
             Action::Repair { unit, region } => {
-                require(own(unit)?.deeds.fired == 0, Breach::HasFired)?;
+                require(own(unit)?.deeds.fired == 0, IllegalMove::HasFired)?;
                 self.check_region(unit, region)?;
-                require(self.damaged_regions(unit).any(|damaged| damaged == region), Breach::NotDamaged)
+                require(self.damaged_regions(unit).any(|damaged| damaged == region), IllegalMove::NotDamaged)
             }
             Action::Regenerate { unit, region } => require(
                 own(unit)?.deeds.favoured.is_none() && is_weakened(unit, region),
-                Breach::CannotRegenerate,
+                IllegalMove::CannotRegenerate,
             ),
-            _ => Err(Breach::WrongPhase),
+            _ => Err(IllegalMove::WrongPhase),
         }
     }
 }
 
-impl Play<'_> {
+impl Resolver<'_> {
     pub(super) fn take_ship_action(&mut self, action: &Action) {
         let event = match *action {
             Action::ShiftDamage { unit, from, to } => {

@@ -1,9 +1,9 @@
 //! What squadrons alone do or gain: dives, escorts and command.
 
-use super::board::{Board, Play};
-use super::breach::Breach;
 use super::event::Event;
 use super::geometry::{Band, CLOSE};
+use super::handles::{Resolver, StateReader};
+use super::illegal_move::IllegalMove;
 use super::profile::Class;
 use super::setup::UnitId;
 use super::state::Step;
@@ -11,7 +11,7 @@ use crate::engine::Seat;
 
 const DIVE_DAMAGE: u8 = 2;
 
-impl Board<'_> {
+impl StateReader<'_> {
     fn squadrons_within(self, range: i32, ship: UnitId) -> impl Iterator<Item = UnitId> {
         self.fleet(self.setup.owner(ship)).filter(move |&unit| {
             self.setup[unit].class.is_squadron() && self.base(ship).is_within(range, self.base(unit))
@@ -43,8 +43,8 @@ impl Board<'_> {
             .filter(move |&squadron| !self.state[squadron].commanded)
     }
 
-    pub(super) fn check_command(self, ship: UnitId, squadron: UnitId) -> Result<(), Breach> {
-        self.commandable(ship).any(|near| near == squadron).then_some(()).ok_or(Breach::CannotCommand)
+    pub(super) fn check_command(self, ship: UnitId, squadron: UnitId) -> Result<(), IllegalMove> {
+        self.commandable(ship).any(|near| near == squadron).then_some(()).ok_or(IllegalMove::CannotCommand)
     }
 
     fn is_last_fighter(self, unit: UnitId) -> bool {
@@ -55,13 +55,13 @@ impl Board<'_> {
         self.setup[target].level == 2 && self.base(unit).is_within(CLOSE, self.base(target))
     }
 
-    pub(super) fn check_dive(self, seat: Seat, unit: UnitId, target: UnitId) -> Result<(), Breach> {
+    pub(super) fn check_dive(self, seat: Seat, unit: UnitId, target: UnitId) -> Result<(), IllegalMove> {
         self.check_friend(seat, unit)?;
         self.check_enemy(seat, target)?;
         if !self.is_last_fighter(unit) {
-            return Err(Breach::NotLastFighter);
+            return Err(IllegalMove::NotLastFighter);
         }
-        self.is_dive_target(unit, target).then_some(()).ok_or(Breach::BadDiveTarget)
+        self.is_dive_target(unit, target).then_some(()).ok_or(IllegalMove::BadDiveTarget)
     }
 
     /// Each fighter that can dive, with its target.
@@ -72,11 +72,11 @@ impl Board<'_> {
     }
 }
 
-impl Play<'_> {
+impl Resolver<'_> {
     /// Opens an activation. The owner is asked only if there are more squadrons than command.
     pub(super) fn offer_command(&mut self, ship: UnitId) -> Step {
-        let left = self.board().command(ship);
-        let squadrons: Vec<_> = if left > 0 { self.board().commandable(ship).collect() } else { Vec::new() };
+        let left = self.reader().command(ship);
+        let squadrons: Vec<_> = if left > 0 { self.reader().commandable(ship).collect() } else { Vec::new() };
         if squadrons.len() > left.into() {
             return Step::Command { unit: ship, left };
         }

@@ -1,4 +1,4 @@
-//! The whole truth of a battle. Its only secrets are the written orders.
+//! The full state of a battle. Its only secrets are the written orders.
 
 use std::ops::{Index, IndexMut};
 
@@ -62,7 +62,7 @@ pub(super) struct Boosts {
 
 /// What a unit has done in this round.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Deeds {
+pub(super) struct RoundActivity {
     pub activated: bool,
     /// The inches that a charge added.
     pub charge: Option<u8>,
@@ -73,7 +73,7 @@ pub(super) struct Deeds {
     pub favoured: Option<Sector>,
 }
 
-impl Deeds {
+impl RoundActivity {
     pub(super) fn has_fired(self, battery: u8) -> bool {
         self.fired & (1 << battery) != 0
     }
@@ -91,7 +91,7 @@ pub(super) struct Unit {
     #[serde(skip_serializing_if = "is_default")]
     pub boosts: Boosts,
     #[serde(skip_serializing_if = "is_default")]
-    pub deeds: Deeds,
+    pub deeds: RoundActivity,
     /// Whether a ship has given this squadron a die for its next volley.
     #[serde(skip_serializing_if = "is_default")]
     pub commanded: bool,

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::board::{Board, Play};
-use super::breach::Breach;
 use super::event::Event;
+use super::handles::{Resolver, StateReader};
+use super::illegal_move::IllegalMove;
 use super::profile::{BUDGET, Side};
 use super::setup::UnitId;
 use super::state::Step;
@@ -111,7 +111,7 @@ impl Tactic {
     }
 }
 
-impl Board<'_> {
+impl StateReader<'_> {
     /// Where an unplayed copy of `card` is among the setup's tactics.
     fn held(self, seat: Seat, card: &CardId) -> Option<usize> {
         self.hand(seat).find(|&index| self.setup.tactics[index].card == *card)
@@ -122,27 +122,29 @@ impl Board<'_> {
         (0..tactics.len()).filter(move |&index| tactics[index].seat == seat && !self.state.played[index])
     }
 
-    pub(super) fn check_tactic(self, seat: Seat, card: &CardId, unit: UnitId) -> Result<(), Breach> {
-        let index = self.held(seat, card).ok_or(Breach::CardNotHeld)?;
+    pub(super) fn check_tactic(self, seat: Seat, card: &CardId, unit: UnitId) -> Result<(), IllegalMove> {
+        let index = self.held(seat, card).ok_or(IllegalMove::CardNotHeld)?;
         self.check_friend(seat, unit)?;
         self.check_held_tactic(index, unit)
     }
 
-    fn check_held_tactic(self, index: usize, unit: UnitId) -> Result<(), Breach> {
+    fn check_held_tactic(self, index: usize, unit: UnitId) -> Result<(), IllegalMove> {
         let tactic = &self.setup.tactics[index].rules;
         match (tactic.timing, &self.state.step) {
-            (Timing::Movement, Step::Movement { unit: moving }) if *moving != unit => Err(Breach::NotMoving),
+            (Timing::Movement, Step::Movement { unit: moving }) if *moving != unit => {
+                Err(IllegalMove::NotMoving)
+            }
             (Timing::Preparation, Step::Preparation { .. })
             | (Timing::Movement, Step::Movement { .. })
             | (Timing::Action, Step::Actions { .. }) => Ok(()),
-            _ => Err(Breach::WrongPhase),
+            _ => Err(IllegalMove::WrongPhase),
         }?;
         let helps = |effect: &Effect| match effect {
             Effect::RestoreShields { .. } => self.damaged_regions(unit).next().is_some(),
             Effect::ExtraCommand { .. } => self.has_commander(unit),
             _ => true,
         };
-        tactic.effects.iter().any(helps).then_some(()).ok_or(Breach::NoEffect)
+        tactic.effects.iter().any(helps).then_some(()).ok_or(IllegalMove::NoEffect)
     }
 
     /// Each card that `seat` can play now, with each unit that it would help.
@@ -156,12 +158,13 @@ impl Board<'_> {
     }
 }
 
-impl Play<'_> {
+impl Resolver<'_> {
     pub(super) fn play_tactic(&mut self, seat: Seat, card: &CardId, id: UnitId) {
-        let Some(index) = self.board().held(seat, card) else { return };
+        let Some(index) = self.reader().held(seat, card) else { return };
         self.state.played[index] = true;
         self.events.public(|| Event::CardPlayed { seat, card: card.clone(), unit: id });
-        let (profile, unit) = (&self.setup[id], &mut self.state[id]);
+        let profile = &self.setup[id];
+        let unit = &mut self.state[id];
         for effect in &self.setup.tactics[index].rules.effects {
             match *effect {
                 Effect::ExtraMovement { inches } => unit.boosts.movement += inches,

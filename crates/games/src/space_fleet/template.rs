@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::board::Board;
 use super::geometry::{Band, Pose, Sector};
+use super::handles::StateReader;
 use super::movement::{MAX_LEGS, TURN_COSTS, TurnCost};
 use super::setup::UnitId;
 use super::shields::Spread;
@@ -15,25 +15,26 @@ use crate::engine::Seat;
 
 /// The whole numbers from `min` to `max`, both included.
 #[derive(Debug, Serialize, ToSchema)]
-pub(super) struct Span {
+#[schema(as = Span)]
+pub(super) struct Bounds {
     min: i32,
     max: i32,
 }
 
-impl From<RangeInclusive<i32>> for Span {
+impl From<RangeInclusive<i32>> for Bounds {
     fn from(range: RangeInclusive<i32>) -> Self {
         Self { min: *range.start(), max: *range.end() }
     }
 }
 
-const HEADINGS: Span = Span { min: 0, max: 359 };
+const HEADINGS: Bounds = Bounds { min: 0, max: 359 };
 
 /// What the action of the same `type` may hold now. Actions that have no template are listed in full.
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum Template {
     /// The unit can be placed anywhere in these spans where it overlaps no other base.
-    Place { unit: UnitId, x: Span, y: Span, heading: Span },
+    Place { unit: UnitId, x: Bounds, y: Bounds, heading: Bounds },
     /// These units can be written in any order.
     WriteOrder { units: Vec<UnitId> },
     /// The active unit can take any path that it can pay for and that ends clear of other bases.
@@ -45,9 +46,9 @@ pub(super) enum Template {
         turn_costs: Vec<TurnCost>,
         max_legs: usize,
         /// Where the centre must be after each leg.
-        x: Span,
+        x: Bounds,
         /// Where the centre must be after each leg.
-        y: Span,
+        y: Bounds,
     },
     /// A battery bears on a target.
     Fire {
@@ -62,21 +63,21 @@ pub(super) enum Template {
         regions: Vec<Sector>,
     },
     /// Any of these dice can be rerolled.
-    Reroll { die: Span },
+    Reroll { die: Bounds },
     /// All of `damage` is shared out, with no more than `max` on each region.
     Reroute { unit: UnitId, damage: u8, max: Spread },
     /// The unit can turn to any heading.
-    ComeAbout { unit: UnitId, heading: Span },
+    ComeAbout { unit: UnitId, heading: Bounds },
     /// The ship can pick which of these regions regenerates.
     Regenerate { unit: UnitId, regions: Vec<Sector> },
 }
 
-impl Board<'_> {
+impl StateReader<'_> {
     pub(super) fn templates(self, seat: Seat) -> Vec<Template> {
         if !self.to_act().contains(seat) {
             return Vec::new();
         }
-        let across = |unit| Span::from(self.table_span(unit));
+        let across = |unit| Bounds::from(self.table_span(unit));
         match self.state.step {
             Step::Placement { .. } => self
                 .reserve(seat)
@@ -109,7 +110,7 @@ impl Board<'_> {
                 })
                 .collect(),
             Step::Reroll(ref volley) => {
-                vec![Template::Reroll { die: Span { min: 0, max: volley.dice.len() as i32 - 1 } }]
+                vec![Template::Reroll { die: Bounds { min: 0, max: volley.dice.len() as i32 - 1 } }]
             }
             Step::Reroute { target, damage, .. } => {
                 vec![Template::Reroute { unit: target, damage, max: self.state[target].shields.into() }]
@@ -120,7 +121,8 @@ impl Board<'_> {
     }
 
     fn action_templates(self, unit: UnitId) -> impl Iterator<Item = Template> {
-        let (deeds, regions) = (self.state[unit].deeds, self.weakened_regions(unit).collect::<Vec<_>>());
+        let deeds = self.state[unit].deeds;
+        let regions = self.weakened_regions(unit).collect::<Vec<_>>();
         let turn = (!deeds.moved).then_some(Template::ComeAbout { unit, heading: HEADINGS });
         let regenerate = (deeds.favoured.is_none() && !regions.is_empty())
             .then_some(Template::Regenerate { unit, regions });

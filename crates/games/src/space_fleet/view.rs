@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::board::Board;
 use super::geometry::{Band, CLOSE, DEPLOYMENT, INCH, Pose, Sector, TABLE};
+use super::handles::StateReader;
 use super::movement::{TURN_COSTS, TurnCost};
 use super::profile::{Class, Side};
 use super::setup::{DamageDie, UnitId};
@@ -190,10 +190,13 @@ struct Tactic {
     played: bool,
 }
 
-impl Board<'_> {
+impl StateReader<'_> {
     pub(super) fn view(self, viewer: Option<Seat>) -> View {
-        let (state, options) = (self.state, self.setup.options);
-        let (mut command_left, mut volley, mut incoming) = (None, None, None);
+        let state = self.state;
+        let options = self.setup.options;
+        let mut command_left = None;
+        let mut volley = None;
+        let mut incoming = None;
         match state.step {
             Step::Command { left, .. } => command_left = Some(left),
             Step::Reroll(ref rolled) => volley = Some(rolled.clone()),
@@ -228,7 +231,9 @@ impl Board<'_> {
     }
 
     fn unit_view(self, id: UnitId) -> Unit {
-        let (bought, profile, unit) = (&self.setup.units[id.index()], &self.setup[id], &self.state[id]);
+        let bought = &self.setup.units[id.index()];
+        let profile = &self.setup[id];
+        let unit = &self.state[id];
         let shield = |&region: &Sector| Shield { region, value: unit.shield(region), max: profile.shields };
         let batteries = profile.batteries.iter().zip(0..).map(|(&battery, index)| {
             let [short, medium, far] = Band::NEAREST_FIRST.map(|band| self.firepower(id, battery, band));

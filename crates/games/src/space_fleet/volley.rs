@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::board::Play;
 use super::event::Event;
 use super::geometry::Sector;
+use super::handles::Resolver;
 use super::profile::MAX_CRAFT;
 use super::setup::{DamageDie, UnitId};
 use super::state::Step;
@@ -54,7 +54,7 @@ impl Volley {
     }
 }
 
-impl Play<'_> {
+impl Resolver<'_> {
     pub(super) fn fire(
         &mut self,
         unit: UnitId,
@@ -63,7 +63,7 @@ impl Play<'_> {
         region: Option<Sector>,
         split: Option<&[u8]>,
     ) {
-        let Ok(shot) = self.board().aim(unit, battery, target) else { return };
+        let Ok(shot) = self.reader().aim(unit, battery, target) else { return };
         self.state[unit].deeds.fired |= 1 << battery;
         self.state[unit].commanded = false;
         let undivided = [shot.dice];
@@ -83,7 +83,8 @@ impl Play<'_> {
 
     pub(super) fn reroll(&mut self, die: u8) {
         let Step::Reroll(volley) = &mut self.state.step else { return };
-        let (unit, roll) = (volley.unit, volley.roll);
+        let unit = volley.unit;
+        let roll = volley.roll;
         let to = self.chance.die(if roll == Roll::Hit { 6 } else { self.setup.options.damage_die.sides() });
         let from = std::mem::replace(&mut volley.dice[usize::from(die)].face, to);
         self.state[unit].boosts.rerolls -= 1;
@@ -92,7 +93,9 @@ impl Play<'_> {
 
     /// Lets the dice stand: hits are rolled for damage, and damage is dealt.
     pub(super) fn accept_roll(&mut self, volley: Volley) -> Step {
-        let (unit, target, kind) = (volley.unit, volley.target, self.setup.options.damage_die);
+        let unit = volley.unit;
+        let target = volley.target;
+        let kind = self.setup.options.damage_die;
         match (volley.roll, volley.region) {
             (Roll::Hit, _) => {
                 let dice =

@@ -41,7 +41,8 @@ fn every_ongoing_ability_works_from_the_bottom_middle_or_top_of_a_pile_in_any_th
             pile.insert(height, slug);
             Battle::new("transport heavy-tanks", "ambush").with(FIRST, theater, &pile.join(" "))
         };
-        let (here, next_door) = (theater as usize, if theater == Land { Sea } else { Land });
+        let here = theater as usize;
+        let next_door = if theater == Land { Sea } else { Land };
         assert_eq!(staged("support").strengths(FIRST)[next_door as usize], 3);
         assert_eq!(staged("escalation").strengths(FIRST)[here], 2 + 4 + 4);
         assert_eq!(staged("cover-fire").strengths(FIRST)[here], [8, 10, 12][height]);

@@ -82,7 +82,8 @@ impl Recount {
     fn check(&mut self, result: BattleResult) {
         let counted = [0, 1, 2].map(|column| [FIRST, SECOND].map(|seat| self.strength(seat, column)));
         assert_eq!(result.theaters.map(|theater| theater.strengths), counted, "{:?}", self.piles);
-        let (first, second) = (self.first_player, self.first_player.opponent());
+        let first = self.first_player;
+        let second = self.first_player.opponent();
         let held_by_first = counted.iter().filter(|sides| sides[first] >= sides[second]).count();
         assert_eq!(result.winner, if held_by_first >= 2 { first } else { second });
         self.battles += 1;
@@ -116,7 +117,8 @@ impl Recount {
 
 #[test]
 fn final_strengths_and_winners_match_a_naive_recount() {
-    let (setup, mut recount) = (setup(Scoring::Standard), Recount::default());
+    let setup = setup(Scoring::Standard);
+    let mut recount = Recount::default();
     let chance: &mut dyn Chance = &mut Seeded::new(1);
     while recount.battles < 10_000 {
         let mut events = Events::recorded();

@@ -1,13 +1,13 @@
-//! One line of play in one world: down the tree, on through a rollout, and back with a value.
+//! One iteration of Monte Carlo tree search in one world: selection, rollout and backpropagation.
 
-use super::tree::{NodeId, Step, Tree};
+use super::tree::{EdgeId, NodeId, Tree};
 use crate::bots::Strategy;
 use crate::bots::lookahead::{WON, value, value_after};
 use crate::engine::{Chance, Events, Seat, Seeded};
 
 /// Listing this many choices counts as much work as trying one.
 const LISTED_PER_WORK: usize = 4;
-/// What it counts to set up a line and appraise its end.
+/// The work of setting up a line and evaluating its end.
 const WORK_PER_LINE: u64 = 2;
 
 /// Tries lines of play for one seat, and counts the work.
@@ -18,15 +18,15 @@ pub(super) struct Explorer<'a, G: Strategy> {
     work: u64,
     moves: Vec<G::Move>,
     /// The steps of the current line, each with whether its mover is on the searcher's side.
-    path: Vec<(Step, bool)>,
+    path: Vec<(EdgeId, bool)>,
 }
 
 /// A world as it is played on.
 struct Line<G: Strategy> {
     world: G::State,
     dice: Seeded,
-    /// Apart from `dice`, so that looking at a move foretells nothing of its rolls.
-    whim: Seeded,
+    /// Separate from `dice`, so that evaluating a move does not reveal its real rolls.
+    choice_rng: Seeded,
     turn: u32,
     turns_ended: u32,
 }
@@ -36,8 +36,8 @@ impl<'a, G: Strategy> Explorer<'a, G> {
         Self { setup, seat, tree: Tree::new(), work: 0, moves: Vec::new(), path: Vec::new() }
     }
 
-    pub(super) fn plant(&mut self) -> NodeId {
-        self.tree.plant()
+    pub(super) fn add_node(&mut self) -> NodeId {
+        self.tree.add_node()
     }
 
     pub(super) fn work(&self) -> u64 {
@@ -50,10 +50,11 @@ impl<'a, G: Strategy> Explorer<'a, G> {
         world: &G::State,
         opening: &G::Move,
         root: NodeId,
-        mut luck: Seeded,
+        mut rng: Seeded,
     ) -> f32 {
-        let (whim, turn) = (Seeded::from_chance(&mut luck), G::turn(self.setup, world));
-        let mut line = Line::<G> { world: world.clone(), dice: luck, whim, turn, turns_ended: 0 };
+        let choice_rng = Seeded::from_chance(&mut rng);
+        let turn = G::turn(self.setup, world);
+        let mut line = Line::<G> { world: world.clone(), dice: rng, choice_rng, turn, turns_ended: 0 };
         line.play(self.setup, self.seat, opening);
         self.descend(&mut line, root);
         for _ in 0..G::TUNING.rollout_moves {
@@ -73,19 +74,18 @@ impl<'a, G: Strategy> Explorer<'a, G> {
     fn descend(&mut self, line: &mut Line<G>, root: NodeId) {
         let mut node = root;
         while let Some(mover) = self.next_decision(line) {
-            // Nobody can answer a secret order, so the tree neither branches on one nor learns to pick it.
+            // A simultaneous move is hidden from the opponent, so the tree must not branch on it.
             if self.moves.len() == 1 || G::is_simultaneous(&self.moves[0]) {
                 let index = self.rollout_move(line, mover);
                 line.play(self.setup, mover, &self.moves[index]);
                 continue;
             }
-            let dice = Seeded::from_chance(&mut line.whim);
-            let first_impression = |chosen: &G::Move| {
+            let dice = Seeded::from_chance(&mut line.choice_rng);
+            let prior = |chosen: &G::Move| {
                 self.work += 1;
                 value_after::<G>(self.setup, &line.world, mover, chosen, &dice)
             };
-            let (index, step) =
-                self.tree.select(node, mover, &self.moves, G::TUNING.exploration, first_impression);
+            let (index, step) = self.tree.select(node, mover, &self.moves, G::TUNING.exploration, prior);
             self.work += (self.moves.len() / LISTED_PER_WORK) as u64;
             self.path.push((step, G::COOPERATIVE || mover == self.seat));
             line.play(self.setup, mover, &self.moves[index]);
@@ -112,19 +112,19 @@ impl<'a, G: Strategy> Explorer<'a, G> {
         if count == 1 {
             return 0;
         }
-        let whim: &mut dyn Chance = &mut line.whim;
-        if let Some(index) = G::rollout_move(self.setup, &line.world, mover, &self.moves, whim) {
+        let choice_rng: &mut dyn Chance = &mut line.choice_rng;
+        if let Some(index) = G::rollout_move(self.setup, &line.world, mover, &self.moves, choice_rng) {
             return index;
         }
         let sample = G::TUNING.rollout_sample.min(count);
         if sample < 2 {
-            return whim.index(count);
+            return choice_rng.index(count);
         }
         if sample < count {
-            (0..sample).for_each(|place| self.moves.swap(place, place + whim.index(count - place)));
+            (0..sample).for_each(|place| self.moves.swap(place, place + choice_rng.index(count - place)));
         }
         self.work += sample as u64;
-        let dice = Seeded::from_chance(whim);
+        let dice = Seeded::from_chance(choice_rng);
         let values = self.moves[..sample]
             .iter()
             .map(|chosen| value_after::<G>(self.setup, &line.world, mover, chosen, &dice));

@@ -1,8 +1,8 @@
 //! Information-set tree search over redealt worlds.
 //!
-//! The most promising moves race by sequential halving: each is tried on the same worlds with the same
-//! dice, so that luck cancels, and after each heat the worse half drops out. Under each grows one tree
-//! of replies, shared by all worlds.
+//! The most promising moves are compared by sequential halving: after each round the worse half is dropped.
+//! All are tried on the same worlds with the same dice (common random numbers), which reduces variance.
+//! Each has one tree of replies, shared by all worlds.
 
 mod line;
 mod tree;
@@ -11,7 +11,7 @@ use line::Explorer;
 use tree::NodeId;
 
 use super::lookahead::{self, WON};
-use super::{Sight, Strategy};
+use super::{PlayerKnowledge, Strategy};
 use crate::engine::{Chance, Seeded};
 
 struct Candidate {
@@ -23,38 +23,39 @@ struct Candidate {
 
 /// The index of the best of two or more moves.
 pub(super) fn best<G: Strategy>(
-    sight: &Sight<G>,
+    knowledge: &PlayerKnowledge<G>,
     moves: &[G::Move],
     chance: &mut dyn Chance,
 ) -> Option<usize> {
     let chance = &mut Seeded::from_chance(chance);
-    let mut ranking = lookahead::rank(sight, moves, chance);
-    let favourite = ranking.first()?;
-    if favourite.value >= WON {
-        return Some(favourite.index);
+    let mut ranking = lookahead::rank(knowledge, moves, chance);
+    let best_at_once = ranking.first()?;
+    if best_at_once.value >= WON {
+        return Some(best_at_once.index);
     }
     ranking.truncate(G::TUNING.breadth);
 
-    let mut explorer = Explorer::<G>::new(sight.setup, sight.seat);
-    let mut field: Vec<_> = ranking
+    let mut explorer = Explorer::<G>::new(knowledge.setup, knowledge.seat);
+    let mut candidates: Vec<_> = ranking
         .iter()
-        .map(|rated| Candidate { index: rated.index, node: explorer.plant(), total: rated.value.into() })
+        .map(|rated| Candidate { index: rated.index, node: explorer.add_node(), total: rated.value.into() })
         .collect();
-    let heats = field.len().next_power_of_two().ilog2();
-    for heat in 1..=heats {
-        let allowance = u64::from(G::TUNING.work) * u64::from(heat) / u64::from(heats);
+    let rounds = candidates.len().next_power_of_two().ilog2();
+    for round in 1..=rounds {
+        let budget = u64::from(G::TUNING.work) * u64::from(round) / u64::from(rounds);
         loop {
-            let (world, luck) = (sight.world(chance), Seeded::from_chance(chance));
-            for candidate in &mut field {
-                let value = explorer.try_line(&world, &moves[candidate.index], candidate.node, luck.clone());
+            let world = knowledge.world(chance);
+            let rng = Seeded::from_chance(chance);
+            for candidate in &mut candidates {
+                let value = explorer.try_line(&world, &moves[candidate.index], candidate.node, rng.clone());
                 candidate.total += f64::from(value);
             }
-            if explorer.work() >= allowance {
+            if explorer.work() >= budget {
                 break;
             }
         }
-        field.sort_by(|a, b| b.total.total_cmp(&a.total));
-        field.truncate(field.len().div_ceil(2));
+        candidates.sort_by(|a, b| b.total.total_cmp(&a.total));
+        candidates.truncate(candidates.len().div_ceil(2));
     }
-    field.first().map(|winner| winner.index)
+    candidates.first().map(|winner| winner.index)
 }

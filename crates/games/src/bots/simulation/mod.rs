@@ -19,10 +19,32 @@ use super::{Bot, Playout};
 use crate::engine::Seeded;
 use crate::referee::GameSetup;
 
-/// An endless, numbered series of games at one table.
+/// A numbered series of bot games with one setup.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use quarterdeck_games::bots::Bot;
+/// use quarterdeck_games::bots::simulation::Simulation;
+/// use quarterdeck_games::engine::TableSpec;
+/// # use quarterdeck_files::bundle::Bundle;
+/// # let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../seed-data/air-land-sea");
+/// # let files = ["system.json", "sets.json", "sets/core.json"].map(|name| (name.to_owned(), std::fs::read(folder.join(name)).unwrap()));
+/// # let snapshot = Bundle::read("air-land-sea", files)?.snapshot(quarterdeck_games::playable("air-land-sea"))?;
+///
+/// let referee = quarterdeck_games::referee("air-land-sea").unwrap();
+/// let setup = referee.prepare(&TableSpec::new(&snapshot, 2, None), &serde_json::Value::Null, &[])?;
+/// let simulation = Simulation { setup: &*setup, bots: &[Bot::Greedy, Bot::Random], seed: 7 };
+///
+/// // A run can be split, and its parts added up.
+/// let mut tally = simulation.run(0..4, 1, || ControlFlow::Continue(()));
+/// tally.merge(simulation.run(4..10, 2, || ControlFlow::Continue(())));
+/// assert_eq!(tally.games(), 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Simulation<'a> {
-    pub prepared: &'a dyn GameSetup,
+    pub setup: &'a dyn GameSetup,
     /// One for each seat.
     pub bots: &'a [Bot],
     pub seed: u64,
@@ -30,7 +52,7 @@ pub struct Simulation<'a> {
 
 impl Simulation<'_> {
     fn game(&self, number: u64) -> Playout {
-        self.prepared.playout(self.bots, Seeded::stream_seed(self.seed, number))
+        self.setup.playout(self.bots, Seeded::stream_seed(self.seed, number))
     }
 
     /// Plays a range of games on up to `threads` threads, the caller's among them.
@@ -44,7 +66,8 @@ impl Simulation<'_> {
         threads: usize,
         after_game: impl Fn() -> ControlFlow<()> + Sync,
     ) -> Tally {
-        let (next, stopped) = (AtomicU64::new(games.start), AtomicBool::new(false));
+        let next = AtomicU64::new(games.start);
+        let stopped = AtomicBool::new(false);
         let work = || {
             let mut tally = Tally::new(self.bots.len());
             while !stopped.load(Relaxed)

@@ -75,7 +75,8 @@ impl WinRate {
         if games == 0 {
             return Self { wins, games, rate: 0.0, low: 0.0, high: 1.0 };
         }
-        let (won, played) = (wins as f64, games as f64);
+        let won = wins as f64;
+        let played = games as f64;
         let rate = won / played;
         let centre = (won + Z * Z / 2.0) / (played + Z * Z);
         let margin = Z * (won * (1.0 - rate) + Z * Z / 4.0).sqrt() / (played + Z * Z);

@@ -14,8 +14,8 @@ fn tricks<const TOGETHER: bool>(fault: &str) -> Arc<dyn GameSetup> {
     Adapter::<Tricks<TOGETHER>>::NEW.prepare(&table, &json!(fault), &[]).unwrap()
 }
 
-fn run(prepared: &dyn GameSetup, seed: u64, games: Range<u64>, threads: usize) -> Tally {
-    Simulation { prepared, bots: BOTS, seed }.run(games, threads, || ControlFlow::Continue(()))
+fn run(setup: &dyn GameSetup, seed: u64, games: Range<u64>, threads: usize) -> Tally {
+    Simulation { setup, bots: BOTS, seed }.run(games, threads, || ControlFlow::Continue(()))
 }
 
 #[test]
@@ -37,13 +37,14 @@ fn threads_and_batches_do_not_change_a_result_but_the_seed_does() {
 
 #[test]
 fn a_cancelled_run_covers_the_first_games_of_its_range() {
-    let (prepared, played) = (&*tricks::<false>("None"), AtomicU64::new(0));
+    let setup = &*tricks::<false>("None");
+    let played = AtomicU64::new(0);
     let stop_after_ten =
         || if played.fetch_add(1, Relaxed) < 9 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    let tally = Simulation { prepared, bots: BOTS, seed: 7 }.run(5..u64::MAX, 3, stop_after_ten);
+    let tally = Simulation { setup, bots: BOTS, seed: 7 }.run(5..u64::MAX, 3, stop_after_ten);
     assert_eq!(tally.games(), played.into_inner());
     assert!(tally.games() >= 10);
-    assert_eq!(tally, run(prepared, 7, 5..5 + tally.games(), 1));
+    assert_eq!(tally, run(setup, 7, 5..5 + tally.games(), 1));
 }
 
 #[test]

@@ -29,7 +29,8 @@ fn id(slug: &str) -> CardId {
 }
 
 fn setup(seats: usize, options: Json) -> Setup {
-    let (table, options) = (testing::table(SYSTEM, None, seats), serde_json::from_value(options).unwrap());
+    let table = testing::table(SYSTEM, None, seats);
+    let options = serde_json::from_value(options).unwrap();
     ClearTheDecks::check_options(&table, &options).unwrap();
     Setup::new(&table, &options).unwrap()
 }
@@ -71,7 +72,9 @@ struct Game {
 
 impl Game {
     fn dealt(seats: usize, options: Json, seed: u64) -> Self {
-        let (setup, mut chance, mut events) = (setup(seats, options), Seeded::new(seed), Events::recorded());
+        let setup = setup(seats, options);
+        let mut chance = Seeded::new(seed);
+        let mut events = Events::recorded();
         let state = ClearTheDecks::start(&setup, &mut chance, &mut events);
         Self { setup, state, chance, log: events.into_vec() }
     }
@@ -122,7 +125,8 @@ impl Game {
     /// Cannon as `18`, with `r` for Reloading and a `d` or `b` for each token.
     fn armed(mut self, seat: u8, battery: &str) -> Self {
         let cannon = battery.split_whitespace().map(|text| {
-            let (damage, boarders) = (text.matches('d').count(), text.matches('b').count());
+            let damage = text.matches('d').count();
+            let boarders = text.matches('b').count();
             let cannon =
                 json!({"size": text[..2], "ready": !text.contains('r'), "damage": damage, "boarders": boarders});
             serde_json::from_value(cannon).unwrap()
@@ -151,7 +155,8 @@ impl Game {
     /// In the notation of [`Self::armed`].
     fn battery(&self, seat: u8) -> String {
         let cannon = self.state.player(Seat(seat)).cannon.iter().map(|cannon| {
-            let (damage, boarders) = ("d".repeat(cannon.damage.into()), "b".repeat(cannon.boarders.into()));
+            let damage = "d".repeat(cannon.damage.into());
+            let boarders = "b".repeat(cannon.boarders.into());
             format!("{}{}{damage}{boarders}", cannon.size, if cannon.ready { "" } else { "r" })
         });
         cannon.collect::<Vec<_>>().join(" ")
@@ -190,7 +195,8 @@ impl Game {
         let (Self { setup, state, chance, log }, seat) = (&mut *self, Seat(seat));
         let chosen =
             ClearTheDecks::check(setup, state, seat, &serde_json::from_value(action).unwrap()).unwrap();
-        let (mut listed, mut events) = (Vec::new(), Events::recorded());
+        let mut listed = Vec::new();
+        let mut events = Events::recorded();
         ClearTheDecks::choices(setup, state, seat, &mut listed);
         assert!(listed.contains(&chosen), "{chosen:?} is legal but not listed");
         ClearTheDecks::apply(setup, state, seat, &chosen, chance, &mut events);

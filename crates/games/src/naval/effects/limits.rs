@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::mem::discriminant;
 use std::ops::RangeInclusive;
 
-use super::{Effect, Modifier, Moment, Step, Subject, Units};
-use crate::naval::card::{Blueprint, Kind, RANKS};
+use super::{Effect, Modifier, Step, Subject, Trigger, Units};
+use crate::naval::card::{CardRules, Kind, RANKS};
 use quarterdeck_cards::catalogue::CardFault;
 
 const MAX_EFFECTS: usize = 4;
@@ -14,7 +14,7 @@ const AMOUNTS: RangeInclusive<u8> = 1..=99;
 
 type Checked = Result<(), String>;
 
-pub(in crate::naval) fn check(card: &Blueprint) -> Result<(), CardFault> {
+pub(in crate::naval) fn check(card: &CardRules) -> Result<(), CardFault> {
     let fault = |message| CardFault::new("effects", message);
     between("The number of effects", card.effects.len(), 0..=MAX_EFFECTS).map_err(fault)?;
     card.effects.iter().enumerate().try_for_each(|(index, effect)| {
@@ -48,13 +48,13 @@ fn clashes(effect: &Effect, other: &Effect) -> bool {
 fn suits(effect: &Effect, kind: Kind) -> bool {
     match effect {
         Effect::Play(_) => matches!(kind, Kind::Action | Kind::Environment),
-        Effect::Ability(_) | Effect::Trigger { when: Moment::Arrival, .. } => {
+        Effect::Ability(_) | Effect::Trigger { when: Trigger::Arrival, .. } => {
             kind.is_unit() && kind != Kind::Base
         }
-        Effect::Trigger { when: Moment::TurnStart, .. } | Effect::Aura { .. } => {
+        Effect::Trigger { when: Trigger::TurnStart, .. } | Effect::Aura { .. } => {
             kind.is_unit() || kind == Kind::Environment
         }
-        Effect::Trigger { when: Moment::PortStrike, .. } | Effect::Siege { .. } | Effect::Ram { .. } => {
+        Effect::Trigger { when: Trigger::PortStrike, .. } | Effect::Siege { .. } | Effect::Ram { .. } => {
             kind.is_vessel()
         }
         Effect::Trigger { .. } | Effect::Armor { .. } => kind.is_unit(),
@@ -65,7 +65,7 @@ fn suits(effect: &Effect, kind: Kind) -> bool {
     }
 }
 
-fn check_effect(card: &Blueprint, effect: &Effect) -> Checked {
+fn check_effect(card: &CardRules, effect: &Effect) -> Checked {
     if !suits(effect, card.kind) {
         return Err(format!("A card of type {} cannot have this effect.", card.kind.name()));
     }
@@ -81,7 +81,7 @@ fn check_effect(card: &Blueprint, effect: &Effect) -> Checked {
             scope.aimed(ability.target.as_ref())?.steps(&ability.steps)
         }
         Effect::Trigger { when, steps } => {
-            Scope { has_self: on_board && *when != Moment::Destruction, ..scope }.steps(steps)
+            Scope { has_self: on_board && *when != Trigger::Destruction, ..scope }.steps(steps)
         }
         Effect::Aura { units, by } => {
             require(on_board || !units.is_one_sided(), "An environment's aura treats both players alike.")?;

@@ -20,7 +20,7 @@ pub(super) enum Effect {
     /// What a unit may do in place of moving.
     Ability(Ability),
     Trigger {
-        when: Moment,
+        when: Trigger,
         steps: Vec<Step>,
     },
     /// Changes the numbers of other units while the card is face up in play.
@@ -87,7 +87,7 @@ pub(super) struct Ability {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Moment {
+pub(super) enum Trigger {
     /// The unit is launched face up, or deployed.
     Arrival,
     TurnStart,

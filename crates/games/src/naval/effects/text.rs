@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-use super::{Ability, Class, Effect, Flow, Modifier, Moment, Order, Side, Step, Subject, Units, Waters, Who};
-use crate::naval::card::{Blueprint, Kind};
+use super::{
+    Ability, Class, Effect, Flow, Modifier, Order, Side, Step, Subject, Trigger, Units, Waters, Who,
+};
+use crate::naval::card::{CardRules, Kind};
 
-pub(in crate::naval) fn card_text(card: &Blueprint) -> String {
+pub(in crate::naval) fn card_text(card: &CardRules) -> String {
     if card.effects.is_empty() {
         return String::new();
     }
@@ -14,17 +16,17 @@ pub(in crate::naval) fn card_text(card: &Blueprint) -> String {
         None if card.lasting => Some("LASTING.".to_owned()),
         None => card.swift.then(|| "Swift.".to_owned()),
     };
-    let voice = Voice::of(card);
-    sentences(keyword.into_iter().chain(card.effects.iter().map(|effect| voice.effect(effect))))
+    let wording = Wording::of(card);
+    sentences(keyword.into_iter().chain(card.effects.iter().map(|effect| wording.effect(effect))))
 }
 
-pub(in crate::naval) fn ability_text(card: &Blueprint, ability: &Ability) -> String {
-    Voice::of(card).ability(ability)
+pub(in crate::naval) fn ability_text(card: &CardRules, ability: &Ability) -> String {
+    Wording::of(card).ability(ability)
 }
 
 /// Such as "an enemy ship in your cove".
-pub(in crate::naval) fn target_text(card: &Blueprint, target: &Units) -> String {
-    Voice::of(card).one(target)
+pub(in crate::naval) fn target_text(card: &CardRules, target: &Units) -> String {
+    Wording::of(card).one(target)
 }
 
 fn sentences(parts: impl Iterator<Item = String>) -> String {
@@ -50,18 +52,18 @@ impl fmt::Display for Modifier {
     }
 }
 
-/// How one card speaks of things.
+/// What the wording of one card's text depends on.
 #[derive(Clone, Copy)]
-struct Voice {
+struct Wording {
     kind: Kind,
     /// What distances are measured from.
     center: &'static str,
 }
 
-impl Voice {
+impl Wording {
     const ITSELF: &str = "this unit";
 
-    fn of(card: &Blueprint) -> Self {
+    fn of(card: &CardRules) -> Self {
         Self { kind: card.kind, center: Self::ITSELF }
     }
 
@@ -96,7 +98,7 @@ impl Voice {
             }
             Effect::Deploy { max_rank, steps } => {
                 let craft = Units { class: Class::SupportCraft, max_rank: *max_rank, ..Units::default() };
-                let afterwards = Voice { center: "it", ..self }.steps(steps);
+                let afterwards = Wording { center: "it", ..self }.steps(steps);
                 sentences([format!("Deploy {}.", self.one(&craft)), afterwards].into_iter())
             }
             Effect::Block {} => {
@@ -114,16 +116,16 @@ impl Voice {
         }
     }
 
-    fn moment(self, when: Moment) -> &'static str {
+    fn moment(self, when: Trigger) -> &'static str {
         match when {
-            Moment::Arrival if self.kind == Kind::SupportCraft => "When deployed",
-            Moment::Arrival if self.kind == Kind::Fortification => "When launched face up",
-            Moment::Arrival => "When launched",
-            Moment::TurnStart if self.kind == Kind::Environment => "Each player, at the start of their turn",
-            Moment::TurnStart => "At the start of your turn",
-            Moment::PortStrike => "After it strikes a port",
-            Moment::Victory => "After it wins a battle",
-            Moment::Destruction => "When destroyed",
+            Trigger::Arrival if self.kind == Kind::SupportCraft => "When deployed",
+            Trigger::Arrival if self.kind == Kind::Fortification => "When launched face up",
+            Trigger::Arrival => "When launched",
+            Trigger::TurnStart if self.kind == Kind::Environment => "Each player, at the start of their turn",
+            Trigger::TurnStart => "At the start of your turn",
+            Trigger::PortStrike => "After it strikes a port",
+            Trigger::Victory => "After it wins a battle",
+            Trigger::Destruction => "When destroyed",
         }
     }
 
@@ -135,7 +137,7 @@ impl Voice {
     fn aimed(self, target: Option<&Units>, steps: &[Step]) -> String {
         match target {
             Some(target) => {
-                format!("Choose {}. {}", self.one(target), Voice { center: "it", ..self }.steps(steps))
+                format!("Choose {}. {}", self.one(target), Wording { center: "it", ..self }.steps(steps))
             }
             None => self.steps(steps),
         }

@@ -1,9 +1,9 @@
 //! Battles, and what becomes of the units that lose them.
 
-use super::{Cause, Game};
+use super::{Cause, Resolver};
 use crate::naval::board::Piece;
 use crate::naval::card::Kind;
-use crate::naval::effects::Moment;
+use crate::naval::effects::Trigger;
 use crate::naval::event::Event;
 use crate::naval::grid::{Space, Spaces};
 
@@ -13,7 +13,7 @@ struct Survivors {
     defender: bool,
 }
 
-impl Game<'_> {
+impl Resolver<'_> {
     /// A battle started from `from`. A ship that wins takes the space; craft and bases stay.
     pub(super) fn battle_on_board(&mut self, from: Space, to: Space) {
         let mut attacker = self.state.board[from];
@@ -23,9 +23,9 @@ impl Game<'_> {
             Survivors { attacker: true, defender: true } => {}
             Survivors { attacker: true, defender: false } if self.setup[attacker.card].kind.is_ship() => {
                 self.relocate(from, to);
-                self.trigger(to, Moment::Victory);
+                self.trigger(to, Trigger::Victory);
             }
-            Survivors { attacker: true, defender: false } => self.trigger(from, Moment::Victory),
+            Survivors { attacker: true, defender: false } => self.trigger(from, Trigger::Victory),
             Survivors { attacker: false, defender } => {
                 self.state.board.take(from);
                 self.lose_attacker(attacker, to, defender);
@@ -39,18 +39,19 @@ impl Game<'_> {
             (Survivors { attacker: false, defender }, _) => self.lose_attacker(attacker, to, defender),
             (Survivors { defender: false, .. }, _) => {
                 self.state.board.put(to, attacker);
-                self.triggers(to, &[Moment::Arrival, Moment::Victory]);
+                self.triggers(to, &[Trigger::Arrival, Trigger::Victory]);
             }
             (_, Some(fallback)) => {
                 self.state.board.put(fallback, attacker);
-                let (seat, card) = (attacker.seat, attacker.card);
+                let seat = attacker.seat;
+                let card = attacker.card;
                 self.events.public(|| Event::Moved {
                     seat,
                     card: self.setup.id(card),
                     from: to.into(),
                     to: fallback.into(),
                 });
-                self.trigger(fallback, Moment::Arrival);
+                self.trigger(fallback, Trigger::Arrival);
             }
             (_, None) => self.send_back(attacker, to),
         }
@@ -61,10 +62,13 @@ impl Game<'_> {
     fn exchange_fire(&mut self, attacker: &mut Piece, from: Space, to: Space) -> Survivors {
         let ambushes = self.state.board[to].face_down;
         self.reveal(to);
-        let (setup, scene) = (self.setup, self.scene());
-        let (ours, theirs) = (scene.numbers_of(attacker, from), scene.numbers(to));
+        let setup = self.setup;
+        let reader = self.reader();
+        let ours = reader.numbers_of(attacker, from);
+        let theirs = reader.numbers(to);
         let defender = &mut self.state.board[to];
-        let (our, their) = (setup[attacker.card].keywords(), setup[defender.card].keywords());
+        let our = setup[attacker.card].keywords();
+        let their = setup[defender.card].keywords();
         let dealt = (ours.attack + our.ram).saturating_sub(their.armor);
         let taken = (theirs.attack + if ambushes { their.ambush } else { 0 }).saturating_sub(our.armor);
         attacker.damage = attacker.damage.saturating_add(taken);
@@ -91,7 +95,7 @@ impl Game<'_> {
     fn lose_attacker(&mut self, attacker: Piece, at: Space, defender_survives: bool) {
         self.wreck(attacker, at);
         if defender_survives {
-            self.trigger(at, Moment::Victory);
+            self.trigger(at, Trigger::Victory);
         }
     }
 
@@ -107,7 +111,7 @@ impl Game<'_> {
         if self.setup[card].kind.is_drawn() {
             self.state.player_mut(seat).discard.push(card);
         }
-        if !piece.face_down && self.setup[card].triggers(Moment::Destruction).next().is_some() {
+        if !piece.face_down && self.setup[card].triggers(Trigger::Destruction).next().is_some() {
             self.wrecks.push((at, piece));
         }
     }
@@ -138,7 +142,7 @@ impl Game<'_> {
                 return;
             } else {
                 let (setup, (at, piece)) = (self.setup, self.wrecks.remove(0));
-                for steps in setup[piece.card].triggers(Moment::Destruction) {
+                for steps in setup[piece.card].triggers(Trigger::Destruction) {
                     self.run(steps, Cause::wreck(&piece, at));
                 }
             }
@@ -151,7 +155,7 @@ impl Game<'_> {
         if damaged.is_empty() {
             return damaged;
         }
-        let scene = self.scene();
-        damaged.filter(|at| board[*at].damage >= scene.numbers(*at).defense).collect()
+        let reader = self.reader();
+        damaged.filter(|at| board[*at].damage >= reader.numbers(*at).defense).collect()
     }
 }

@@ -9,16 +9,16 @@ use steps::Cause;
 use super::action::Move;
 use super::board::{Piece, Readiness};
 use super::card::Kind;
-use super::effects::Moment;
+use super::effects::Trigger;
 use super::event::Event;
-use super::grid::{Position, Space, Spaces};
-use super::scene::Scene;
+use super::grid::{Coordinates, Space, Spaces};
+use super::reader::StateReader;
 use super::setup::{CardIndex, Setup};
 use super::state::{Phase, State};
 use crate::engine::{Chance, Events, Seat};
 
-/// A game in the middle of a move.
-pub(super) struct Game<'a> {
+/// Applies one move to a state.
+pub(super) struct Resolver<'a> {
     setup: &'a Setup,
     state: &'a mut State,
     chance: &'a mut dyn Chance,
@@ -29,7 +29,7 @@ pub(super) struct Game<'a> {
     yet_to_act: Spaces,
 }
 
-impl<'a> Game<'a> {
+impl<'a> Resolver<'a> {
     pub fn new(
         setup: &'a Setup,
         state: &'a mut State,
@@ -39,8 +39,8 @@ impl<'a> Game<'a> {
         Self { setup, state, chance, events, wrecks: Vec::new(), yet_to_act: Spaces::NONE }
     }
 
-    fn scene(&self) -> Scene<'_> {
-        Scene::new(self.setup, self.state)
+    fn reader(&self) -> StateReader<'_> {
+        StateReader::new(self.setup, self.state)
     }
 
     pub fn apply(&mut self, seat: Seat, chosen: Move) {
@@ -101,7 +101,7 @@ impl<'a> Game<'a> {
             self.launch_attack(piece, to, fallback);
         } else {
             self.state.board.put(to, piece);
-            self.trigger(to, Moment::Arrival);
+            self.trigger(to, Trigger::Arrival);
         }
     }
 
@@ -112,8 +112,8 @@ impl<'a> Game<'a> {
         self.events.public(|| Event::ActionPlayed {
             seat,
             card: setup.id(card),
-            target: target.map(Position::from),
-            from: from.map(Position::from),
+            target: target.map(Coordinates::from),
+            from: from.map(Coordinates::from),
         });
         if let Some(play) = setup[card].play() {
             self.run(&play.steps, Cause::card(card, seat).aimed_at(target));
@@ -121,7 +121,8 @@ impl<'a> Game<'a> {
     }
 
     fn deploy(&mut self, card: CardIndex, craft: Piece, to: Space, from: Option<Space>) {
-        let (setup, seat) = (self.setup, craft.seat);
+        let setup = self.setup;
+        let seat = craft.seat;
         self.pay(seat, card, from);
         self.state.player_mut(seat).discard.push(card);
         self.state.board.put(to, craft);
@@ -133,7 +134,7 @@ impl<'a> Game<'a> {
         });
         let (_, steps) = setup[card].deployment();
         if let Some(at) = self.run(steps, Cause::card(card, seat).aimed_at(Some(to))).target {
-            self.trigger(at, Moment::Arrival);
+            self.trigger(at, Trigger::Arrival);
         }
     }
 
@@ -159,13 +160,14 @@ impl<'a> Game<'a> {
     fn strike_port(&mut self, from: Space) {
         self.state.board[from].readiness = Readiness::Acted;
         let Piece { card, seat, .. } = self.state.board[from];
-        let amount = self.scene().numbers(from).attack + self.setup[card].keywords().siege;
+        let amount = self.reader().numbers(from).attack + self.setup[card].keywords().siege;
         self.damage_port(seat.opponent(), amount, card);
-        self.trigger(from, Moment::PortStrike);
+        self.trigger(from, Trigger::PortStrike);
     }
 
     fn use_ability(&mut self, from: Space, ability: u8, target: Option<Space>) {
-        let (setup, piece) = (self.setup, &mut self.state.board[from]);
+        let setup = self.setup;
+        let piece = &mut self.state.board[from];
         let Some(printed) = setup[piece.card].abilities().nth(ability.into()) else { return };
         piece.readiness = Readiness::Acted;
         piece.energy_spent += printed.energy;
@@ -175,7 +177,7 @@ impl<'a> Game<'a> {
             card: setup.id(piece.card),
             at: from.into(),
             ability,
-            target: target.map(Position::from),
+            target: target.map(Coordinates::from),
         });
         self.run(&printed.steps, cause);
     }

@@ -1,16 +1,16 @@
 //! Carries out the steps that cards print.
 
-use super::Game;
+use super::Resolver;
 use crate::engine::Seat;
 use crate::naval::board::{Piece, Readiness};
 use crate::naval::card::Kind;
-use crate::naval::effects::{Moment, Step, Subject, Who};
+use crate::naval::effects::{Step, Subject, Trigger, Who};
 use crate::naval::event::{Change, Event};
 use crate::naval::grid::{Arrows, Space, Spaces};
 use crate::naval::setup::CardIndex;
 use crate::naval::state::{PORT_HP, STARS};
 
-/// Whose steps these are. Its spaces follow the units as steps move or remove them.
+/// The card that causes a list of steps. Its spaces follow the units as steps move or remove them.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Cause {
     card: CardIndex,
@@ -47,14 +47,15 @@ impl Cause {
     }
 }
 
-impl Game<'_> {
-    pub(super) fn trigger(&mut self, at: Space, moment: Moment) {
+impl Resolver<'_> {
+    pub(super) fn trigger(&mut self, at: Space, moment: Trigger) {
         self.triggers(at, &[moment]);
     }
 
     /// Runs what the unit at `at` does at these moments, for as long as it stays in play.
-    pub(super) fn triggers(&mut self, mut at: Space, moments: &[Moment]) {
-        let (setup, piece) = (self.setup, self.state.board[at]);
+    pub(super) fn triggers(&mut self, mut at: Space, moments: &[Trigger]) {
+        let setup = self.setup;
+        let piece = self.state.board[at];
         if piece.face_down {
             return;
         }
@@ -96,9 +97,9 @@ impl Game<'_> {
             Subject::Target => cause.target.into(),
             Subject::Itself => cause.itself.into(),
             Subject::Each(units) => {
-                let scene = self.scene();
-                let spared = scene.beyond_reach(&self.setup[cause.card], cause.seat) | cause.itself;
-                scene.select(units, cause.seat, cause.center) - spared
+                let reader = self.reader();
+                let spared = reader.beyond_reach(&self.setup[cause.card], cause.seat) | cause.itself;
+                reader.select(units, cause.seat, cause.center) - spared
             }
         }
     }
@@ -125,7 +126,7 @@ impl Game<'_> {
     }
 
     fn next_with_room(&self, mut units: Spaces, heading: impl Fn(Seat) -> Arrows) -> Option<(Space, Space)> {
-        let open = self.scene().open;
+        let open = self.reader().open;
         units.find_map(|from| {
             let seat = self.state.board[from].seat;
             (Spaces::from(from).step(heading(seat), seat) & open).next().map(|to| (from, to))
@@ -186,7 +187,8 @@ impl Game<'_> {
     }
 
     fn affect_player(&mut self, step: &Step, seat: Seat, source: CardIndex) {
-        let (setup, player) = (self.setup, &mut self.state.players[seat.index()]);
+        let setup = self.setup;
+        let player = &mut self.state.players[seat.index()];
         match *step {
             Step::Draw { cards, .. } => (0..cards).for_each(|_| _ = self.draw(seat)),
             Step::Discard { cards, .. } => {

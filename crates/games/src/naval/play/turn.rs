@@ -1,9 +1,9 @@
 //! What happens by itself: the deal, the start and end of each turn, and the environment.
 
-use super::{Cause, Game};
+use super::{Cause, Resolver};
 use crate::engine::Seat;
 use crate::naval::board::{Piece, Readiness};
-use crate::naval::effects::{Flow, Modifier, Moment};
+use crate::naval::effects::{Flow, Modifier, Trigger};
 use crate::naval::event::Event;
 use crate::naval::grid::{Arrows, Space, Spaces};
 use crate::naval::setup::CardIndex;
@@ -11,7 +11,7 @@ use crate::naval::state::{Allowances, Condition, PORT_HP, Phase, STARS};
 
 const OPENING_HAND: usize = 5;
 
-impl Game<'_> {
+impl Resolver<'_> {
     /// Sets up a game on a blank state.
     pub fn deal(&mut self) {
         let first = Seat(self.chance.below(2) as u8);
@@ -72,12 +72,14 @@ impl Game<'_> {
     /// Gives effect to the environment cards just played, stopping at one that needs a choice other than
     /// `chosen`, and then begins the turn.
     pub(super) fn resolve_environment(&mut self, mut chosen: Option<Space>) {
-        let (setup, seat) = (self.setup, self.state.priority());
+        let setup = self.setup;
+        let seat = self.state.priority();
         // A new card's aura may sink units, which must not be offered as its target.
         self.settle();
         while let Some(place) = self.state.environment.pending() {
-            let (card, choice) = (self.state.environment.in_play[place].card, chosen.take());
-            if choice.is_none() && !self.scene().environment_choices(card).is_empty() {
+            let card = self.state.environment.in_play[place].card;
+            let choice = chosen.take();
+            if choice.is_none() && !self.reader().environment_choices(card).is_empty() {
                 (self.state.phase, self.state.decider) = (Phase::Environment, seat);
                 return;
             }
@@ -101,7 +103,8 @@ impl Game<'_> {
         if self.state.is_over() {
             return;
         }
-        let (turn, seat) = (self.state.turn, self.state.active());
+        let turn = self.state.turn;
+        let seat = self.state.active();
         (self.state.phase, self.state.decider) = (Phase::Launch, seat);
         self.state.used = Allowances::default();
         let player = self.state.player_mut(seat);
@@ -123,7 +126,8 @@ impl Game<'_> {
     }
 
     fn environment_acts(&mut self, seat: Seat) {
-        let (setup, in_play) = (self.setup, self.state.environment.in_play.clone());
+        let setup = self.setup;
+        let in_play = self.state.environment.in_play.clone();
         let newest_current =
             in_play.iter().rev().find_map(|played| Some((played.card, setup[played.card].current()?)));
         if let Some((card, flow)) = newest_current {
@@ -138,7 +142,7 @@ impl Game<'_> {
             );
         }
         for Condition { card, .. } in in_play {
-            for steps in setup[card].triggers(Moment::TurnStart) {
+            for steps in setup[card].triggers(Trigger::TurnStart) {
                 self.run(steps, Cause::card(card, seat));
             }
         }
@@ -146,11 +150,12 @@ impl Game<'_> {
 
     /// Runs the start-of-turn effects of `seat`'s units, once each even if one moves another.
     fn units_act(&mut self, seat: Seat) {
-        let (setup, board) = (self.setup, &self.state.board);
-        let acts = |at: &Space| setup[board[*at].card].triggers(Moment::TurnStart).next().is_some();
+        let setup = self.setup;
+        let board = &self.state.board;
+        let acts = |at: &Space| setup[board[*at].card].triggers(Trigger::TurnStart).next().is_some();
         self.yet_to_act = board.held_by(seat).filter(acts).collect();
         while let Some(at) = self.yet_to_act.next() {
-            self.trigger(at, Moment::TurnStart);
+            self.trigger(at, Trigger::TurnStart);
             self.yet_to_act = self.yet_to_act & self.state.board.held_by(seat);
         }
     }

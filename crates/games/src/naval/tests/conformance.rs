@@ -7,7 +7,7 @@ use crate::conformance::{self, Conformance};
 use crate::engine::Seat;
 use crate::naval::setup::Setup;
 use crate::naval::state::{PORT_HP, STARS, State};
-use crate::naval::{Naval, Scene};
+use crate::naval::{Naval, StateReader};
 
 impl Conformance for Naval {
     /// Only the deck that a card belongs to, since a redealt world holds other cards than the true one.
@@ -16,7 +16,8 @@ impl Conformance for Naval {
     fn cards(setup: &Setup, state: &State) -> Vec<Option<Seat>> {
         let mut cards = Vec::new();
         for seat in Seat::all(2) {
-            let (player, board) = (state.player(seat), &state.board);
+            let player = state.player(seat);
+            let board = &state.board;
             let in_play = board.held_by(seat).filter(|at| setup[board[*at].card].kind.is_drawn()).count();
             let count = in_play + player.hand.len() + player.deck.len() + player.discard.len();
             cards.extend(vec![Some(setup.deck_holder(seat)); count]);
@@ -32,7 +33,8 @@ impl Conformance for Naval {
     }
 
     fn secrets(_: &Setup, state: &State, seat: Seat) -> Vec<(&'static str, String)> {
-        let (enemy, board) = (state.player(seat.opponent()), &state.board);
+        let enemy = state.player(seat.opponent());
+        let board = &state.board;
         let face_down = board.held_by(seat.opponent()).filter(|at| board[*at].face_down);
         let piles = [
             ("own deck", state.player(seat).deck.to_vec()),
@@ -49,10 +51,10 @@ impl Conformance for Naval {
             assert!(player.hand.is_sorted() && player.port_hp <= PORT_HP);
             assert!(player.stars_ready <= player.stars_face_up && player.stars_face_up <= STARS);
         }
-        let scene = Scene::new(setup, state);
+        let reader = StateReader::new(setup, state);
         for at in state.board.occupied().filter(|_| !state.is_over()) {
             let damage = state.board[at].damage;
-            assert!(damage == 0 || damage < scene.numbers(at).defense, "a wreck is still afloat");
+            assert!(damage == 0 || damage < reader.numbers(at).defense, "a wreck is still afloat");
         }
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::sea::*;
 use crate::engine::{Chance, Events, Rulebook, Seat, SeatNames, Seeded};
 use crate::naval::Naval;
-use crate::naval::card::Blueprint;
+use crate::naval::card::CardRules;
 use crate::naval::setup::{CardIndex, Fleet, Options, Setup};
 use crate::naval::state::State;
 
@@ -26,7 +26,8 @@ impl Designer {
 
     fn units(&mut self) -> Json {
         let class = self.word("unit vessel ship flagship support_craft structure fortification base");
-        let (side, waters) = (self.word("friendly enemy"), self.word("your_cove enemy_cove neutral ports"));
+        let side = self.word("friendly enemy");
+        let waters = self.word("your_cove enemy_cove neutral ports");
         let narrow = [
             json!({"class": class}),
             json!({"waters": waters}),
@@ -44,7 +45,8 @@ impl Designer {
 
     fn step(&mut self) -> Json {
         let each = json!({"each": self.units()});
-        let (on, who) = (self.pick(&[json!("target"), json!("self"), each]), self.word("you enemy both"));
+        let on = self.pick(&[json!("target"), json!("self"), each]);
+        let who = self.word("you enemy both");
         let steps = [
             json!({"kind": self.word("damage repair recharge"), "on": on, "amount": self.pick(&[1, 9, 99])}),
             json!({"kind": self.word("boost refit"), "on": on, "by": self.modifier()}),
@@ -98,7 +100,7 @@ impl Designer {
         ];
         let mut offer = |field, value: Json| {
             let longer = with(row.clone(), field, value);
-            Blueprint::read(&face(&longer)).map(|_| row = longer).is_ok()
+            CardRules::read(&face(&longer)).map(|_| row = longer).is_ok()
         };
         offers.into_iter().for_each(|(field, value)| _ = offer(field, value));
         let mut effects = Vec::new();
@@ -154,9 +156,12 @@ fn drawn_cards(setup: &Setup, state: &State) -> Vec<CardIndex> {
 fn play_at_random(setup: &Setup, chance: &mut dyn Chance) -> usize {
     let mut state = Naval::start(setup, chance, &mut Events::ignored());
     let cards = drawn_cards(setup, &state);
-    let (mut decisions, mut in_this_turn) = (0, 0);
+    let mut decisions = 0;
+    let mut in_this_turn = 0;
     while let Some(seat) = Naval::to_act(setup, &state).first() {
-        let (mut moves, mut events, turn) = (Vec::new(), Events::recorded(), state.turn);
+        let mut moves = Vec::new();
+        let mut events = Events::recorded();
+        let turn = state.turn;
         Naval::choices(setup, &state, seat, &mut moves);
         let chosen = moves[chance.index(moves.len())];
         assert_eq!(Naval::check(setup, &state, seat, &chosen.action(setup)), Ok(chosen));

@@ -8,7 +8,7 @@ use crate::engine::{Audience, Events, Rulebook, Scripted, Seat, Seeded, TableSpe
 use crate::naval::Naval;
 use crate::naval::board::{Piece, Readiness};
 use crate::naval::event::Event;
-use crate::naval::grid::{Position, Space};
+use crate::naval::grid::{Coordinates, Space};
 use crate::naval::setup::{CardIndex, Options, Setup};
 use crate::naval::state::{Phase, Player, State};
 use crate::naval::view::{Unit, View};
@@ -29,7 +29,8 @@ pub type At = (i64, i64);
 pub fn face(row: &Json) -> Face {
     let mut attributes = row.as_object().unwrap().clone();
     let mut text = |name| attributes.remove(name).map(|text| text.as_str().unwrap().to_owned());
-    let (name, kind) = (text("name").unwrap_or_default(), text("type").unwrap());
+    let name = text("name").unwrap_or_default();
+    let kind = text("type").unwrap();
     let effects = attributes.remove("effects");
     Face {
         name,
@@ -76,7 +77,8 @@ pub fn forty_card_decks(decks: usize, options: Json) -> Setup {
 }
 
 fn table_with(decks: &[LegalDeck], format: Option<&'static str>, options: Json) -> Setup {
-    let (table, options) = (testing::table("naval", format, 2), serde_json::from_value(options).unwrap());
+    let table = testing::table("naval", format, 2);
+    let options = serde_json::from_value(options).unwrap();
     Naval::check_options(&table, &options).unwrap();
     Naval::prepare(&table, &options, decks).unwrap()
 }
@@ -179,7 +181,7 @@ impl Sea {
     }
 
     fn space(&self, (row, column): At) -> Space {
-        Space::at(Position { row, column }, self.setup.width).unwrap()
+        Space::at(Coordinates { row, column }, self.setup.width).unwrap()
     }
 
     pub fn put(&mut self, seat: Seat, card: &str, at: At) {
@@ -214,7 +216,8 @@ impl Sea {
 
     /// The seat to act makes a move, which must also be among its listed choices.
     pub fn does(&mut self, action: Json) {
-        let (setup, seat) = (&self.setup, self.state.decider);
+        let setup = &self.setup;
+        let seat = self.state.decider;
         let checked =
             Naval::check(setup, &self.state, seat, &serde_json::from_value(action.clone()).unwrap());
         let chosen = checked.unwrap_or_else(|refusal| panic!("{action} was refused: {refusal}"));
@@ -287,7 +290,7 @@ impl Sea {
     /// The unit as its owner sees it.
     fn find_unit(&self, (row, column): At) -> Option<Unit> {
         let units = Seat::all(2).flat_map(|seat| self.view(Some(seat)).board.units);
-        units.into_iter().find(|unit| unit.at == Position { row, column } && unit.card.is_some())
+        units.into_iter().find(|unit| unit.at == Coordinates { row, column } && unit.card.is_some())
     }
 
     #[track_caller]
@@ -302,7 +305,8 @@ impl Sea {
 
     /// How far a unit's attack, defense and movement are from the printed ones.
     pub fn change(&self, at: At) -> [i32; 3] {
-        let (unit, card) = (self.unit(at), &self.setup[self.state.board[self.space(at)].card]);
+        let unit = self.unit(at);
+        let card = &self.setup[self.state.board[self.space(at)].card];
         let pairs = [
             (unit.attack, card.attack),
             (unit.defense, card.defense),

@@ -74,8 +74,8 @@ fn an_attribute_that_the_type_cannot_use_is_refused() {
 
 #[test]
 fn a_faulty_effect_is_refused_with_its_cause() {
-    let (draw, armor) =
-        (json!({"kind": "draw", "who": "you", "cards": 1}), json!({"kind": "armor", "amount": 1}));
+    let draw = json!({"kind": "draw", "who": "you", "cards": 1});
+    let armor = json!({"kind": "armor", "amount": 1});
     let trigger = |when, step| ship_with(json!({"kind": "trigger", "when": when, "steps": [step]}));
     let aura = |units, by| json!({"kind": "aura", "units": units, "by": by});
     let all = json!({"each": {}});

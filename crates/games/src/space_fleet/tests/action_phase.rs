@@ -87,7 +87,7 @@ fn calling_support_gives_a_ship_one_command_for_the_next_round_only() {
     battle.reach(Phase::Movement);
     assert!(battle.unit(1).commanded);
     battle.next_round();
-    assert_eq!(battle.board().command(UnitId(0)), 0);
+    assert_eq!(battle.reader().command(UnitId(0)), 0);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn full_ahead_doubles_movement_for_the_next_round_only() {
     battle.play(act("full_ahead"), &[]);
     for allowance in [10_000, 5000] {
         battle.next_round();
-        assert_eq!(battle.board().allowance(UnitId(0)), allowance);
+        assert_eq!(battle.reader().allowance(UnitId(0)), allowance);
     }
 }
 

@@ -42,7 +42,7 @@ fn a_card_that_is_kept_can_be_played_in_a_later_round_but_only_once() {
     battle.reach(Phase::Preparation);
     assert_eq!(battle.verdict(play_card("royal-writ", 1)), "not_your_unit");
     battle.play(play_card("royal-writ", 0), &[]);
-    assert_eq!((battle.board().command(UnitId(0)), battle.unit(0).boosts.rerolls), (3, 1));
+    assert_eq!((battle.reader().command(UnitId(0)), battle.unit(0).boosts.rerolls), (3, 1));
     assert_eq!(
         ["royal-writ", "afterburn"].map(|slug| battle.verdict(play_card(slug, 0))),
         ["card_not_held"; 2]

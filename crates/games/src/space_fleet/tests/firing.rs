@@ -47,7 +47,10 @@ fn a_battery_fires_only_into_its_own_90_degree_arc() {
         );
         (0..3).find(|&battery| battle.verdict(fire(battery, 1, "all")) != "out_of_arc")
     };
-    let (front, port, starboard, none) = (Some(0), Some(1), Some(2), None);
+    let front = Some(0);
+    let port = Some(1);
+    let starboard = Some(2);
+    let none = None;
     assert_eq!([bearing(-3000, 3000, 90), bearing(-3001, 3000, 90)], [front, port]);
     assert_eq!([bearing(3000, 3000, 90), bearing(3001, 3000, 90)], [front, starboard]);
     assert_eq!([bearing(-3000, -3000, 90), bearing(-3001, -3000, 90)], [none, port]);
@@ -107,7 +110,8 @@ fn other_ships_do_not_block_fire() {
 
 #[test]
 fn a_shot_needs_a_real_battery_an_enemy_and_a_region_that_it_has() {
-    let (large, small) = (Battle::duel(CORVETTE, FRIGATE, 0), Battle::duel(CORVETTE, CORVETTE, 0));
+    let large = Battle::duel(CORVETTE, FRIGATE, 0);
+    let small = Battle::duel(CORVETTE, CORVETTE, 0);
     let no_region = json!({"type": "fire", "battery": 0, "target": 1});
     assert_eq!([1, 255].map(|battery| small.verdict(fire(battery, 1, "all"))), ["no_such_battery"; 2]);
     assert_eq!([0, 255].map(|target| small.verdict(fire(0, target, "all"))), ["not_an_enemy"; 2]);

@@ -70,9 +70,9 @@ fn no_fleet_within_the_budget_can_run_out_of_room() {
 fn a_place_is_listed_even_when_all_the_usual_ones_are_taken() {
     let mut battle = Battle::unplaced(&[FIGHTERS; 12], &[CORVETTE]);
     for unit in 0..11 {
-        battle.unit(unit).pose = Some(battle.board().berths(UnitId(unit))[0]);
+        battle.unit(unit).pose = Some(battle.reader().berths(UnitId(unit))[0]);
     }
-    let berths = battle.board().berths(UnitId(11));
+    let berths = battle.reader().berths(UnitId(11));
     assert_eq!(berths.len(), 1);
     assert_eq!(battle.verdict(json!({"type": "place", "unit": 11, "at": berths[0]})), LEGAL);
 }

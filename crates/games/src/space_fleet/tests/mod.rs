@@ -14,9 +14,9 @@ mod whole_games;
 use serde_json::{Value as Json, json};
 
 use super::SpaceFleet;
-use super::board::Board;
 use super::event::Event;
 use super::geometry::Pose;
+use super::handles::StateReader;
 use super::setup::{Options, Setup, UnitId};
 use super::state::{State, Step, Unit};
 use super::view::Phase;
@@ -111,7 +111,7 @@ impl Battle {
     /// Jumps to a step, with every unit but the active one still to activate.
     fn during(mut self, step: Step) -> Self {
         let waiting =
-            |seat| self.board().fleet(seat).filter(|&unit| step.active_unit() != Some(unit)).collect();
+            |seat| self.reader().fleet(seat).filter(|&unit| step.active_unit() != Some(unit)).collect();
         self.state.orders = [Some(waiting(Seat(0))), Some(waiting(Seat(1)))];
         self.state.step = step;
         self
@@ -129,8 +129,8 @@ impl Battle {
         self.during(Step::Actions { seat: Seat(0) })
     }
 
-    fn board(&self) -> Board<'_> {
-        Board { setup: &self.setup, state: &self.state }
+    fn reader(&self) -> StateReader<'_> {
+        StateReader { setup: &self.setup, state: &self.state }
     }
 
     fn unit(&mut self, unit: u8) -> &mut Unit {
@@ -142,7 +142,7 @@ impl Battle {
     }
 
     fn actor(&self) -> Seat {
-        self.board().to_act().first().unwrap()
+        self.reader().to_act().first().unwrap()
     }
 
     fn active(&self) -> Option<u8> {
@@ -164,7 +164,8 @@ impl Battle {
     fn play_as(&mut self, seat: Seat, action: &Json, faces: &[u32]) {
         let action = quarterdeck_cards::json::from_value(action).unwrap();
         let chosen = SpaceFleet::check(&self.setup, &self.state, seat, &action).unwrap();
-        let (mut script, mut events) = (Scripted::dice(faces.iter().copied()), Events::recorded());
+        let mut script = Scripted::dice(faces.iter().copied());
+        let mut events = Events::recorded();
         let mut dice = Recording::new(&mut script);
         SpaceFleet::apply(&self.setup, &mut self.state, seat, &chosen, &mut dice, &mut events);
         assert_eq!(dice.into_draws().len(), faces.len(), "the number of dice rolled");
@@ -181,7 +182,7 @@ impl Battle {
         while !is_there(self) {
             let action = match self.phase() {
                 Phase::Orders => {
-                    order(&self.board().fleet(self.actor()).map(|unit| unit.0).collect::<Vec<_>>())
+                    order(&self.reader().fleet(self.actor()).map(|unit| unit.0).collect::<Vec<_>>())
                 }
                 Phase::Movement => path(&[]),
                 _ => pass(),
@@ -201,15 +202,15 @@ impl Battle {
 
     /// The dice that a battery would roll at a target; 0 if it cannot fire.
     fn dice(&self, unit: u8, battery: u8, target: u8) -> u8 {
-        self.board().aim(UnitId(unit), battery, UnitId(target)).map_or(0, |shot| shot.dice)
+        self.reader().aim(UnitId(unit), battery, UnitId(target)).map_or(0, |shot| shot.dice)
     }
 
     fn view(&self, viewer: Option<Seat>) -> Json {
-        json!(self.board().view(viewer))
+        json!(self.reader().view(viewer))
     }
 
     fn templates(&self) -> Json {
-        json!(self.board().templates(self.actor()))
+        json!(self.reader().templates(self.actor()))
     }
 
     fn sentences(&self, viewer: Option<Seat>) -> Vec<String> {
@@ -220,7 +221,7 @@ impl Battle {
 
     /// The winning seats and the reason.
     fn result(&self) -> Option<(Vec<u8>, &'static str)> {
-        self.board()
+        self.reader()
             .outcome()
             .map(|outcome| (outcome.winners.iter().map(|seat| seat.0).collect(), outcome.reason))
     }

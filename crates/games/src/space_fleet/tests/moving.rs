@@ -114,7 +114,8 @@ fn huge_paths_are_refused_without_overflow() {
 
 #[test]
 fn a_refusal_says_what_the_move_would_cost() {
-    let (battle, action) = (corvette(), quarterdeck_cards::json::from_value(&path(&[(40, 6250)])).unwrap());
+    let battle = corvette();
+    let action = quarterdeck_cards::json::from_value(&path(&[(40, 6250)])).unwrap();
     let refusal = SpaceFleet::check(&battle.setup, &battle.state, Seat(0), &action).unwrap_err();
     assert_eq!(refusal.message, "That move costs 8.25 inches with its turns, and the unit has 8 inches.");
 }
@@ -145,5 +146,5 @@ fn double_movement_doubles_the_printed_figure_but_not_the_charge() {
     let mut battle = corvette();
     battle.unit(0).boosts.double_movement = true;
     battle.play(charge(), &[3, 4]);
-    assert_eq!(battle.board().allowance(UnitId(0)), 23_000);
+    assert_eq!(battle.reader().allowance(UnitId(0)), 23_000);
 }

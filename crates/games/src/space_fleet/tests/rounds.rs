@@ -96,7 +96,7 @@ fn an_order_names_each_own_unit_once() {
 fn both_seats_write_a_new_order_in_every_round_and_either_may_write_first() {
     let mut battle = Battle::new(&[CORVETTE], &[CORVETTE]);
     for first in [1, 0] {
-        assert_eq!(battle.board().to_act().iter().count(), 2);
+        assert_eq!(battle.reader().to_act().iter().count(), 2);
         battle.play_as(Seat(first), &order(&[first]), &[]);
         assert_eq!(battle.verdict_for(Seat(first), &order(&[first])), "not_your_turn");
         battle.play(order(&[1 - first]), &[]);

@@ -10,7 +10,8 @@ fn a_written_order_is_shown_to_its_writer_alone() {
         battle.play(order(&[3]), &[]);
         battle
     };
-    let (one, other) = (written(&[0, 1, 2]), written(&[0, 2, 1]));
+    let one = written(&[0, 1, 2]);
+    let other = written(&[0, 2, 1]);
     for viewer in [Some(Seat(1)), None] {
         assert_eq!(one.view(viewer), other.view(viewer));
         assert_eq!(one.sentences(viewer), other.sentences(viewer));
@@ -53,7 +54,7 @@ fn the_move_template_gives_the_allowance_the_turn_costs_and_the_bounds() {
     assert_eq!(template["allowance"], 8000);
     assert_eq!(template["turn_costs"][2], json!({"up_to": 66, "cost": 2000}));
     assert_eq!(template["x"], json!({"min": 1000, "max": 35_000}));
-    assert!(battle.board().templates(Seat(1)).is_empty());
+    assert!(battle.reader().templates(Seat(1)).is_empty());
 }
 
 #[test]

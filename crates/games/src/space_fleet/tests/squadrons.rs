@@ -118,7 +118,7 @@ fn a_dive_does_2_damage_through_shields_on_5_only_and_always_kills_the_diver() {
     for (faces, hull) in [(&[1][..], 14), (&[4], 14), (&[5], 12), (&[6, 1], 14), (&[6, 6], 14)] {
         let mut battle = dived(4, faces);
         assert_eq!((battle.unit(2).hulls[0], battle.unit(2).shields), (hull, [4; 4]));
-        assert_eq!(battle.board().score(Seat(1)), 8);
+        assert_eq!(battle.reader().score(Seat(1)), 8);
     }
 }
 
@@ -140,7 +140,7 @@ fn a_ship_that_loses_its_commander_skips_one_activation_and_never_commands_again
     battle.play(pass(), &[]);
     assert_eq!(battle.verdict(json!({"type": "call_support", "unit": 2})), "no_commander");
     battle.idle_until(|battle| battle.active() == Some(2));
-    assert_eq!((battle.state.round, battle.board().command(UnitId(2))), (2, 0));
+    assert_eq!((battle.state.round, battle.reader().command(UnitId(2))), (2, 0));
 }
 
 #[test]

@@ -31,10 +31,10 @@ impl Conformance for SpaceFleet {
     }
 
     fn assert_invariants(setup: &Setup, state: &State) {
-        let board = Board { setup, state };
-        for unit in Seat::all(2).flat_map(|seat| board.fleet(seat)) {
-            assert!(board.base(unit).is_on_table());
-            assert_eq!(board.check_clear(unit, board.base(unit).pose), Ok(()));
+        let reader = StateReader { setup, state };
+        for unit in Seat::all(2).flat_map(|seat| reader.fleet(seat)) {
+            assert!(reader.base(unit).is_on_table());
+            assert_eq!(reader.check_clear(unit, reader.base(unit).pose), Ok(()));
             assert!(state[unit].shields.iter().all(|&shield| shield <= setup[unit].shields));
             assert!(state[unit].hulls.iter().all(|&hull| hull <= setup[unit].hull));
             if let Some(order) = &state.orders[setup.owner(unit)] {
@@ -86,7 +86,7 @@ fn the_most_extreme_cards_that_a_designer_can_make_conform() {
     conformance::run::<SpaceFleet>(&setup, 2, 0..1);
 }
 
-fn prepared(ids: [&str; 2]) -> Arc<dyn GameSetup> {
+fn setup(ids: [&str; 2]) -> Arc<dyn GameSetup> {
     let decks = ids.map(|id| testing::starter(SYSTEM, id));
     REFEREE.prepare(&testing::table(SYSTEM, Some(SYSTEM), 2), &Json::Null, &decks).unwrap()
 }
@@ -99,7 +99,7 @@ fn listed(state: &dyn GameState, seat: Seat) -> Vec<Json> {
 fn a_client_that_always_posts_the_first_or_the_last_listed_action_finishes_the_game() {
     for takes_first in [true, false] {
         let chance = &mut Seeded::new(1);
-        let mut state = prepared([CROWN, LEAGUE]).start(chance).unwrap().state;
+        let mut state = setup([CROWN, LEAGUE]).start(chance).unwrap().state;
         for _ in 0..2000 {
             let Some(seat) = state.to_act().first() else { break };
             let actions = listed(&*state, seat);
@@ -113,10 +113,11 @@ fn a_client_that_always_posts_the_first_or_the_last_listed_action_finishes_the_g
 #[test]
 fn writing_an_order_is_the_only_move_that_leaves_the_other_seats_move_fresh() {
     let chance = &mut Seeded::new(1);
-    let mut state = prepared([CROWN, LEAGUE]).start(chance).unwrap().state;
+    let mut state = setup([CROWN, LEAGUE]).start(chance).unwrap().state;
     let mut orders_written = 0;
     while orders_written < 2 {
-        let (seat, both) = (state.to_act().first().unwrap(), state.to_act().iter().count() == 2);
+        let seat = state.to_act().first().unwrap();
+        let both = state.to_act().iter().count() == 2;
         let played = state.play(seat, &listed(&*state, seat)[0], chance).unwrap();
         assert_eq!(played.still_choosing, if both { Seats::only(seat.opponent()) } else { Seats::NONE });
         orders_written += u8::from(both);
@@ -125,7 +126,7 @@ fn writing_an_order_is_the_only_move_that_leaves_the_other_seats_move_fresh() {
 }
 
 fn wins(decks: [&str; 2], bots: [Bot; 2], seat: Seat, games: u64) -> usize {
-    let game = prepared(decks);
+    let game = setup(decks);
     (0..games).filter(|&seed| game.playout(&bots, seed).outcome.unwrap().winners.contains(seat)).count()
 }
 

@@ -3,21 +3,21 @@
 use super::*;
 
 /// Our hulk at (1, 1), their hulk at (2, 2) and their face-down wall at (4, 4).
-fn scene() -> Sea {
+fn reader() -> Sea {
     let mut sea = Sea::launching(&[("hulk", (1, 1))], &[("hulk", (2, 2)), ("wall", (4, 4))]);
     sea.piece((4, 4)).face_down = true;
     sea
 }
 
 fn after(action: serde_json::Value) -> Sea {
-    let mut sea = scene();
+    let mut sea = reader();
     sea.plays(action);
     sea
 }
 
 /// What a card played in the Move phase changes on our hulk, for this turn only.
 fn boost(card: &str) -> [i32; 3] {
-    let mut sea = scene();
+    let mut sea = reader();
     sea.does(end_phase());
     sea.refuses_to_play(play_on(card, (2, 2)), "invalid_target");
     sea.plays(play_on(card, (1, 1)));
@@ -29,7 +29,7 @@ fn boost(card: &str) -> [i32; 3] {
 
 #[test]
 fn warning_shot_hits_an_enemy_vessel() {
-    scene().refuses_to_play(play_on("warning-shot", (4, 4)), "invalid_target");
+    reader().refuses_to_play(play_on("warning-shot", (4, 4)), "invalid_target");
     assert_eq!(after(play_on("warning-shot", (2, 2))).unit((2, 2)).damage, 6);
 }
 
@@ -84,7 +84,7 @@ fn copper_sheathing_improves_a_ship_for_good() {
 fn contrary_wind_pushes_an_enemy_back_as_far_as_there_is_room_and_draws() {
     let sea = after(play_on("contrary-wind", (2, 2)));
     assert_eq!((sea.on((4, 2)), sea.hand(US).len()), ("hulk".into(), 1));
-    let mut sea = scene();
+    let mut sea = reader();
     sea.put(THEM, "wall", (4, 2));
     sea.plays(play_on("contrary-wind", (2, 2)));
     assert_eq!(sea.on((3, 2)), "hulk");
@@ -92,7 +92,7 @@ fn contrary_wind_pushes_an_enemy_back_as_far_as_there_is_room_and_draws() {
 
 #[test]
 fn salvage_rights_brings_back_a_ship_and_mends_the_port() {
-    let mut sea = scene();
+    let mut sea = reader();
     sea.bury(US, &["admiral"]);
     sea.state.players[0].port_hp = 50;
     sea.plays(play("salvage-rights"));
@@ -132,13 +132,13 @@ fn false_colors_returns_an_enemy_ship_to_hand() {
 
 #[test]
 fn shore_party_hits_a_structure() {
-    scene().refuses_to_play(play_on("shore-party", (2, 2)), "invalid_target");
+    reader().refuses_to_play(play_on("shore-party", (2, 2)), "invalid_target");
     assert_eq!(after(play_on("shore-party", (4, 4))).unit((4, 4)).damage, 24);
 }
 
 #[test]
 fn rebuild_the_quay_mends_the_port() {
-    let mut sea = scene();
+    let mut sea = reader();
     sea.state.players[0].port_hp = 50;
     sea.plays(play("rebuild-the-quay"));
     assert_eq!(sea.hp(), [64, 100]);
@@ -163,6 +163,6 @@ fn powder_barge_hits_its_target_and_splashes_friend_and_foe() {
 
 #[test]
 fn mutiny_destroys_an_enemy_ship() {
-    scene().refuses_to_play(play_on("mutiny", (4, 4)), "invalid_target");
+    reader().refuses_to_play(play_on("mutiny", (4, 4)), "invalid_target");
     assert_eq!(after(play_on("mutiny", (2, 2))).discard(THEM), ["hulk"]);
 }

@@ -7,7 +7,7 @@ mod structures;
 mod support;
 
 use super::sea::*;
-use crate::naval::card::Blueprint;
+use crate::naval::card::CardRules;
 use crate::naval::effects::Order;
 use crate::testing;
 
@@ -71,7 +71,8 @@ fn every_card_with_an_effect_has_a_test() {
 #[test]
 fn each_plain_unit_fights_with_its_printed_numbers_and_each_vessel_can_make_way() {
     for card in testing::table("naval", Some("captain"), 2).pool {
-        let (slug, printed) = (card.id.slug(), Blueprint::read(&card.face).unwrap());
+        let slug = card.id.slug();
+        let printed = CardRules::read(&card.face).unwrap();
         if printed.kind.is_unit() && printed.effects.is_empty() {
             assert_eq!(extra_damage_to_attacker(slug, false), 0, "{slug}");
         }

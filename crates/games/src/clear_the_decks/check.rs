@@ -3,21 +3,21 @@
 use super::action::{Firing, Move, Targets};
 use super::cannon::{Cannon, Size};
 use super::cards::{Kind, Rules};
-use super::effects::{Aim, Hindrance, Power, Side};
-use super::foul::Foul;
+use super::effects::{Hindrance, Power, Side, TargetKind};
+use super::illegal_move::IllegalMove;
 use super::options::Variant;
 use super::setup::{Card, Setup};
 use super::state::{Phase, Player, State};
 use crate::engine::Seat;
 
 #[derive(Clone, Copy)]
-pub(super) struct Judge<'a> {
+pub(super) struct MoveChecker<'a> {
     pub setup: &'a Setup,
     pub state: &'a State,
     pub seat: Seat,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> MoveChecker<'a> {
     pub(super) fn choices(self, moves: &mut Vec<Move>) {
         let mut offer = |candidate| {
             if self.allows(candidate).is_ok() {
@@ -49,7 +49,7 @@ impl<'a> Judge<'a> {
         offer(Move::EndTurn);
     }
 
-    /// Candidate shots, of which [`Self::allows`] has the last word.
+    /// Candidate shots, which [`Self::allows`] still has to check.
     pub(super) fn firings(self) -> impl Iterator<Item = Firing> {
         let shots = self.player().distinct_cards().filter(move |card| self.setup[*card].shot.is_some());
         let loaded =
@@ -66,9 +66,9 @@ impl<'a> Judge<'a> {
             [None].into_iter().chain(values.take_while(move |_| wanted).map(Some))
         }
         let rules = &self.setup[card];
-        none_or(rules.kind.is_tactic() || rules.aims_at(Aim::Cannon), self.cannon_places()).flat_map(
+        none_or(rules.kind.is_tactic() || rules.aims_at(TargetKind::Cannon), self.cannon_places()).flat_map(
             move |cannon| {
-                none_or(rules.aims_at(Aim::Stack), self.state.places()).flat_map(move |stack| {
+                none_or(rules.aims_at(TargetKind::Stack), self.state.places()).flat_map(move |stack| {
                     none_or(rules.has(&Power::Capture {}), Size::ALL.into_iter()).map(move |regain| Targets {
                         cannon,
                         stack,
@@ -99,7 +99,7 @@ impl<'a> Judge<'a> {
         others.enumerate().filter(is_first).map(move |(_, used)| Move::Recover { card, used })
     }
 
-    pub(super) fn allows(self, chosen: Move) -> Result<(), Foul> {
+    pub(super) fn allows(self, chosen: Move) -> Result<(), IllegalMove> {
         self.in_turn(chosen)?;
         match chosen {
             Move::Fire(firing) => self.fire(firing),
@@ -110,73 +110,79 @@ impl<'a> Judge<'a> {
             Move::Chase(card, firing) => self.chase(card, firing),
             Move::Recover { card, used } => self.recover(card, used),
             Move::Silence(stack) => {
-                Foul::NoTarget.unless(self.state.silenceable(self.setup).contains(&stack))
+                IllegalMove::NoTarget.unless(self.state.silenceable(self.setup).contains(&stack))
             }
             Move::Discard(card) => self.held(card).map(drop),
             Move::Decline | Move::EndTurn => Ok(()),
         }
     }
 
-    fn in_turn(self, chosen: Move) -> Result<(), Foul> {
+    fn in_turn(self, chosen: Move) -> Result<(), IllegalMove> {
         match (self.state.phase, chosen) {
             (Phase::Asking { seat, card }, _) => {
-                Foul::NotYourTurn.unless(seat == self.seat)?;
-                Foul::WrongPhase.unless(chosen == Move::Decline || chosen.help() == Some(card))
+                IllegalMove::NotYourTurn.unless(seat == self.seat)?;
+                IllegalMove::WrongPhase.unless(chosen == Move::Decline || chosen.help() == Some(card))
             }
             (Phase::Attack, Move::Recover { .. }) => Ok(()),
-            (Phase::Attack, Move::Give(_) | Move::Chase(..)) => Foul::WrongPhase.unless(!self.is_active()),
-            _ if !self.is_active() => Err(Foul::NotYourTurn),
-            (Phase::Attack, Move::Decline | Move::Silence(_) | Move::Discard(_)) => Err(Foul::WrongPhase),
+            (Phase::Attack, Move::Give(_) | Move::Chase(..)) => {
+                IllegalMove::WrongPhase.unless(!self.is_active())
+            }
+            _ if !self.is_active() => Err(IllegalMove::NotYourTurn),
+            (Phase::Attack, Move::Decline | Move::Silence(_) | Move::Discard(_)) => {
+                Err(IllegalMove::WrongPhase)
+            }
             (Phase::Attack, _)
             | (Phase::Consequences, Move::Silence(_))
             | (Phase::Discard, Move::Discard(_)) => Ok(()),
-            _ => Err(Foul::WrongPhase),
+            _ => Err(IllegalMove::WrongPhase),
         }
     }
 
-    fn fire(self, firing: Firing) -> Result<(), Foul> {
-        let shot = self.held(firing.ammunition)?.shot.ok_or(Foul::WrongCard)?;
+    fn fire(self, firing: Firing) -> Result<(), IllegalMove> {
+        let shot = self.held(firing.ammunition)?.shot.ok_or(IllegalMove::WrongCard)?;
         let cannon = self.cannon(firing.cannon)?;
-        Foul::CannonOverrun.unless(!cannon.is_overrun())?;
-        Foul::CannonReloading.unless(cannon.ready)?;
-        Foul::CannonInactive.unless(!cannon.this_turn.inactive)?;
-        Foul::AlreadyFired.unless(cannon.can_fire())?;
-        Foul::NotOnGrid.unless(self.target(firing.stack)?.grid.meets(cannon.reach(shot)))
+        IllegalMove::CannonOverrun.unless(!cannon.is_overrun())?;
+        IllegalMove::CannonReloading.unless(cannon.ready)?;
+        IllegalMove::CannonInactive.unless(!cannon.this_turn.inactive)?;
+        IllegalMove::AlreadyFired.unless(cannon.can_fire())?;
+        IllegalMove::NotOnGrid.unless(self.target(firing.stack)?.grid.meets(cannon.reach(shot)))
     }
 
-    fn target(self, place: u8) -> Result<&'a Rules, Foul> {
-        let stack = self.state.stacks.get(usize::from(place)).ok_or(Foul::NoTarget)?;
+    fn target(self, place: u8) -> Result<&'a Rules, IllegalMove> {
+        let stack = self.state.stacks.get(usize::from(place)).ok_or(IllegalMove::NoTarget)?;
         let top = stack.top().map(|card| &self.setup[card]).filter(|rules| !rules.grid.is_empty());
-        Foul::AlreadyHit.unless(stack.fate.is_none())?;
-        Foul::TargetGuarded.unless(!self.state.is_guarded(self.setup, place))?;
-        top.ok_or(Foul::NoTarget)
+        IllegalMove::AlreadyHit.unless(stack.fate.is_none())?;
+        IllegalMove::TargetGuarded.unless(!self.state.is_guarded(self.setup, place))?;
+        top.ok_or(IllegalMove::NoTarget)
     }
 
-    fn play(self, card: Card, targets: Targets) -> Result<(), Foul> {
+    fn play(self, card: Card, targets: Targets) -> Result<(), IllegalMove> {
         let rules = self.held(card)?;
-        Foul::WrongCard.unless(!rules.powers.is_empty() && !rules.aims_at(Aim::OwnMoment))?;
+        IllegalMove::WrongCard.unless(!rules.powers.is_empty() && !rules.aims_at(TargetKind::OwnMoment))?;
         let cannon = targets.cannon.map(|place| self.cannon(place)).transpose()?;
         self.within_limits(rules.kind, cannon)?;
-        Foul::WrongTargets.unless(targets.stack.is_some() == rules.aims_at(Aim::Stack))?;
+        IllegalMove::WrongTargets.unless(targets.stack.is_some() == rules.aims_at(TargetKind::Stack))?;
         let target = targets.stack.map(|place| self.target(place)).transpose()?.map(|rules| rules.kind);
 
-        let (mut acts, mut acts_on_cannon) = (false, false);
+        let mut acts = false;
+        let mut acts_on_cannon = false;
         for power in &rules.powers {
             match power {
                 Power::Destroy { targets } => {
-                    Foul::NoTarget.unless(targets.iter().any(|it| Some(*it) == target))?
+                    IllegalMove::NoTarget.unless(targets.iter().any(|it| Some(*it) == target))?
                 }
-                Power::Capture {} => Foul::NoTarget.unless(target == Some(Kind::Gun))?,
+                Power::Capture {} => IllegalMove::NoTarget.unless(target == Some(Kind::Gun))?,
                 _ => {}
             }
-            acts |= power.aim() != Aim::Cannon;
+            acts |= power.aim() != TargetKind::Cannon;
             acts_on_cannon |= cannon.is_some_and(|cannon| helps(power, cannon));
         }
-        Foul::WrongTargets.unless(acts || cannon.is_some())?;
-        Foul::NoEffect.unless(acts_on_cannon || acts && (cannon.is_none() || rules.kind.is_tactic()))?;
+        IllegalMove::WrongTargets.unless(acts || cannon.is_some())?;
+        IllegalMove::NoEffect
+            .unless(acts_on_cannon || acts && (cannon.is_none() || rules.kind.is_tactic()))?;
 
         let regainable = |size| rules.has(&Power::Capture {}) && self.may_regain(size);
-        Foul::WrongRegain
+        IllegalMove::WrongRegain
             .unless(targets.regain.map_or_else(|| !Size::ALL.into_iter().any(regainable), regainable))
     }
 
@@ -186,67 +192,71 @@ impl<'a> Judge<'a> {
     }
 
     /// The active seat's allowance of officers, marines and tactics.
-    fn within_limits(self, kind: Kind, cannon: Option<&Cannon>) -> Result<(), Foul> {
-        let (attack, player) = (&self.state.attack, self.player());
-        let free_of = |hindrance| Foul::Hindered.unless(!self.state.is_hindered(hindrance));
+    fn within_limits(self, kind: Kind, cannon: Option<&Cannon>) -> Result<(), IllegalMove> {
+        let attack = &self.state.attack;
+        let player = self.player();
+        let free_of = |hindrance| IllegalMove::Hindered.unless(!self.state.is_hindered(hindrance));
         if kind == Kind::Marine {
             free_of(Hindrance::NoMarines)?;
-            Foul::MarineLimit.unless(!attack.marine)?;
+            IllegalMove::MarineLimit.unless(!attack.marine)?;
         }
         if matches!(kind, Kind::Officer | Kind::AdvancedTactic) {
             free_of(Hindrance::NoOfficers)?;
-            Foul::OfficerLimit.unless(!attack.officer)?;
-            Foul::OfficerNeeded
+            IllegalMove::OfficerLimit.unless(!attack.officer)?;
+            IllegalMove::OfficerNeeded
                 .unless(player.hand.iter().any(|card| self.setup[*card].kind == Kind::Officer))?;
         }
         if kind.is_tactic() {
             free_of(Hindrance::NoTactics)?;
-            Foul::WrongTargets.unless(cannon.is_some() || player.cannon.is_empty())?;
-            Foul::TacticLimit
+            IllegalMove::WrongTargets.unless(cannon.is_some() || player.cannon.is_empty())?;
+            IllegalMove::TacticLimit
                 .unless(!cannon.map_or(attack.spare_tactic, |cannon| cannon.this_turn.tactic))?;
         }
         Ok(())
     }
 
-    fn roll(self, cannon: u8, to: Seat) -> Result<(), Foul> {
-        let (cannon, teammate) = (self.cannon(cannon)?, self.teammate(to)?);
-        Foul::RollLimit.unless(!self.state.attack.rolled)?;
-        Foul::LastCannon.unless(self.player().cannon.len() > 1)?;
-        Foul::AlreadyFired.unless(cannon.this_turn.shots == 0)?;
-        Foul::NoRoom.unless(teammate.player().has_room_for(self.setup, cannon.size))
+    fn roll(self, cannon: u8, to: Seat) -> Result<(), IllegalMove> {
+        let cannon = self.cannon(cannon)?;
+        let teammate = self.teammate(to)?;
+        IllegalMove::RollLimit.unless(!self.state.attack.rolled)?;
+        IllegalMove::LastCannon.unless(self.player().cannon.len() > 1)?;
+        IllegalMove::AlreadyFired.unless(cannon.this_turn.shots == 0)?;
+        IllegalMove::NoRoom.unless(teammate.player().has_room_for(self.setup, cannon.size))
     }
 
-    fn ask(self, seat: Seat, card: Card) -> Result<(), Foul> {
+    fn ask(self, seat: Seat, card: Card) -> Result<(), IllegalMove> {
         let teammate = self.teammate(seat)?;
-        Foul::AlreadyDeclined.unless(!self.state.attack.declined.contains(seat))?;
-        teammate
-            .give(card)
-            .or_else(|foul| foul.unless(teammate.help_with(card).any(|help| teammate.allows(help).is_ok())))
+        IllegalMove::AlreadyDeclined.unless(!self.state.attack.declined.contains(seat))?;
+        teammate.give(card).or_else(|illegal| {
+            illegal.unless(teammate.help_with(card).any(|help| teammate.allows(help).is_ok()))
+        })
     }
 
-    fn give(self, card: Card) -> Result<(), Foul> {
+    fn give(self, card: Card) -> Result<(), IllegalMove> {
         self.held(card)?;
-        Foul::Hindered.unless(!self.state.is_hindered(Hindrance::Smoke))?;
-        Foul::PassLimit.unless(!self.state.attack.passed)
+        IllegalMove::Hindered.unless(!self.state.is_hindered(Hindrance::Smoke))?;
+        IllegalMove::PassLimit.unless(!self.state.attack.passed)
     }
 
-    fn chase(self, card: Card, firing: Firing) -> Result<(), Foul> {
-        let [Power::Chaser { neighbour }] = self.held(card)?.powers[..] else { return Err(Foul::WrongCard) };
-        Foul::WrongNeighbour.unless(match neighbour {
+    fn chase(self, card: Card, firing: Firing) -> Result<(), IllegalMove> {
+        let [Power::Chaser { neighbour }] = self.held(card)?.powers[..] else {
+            return Err(IllegalMove::WrongCard);
+        };
+        IllegalMove::WrongNeighbour.unless(match neighbour {
             Side::Left => self.state.left_of(self.seat) == self.state.active,
             Side::Right => self.state.left_of(self.state.active) == self.seat,
         })?;
         self.fire(firing)
     }
 
-    fn recover(self, card: Card, used: Card) -> Result<(), Foul> {
-        Foul::WrongCard.unless(self.held(card)?.has(&Power::Recover {}))?;
+    fn recover(self, card: Card, used: Card) -> Result<(), IllegalMove> {
+        IllegalMove::WrongCard.unless(self.held(card)?.has(&Power::Recover {}))?;
         if self.is_active() {
             self.within_limits(Kind::Officer, None)?;
         }
         let kind = self.setup[used].kind;
         let is_on_table = self.state.attack.used.iter().any(|&(owner, it)| owner != self.seat && it == used);
-        Foul::NothingToRecover.unless(is_on_table && (kind == Kind::Officer || kind.is_tactic()))
+        IllegalMove::NothingToRecover.unless(is_on_table && (kind == Kind::Officer || kind.is_tactic()))
     }
 
     fn is_active(self) -> bool {
@@ -257,13 +267,13 @@ impl<'a> Judge<'a> {
         self.state.player(self.seat)
     }
 
-    fn teammate(self, seat: Seat) -> Result<Self, Foul> {
-        Foul::NoSuchTeammate.unless(seat != self.seat && seat.index() < self.setup.seats)?;
+    fn teammate(self, seat: Seat) -> Result<Self, IllegalMove> {
+        IllegalMove::NoSuchTeammate.unless(seat != self.seat && seat.index() < self.setup.seats)?;
         Ok(Self { seat, ..self })
     }
 
-    fn held(self, card: Card) -> Result<&'a Rules, Foul> {
-        Foul::NotInHand.unless(self.player().hand.contains(&card))?;
+    fn held(self, card: Card) -> Result<&'a Rules, IllegalMove> {
+        IllegalMove::NotInHand.unless(self.player().hand.contains(&card))?;
         Ok(&self.setup[card])
     }
 
@@ -271,8 +281,8 @@ impl<'a> Judge<'a> {
         0..self.player().cannon.len() as u8
     }
 
-    fn cannon(self, place: u8) -> Result<&'a Cannon, Foul> {
-        self.player().cannon.get(usize::from(place)).ok_or(Foul::NoSuchCannon)
+    fn cannon(self, place: u8) -> Result<&'a Cannon, IllegalMove> {
+        self.player().cannon.get(usize::from(place)).ok_or(IllegalMove::NoSuchCannon)
     }
 }
 

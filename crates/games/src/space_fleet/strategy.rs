@@ -1,10 +1,12 @@
-//! How bots judge a position, in the points that fleets are bought with. No rule depends on it.
+//! How bots evaluate a state, in the points that fleets are bought with. No rule depends on it.
 
-use super::board::Board;
+use super::SpaceFleet;
 use super::geometry::{Band, Base, INCH, Sector};
-use super::setup::UnitId;
-use super::state::{Boosts, Step};
+use super::handles::StateReader;
+use super::setup::{Setup, UnitId};
+use super::state::{Boosts, State, Step};
 use super::volley::Roll;
+use crate::bots::{Strategy, Tuning};
 use crate::engine::Seat;
 
 /// The share of a unit's cost that only its destruction takes away.
@@ -24,10 +26,28 @@ const BOOST: f32 = 0.15;
 const SCALE: f32 = 18.0;
 const MEAN_DAMAGE: f32 = 1.5;
 
-impl Board<'_> {
-    pub(super) fn appraise(self, seat: Seat) -> f32 {
+impl Strategy for SpaceFleet {
+    const TUNING: Tuning = Tuning { work: 12_000, breadth: 6, ..Tuning::DEFAULT };
+
+    fn evaluate(setup: &Setup, state: &State, seat: Seat) -> f32 {
+        StateReader { setup, state }.evaluate(seat)
+    }
+
+    fn first_player(_setup: &Setup, state: &State) -> Seat {
+        state.starter
+    }
+
+    /// An activation is one turn, even while the defender reroutes.
+    fn turn(_setup: &Setup, state: &State) -> u32 {
+        let unit = state.step.active_unit().map_or(u8::MAX, |unit| unit.0);
+        u32::from(u16::from_be_bytes([state.round, unit]))
+    }
+}
+
+impl StateReader<'_> {
+    pub(super) fn evaluate(self, seat: Seat) -> f32 {
         let own_position: f32 = self.fleet(seat).map(|unit| self.prospects(unit)).sum();
-        // The enemy's wish to close is left out, or it would cancel this seat's own.
+        // The enemy's positions are left out. Both sides gain by closing in, so the terms would cancel.
         let threats: f32 = self
             .fleet(seat.opponent())
             .map(|unit| self.threat(unit, self.base(unit), self.is_firing(unit)))
@@ -53,7 +73,8 @@ impl Board<'_> {
     }
 
     fn worth(self, id: UnitId) -> f32 {
-        let (profile, unit) = (&self.setup[id], &self.state[id]);
+        let profile = &self.setup[id];
+        let unit = &self.state[id];
         if unit.is_destroyed() {
             return 0.0;
         }

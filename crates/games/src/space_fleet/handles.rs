@@ -1,19 +1,20 @@
-//! The two handles on a battle: [`Board`] reads it and [`Play`] changes it. Each topic adds its rules to both.
+//! [`StateReader`] answers questions about a battle, and [`Resolver`] changes it. Each topic's file adds its
+//! rules to both.
 
-use super::breach::Breach;
 use super::event::Event;
 use super::geometry::{Base, Pose};
+use super::illegal_move::IllegalMove;
 use super::setup::{Setup, UnitId};
 use super::state::{State, Step};
 use crate::engine::{Chance, Events, Outcome, Seat, Seats};
 
 #[derive(Clone, Copy)]
-pub(super) struct Board<'a> {
+pub(super) struct StateReader<'a> {
     pub setup: &'a Setup,
     pub state: &'a State,
 }
 
-impl Board<'_> {
+impl StateReader<'_> {
     /// The units that `seat` has on the table.
     pub(super) fn fleet(self, seat: Seat) -> impl Iterator<Item = UnitId> {
         self.setup.roster(seat).filter(move |&unit| self.state[unit].pose.is_some())
@@ -32,19 +33,23 @@ impl Board<'_> {
         Base { pose, radius: self.setup[unit].class.radius() }
     }
 
-    pub(super) fn check_clear(self, unit: UnitId, pose: Pose) -> Result<(), Breach> {
+    pub(super) fn check_clear(self, unit: UnitId, pose: Pose) -> Result<(), IllegalMove> {
         let base = self.base_at(unit, pose);
         let mut others = self.setup.ids().filter(|&other| other != unit && self.state[other].pose.is_some());
-        if others.any(|other| self.base(other).overlaps(base)) { Err(Breach::BasesOverlap) } else { Ok(()) }
+        if others.any(|other| self.base(other).overlaps(base)) {
+            Err(IllegalMove::BasesOverlap)
+        } else {
+            Ok(())
+        }
     }
 
     /// Passes only for a unit of `seat` that is on the table, so a client's id is then safe to index by.
-    pub(super) fn check_friend(self, seat: Seat, unit: UnitId) -> Result<(), Breach> {
-        self.fleet(seat).any(|own| own == unit).then_some(()).ok_or(Breach::NotYourUnit)
+    pub(super) fn check_friend(self, seat: Seat, unit: UnitId) -> Result<(), IllegalMove> {
+        self.fleet(seat).any(|own| own == unit).then_some(()).ok_or(IllegalMove::NotYourUnit)
     }
 
-    pub(super) fn check_enemy(self, seat: Seat, unit: UnitId) -> Result<(), Breach> {
-        self.check_friend(seat.opponent(), unit).map_err(|_| Breach::NotAnEnemy)
+    pub(super) fn check_enemy(self, seat: Seat, unit: UnitId) -> Result<(), IllegalMove> {
+        self.check_friend(seat.opponent(), unit).map_err(|_| IllegalMove::NotAnEnemy)
     }
 
     pub(super) fn to_act(self) -> Seats {
@@ -86,16 +91,16 @@ impl Board<'_> {
     }
 }
 
-pub(super) struct Play<'a> {
+pub(super) struct Resolver<'a> {
     pub setup: &'a Setup,
     pub state: &'a mut State,
     pub chance: &'a mut dyn Chance,
     pub events: &'a mut Events<Event>,
 }
 
-impl Play<'_> {
-    pub(super) fn board(&self) -> Board<'_> {
-        Board { setup: self.setup, state: self.state }
+impl Resolver<'_> {
+    pub(super) fn reader(&self) -> StateReader<'_> {
+        StateReader { setup: self.setup, state: self.state }
     }
 
     pub(super) fn d6(&mut self) -> u8 {

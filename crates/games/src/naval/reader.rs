@@ -1,8 +1,8 @@
-//! Questions about a position: current numbers, and where things may go. Listing moves and checking
+//! Questions about a state: current numbers, and where things may go. Listing moves and checking
 //! them both ask here, so they agree.
 
 use super::board::{Piece, Readiness};
-use super::card::{Blueprint, Kind};
+use super::card::{CardRules, Kind};
 use super::effects::{Modifier, Order, Side, Units, Waters};
 use super::grid::{Space, Spaces};
 use super::setup::{CardIndex, Setup};
@@ -18,7 +18,7 @@ pub(super) struct Numbers {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'a> {
+pub(super) struct StateReader<'a> {
     pub setup: &'a Setup,
     pub state: &'a State,
     /// The spaces that can be entered without a battle.
@@ -27,7 +27,7 @@ pub(super) struct Scene<'a> {
     auras: Spaces,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> StateReader<'a> {
     pub fn new(setup: &'a Setup, state: &'a State) -> Self {
         let board = &state.board;
         let blocked: Spaces = state.environment.in_play.iter().filter_map(|card| card.blocked).collect();
@@ -40,7 +40,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    pub fn card_at(&self, at: Space) -> &'a Blueprint {
+    pub fn card_at(&self, at: Space) -> &'a CardRules {
         &self.setup[self.state.board[at].card]
     }
 
@@ -64,7 +64,7 @@ impl<'a> Scene<'a> {
         };
         add(piece.boost);
         add(piece.refit);
-        let mut radiate = |source: &Blueprint, seat, center| {
+        let mut radiate = |source: &CardRules, seat, center| {
             let felt = source.auras().filter(|(units, _)| self.fits(units, seat, center, piece, at));
             felt.for_each(|(_, by)| add(by));
         };
@@ -106,7 +106,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The units that `seat`'s `card` cannot touch: its own craft, if the card is an Action and not swift.
-    pub fn beyond_reach(&self, card: &Blueprint, seat: Seat) -> Spaces {
+    pub fn beyond_reach(&self, card: &CardRules, seat: Seat) -> Spaces {
         if card.kind != Kind::Action || card.swift {
             return Spaces::NONE;
         }
@@ -120,11 +120,13 @@ impl<'a> Scene<'a> {
 
     /// Where the unit at `from` may end a move. Only a ship may end it on an enemy.
     pub fn destinations(&self, from: Space) -> Spaces {
-        let (card, seat) = (self.card_at(from), self.state.board[from].seat);
+        let card = self.card_at(from);
+        let seat = self.state.board[from].seat;
         if !card.obeys(Order::Move) {
             return Spaces::NONE;
         }
-        let (mut reached, mut frontier) = (Spaces::NONE, Spaces::from(from));
+        let mut reached = Spaces::NONE;
+        let mut frontier = Spaces::from(from);
         for _ in 0..self.numbers(from).movement {
             let next = frontier.step(card.arrows, seat) - reached;
             reached = reached | next;
@@ -139,7 +141,8 @@ impl<'a> Scene<'a> {
 
     /// The enemies that the craft or base at `from` can battle without moving.
     pub fn adjacent_enemies(&self, from: Space) -> Spaces {
-        let (card, seat) = (self.card_at(from), self.state.board[from].seat);
+        let card = self.card_at(from);
+        let seat = self.state.board[from].seat;
         let covered = match card.kind {
             Kind::Base => Spaces::from(from).neighbors(),
             _ if card.obeys(Order::Attack) => Spaces::from(from).step(card.arrows, seat),

@@ -1,10 +1,11 @@
-//! What the log tells.
+//! What happens in a war, and how the log words it.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::board::Spot;
-use super::cards::{Setup, Theater};
+use super::cards::Theater;
+use super::setup::Setup;
 use super::war::{BattleResult, TheaterResult};
 use crate::engine::{Seat, SeatNames};
 use quarterdeck_cards::catalogue::CardId;
@@ -100,7 +101,8 @@ impl Event {
                 format!("{}'s next play may go face up in any theater.", who(seat))
             }
             Self::AbilityLapsed { seat, card, reason } => {
-                let (name, title) = (who(seat), setup.title(card));
+                let name = who(seat);
+                let title = setup.title(card);
                 match reason {
                     Lapse::Declined => format!("{name} leaves {title} unused."),
                     Lapse::Impossible => format!("{name} has no card to use {title} on."),

@@ -1,10 +1,10 @@
-//! Every way to break a rule. A breach is cheap to make, since listing choices tries many that fail.
+//! Every way to break a rule. They are cheap to make, since listing choices tries many that fail.
 
 use super::movement::{Inches, MAX_LEGS};
 use crate::engine::Refusal;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Breach {
+pub(super) enum IllegalMove {
     #[error("{}", Refusal::not_your_turn())]
     NotYourTurn,
     #[error("That cannot be done in this phase of the round.")]
@@ -83,7 +83,7 @@ pub(super) enum Breach {
     CannotRegenerate,
 }
 
-impl Breach {
+impl IllegalMove {
     fn code(self) -> &'static str {
         match self {
             Self::NotYourTurn => Refusal::not_your_turn().code,
@@ -127,8 +127,8 @@ impl Breach {
     }
 }
 
-impl From<Breach> for Refusal {
-    fn from(breach: Breach) -> Self {
-        Self::new(breach.code(), breach.to_string())
+impl From<IllegalMove> for Refusal {
+    fn from(illegal: IllegalMove) -> Self {
+        Self::new(illegal.code(), illegal.to_string())
     }
 }

@@ -1,106 +1,16 @@
-//! What a seat may do.
+//! Judges an action, and names the rule that it breaks.
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
-use super::board::{Board, Place, Spot};
-use super::cards::{Card, Setup, Theater};
+use super::action::{Action, Move};
+use super::board::{Board, BoardIndex, Spot};
+use super::cards::{Card, Theater};
+use super::setup::Setup;
 use super::state::{Pending, State, Step};
 use crate::engine::{Refusal, Seat};
-use quarterdeck_cards::catalogue::CardId;
-
-/// A turn is one of `deploy`, `improvise` and `withdraw`. The rest answer the view's `pending`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Action {
-    /// Plays a card from hand face up, to its own theater unless an ability allows another.
-    Deploy { card: CardId, theater: Theater },
-    /// Plays a card from hand face down, to any theater.
-    Improvise { card: CardId, theater: Theater },
-    /// Gives up this battle, though not the war.
-    Withdraw {},
-    /// Turns over an uncovered card.
-    Flip { at: Spot },
-    /// Plays the card just taken from the deck face down.
-    Reinforce { theater: Theater },
-    /// Moves one of your cards to the top of your pile in another theater.
-    Transport { at: Spot, theater: Theater },
-    /// Takes one of your face-down cards back into your hand. You must then play a card.
-    Redeploy { at: Spot },
-    /// Leaves an optional ability unused.
-    Decline {},
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Move {
-    Play { card: Card, theater: Theater, face_down: bool },
-    Withdraw,
-    Flip(Place),
-    Reinforce(Theater),
-    Transport(Place, Theater),
-    Redeploy(Place),
-    Decline,
-}
-
-impl Move {
-    pub(super) fn action(self, setup: &Setup, board: &Board) -> Action {
-        match self {
-            Self::Play { card, theater, face_down: false } => {
-                Action::Deploy { card: setup.id(card), theater }
-            }
-            Self::Play { card, theater, face_down: true } => {
-                Action::Improvise { card: setup.id(card), theater }
-            }
-            Self::Withdraw => Action::Withdraw {},
-            Self::Flip(place) => Action::Flip { at: board.spot(place) },
-            Self::Reinforce(theater) => Action::Reinforce { theater },
-            Self::Transport(place, theater) => Action::Transport { at: board.spot(place), theater },
-            Self::Redeploy(place) => Action::Redeploy { at: board.spot(place) },
-            Self::Decline => Action::Decline {},
-        }
-    }
-}
 
 /// Whether `seat` may now play a given card face up in a given theater.
-fn may_deploy(setup: &Setup, state: &State, seat: Seat) -> impl Fn(Card, Theater) -> bool {
+pub(super) fn may_deploy(setup: &Setup, state: &State, seat: Seat) -> impl Fn(Card, Theater) -> bool {
     let limit = if state.air_drops[seat] { u8::MAX } else { state.board.free_deploy_limit(setup, seat) };
     move |card, theater| setup[card].theater == theater || setup[card].strength <= limit
-}
-
-pub(super) fn choices(setup: &Setup, state: &State, seat: Seat, moves: &mut Vec<Move>) {
-    if state.decider() != Some(seat) {
-        return;
-    }
-    let board = &state.board;
-    let Some(pending) = &state.pending else {
-        plays(setup, state, seat, moves);
-        return moves.push(Move::Withdraw);
-    };
-    match pending.step {
-        Step::Play => plays(setup, state, seat, moves),
-        Step::Flip { .. } | Step::FlipOwn { .. } => moves.extend(pending.targets(board).map(Move::Flip)),
-        Step::Reinforce { next_to, .. } => moves.extend(board.neighbours(next_to).map(Move::Reinforce)),
-        Step::Transport => {
-            for place in pending.targets(board) {
-                let others = board.row.into_iter().filter(|theater| *theater != board.cards[place].theater);
-                moves.extend(others.map(|theater| Move::Transport(place, theater)));
-            }
-            moves.push(Move::Decline);
-        }
-        Step::Redeploy => moves.extend(pending.targets(board).map(Move::Redeploy).chain([Move::Decline])),
-    }
-}
-
-fn plays(setup: &Setup, state: &State, seat: Seat, moves: &mut Vec<Move>) {
-    let may_deploy = may_deploy(setup, state, seat);
-    for card in state.hands[seat].iter() {
-        for theater in state.board.row {
-            if may_deploy(card, theater) {
-                moves.push(Move::Play { card, theater, face_down: false });
-            }
-            moves.push(Move::Play { card, theater, face_down: true });
-        }
-    }
 }
 
 pub(super) fn check(setup: &Setup, state: &State, seat: Seat, action: &Action) -> Result<Move, Refusal> {
@@ -167,7 +77,7 @@ fn check_play(setup: &Setup, state: &State, seat: Seat, action: &Action) -> Opti
     })
 }
 
-fn target(board: &Board, pending: &Pending, at: Spot) -> Result<Place, Refusal> {
+fn target(board: &Board, pending: &Pending, at: Spot) -> Result<BoardIndex, Refusal> {
     let place = board.place(at).ok_or_else(|| Refusal::new("no_card_there", "No card lies at that spot."))?;
     if pending.reaches(board, place) {
         return Ok(place);

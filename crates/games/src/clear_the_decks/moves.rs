@@ -1,8 +1,8 @@
 //! Carrying out the players' moves.
 
-use super::Battle;
+use super::Resolver;
 use super::action::{Firing, Move, Targets};
-use super::cannon::{Cannon, Drill};
+use super::cannon::{Cannon, CannonTurn};
 use super::cards::Kind;
 use super::effects::{Hindrance, Power};
 use super::event::Event;
@@ -10,9 +10,10 @@ use super::setup::Card;
 use super::state::{Fate, Phase};
 use crate::engine::{Audience, Seat};
 
-impl Battle<'_> {
+impl Resolver<'_> {
     pub(super) fn make(&mut self, seat: Seat, chosen: Move) {
-        let (setup, active) = (self.setup, self.state.active);
+        let setup = self.setup;
+        let active = self.state.active;
         if matches!(self.state.phase, Phase::Asking { .. }) {
             self.state.phase = Phase::Attack;
         }
@@ -78,7 +79,8 @@ impl Battle<'_> {
     }
 
     fn play(&mut self, card: Card, targets: Targets) {
-        let (setup, seat) = (self.setup, self.state.active);
+        let setup = self.setup;
+        let seat = self.state.active;
         let rules = &setup[card];
         self.lay_down(seat, card);
         let attack = &mut self.state.attack;
@@ -98,7 +100,7 @@ impl Battle<'_> {
             self.state.stack_mut(stack).fate = Some(fate);
         }
         if let Some(size) = targets.regain {
-            let this_turn = Drill { inactive: true, ..Drill::default() };
+            let this_turn = CannonTurn { inactive: true, ..CannonTurn::default() };
             self.state.player_mut(seat).mount(Cannon { this_turn, ..Cannon::new(size) });
             self.events.public(|| Event::CannonRegained { seat, size });
         }
@@ -121,7 +123,8 @@ impl Battle<'_> {
     }
 
     fn recover(&mut self, seat: Seat, card: Card, used: Card) {
-        let (setup, table) = (self.setup, &mut self.state.attack.used);
+        let setup = self.setup;
+        let table = &mut self.state.attack.used;
         let Some(place) = table.iter().position(|&(owner, it)| owner != seat && it == used) else { return };
         let (owner, _) = table.remove(place);
         self.state.player_mut(owner).take(used);
