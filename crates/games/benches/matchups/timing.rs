@@ -16,16 +16,16 @@ pub fn print(setup: &Arc<dyn GameSetup>, bots: &[Bot], seed: u64, games: u64) ->
     let mut times = vec![Vec::<Duration>::new(); bots.len()];
     for game in 0..games {
         let chance = &mut Seeded::stream(seed, game);
-        let mut position = Arc::clone(setup).start(chance)?.position;
-        while let Some(seat) = position.to_act().first() {
+        let mut state = Arc::clone(setup).start(chance)?.state;
+        while let Some(seat) = state.to_act().first() {
             let started = ThreadTime::try_now()?;
             let action =
-                position.bot_action(bots[seat], seat, chance)?.ok_or("a seat to act has no choice")?;
+                state.bot_action(bots[seat], seat, chance)?.ok_or("a seat to act has no choice")?;
             let spent = started.try_elapsed()?;
-            if serde_json::from_str::<Vec<&RawValue>>(position.actions(seat)?.get())?.len() > 1 {
+            if serde_json::from_str::<Vec<&RawValue>>(state.actions(seat)?.get())?.len() > 1 {
                 times[seat.index()].push(spent);
             }
-            position = position.play(seat, &action, chance)?.position;
+            state = state.play(seat, &action, chance)?.state;
         }
     }
     for (bot, mut times) in bots.iter().zip(times) {

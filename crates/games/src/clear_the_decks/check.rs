@@ -235,7 +235,7 @@ impl<'a> MoveChecker<'a> {
     fn give(self, card: Card) -> Result<(), IllegalMove> {
         self.held(card)?;
         IllegalMove::Hindered.unless(!self.state.is_hindered(Hindrance::Smoke))?;
-        IllegalMove::PassLimit.unless(!self.state.attack.passed)
+        IllegalMove::PassLimit.unless(!self.state.attack.passed_by.contains(self.seat))
     }
 
     fn chase(self, card: Card, firing: Firing) -> Result<(), IllegalMove> {

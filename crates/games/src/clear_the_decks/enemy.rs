@@ -12,10 +12,15 @@ use super::options::Variant;
 use super::setup::Card;
 use super::state::{Layer, MAX_CANNON};
 
-/// For Damage and for Boarders: the active seat's cannon, next victim first. Each list is fixed by the
-/// first attack of its kind.
+/// Whom a series of attacks strikes.
 #[derive(Default)]
-pub(super) struct Volleys([Option<Victims>; 2]);
+pub(super) struct Volleys {
+    /// For Damage and for Boarders: the active seat's cannon, next victim first. Each list is fixed by the
+    /// first attack of its kind.
+    victims: [Option<Victims>; 2],
+    /// Each shot so far: the stack that fired, and the cannon that it hit.
+    shots: Vec<(u8, usize)>,
+}
 
 type Victims = ArrayVec<usize, MAX_CANNON>;
 
@@ -73,13 +78,35 @@ impl Resolver<'_> {
         let setup = self.setup;
         let seat = self.state.active;
         let battery = &mut self.state.player_mut(seat).cannon;
-        let victims = volleys.0[token as usize]
+        let victims = volleys.victims[token as usize]
             .get_or_insert_with(|| priority(battery, token, setup.options.has(Variant::DeckCrew)));
         victims.retain(|at| !battery[*at].is_wrecked());
         let Some(&next) = victims.first() else { return };
         victims.rotate_left(1);
+        if token == Token::Damage {
+            volleys.shots.push((stack, next));
+        }
+        self.hit(card, stack, token, count, next);
+    }
 
-        let cannon = &mut battery[next];
+    /// A gun's further shot, once every gun has had its first. Two guns may not share a cannon while another
+    /// is left, so it takes one that no gun has hit, or else its own again.
+    pub(super) fn fire_again(&mut self, card: Card, stack: u8, damage: u8, volleys: &mut Volleys) {
+        let battery = &self.state.player(self.state.active).cannon;
+        let is_standing = |at: &usize| !battery[*at].is_wrecked();
+        let is_unhit = |at: &usize| volleys.shots.iter().all(|(_, victim)| victim != at);
+        let own = volleys.shots.iter().find(|(shooter, _)| *shooter == stack).map(|(_, victim)| *victim);
+        if (0..battery.len()).any(|at| is_unhit(&at)) {
+            self.strike(card, stack, Token::Damage, damage, volleys);
+        } else if let Some(own) = own.filter(is_standing) {
+            self.hit(card, stack, Token::Damage, damage, own);
+        }
+    }
+
+    fn hit(&mut self, card: Card, stack: u8, token: Token, count: u8, victim: usize) {
+        let setup = self.setup;
+        let seat = self.state.active;
+        let cannon = &mut self.state.player_mut(seat).cannon[victim];
         let is_spared = token == Token::Damage && cannon.this_turn.braced;
         let count = if is_spared { 0 } else { count.min(TOKEN_LIMIT - cannon.damage - cannon.boarders) };
         match token {

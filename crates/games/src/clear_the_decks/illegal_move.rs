@@ -83,7 +83,9 @@ impl From<IllegalMove> for Refusal {
             IllegalMove::WrongRegain => {
                 ("wrong_regain", "A capture regains a cannon that you are short of, whenever there is one.")
             }
-            IllegalMove::PassLimit => ("pass_limit", "The active seat may be passed one card in a turn."),
+            IllegalMove::PassLimit => {
+                ("pass_limit", "Each teammate may pass the active seat one card in a turn.")
+            }
             IllegalMove::AlreadyDeclined => ("already_declined", "That seat has already declined this turn."),
             IllegalMove::RollLimit => ("roll_limit", "You may roll one cannon in a turn."),
             IllegalMove::LastCannon => ("last_cannon", "You cannot roll away your last cannon."),

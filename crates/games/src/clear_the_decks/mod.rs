@@ -51,6 +51,7 @@ struct Resolver<'a> {
 
 impl Rulebook for ClearTheDecks {
     const SYSTEM: &'static str = "clear-the-decks";
+    const REVISION: u32 = 2;
     const SEATS: RangeInclusive<usize> = 1..=4;
     const COOPERATIVE: bool = true;
 

@@ -38,6 +38,7 @@ impl Resolver<'_> {
                 self.state.player_mut(seat).part_with(card);
                 self.state.player_mut(active).take(card);
                 self.state.attack.passed = true;
+                self.state.attack.passed_by = self.state.attack.passed_by.iter().chain([seat]).collect();
                 self.events.public(|| Event::Gave { seat, to: active, card: setup.id(card) });
             }
             Move::Chase(card, firing) => {

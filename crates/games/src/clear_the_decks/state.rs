@@ -107,6 +107,9 @@ pub(super) struct Attack {
     /// The one tactic of a seat without cannon.
     pub spare_tactic: bool,
     pub passed: bool,
+    /// The seats that have passed a card. Revision 1 of the rules recorded only `passed`.
+    #[serde(default)]
+    pub passed_by: Seats,
     pub rolled: bool,
     pub declined: Seats,
     /// Cards stay on the table until the attack ends, so that none is drawn again within it.

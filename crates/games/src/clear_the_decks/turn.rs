@@ -77,7 +77,7 @@ impl Resolver<'_> {
                 (EnemyEffect::Silence { .. }, []) => {}
                 (EnemyEffect::Silence { .. }, [only]) => self.silence(*only),
                 (EnemyEffect::Silence { .. }, _) => return self.state.phase = Phase::Consequences,
-                _ => self.volley(|battle, volleys| battle.perform(card, stack, deed, volleys)),
+                _ => self.volley(|resolver, volleys| resolver.perform(card, stack, deed, volleys)),
             }
             self.state.consequences.remove(0);
             if self.is_defeated() {
@@ -98,13 +98,25 @@ impl Resolver<'_> {
         let setup = self.setup;
         let wave_of = |kind| [Kind::Gun, Kind::Boarder].iter().take_while(|early| **early != kind).count();
         for wave in 0..3 {
+            let mut further_shots = Vec::new();
             for place in self.state.places() {
                 let stack = self.state.stack(place);
-                if let Some(card) =
-                    stack.top().filter(|card| !stack.silenced && wave_of(setup[*card].kind) == wave)
-                {
-                    setup[card].counterattacks().for_each(|deed| self.perform(card, place, deed, volleys));
+                let attacker =
+                    stack.top().filter(|card| !stack.silenced && wave_of(setup[*card].kind) == wave);
+                let Some(card) = attacker else { continue };
+                let mut has_fired = false;
+                for effect in setup[card].counterattacks() {
+                    match effect {
+                        EnemyEffect::Fire { damage } if has_fired => {
+                            further_shots.push((card, place, damage.0))
+                        }
+                        _ => self.perform(card, place, effect, volleys),
+                    }
+                    has_fired |= matches!(effect, EnemyEffect::Fire { .. });
                 }
+            }
+            for (card, place, damage) in further_shots {
+                self.fire_again(card, place, damage, volleys);
             }
         }
     }

@@ -121,6 +121,8 @@ struct Attack {
     /// The one tactic of a seat without cannon.
     spare_tactic_used: bool,
     card_passed: bool,
+    /// The seats that have passed their one card.
+    passed_by: Seats,
     cannon_rolled: bool,
     /// The seats that cannot be asked again.
     declined: Seats,
@@ -176,6 +178,7 @@ impl View {
                 marine_used: state.attack.marine,
                 spare_tactic_used: state.attack.spare_tactic,
                 card_passed: state.attack.passed,
+                passed_by: state.attack.passed_by,
                 cannon_rolled: state.attack.rolled,
                 declined: state.attack.declined,
                 used: state.attack.used.iter().map(|&(seat, card)| held(seat, card)).collect(),

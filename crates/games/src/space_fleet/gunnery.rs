@@ -18,12 +18,13 @@ pub(super) struct Shot {
 }
 
 impl StateReader<'_> {
-    /// A battery's dice with the firer's bonuses, which never lend it range.
+    /// A battery's dice with the firer's bonuses, which never lend it range. A charge forfeits them.
     pub(super) fn firepower(self, id: UnitId, battery: Battery, band: Band) -> u8 {
         let unit = &self.state[id];
         match battery.dice(band, unit.has_charged()) * unit.strength() {
             0 => 0,
-            dice => dice + unit.boosts.dice + u8::from(unit.commanded) + u8::from(self.is_escorted(id)),
+            dice if unit.has_charged() => dice,
+            dice => dice + unit.boosts.dice + u8::from(unit.commanded) + u8::from(self.has_escort_die(id)),
         }
     }
 

@@ -51,6 +51,7 @@ struct SpaceFleet;
 
 impl Rulebook for SpaceFleet {
     const SYSTEM: &'static str = "space-fleet";
+    const REVISION: u32 = 2;
     const SEATS: RangeInclusive<usize> = 2..=2;
     const FORMATS: &'static [&'static str] = &["space-fleet"];
     const CONTINUOUS: bool = true;

@@ -109,6 +109,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn travel(&mut self, unit: UnitId, legs: &[Leg]) {
+        self.keep_escort_dice(self.setup.owner(unit));
         let from = self.reader().base(unit).pose;
         let to = legs.iter().fold(from, |pose, leg| pose.turned(leg.turn).advanced(leg.distance));
         self.state[unit].pose = Some(to);

@@ -19,7 +19,7 @@ impl StateReader<'_> {
     }
 
     /// Whether the unit is one of two or more squadrons that are close to a friendly cruiser or corvette.
-    pub(super) fn is_escorted(self, unit: UnitId) -> bool {
+    fn is_escorted(self, unit: UnitId) -> bool {
         let escorts = |ship: UnitId| {
             matches!(self.setup[ship].class, Class::Cruiser | Class::Corvette)
                 && self.base(ship).is_within(CLOSE, self.base(unit))
@@ -28,6 +28,10 @@ impl StateReader<'_> {
         self.setup[unit].class.is_squadron()
             && self.state[unit].pose.is_some()
             && self.fleet(self.setup.owner(unit)).any(escorts)
+    }
+
+    pub(super) fn has_escort_die(self, unit: UnitId) -> bool {
+        self.state[unit].was_escorted || self.is_escorted(unit)
     }
 
     pub(super) fn has_commander(self, unit: UnitId) -> bool {
@@ -73,6 +77,13 @@ impl StateReader<'_> {
 }
 
 impl Resolver<'_> {
+    /// Records which of a seat's squadrons are escorted, before a move or a loss can break up their group.
+    pub(super) fn keep_escort_dice(&mut self, seat: Seat) {
+        for unit in self.setup.ids().filter(|unit| self.setup.owner(*unit) == seat) {
+            self.state[unit].was_escorted = self.reader().has_escort_die(unit);
+        }
+    }
+
     /// Opens an activation. The owner is asked only if there are more squadrons than command.
     pub(super) fn offer_command(&mut self, ship: UnitId) -> Step {
         let left = self.reader().command(ship);

@@ -95,6 +95,9 @@ pub(super) struct Unit {
     /// Whether a ship has given this squadron a die for its next volley.
     #[serde(skip_serializing_if = "is_default")]
     pub commanded: bool,
+    /// Whether this squadron has been escorted since its last volley, and so keeps a die for its next.
+    #[serde(skip_serializing_if = "is_default")]
+    pub was_escorted: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub commander_lost: bool,
     #[serde(skip_serializing_if = "is_default")]

@@ -139,7 +139,7 @@ struct Unit {
     moved: bool,
     /// Whether this squadron holds a command die for its next volley.
     commanded: bool,
-    /// Whether this squadron would gain a die from an escort.
+    /// Whether this squadron has an escort's die for its next volley.
     escorted: bool,
     commander_lost: bool,
     /// Whether it will miss its next activation.
@@ -261,7 +261,7 @@ impl StateReader<'_> {
             charged: unit.has_charged(),
             moved: unit.deeds.moved,
             commanded: unit.commanded,
-            escorted: self.is_escorted(id),
+            escorted: self.has_escort_die(id),
             commander_lost: unit.commander_lost,
             skips_activation: unit.skips_activation,
         }

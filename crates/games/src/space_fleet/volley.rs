@@ -66,6 +66,7 @@ impl Resolver<'_> {
         let Ok(shot) = self.reader().aim(unit, battery, target) else { return };
         self.state[unit].deeds.fired |= 1 << battery;
         self.state[unit].commanded = false;
+        self.state[unit].was_escorted = false;
         let undivided = [shot.dice];
         let aims = (0..MAX_CRAFT as u8).zip(split.unwrap_or(&undivided));
         let aims = aims.flat_map(|(craft, &dice)| std::iter::repeat_n(craft, dice.into()));
@@ -137,6 +138,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn remove(&mut self, unit: UnitId) {
+        self.keep_escort_dice(self.setup.owner(unit));
         self.state[unit] = Default::default();
         self.state.orders.iter_mut().flatten().for_each(|order| order.retain(|listed| *listed != unit));
         self.events.public(|| Event::Destroyed { unit });

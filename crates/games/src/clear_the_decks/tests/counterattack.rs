@@ -48,6 +48,17 @@ fn two_guns_hit_the_same_cannon_only_if_it_is_the_last() {
 }
 
 #[test]
+fn a_second_shot_never_makes_two_guns_share_a_cannon() {
+    const TWO_SHOTS: &str = "medium-cannon";
+    assert_eq!(after("18 24 36", &[TWO_SHOTS, ""]), "18 24d 36d");
+    assert_eq!(after("18 36", &[TWO_SHOTS, GUN]), "18d 36dd");
+    assert_eq!(after("18 36", &[GUN, TWO_SHOTS]), "18dd 36d");
+    assert_eq!(after("18 24 36", &[TWO_SHOTS, TWO_SHOTS]), "18d 24dd 36d");
+    // Its own target is gone, and the other cannon is another gun's.
+    assert_eq!(after("18 36dd", &[TWO_SHOTS, GUN]), "18d");
+}
+
+#[test]
 fn more_attacks_than_cannon_wrap_round_and_skip_wrecks() {
     assert_eq!(after("18 24 36", &[GUN; 4]), "18d 24d 36dd");
     assert_eq!(after("18 24 36dd", &[GUN; 4]), "18d 24dd");

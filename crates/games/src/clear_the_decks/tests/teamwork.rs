@@ -23,12 +23,13 @@ fn any_teammate_may_pass_a_card_without_holding_up_the_turn() {
 }
 
 #[test]
-fn the_active_player_is_passed_one_card_in_all() {
-    let mut game = Game::against(3, &["", ""]).holding(1, "captain").holding(2, "teniente");
-    game.act(1, give("captain"));
-    assert_eq!(game.refusal(2, give("teniente")), "pass_limit");
-    assert_eq!(game.refusal(0, ask(2, "teniente")), "pass_limit");
-    assert_eq!(game.end_turn().act(2, give("teniente")).hand(1), "teniente");
+fn each_other_player_may_pass_one_card() {
+    let mut game = Game::against(3, &["", ""]).holding(1, "captain").holding(2, "teniente lojtnant");
+    game.act(2, give("teniente"));
+    assert_eq!(game.refusal(2, give("lojtnant")), "pass_limit");
+    assert_eq!(game.refusal(0, ask(2, "lojtnant")), "pass_limit");
+    assert_eq!(game.act(1, give("captain")).hand(0), "captain teniente");
+    assert_eq!(game.end_turn().act(2, give("lojtnant")).hand(1), "lojtnant");
 }
 
 #[test]

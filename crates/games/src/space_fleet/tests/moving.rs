@@ -142,6 +142,19 @@ fn after_a_charge_only_short_range_dice_fire_and_only_for_that_round() {
 }
 
 #[test]
+fn after_a_charge_no_other_dice_are_added_to_the_short_range_ones() {
+    for (unit, short_range_dice) in [(DREADNOUGHT, 2), (FIGHTERS, 3)] {
+        let mut battle = Battle::duel(unit, CORVETTE, 1000).moving(0);
+        battle.unit(0).boosts.dice = 2;
+        battle.unit(0).commanded = unit == FIGHTERS;
+        battle.unit(0).was_escorted = unit == FIGHTERS;
+        battle.play(charge(), &[1, 1]);
+        battle.play(path(&[]), &[]);
+        assert_eq!(battle.dice(0, 0, 1), short_range_dice);
+    }
+}
+
+#[test]
 fn double_movement_doubles_the_printed_figure_but_not_the_charge() {
     let mut battle = corvette();
     battle.unit(0).boosts.double_movement = true;

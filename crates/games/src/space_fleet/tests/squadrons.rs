@@ -161,6 +161,24 @@ fn two_squadrons_within_2_inches_of_a_corvette_or_cruiser_each_gain_a_die() {
 }
 
 #[test]
+fn an_escort_s_die_is_for_the_next_fire_even_after_moving_away() {
+    let mut battle = Battle::new(&[CORVETTE, FIGHTERS, FIGHTERS], &[DREADNOUGHT])
+        .with(0, 18_000, 10_000, 90)
+        .with(1, 16_000, 10_000, 90)
+        .with(2, 20_000, 10_000, 90)
+        .with(3, 18_000, 20_000, 270)
+        .moving(1);
+    battle.play(path(&[(0, 7000)]), &[]);
+    assert_eq!(battle.dice(1, 0, 3), 4);
+    battle.play(fire(0, 3, "front"), &[1; 4]);
+
+    // The squadron that was left behind keeps its die too, and the one that fired has spent its own.
+    let mut battle = battle.with(2, 20_000, 17_000, 90);
+    battle.next_round();
+    assert_eq!([battle.dice(1, 0, 3), battle.dice(2, 0, 3)], [3, 4]);
+}
+
+#[test]
 fn an_escort_must_be_friendly_and_two_give_no_more_than_one() {
     let battle = Battle::new(&[CORVETTE, CORVETTE, FIGHTERS, FIGHTERS], &[CORVETTE]);
     let battle = battle.with(2, 17_000, 18_000, 0).with(3, 19_000, 18_000, 0).with(4, 18_000, 18_000, 0);
@@ -193,12 +211,11 @@ fn with_more_squadrons_than_command_the_owner_picks() {
 }
 
 #[test]
-fn a_command_die_waits_for_the_next_volley_and_survives_a_charge() {
+fn a_command_die_waits_for_the_next_volley() {
     let mut battle = Battle::duel(FIGHTERS, CORVETTE, 1000);
     battle.unit(0).commanded = true;
     battle.reach(Phase::Orders);
     battle.reach(Phase::Movement);
-    battle.play(json!({"type": "charge"}), &[1, 1]);
     battle.play(path(&[]), &[]);
     battle.play(fire(0, 1, "all"), &[1; 4]);
     battle.next_round();
