@@ -3,6 +3,7 @@ import { byId, fill, h } from "./core/dom.js";
 import { reload, startRouter } from "./core/router.js";
 import { endSession, hasLapsed, onUserChange, username } from "./core/session.js";
 import { confirmLeaving, hasUnsaved } from "./core/unsaved.js";
+import { startAlerts } from "./play/inbox/alerts.js";
 import { ignoreRepeatedActivation } from "./ui/activation.js";
 import { button } from "./ui/controls.js";
 import { icon } from "./ui/icons.js";
@@ -51,6 +52,7 @@ onUserChange(({ hasLeft }) => {
 });
 showAccount();
 ignoreRepeatedActivation();
+startAlerts();
 
 startRouter([
   { path: "/", page: "home/page", styles: ["home/home", "decks/decks"] },

@@ -20,6 +20,8 @@ let routes = [];
 let leaving = new AbortController();
 /** The path and query on show, which tell a step in history from a jump to a fragment. */
 let shown = "";
+let pageTitle = document.title;
+let titleCount = 0;
 
 const here = () => location.pathname + location.search;
 
@@ -78,7 +80,14 @@ export function setUrl(url) {
 
 /** @param {string} title */
 export function setTitle(title) {
-  document.title = title ? `${title} · Quarterdeck` : "Quarterdeck";
+  pageTitle = title ? `${title} · Quarterdeck` : "Quarterdeck";
+  setTitleCount(titleCount);
+}
+
+/** @param {number} count How many things wait for the user. It stands before every page's title. */
+export function setTitleCount(count) {
+  titleCount = count;
+  document.title = count ? `(${count}) ${pageTitle}` : pageTitle;
 }
 
 /** Builds the current page anew. */

@@ -4,10 +4,9 @@ import { getFormat, getSystem, lookUpCards } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import { navigate, reload, setTitle, setUrl } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
-import { ago, caption, plural } from "../core/text.js";
+import { ago, caption } from "../core/text.js";
 import { forgetDraft, storedDraft } from "../editor/stored.js";
 import { cardPicture } from "../ui/card-picture.js";
-import { shareChart } from "../ui/charts.js";
 import { button, iconButton, segments } from "../ui/controls.js";
 import { confirmAction } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
@@ -19,6 +18,7 @@ import { fetchDeck } from "./fetch.js";
 import { showHistory } from "./history.js";
 import { insights } from "./insights.js";
 import { idsOf } from "./list.js";
+import { deckRecord } from "./record.js";
 import { showSharing } from "./share.js";
 import { unsavedNotice } from "./unsaved.js";
 import { culprits, pointAtLines, verdictReport } from "./verdict.js";
@@ -120,7 +120,7 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
         "aside.panel.stack",
         verdict,
         charts.element,
-        format.playable_as && deferred(() => record(id, signal)),
+        format.playable_as && deferred(() => deckRecord(deck, signal)),
       ),
     ),
   );
@@ -220,32 +220,5 @@ function actions(deck, format, revision) {
     ),
     button([icon("history"), "History"], history),
     isOwner && iconButton("trash", "Delete the deck", remove),
-  );
-}
-
-/**
- * How the deck has fared, if it has been played.
- * @param {string} id
- * @param {AbortSignal} signal
- */
-async function record(id, signal) {
-  const { games, wins, losses, draws, revisions } = await api.get("/decks/{id}/record", {
-    path: { id },
-    signal,
-  });
-  if (!games) return null;
-  const chart = shareChart([
-    { label: "Won", value: wins },
-    { label: "Drawn", value: draws, tone: 3 },
-    { label: "Lost", value: losses, tone: 4 },
-  ]);
-  const lines = revisions.map(({ revision, wins, games }) =>
-    h("small", `Revision ${revision}: won ${wins} of ${games}`),
-  );
-  return h(
-    "section.stack.tight",
-    h("h3", `Record in ${plural(games, "game")}`),
-    chart,
-    lines.length > 1 && lines,
   );
 }

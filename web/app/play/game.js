@@ -10,12 +10,14 @@ import { confirmAction, openDialog } from "../ui/dialog.js";
 import { signInWall } from "../ui/sign-in.js";
 import { errorState, loadingState } from "../ui/states.js";
 import { GameCards } from "./game/cards.js";
-import { gameClock } from "./game/clock.js";
+import { GameClock } from "./game/clock.js";
 import { LiveGame, NO_MOVES } from "./game/live.js";
 import { gameLog } from "./game/log.js";
 import { rematchButton } from "./game/rematch.js";
 import { replaySlider } from "./game/replay.js";
 import { waitingRoom } from "./game/waiting-room.js";
+import { inboxBadge } from "./inbox/alerts.js";
+import { setOpenGame } from "./inbox/feed.js";
 import { ending, outcome, ownSeats, seatName, seatNames } from "./seats.js";
 import { loadTable } from "./table/contract.js";
 import { Stage } from "./table/stage.js";
@@ -35,6 +37,8 @@ export default async function gamePage({ params: { id = "" }, signal }) {
     return signInWall("Your sign-in has ended. A game goes on meanwhile, and so does its clock.", signal);
   if (!game) return signInWall("If there is a game at this address, it is private.", signal);
   onUserChange(reload, signal);
+  // Made at once, since it measures from the moment that the game was read.
+  const clock = new GameClock(game, signal);
   const [system, table, format] = await Promise.all([
     getSystem(game.system),
     loadTable(game.system),
@@ -43,7 +47,8 @@ export default async function gamePage({ params: { id = "" }, signal }) {
   ]);
   signal.throwIfAborted();
   const title = format && format.name !== system.name ? `${system.name}: ${format.name}` : system.name;
-  return new GamePage(game, { system, table, title }, signal).element;
+  setOpenGame(id, signal);
+  return new GamePage(game, { system, table, title }, clock, signal).element;
 }
 
 class GamePage {
@@ -58,19 +63,21 @@ class GamePage {
   #goal = h("p.goal");
   #offline = h("span.badge.bad", { role: "status", hidden: true }, "Reconnecting…");
   #controls = h("div.row");
+  #seatSwitch = h("div.seat-switch");
   #result = h("div");
   #floor = h("div", loadingState());
 
   /**
    * @param {Schema<"Game">} game
    * @param {{ system: Schema<"System">, table: import("./table/contract.js").AnyTable, title: string }} setting
+   * @param {GameClock} clock
    * @param {AbortSignal} signal
    */
-  constructor(game, setting, signal) {
+  constructor(game, setting, clock, signal) {
     this.#setting = setting;
     this.#signal = signal;
-    this.#cards = new GameCards(game);
-    this.#clock = gameClock(signal);
+    this.#cards = new GameCards(game, signal);
+    this.#clock = clock;
     /** @type {import("./table/stage.js").Host} */
     const host = { cards: this.#cards, post: (action) => this.#live.act(action), openLog: this.#log.open };
     this.#stage = new Stage(setting.table, host, signal);
@@ -86,11 +93,17 @@ class GamePage {
       "div.game",
       h(
         "header.stack.tight",
-        h("a.button.small.quiet.back", { href: "/play", "aria-label": "Back to the lobby" }, "‹"),
+        h(
+          "a.button.small.quiet.back",
+          { href: "/play", "aria-label": "Back to the lobby" },
+          "‹",
+          inboxBadge({ except: game.id, signal }),
+        ),
         h("h1", setting.title),
         h("div.row.game-status", this.#progress, this.#clock.element, this.#offline),
         this.#goal,
         this.#controls,
+        this.#seatSwitch,
       ),
       h("div.floor", this.#result, this.#floor),
       h("aside", this.#stage.closeUp, this.#log.element),
@@ -108,13 +121,13 @@ class GamePage {
   async #show({ game, log, moves, deadline }, signal) {
     const { table, title } = this.#setting;
     const room = game.status === "waiting" && (await waitingRoom(game, table, () => this.#live.follow()));
-    if (game.view) await this.#cards.load([game.view, log]);
+    if (game.view) await this.#cards.load([game.view, log, moves], game.seat);
     signal.throwIfAborted();
     const isUp = game.seat !== null && game.to_act.includes(game.seat);
     const waiting = `Waiting for ${seatNames(game, game.to_act)}${moves.items.length ? ". You may help." : "…"}`;
     setTitle(isUp ? `Your move · ${title}` : title);
     this.element.classList.toggle("at-table", Boolean(game.view));
-    this.#clock.set(deadline);
+    this.#clock.set(game.version, deadline);
     this.#showControls(game);
     fill(this.#result, this.#resultOf(game));
     this.#log.show(log);
@@ -157,9 +170,9 @@ class GamePage {
       this.#live.follow(Number(seat)),
     );
     for (const choice of switcher.children) choice.setAttribute("data-key", String(choice.textContent));
+    fill(this.#seatSwitch, own.length > 1 && game.view && switcher);
     fill(
       this.#controls,
-      own.length > 1 && game.view && switcher,
       game.seat === null && game.view && h("span.badge.info", "Watching"),
       button("How to play", help, { class: "small wide-only", "data-key": "help" }),
       iconButton("help", "How to play", help, { class: "small square narrow-only", "data-key": "help icon" }),

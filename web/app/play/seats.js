@@ -37,6 +37,13 @@ export const ownSeats = ({ seats }) =>
   seats.flatMap(({ user }, seat) => (user && user === username() ? seat : []));
 
 /** @param {Summary} game */
+export const isUsersMove = (game) => ownSeats(game).some((seat) => game.to_act.includes(seat));
+
+/** @param {Summary} game */
+export const hasOtherUsers = ({ seats }) =>
+  seats.some(({ user, invite }) => (user ?? invite ?? username()) !== username());
+
+/** @param {Summary} game */
 export const isInvited = ({ seats }) => seats.some(({ invite }) => invite && invite === username());
 
 /**

@@ -99,10 +99,9 @@ journey("a hung move says so and can be made again, and a hung answer stops noth
   await prompted(page, "which way up?");
 });
 
-journey("resigning works although the game has moved on", async ({ visit, expectRefusal }) => {
+journey("resigning works although the game has moved on", async ({ visit }) => {
   const { id, first, second } = await startWar(await register(), await register());
   const page = await visit(`/games/${id}`, { user: second });
-  expectRefusal(409, /\/actions/);
   await page.route("**/actions", (route) => playFaceDown(first, id).then(() => route.continue()), {
     times: 1,
   });

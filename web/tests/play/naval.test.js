@@ -164,3 +164,24 @@ journey("a play-test runs to its report", async ({ visit }) => {
     report.cards.filter(({ seat }) => seat === 0).length,
   );
 });
+
+journey("a stopped play-test keeps its report, until it is deleted", async ({ visit }) => {
+  const user = await register();
+  const seats = DECKS.map((seat) => ({ ...seat, bot: "greedy" }));
+  const { id } = await call("POST", "/simulations", {
+    user,
+    body: { system: "naval", seats, games: 100_000 },
+  });
+  const page = await visit(`/playtest?simulation=${id}`, { user });
+  await page.getByText("95% interval:").waitFor();
+  await press(page, "Stop");
+  await page.getByText("Stopped after").waitFor();
+  await page.reload();
+  const { played, report } = await call("GET", `/simulations/${id}`, { user });
+  await page.getByText(`won ${report.wins[0]} of ${played.toLocaleString("en")} game`).waitFor();
+
+  await press(page, "Delete");
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await page.getByRole("heading", { name: "Is it any good?" }).waitFor();
+  assert.deepEqual((await call("GET", "/simulations", { user })).items, []);
+});

@@ -10,6 +10,7 @@ const PHONES = [
   { width: 320, height: 568 },
 ];
 
+const BOT = { bot: "greedy" };
 const against = (deck, other) => [{ deck }, { deck: other, bot: "greedy" }];
 
 /** Each with the buttons to prefer, and what the news must have told by the last press. */
@@ -31,7 +32,12 @@ const GAMES = [
     news: /wins battle 1/,
   },
   {
-    setup: { system: "clear-the-decks", options: { ship: "corvette" }, seats: [{}, { bot: "greedy" }] },
+    // The most stacks, cannon and seats that the game has.
+    setup: {
+      system: "clear-the-decks",
+      options: { ship: "brig", variants: ["first_rate"] },
+      seats: [{}, BOT, BOT, BOT],
+    },
     tastes: [/^Fire at/, /^Pick \w+ Shot$/, /^Use the/, /./],
     presses: 40,
     news: /destroyed.*pounder: \+\d/,

@@ -4,6 +4,7 @@ import { api, getAll, isRefusal } from "../../core/api.js";
 import { toast } from "../../ui/toast.js";
 import { ownSeats } from "../seats.js";
 import { pause, withRetries } from "../stream.js";
+import { firstDeadline } from "./clock.js";
 import { frames } from "./frames.js";
 
 /**
@@ -79,7 +80,7 @@ export class LiveGame {
   /** @param {Schema<"GameAction">} action */
   async #move(action) {
     try {
-      await this.#post(action, this.#game.version);
+      await this.#post(action);
     } catch (error) {
       if (!isRefusal(error, "stale_version")) throw error;
       toast("The game had moved on, so that move was not made.", { tone: "bad" });
@@ -87,25 +88,14 @@ export class LiveGame {
     }
   }
 
-  /** Unlike a move, resigning means the same whatever has happened since. */
-  async resign() {
-    const path = { id: this.#game.id };
-    for (let { version, result } = this.#game; !result;) {
-      try {
-        return await this.#post({ type: "resign" }, version);
-      } catch (error) {
-        if (!isRefusal(error, "stale_version")) throw error;
-      }
-      ({ version, result } = await api.get("/games/{id}", { path, signal: this.#leaving }));
-    }
+  /** The server takes a resignation at any version, so a bot's move cannot make it stale. */
+  resign() {
+    return this.#move({ type: "resign" });
   }
 
-  /**
-   * @param {Schema<"GameAction">} action
-   * @param {number} version
-   */
-  async #post(action, version) {
-    const { id, seat } = this.#game;
+  /** @param {Schema<"GameAction">} action */
+  async #post(action) {
+    const { id, seat, version } = this.#game;
     const moved = await api.post("/games/{id}/actions", { path: { id }, body: { version, action, seat } });
     const timeout = AbortSignal.any([this.#leaving, AbortSignal.timeout(ECHO_MS)]);
     while (this.#game.version < moved.version && !timeout.aborted)
@@ -120,8 +110,7 @@ export class LiveGame {
   async #run(seat, signal) {
     const { onConnection } = this.#listener;
     let { game, log } = await withRetries(() => this.#read(seat, signal), signal, onConnection);
-    const deadlines = game.seats.flatMap(({ deadline }) => deadline ?? []).sort();
-    await this.#show(game, log, deadlines[0] ?? null, signal);
+    await this.#show(game, log, firstDeadline(game), signal);
     if (game.status === "finished") return;
     for await (const frame of frames(game, signal, onConnection)) {
       const { version, status, to_act, result, view, actor } = frame;

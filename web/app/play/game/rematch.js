@@ -1,9 +1,10 @@
 import { api, isRefusal } from "../../core/api.js";
-import { h } from "../../core/dom.js";
+import { fill, h } from "../../core/dom.js";
 import { navigate } from "../../core/router.js";
 import { button, form } from "../../ui/controls.js";
 import { openDialog } from "../../ui/dialog.js";
 import { deckField, deckOffers, tableFormat } from "../decks.js";
+import { onInboxUpdate, rematchOffer } from "../inbox/feed.js";
 
 /**
  * Asks for a rematch with the same deck, or with another if that one is gone or no longer legal.
@@ -18,6 +19,7 @@ export function rematchButton(game, signal) {
   };
   const lastDeck = game.seats[game.seat ?? -1]?.deck;
   const rematch = async () => {
+    if (game.rematch && !rematchOffer(game.id)) return navigate(`/games/${game.rematch}`);
     try {
       await open();
     } catch (error) {
@@ -38,5 +40,13 @@ export function rematchButton(game, signal) {
       });
     }
   };
-  return button("Rematch", rematch, { class: "primary" });
+  const control = button("", rematch, { class: "primary" });
+  const showLabel = () =>
+    fill(
+      control,
+      rematchOffer(game.id) ? "Accept the rematch" : game.rematch ? "Go to the rematch" : "Rematch",
+    );
+  onInboxUpdate(showLabel, signal);
+  showLabel();
+  return control;
 }

@@ -12,7 +12,7 @@ import { button } from "../../ui/controls.js";
  */
 export async function replaySlider({ id, seat }, cards, show) {
   const all = await getAll("/games/{id}/replay", { path: { id }, query: { seat: seat ?? undefined } });
-  await cards.load(all);
+  await cards.load(all, seat);
   const frames = all.filter(({ view }) => view);
   const last = frames.length - 1;
   const update = () => {

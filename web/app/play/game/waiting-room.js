@@ -56,6 +56,7 @@ export async function waitingRoom(game, table, refresh) {
       (await joinForm(game, table.bringsDeck?.(vacancy, game.options) ?? true, refresh)),
     isSeated && [
       h("p.muted", "The game starts as soon as every seat is taken. Send this link to your guests."),
+      h("p.muted", "You need not wait here: any page of this site tells you when the game begins."),
       copyField("Link to this table", location.href),
     ],
     isCreator

@@ -7,7 +7,8 @@ import { onUserChange, username } from "../../core/session.js";
 import { ago, caption } from "../../core/text.js";
 import { button } from "../../ui/controls.js";
 import { errorState, loadingState } from "../../ui/states.js";
-import { duration, isInvited, outcome, ownSeats, seatName, wasCalledOff } from "../seats.js";
+import { onInboxUpdate } from "../inbox/feed.js";
+import { duration, isInvited, isUsersMove, outcome, ownSeats, seatName, wasCalledOff } from "../seats.js";
 import { pause } from "../stream.js";
 
 /** @typedef {Schema<"GameSummary">} Summary */
@@ -66,19 +67,19 @@ export function gameLists(systems, lifetime) {
       find({ mine: true, status: "active", limit: MOST }),
       find({ mine: true, status: "finished", limit: limits.finished }),
       find({ open: true, status: "waiting", limit: limits.open }),
-      find({ status: "active", limit: limits.live }),
-      find({ status: "finished", limit: limits.replays }),
+      find({ visibility: "public", status: "active", limit: limits.live }),
+      find({ visibility: "public", status: "finished", limit: limits.replays }),
     ]);
     const own = [
-      ...active.items.filter(isUp),
-      ...active.items.filter((game) => !isUp(game)),
+      ...active.items.filter(isUsersMove),
+      ...active.items.filter((game) => !isUsersMove(game)),
       ...waiting.items.filter((game) => !isInvited(game)),
     ];
     return [
       list("Invitations", waiting.items.filter(isInvited), { isUrgent: true }),
       list("Your games", own, {
         empty: username() ? "None under way." : "Sign in to see them.",
-        isUrgent: own.some(isUp),
+        isUrgent: own.some(isUsersMove),
       }),
       list("Open tables", open.items.filter(isOthers), {
         empty: "Nobody is waiting. A public table with an open seat is listed here.",
@@ -104,15 +105,13 @@ export function gameLists(systems, lifetime) {
   };
   document.addEventListener("visibilitychange", () => document.hidden || refresh(), { signal: lifetime });
   onUserChange(() => refresh(), lifetime);
+  onInboxUpdate(({ event }) => event?.game && !document.hidden && refresh(), lifetime);
   keepFresh();
   return element;
 }
 
 /** @param {Summary} game */
 const isOthers = (game) => !ownSeats(game).length && !isInvited(game);
-
-/** @param {Summary} game */
-const isUp = (game) => ownSeats(game).some((seat) => game.to_act.includes(seat));
 
 /**
  * @param {Summary} game
@@ -131,7 +130,7 @@ function line(game, systems) {
   ];
   const { title, tone } = game.result
     ? outcome(game, isCooperative)
-    : isUp(game)
+    : isUsersMove(game)
       ? { title: "Your move", tone: "warn" }
       : game.status === "active"
         ? { title: "Under way", tone: "" }

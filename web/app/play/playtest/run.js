@@ -6,6 +6,7 @@ import { fill, h } from "../../core/dom.js";
 import { navigate } from "../../core/router.js";
 import { caption, plural } from "../../core/text.js";
 import { button } from "../../ui/controls.js";
+import { confirmAction } from "../../ui/dialog.js";
 import { notice } from "../../ui/states.js";
 import { pause, withRetries } from "../stream.js";
 import { reportCharts } from "./report.js";
@@ -21,34 +22,34 @@ export const matchup = (simulation) => deckNames(simulation).join(" v ");
 /**
  * @param {Schema<"Simulation">} first
  * @param {() => unknown} onEnd
- * @param {AbortSignal} leaving
+ * @param {AbortSignal} signal
  */
-export function simulationPanel(first, onEnd, leaving) {
+export function simulationPanel(first, onEnd, signal) {
   const path = { id: first.id };
-  const deleting = new AbortController();
-  const signal = AbortSignal.any([leaving, deleting.signal]);
-  const [progress, charts] = [h("div.stack.tight"), h("div.stack")];
-  const remove = button("Stop", async () => {
-    deleting.abort();
-    await api.delete("/simulations/{id}", { path });
-    const query = new URLSearchParams(location.search);
-    query.delete("simulation");
-    await navigate(`/playtest?${query}`, { replace: true });
-  });
+  const progress = h("div.stack.tight");
+  const charts = h("div.stack");
+  const stop = button("Stop", () => api.post("/simulations/{id}/stop", { path }), { hidden: true });
+  const remove = button("Delete", () => deleteRun(first.id), { class: "danger", hidden: true });
   const follow = async () => {
     const read = () => api.get("/simulations/{id}", { path, signal });
     for (let run = first; ; run = await withRetries(read, signal)) {
       const { status, played, games, report } = run;
-      const isOver = status === "finished" || status === "failed";
+      const isOver = status !== "queued" && status !== "running";
       const cards = await lookUpCards(report?.cards.map(({ card }) => card) ?? []);
-      fill(remove, isOver ? "Delete" : "Stop");
+      stop.hidden = isOver;
+      remove.hidden = !isOver;
+      const count = `${played.toLocaleString("en")} of ${plural(games, "bot game")}`;
       fill(
         progress,
         status === "failed" && notice("bad", `It stopped on a fault after ${plural(played, "game")}.`),
         !isOver && h("progress", { max: games, value: played, "aria-label": "Games played" }),
         h(
           "small",
-          status === "queued" ? "Waiting for its turn…" : `${played} of ${plural(games, "bot game")} played.`,
+          status === "queued"
+            ? "Waiting for its turn…"
+            : status === "stopped"
+              ? `Stopped after ${count}.`
+              : `${count} played.`,
         ),
       );
       fill(charts, report && reportCharts(report, deckNames(run), cards));
@@ -60,8 +61,17 @@ export function simulationPanel(first, onEnd, leaving) {
   return h(
     "section.panel.stack.report",
     { "aria-label": "Report" },
-    h("div.row.spread", h("h2", matchup(first)), remove),
+    h("div.row.spread", h("h2", matchup(first)), stop, remove),
     progress,
     charts,
   );
+}
+
+/** @param {string} id */
+async function deleteRun(id) {
+  if (!(await confirmAction("Delete this play-test?", "Its report is lost for good.", "Delete"))) return;
+  await api.delete("/simulations/{id}", { path: { id } });
+  const query = new URLSearchParams(location.search);
+  query.delete("simulation");
+  await navigate(`/playtest?${query}`, { replace: true });
 }

@@ -25,7 +25,7 @@ import { loadStyles } from "../../core/dom.js";
  * @typedef {object} Position
  * @property {View} view
  * @property {number} side The seat from which the table is seen. A spectator looks over seat 0's shoulder.
- * @property {(id: string) => Schema<"Card">} card
+ * @property {(id: string) => Schema<"GameCard">} card
  * @property {(seat: number) => string} who
  * @property {Action[]} actions The moves that the server lists for this seat.
  * @property {boolean} isCompact Whether the screen is narrow, so that the whole table has to fit its height.

@@ -74,7 +74,7 @@ export function tally(ids) {
 export const copiesMark = (count) => count > 1 && h("span.copy-count", `×${count}`);
 
 /**
- * @param {Schema<"Card">} card
+ * @param {Schema<"GameCard">} card
  * @param {number} [count]
  */
 export function cardLabel({ name, text }, count = 1) {

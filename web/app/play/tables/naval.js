@@ -87,7 +87,8 @@ function fleetBar(scene, seat) {
     h("span.stars", { role: "img", "aria-label": `${ready} of ${face_up} stars ready` }, stars),
     h(
       "span.counts",
-      player.base_slots != null && h("span", { title: RULES.base }, fact("Base slots", player.base_slots)),
+      player.base_slots != null &&
+        h("span", { title: RULES.base }, fact(scene.isCompact ? "Slots" : "Base slots", player.base_slots)),
       !(scene.isCompact && player.hand) && fact("Hand", player.hand_size),
       fact("Deck", player.deck_size),
       pile(scene, "Discard", player.discard),
@@ -119,7 +120,7 @@ function hand(scene) {
 
 /**
  * A card in the hand, where there is no room for its picture.
- * @param {Card} card
+ * @param {Schema<"GameCard">} card
  */
 function summary({ name, type, attributes: { rank, attack, defense } }) {
   const kind = defense == null ? caption(type) : `${attack ?? 0}/${defense}`;

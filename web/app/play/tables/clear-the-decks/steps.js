@@ -14,7 +14,7 @@ export const crewKey = (seat) => `crew ${seat}`;
 
 const CANNON_EFFECTS = ["repel", "repair", "double_shot", "any_size", "any_shot", "fast_reload", "brace"];
 
-/** @param {Card} card */
+/** @param {Schema<"GameCard">} card */
 const helpsCannon = ({ effects }) =>
   Array.isArray(effects) && effects.some(({ type }) => CANNON_EFFECTS.includes(type));
 
@@ -98,10 +98,11 @@ export function steps(action, { view, side, card, who, actions, isCompact }) {
       ];
     case "ask": {
       const teammate = who(action.seat);
-      const request = [held(action.card, action.seat), order(`Ask ${teammate} to help with it`)];
+      const wanted = held(action.card, action.seat);
+      if (!isCompact) return [wanted, order(`Ask ${teammate} to help with it`)];
       // A narrow screen shows one hand at a time.
       const hand = { key: crewKey(action.seat), label: `Ask ${teammate}…`, ask: "For which card?" };
-      return isCompact ? [hand, ...request] : request;
+      return [hand, wanted, order("Ask for it")];
     }
     case "give":
       return [held(action.card), order(`Pass it to ${who(view.active_seat)}`)];

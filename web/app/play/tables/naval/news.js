@@ -17,7 +17,7 @@ export function news(entries, { card, who }) {
       case "action_played":
         return `${who(event.seat)} plays ${card(event.card).name}.`;
       case "environment_played":
-        return `${card(event.card).name}: ${card(event.card).text}`;
+        return `Environment: ${card(event.card).name}. ${card(event.card).text}`;
       case "unit_changed":
       case "port_repaired":
       case "returned":

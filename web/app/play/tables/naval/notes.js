@@ -59,7 +59,7 @@ export function whyUnplayable({ view, side, toAct, actions, card }, id) {
 /**
  * @param {Schema<"NavalView">} view
  * @param {number} side
- * @param {Card} card An Action or a Deploy card.
+ * @param {Schema<"GameCard">} card An Action or a Deploy card.
  */
 function mayPlayWhileMoving({ board }, side, { effects, attributes }) {
   const has = (/** @type {string} */ type) => board.units.some((it) => it.seat === side && it.type === type);

@@ -19,6 +19,8 @@ export function news(entries, position) {
   };
   /** @type {(face: number, isMiss?: boolean) => Child} */
   const die = (face, isMiss) => h("i.rolled", { class: isMiss && "miss" }, face);
+  /** The highest face that misses in the latest volley. */
+  let missesUpTo = 0;
 
   for (const { event: anyEvent, version, text } of entries) {
     const event = /** @type {Schema<"SpaceFleetEvent">} */ (anyEvent);
@@ -30,9 +32,10 @@ export function news(entries, position) {
     switch (event.type) {
       case "fired": {
         const { unit, target, dice, misses_up_to } = event.volley;
+        missesUpTo = misses_up_to;
         const faces = dice.map(({ face }) => die(face, face <= misses_up_to));
         const hits = dice.filter(({ face }) => face > misses_up_to).length;
-        start(name(unit), " → ", name(target), " ", faces, hits === 0 && " No hit.");
+        start(name(unit), " → ", name(target), " ", h("span.roll", faces), hits === 0 && " No hit.");
         break;
       }
       case "dived":
@@ -42,11 +45,18 @@ export function news(entries, position) {
         start(
           name(event.unit),
           " charges ",
-          event.rolls.map((face) => die(face)),
+          h(
+            "span.roll",
+            event.rolls.map((face) => die(face)),
+          ),
         );
         break;
       case "rerolled":
-        extend("reroll ", die(event.from, true), die(event.to));
+        extend(
+          "Reroll: ",
+          die(event.from, true),
+          die(event.to, event.roll === "hit" && event.to <= missesUpTo),
+        );
         break;
       case "damage_rolled":
         extend(`for ${event.damage} damage.`);
