@@ -18,13 +18,13 @@ SEARCHED = WORDS[10:30]
 
 
 def sheet(size: int) -> bytes:
-    chance = random.Random(1)
+    rng = random.Random(1)
     weights = list(itertools.accumulate(1 / (rank + 3) for rank in range(len(WORDS))))
     rows = ["id,name,type,rank,attack,defense,rarity,text"]
     for number in range(size):
-        name = " ".join(chance.sample(WORDS[40:], 2)).title()
-        kind = chance.choices(list(SYSTEM["types"]), [50, 30, 15, 5])[0]
-        numbers = f"{chance.randint(1, 5)},{chance.randint(0, 30)},{chance.randint(1, 30)}"
-        text = " ".join(chance.choices(WORDS, cum_weights=weights, k=chance.randint(8, 30)))
-        rows.append(f"c{number},{name},{kind},{numbers},{chance.choice(['common', 'rare'])},{text}")
+        name = " ".join(rng.sample(WORDS[40:], 2)).title()
+        kind = rng.choices(list(SYSTEM["types"]), [50, 30, 15, 5])[0]
+        numbers = f"{rng.randint(1, 5)},{rng.randint(0, 30)},{rng.randint(1, 30)}"
+        text = " ".join(rng.choices(WORDS, cum_weights=weights, k=rng.randint(8, 30)))
+        rows.append(f"c{number},{name},{kind},{numbers},{rng.choice(['common', 'rare'])},{text}")
     return "\n".join(rows).encode()

@@ -8,7 +8,8 @@ from typing import Any, Self
 
 class Client:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, token: str) -> None:
-        self.reader, self.writer = reader, writer
+        self.reader = reader
+        self.writer = writer
         self.headers = "Host: localhost\r\n" + (f"Authorization: Bearer {token}\r\n" if token else "")
 
     @classmethod

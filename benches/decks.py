@@ -15,7 +15,8 @@ WRITERS = 20
 
 async def fill(server: Server, size: int) -> dict[str, Requests]:
     """Saves decks of 20 entries, half of them public, and gives the requests that read them."""
-    client, chance = await server.connect(), random.Random(1)
+    client = await server.connect()
+    rng = random.Random(1)
     pool = [card["id"] for card in (await client.call("GET", "/cards?limit=500"))["items"]]
     tokens = [await server.register(f"builder-{number}") for number in range(WRITERS)]
     public: list[str] = []
@@ -23,7 +24,7 @@ async def fill(server: Server, size: int) -> dict[str, Requests]:
     async def save(token: str) -> None:
         builder = await server.connect(token)
         for number in range(size // WRITERS):
-            cards = [{"card": card, "count": 2} for card in chance.sample(pool, 20)]
+            cards = [{"card": card, "count": 2} for card in rng.sample(pool, 20)]
             visibility = ["public", "private"][number % 2]
             deck = {"name": f"Deck {number}", "format": "captain", "cards": cards, "visibility": visibility}
             saved = await builder.call("POST", "/decks", deck)
@@ -38,7 +39,7 @@ async def fill(server: Server, size: int) -> dict[str, Requests]:
     paths = {
         "List": ["", "?format=captain", *(f"?author=builder-{number}" for number in range(WRITERS))],
         "Search by card": [f"?card={card}" for card in pool],
-        "Read": [f"/{deck}" for deck in chance.sample(public, 5000)],
+        "Read": [f"/{deck}" for deck in rng.sample(public, 5000)],
     }
     return {name: [(f"/api/v1/decks{path}", "") for path in each] for name, each in paths.items()}
 

@@ -13,7 +13,7 @@ from typing import Any, Self
 from client import Client
 from harness import ROUNDS, SECONDS, Load, Process, Server, median, p99
 
-AT_ONCE = 20
+CONCURRENT_PLAYERS = 20
 PEERS = Path(__file__).parent / "peers"
 TABLE = {
     "system": "naval",
@@ -28,7 +28,7 @@ class Game:
     """A naval game in which one user makes random moves for both seats."""
 
     state: Any
-    chance: random.Random
+    rng: random.Random
     last_posted: float = 0.0
 
     @classmethod
@@ -38,12 +38,10 @@ class Game:
 
     async def move(self, client: Client) -> float:
         """Lists the actions and plays one. Gives the seconds that both took."""
-        start, path, version = (
-            time.perf_counter(),
-            f"/games/{self.state['id']}/actions",
-            self.state["version"],
-        )
-        action = self.chance.choice((await client.call("GET", path))["items"])
+        start = time.perf_counter()
+        path = f"/games/{self.state['id']}/actions"
+        version = self.state["version"]
+        action = self.rng.choice((await client.call("GET", path))["items"])
         self.last_posted = time.perf_counter()
         self.state = await client.call("POST", path, {"version": version, "action": action})
         assert self.state["version"] == version + 1
@@ -54,21 +52,25 @@ class Game:
 
 
 async def players(server: Server) -> list[Client]:
-    return [await server.connect(await server.register(f"player-{number}")) for number in range(AT_ONCE)]
+    return [
+        await server.connect(await server.register(f"player-{number}"))
+        for number in range(CONCURRENT_PLAYERS)
+    ]
 
 
 async def timed(
     server: Server, clients: list[Client], play: Callable[[Client], Awaitable[list[float]]]
 ) -> Load:
     """Has every client play at once. Each gives the seconds of each of its moves."""
-    start, before = time.perf_counter(), server.cpu_seconds()
+    start = time.perf_counter()
+    before = server.cpu_seconds()
     waits = [wait for waits in await asyncio.gather(*map(play, clients)) for wait in waits]
     cpu = (server.cpu_seconds() - before) / len(waits)
     return Load(len(waits) / (time.perf_counter() - start), cpu * 1e6, p99(waits) * 1e3)
 
 
 async def boardgame_io(peer: Process) -> Load:
-    command = ["node", str(PEERS / "duel-players.cjs"), peer.address, str(AT_ONCE), str(SECONDS)]
+    command = ["node", str(PEERS / "duel-players.cjs"), peer.address, str(CONCURRENT_PLAYERS), str(SECONDS)]
     driver = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
     assert driver.stdout
     await driver.stdout.readline()
@@ -81,7 +83,8 @@ async def boardgame_io(peer: Process) -> Load:
 
 async def moves(folder: Path) -> None:
     async def play_a_game(client: Client) -> list[float]:
-        game, waits = await Game.start(client), []
+        game = await Game.start(client)
+        waits = []
         while game.is_active():
             waits.append(await game.move(client))
         return waits
@@ -99,14 +102,14 @@ async def moves(folder: Path) -> None:
 async def late_moves(folder: Path) -> None:
     """Few random games last 300 moves, so each round has all its players repeat one that does."""
 
-    async def reach(client: Client, seed: int, made: int) -> Game:
+    async def play_until(client: Client, seed: int, made: int) -> Game:
         game = await Game.start(client, seed)
         while game.is_active() and game.state["version"] < made:
             await game.move(client)
         return game
 
-    async def play_on(seed: int, made: int) -> Load:
-        games = {client: await reach(client, seed, made) for client in clients}
+    async def time_moves_from(seed: int, made: int) -> Load:
+        games = {client: await play_until(client, seed, made) for client in clients}
 
         async def play(client: Client) -> list[float]:
             return [await games[client].move(client) for _ in range(20)]
@@ -114,13 +117,14 @@ async def late_moves(folder: Path) -> None:
         return await timed(server, clients, play)
 
     with Server(folder, rate_limit="off") as server:
-        clients, seeds = await players(server), itertools.count()
+        clients = await players(server)
+        seeds = itertools.count()
         rounds: list[list[Load]] = []
         while len(rounds) < ROUNDS:
             tried = {next(seeds): client for client in clients}
-            games = await asyncio.gather(*(reach(client, seed, 320) for seed, client in tried.items()))
+            games = await asyncio.gather(*(play_until(client, seed, 320) for seed, client in tried.items()))
             for seed in (seed for seed, game in zip(tried, games, strict=True) if game.is_active()):
-                rounds.append([await play_on(seed, made) for made in (10, 300)])
+                rounds.append([await time_moves_from(seed, made) for made in (10, 300)])
     early, late = map(median, zip(*rounds, strict=True))
     print(f"From move 10: {early}\nFrom move 300: {late}")
     print(f"The later takes {late.cpu_microseconds / early.cpu_microseconds:.2f} of the CPU")
@@ -129,33 +133,33 @@ async def late_moves(folder: Path) -> None:
 async def streams(folder: Path) -> None:
     """1,000 games with 5 listeners each. 20 of them have a move under way at any time."""
     delays: list[float] = []
-    heard: dict[str, asyncio.Queue[bytes]] = {}
+    frames: dict[str, asyncio.Queue[bytes]] = {}
 
     async def listen(listener: Client, game: Game) -> None:
         while frame := await listener.chunk():
             if b"id: " in frame:
                 delays.append(time.perf_counter() - game.last_posted)
-                heard[game.state["id"]].put_nowait(frame)
+                frames[game.state["id"]].put_nowait(frame)
 
-    async def all_hear(game: Game) -> None:
+    async def wait_for_listeners(game: Game) -> None:
         for _ in range(5):
-            assert f"id: {game.state['version']}\n".encode() in await heard[game.state["id"]].get()
+            assert f"id: {game.state['version']}\n".encode() in await frames[game.state["id"]].get()
 
     async def play(client: Client, games: list[Game]) -> None:
         for game in games * 10:
             await game.move(client)
-            await all_hear(game)
+            await wait_for_listeners(game)
 
     with Server(folder, rate_limit="off") as server:
         tables = {client: [await Game.start(client) for _ in range(50)] for client in await players(server)}
         listening = []
         for game in (game for games in tables.values() for game in games):
-            heard[game.state["id"]] = asyncio.Queue()
+            frames[game.state["id"]] = asyncio.Queue()
             for _ in range(5):
                 listener = await server.connect()
                 await listener.open("GET", f"/api/v1/games/{game.state['id']}/events")
                 listening.append(asyncio.create_task(listen(listener, game)))
-            await all_hear(game)
+            await wait_for_listeners(game)
         delays.clear()
         await asyncio.gather(*(play(client, games) for client, games in tables.items()))
         print(f"{len(listening):,} streams: {server.megabytes('VmHWM'):.0f} MB at most")

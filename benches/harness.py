@@ -1,4 +1,4 @@
-"""Servers to measure, and the means to load them. A server has the first core and its load the second."""
+"""Starts servers and generates load. A server is pinned to the first core, and its load to the second."""
 
 import itertools
 import os
@@ -15,7 +15,8 @@ from client import Client
 
 RELEASE = Path(__file__).parents[1] / "target/release"
 BINARY = os.environ.get("QUARTERDECK_BIN", str(RELEASE / "quarterdeck"))
-ROUNDS, SECONDS = 5, 2
+ROUNDS = 5
+SECONDS = 2
 # Enough of them that none reaches its rate limit.
 CLIENTS = [f"10.0.{number // 250}.{number % 250}" for number in range(5000)]
 
@@ -85,7 +86,8 @@ class Process:
         assert "Non-2xx" not in report and "Socket errors" not in report, report
         # A slow server is still at work on the requests that were abandoned.
         time.sleep(32 * cpu)
-        rate, p99 = find(r"Requests/sec:\s+(\S+)", report), find(r"p99 (\d+)", report)
+        rate = find(r"Requests/sec:\s+(\S+)", report)
+        p99 = find(r"p99 (\d+)", report)
         return Load(float(rate), cpu * 1e6, int(p99) / 1e3)
 
 
@@ -106,7 +108,7 @@ class Server(Process):
 
 
 def compare(work: Mapping[str, tuple[Process, Requests]], folder: Path) -> dict[str, Load]:
-    """Takes the loads in turn, several times over, so that the machine's moods touch all of them alike."""
+    """Interleaves the loads over several rounds, so that changes in the machine's speed affect all alike."""
     rounds = [
         {name: server.load(sent, folder) for name, (server, sent) in work.items()} for _ in range(ROUNDS)
     ]

@@ -12,10 +12,13 @@ from harness import Server
 async def publishing(folder: Path) -> None:
     for size in (3_000, 30_000, 100_000):
         with Server(folder, cores="0,1") as server:
-            idle, sheet = server.megabytes(), cards.sheet(size)
-            designer, reader = await server.connect(await server.register("designer")), await server.connect()
+            idle = server.megabytes()
+            sheet = cards.sheet(size)
+            designer = await server.connect(await server.register("designer"))
+            reader = await server.connect()
             await designer.call("PUT", "/systems/large", cards.SYSTEM)
-            start, slowest = time.perf_counter(), 0.0
+            start = time.perf_counter()
+            slowest = 0.0
             upload = asyncio.create_task(designer.send("PUT", "/systems/large/sets/core", sheet))
             while not upload.done():
                 asked = time.perf_counter()
@@ -31,12 +34,12 @@ async def publishing(folder: Path) -> None:
 
 
 async def imports(folder: Path) -> None:
-    """The dearest list is one in which no name matches."""
-    chance = random.Random(1)
+    """The slowest list is one in which no name matches."""
+    rng = random.Random(1)
     with Server(folder) as server:
         client = await server.connect()
         for size in (200, 2_000, 20_000):
-            lines = "\n".join(f"2 {' '.join(chance.sample(cards.WORDS, 2))}" for _ in range(size)).encode()
+            lines = "\n".join(f"2 {' '.join(rng.sample(cards.WORDS, 2))}" for _ in range(size)).encode()
             before = server.cpu_seconds()
             answers = [await client.call("POST", "/decks/import?format=captain", lines) for _ in range(5)]
             assert all(answer["problems"] and not answer["cards"] for answer in answers)

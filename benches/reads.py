@@ -51,7 +51,8 @@ async def reads(folder: Path) -> None:
         await client.call("PUT", "/systems/large", cards.SYSTEM)
         await client.call("PUT", "/systems/large/sets/core", cards.sheet(SIZE))
         for search, their_search in zip(SEARCHES, DATASETTE_SEARCHES, strict=True):
-            ours, theirs = fetch(server, search), fetch(peer, their_search)
+            ours = fetch(server, search)
+            theirs = fetch(peer, their_search)
             assert len(ours["items"]) == len(theirs["rows"]) == 50
             assert ours["total"] == theirs["filtered_table_rows_count"]
         decks = (await client.call("GET", "/decks?starter=true&format=commander"))["items"]
@@ -70,7 +71,7 @@ async def reads(folder: Path) -> None:
         loads = compare(work, folder)
     for name, load in loads.items():
         print(f"{name}: {load}; {load.per_second / loads['/healthz'].per_second:.2f} of the rate of /healthz")
-    for dear, cheap in [("/healthz", "Bare actix"), ("Datasette search", "Search")]:
+    for slow, fast in [("/healthz", "Bare actix"), ("Datasette search", "Search")]:
         print(
-            f"{dear} takes {loads[dear].cpu_microseconds / loads[cheap].cpu_microseconds:.2f} times the CPU of {cheap}"
+            f"{slow} takes {loads[slow].cpu_microseconds / loads[fast].cpu_microseconds:.2f} times the CPU of {fast}"
         )
