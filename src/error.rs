@@ -115,6 +115,12 @@ impl Error {
         Self::new(Kind::Forbidden, "forbidden", detail)
     }
 
+    /// Refuses to share what an admin has taken down. `what` is a noun such as "deck".
+    pub fn taken_down(what: &str) -> Self {
+        let detail = format!("An admin took this {what} down. It stays private until an admin lifts that.");
+        Self::new(Kind::Forbidden, "taken_down", detail)
+    }
+
     /// One field of the body is at fault, for a cause that has a code of its own.
     pub fn field(code: &'static str, pointer: impl Into<String>, message: impl Into<String>) -> Self {
         Self::fields(code, vec![FieldError::new(pointer, message)])

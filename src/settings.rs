@@ -50,6 +50,10 @@ pub struct Settings {
     #[arg(long, env = "QUARTERDECK_CATALOGUE_MEMORY", default_value_t = 1024)]
     pub catalogue_memory: usize,
 
+    /// How many mebibytes of decks, cards and formats each user may store, earlier revisions included
+    #[arg(long, env = "QUARTERDECK_STORAGE_QUOTA", default_value_t = 1024)]
+    pub storage_quota: u32,
+
     /// Who may publish systems, sets and formats
     #[arg(long, env = "QUARTERDECK_PUBLISHERS", default_value = "everyone")]
     pub publishers: Publishers,

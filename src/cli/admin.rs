@@ -4,10 +4,10 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand, ValueEnum};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ids::{DeckId, GameId, Username};
 use crate::service::publishing::{self, Published};
-use crate::service::{admin, games};
+use crate::service::{admin, decks, games};
 use crate::settings::DatabaseSettings;
 use crate::store::{Database, Tx, integrity};
 
@@ -40,8 +40,15 @@ enum Change {
     Suspend(User),
     /// End a suspension
     Reinstate(User),
-    /// Take something out of public view
+    /// Make something private, and keep it so
     TakeDown {
+        /// What it is
+        kind: Shared,
+        /// Its id, as in the API
+        id: String,
+    },
+    /// Let the owner of something that was taken down share it again
+    Lift {
         /// What it is
         kind: Shared,
         /// Its id, as in the API
@@ -57,13 +64,12 @@ struct User {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Shared {
-    /// It becomes private
     Deck,
-    /// It is unlisted and archived, so that the decks which use it stay whole
+    /// With its cards, sets and formats, and the decks in it
     System,
-    /// Named as SYSTEM/SET; it is unlisted and archived
+    /// Named as SYSTEM/SET; with the cards that no other shared set holds, and the decks that hold those
     Set,
-    /// It is unlisted and archived
+    /// With the decks in it
     Format,
     /// It is deleted, for its players too
     Game,
@@ -104,17 +110,33 @@ impl Change {
             Self::Reinstate(User { name }) => {
                 admin::set_suspended(tx, &name, false).map(|()| format!("{name} can sign in."))
             }
-            Self::TakeDown { kind, id } => take_down(tx, kind, &id).map(|()| format!("{id} is taken down.")),
+            Self::TakeDown { kind, id } => {
+                moderate(tx, kind, &id, true).map(|()| format!("{id} is taken down."))
+            }
+            Self::Lift { kind, id } => {
+                moderate(tx, kind, &id, false).map(|()| format!("{id} can be shared again."))
+            }
         }
     }
 }
 
-fn take_down(tx: &mut Tx, kind: Shared, id: &str) -> Result<()> {
-    match kind {
-        Shared::Deck => admin::take_down_deck(tx, &DeckId(id.to_owned())),
-        Shared::System => publishing::take_down(tx, Published::System, id),
-        Shared::Set => publishing::take_down(tx, Published::Set, id),
-        Shared::Format => publishing::take_down(tx, Published::Format, id),
-        Shared::Game => admin::take_down_game(tx, &GameId(id.to_owned())),
+fn moderate(tx: &mut Tx, kind: Shared, id: &str, is_taken_down: bool) -> Result<()> {
+    let published = match kind {
+        Shared::Deck => return decks::set_taken_down(tx, &DeckId(id.to_owned()), is_taken_down),
+        Shared::Game if is_taken_down => return admin::take_down_game(tx, &GameId(id.to_owned())),
+        Shared::Game => {
+            return Err(Error::forbidden("Taking a game down deletes it, which cannot be undone."));
+        }
+        Shared::System => Published::System(id),
+        Shared::Set => {
+            let (system, id) = id.split_once('/').unwrap_or(("", id));
+            Published::Set { system, id }
+        }
+        Shared::Format => Published::Format(id),
+    };
+    if is_taken_down {
+        publishing::take_down(tx, published)
+    } else {
+        publishing::lift_take_down(tx, published)
     }
 }

@@ -1,13 +1,10 @@
 //! What an operator does to users, decks and games. Running nodes hear of it as of any other change.
 
-use quarterdeck_cards::catalogue::Visibility;
-
 use crate::auth::{Secret, password};
 use crate::error::{Error, Result};
-use crate::ids::{DeckId, GameId, Username, random_id};
+use crate::ids::{GameId, Username, random_id};
 use crate::store::accounts::{self, User};
-use crate::store::{Tx, decks, games};
-use crate::time::Timestamp;
+use crate::store::{Tx, games};
 
 pub fn set_admin(tx: &mut Tx, user: &Username, is_admin: bool) -> Result<()> {
     change(tx, user, |user| User { is_admin, ..user })
@@ -29,19 +26,6 @@ pub fn reset_password(tx: &mut Tx, user: &Username) -> Result<Secret> {
 fn change(tx: &mut Tx, user: &Username, edit: impl FnOnce(User) -> User) -> Result<()> {
     let user = accounts::lock_user(tx, user)?.ok_or_else(|| Error::not_found("user"))?;
     accounts::update_user(tx, &edit(user))
-}
-
-/// Makes a deck private, as a new revision, so its owner loses nothing.
-pub fn take_down_deck(tx: &mut Tx, id: &DeckId) -> Result<()> {
-    tx.lock(id)?;
-    let mut deck = decks::find(tx, id)?.ok_or_else(|| Error::not_found("deck"))?;
-    if deck.owner.is_none() {
-        return Err(Error::forbidden("A starter deck cannot be taken down."));
-    }
-    deck.content.visibility = Visibility::Private;
-    deck.revision += 1;
-    deck.updated_at = deck.updated_at.max(Timestamp::now());
-    decks::save(tx, &deck)
 }
 
 /// Deletes a game, since who may see one is fixed when its table opens.

@@ -8,12 +8,14 @@ pub mod games;
 pub mod health;
 mod housekeeping;
 pub mod jobs;
+mod keyed_mutex;
 pub mod limits;
 mod precondition;
 pub mod publishing;
 pub mod simulations;
 mod startup;
 mod state;
+mod storage_quota;
 mod worker_pool;
 
 pub use precondition::Precondition;

@@ -23,10 +23,9 @@ impl Precondition {
         match (self, current.map(|revision| revision.to_string())) {
             (Self::None, _) | (Self::Exists, Some(_)) | (Self::Absent, None) => Ok(()),
             (Self::Revisions(expected), Some(current)) if expected.contains(&current) => Ok(()),
-            (Self::Revisions(_), Some(current)) => refuse(
-                "stale_revision",
-                format!("The {what} has changed, and is now at revision {current}. Read it again."),
-            ),
+            (Self::Revisions(_), Some(_)) => {
+                refuse("stale_revision", format!("The {what} has changed since it was read. Read it again."))
+            }
             (Self::Exists | Self::Revisions(_), None) => {
                 refuse("stale_revision", format!("The {what} does not exist. It may have been deleted."))
             }

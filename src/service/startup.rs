@@ -13,7 +13,7 @@ use super::games::{GameCache, MoveBot};
 use super::housekeeping::{self, Housekeeping};
 use super::jobs::{JobSignals, Runner};
 use super::limits::Limits;
-use super::publishing;
+use super::publishing::{self, EraseSystem};
 use super::simulations::Simulate;
 use super::state::AppState;
 use super::worker_pool::WorkerPool;
@@ -39,6 +39,7 @@ pub async fn start(settings: Settings) -> anyhow::Result<Arc<AppState>> {
         bots: WorkerPool::new("bots"),
         is_stopping: watch::Sender::new(false),
         limits: Arc::new(Limits::new(settings.rate_limit)),
+        publishing: publishing::Publishing::default(),
         settings,
         database,
         catalogues,
@@ -57,6 +58,7 @@ async fn run_background_work(app: Arc<AppState>) {
         .with::<ExpireClock>()
         .with::<Simulate>()
         .with::<DeleteUserData>()
+        .with::<EraseSystem>()
         .with::<Housekeeping>();
     tokio::select! {
         () = app.stopping() => {}

@@ -9,6 +9,7 @@ use super::catalogue::CatalogueCache;
 use super::games::GameCache;
 use super::jobs::JobSignals;
 use super::limits::Limits;
+use super::publishing::Publishing;
 use super::worker_pool::WorkerPool;
 use crate::settings::Settings;
 use crate::store::Database;
@@ -18,6 +19,7 @@ pub struct AppState {
     pub settings: Settings,
     pub database: Arc<Database>,
     pub catalogues: Arc<CatalogueCache>,
+    pub(super) publishing: Publishing,
     pub authenticator: Arc<Authenticator>,
     pub limits: Arc<Limits>,
     pub games: GameCache,

@@ -9,6 +9,7 @@ use parking_lot::RwLock;
 use serde::{Deserialize, Serialize};
 
 use super::backend::Location;
+use super::catalogue::LayerId;
 use super::{Connection, to_json};
 use crate::error::Result;
 use crate::ids::{GameId, Username, random_id};
@@ -17,8 +18,8 @@ use crate::ids::{GameId, Username, random_id};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
-    /// A system, or one of its sets or formats.
-    System(String),
+    /// The owner's part of a system, or one fan's.
+    Layer(LayerId),
     /// A user's grants or standing.
     Account(Username),
     /// A game has a new version, or has been deleted.

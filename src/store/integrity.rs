@@ -1,13 +1,17 @@
 //! Checks that what is stored is whole.
 
+use std::collections::HashSet;
+
 use diesel::prelude::*;
 use diesel::sql_query;
 use diesel::sql_types::Text;
+use quarterdeck_cards::catalogue::Viewer;
 
+use super::Connection;
 use super::backend::Location;
-use super::{Connection, catalogue, decks};
+use super::catalogue::{StoredSystem, take_downs};
+use super::decks::{self, Deck};
 use crate::error::Result;
-use crate::ids::DeckId;
 
 #[derive(QueryableByName)]
 struct Finding {
@@ -16,17 +20,23 @@ struct Finding {
 }
 
 /// Each query lists what breaks one invariant.
-const INVARIANTS: [&str; 5] = [
+const INVARIANTS: [&str; 6] = [
     "SELECT 'deck ' || d.id || ' lacks some of its revisions' AS finding FROM decks d
      WHERE d.revision <> (SELECT count(*) FROM deck_revisions r WHERE r.deck_id = d.id AND r.revision <= d.revision)",
     "SELECT 'deck ' || d.id || ' has a revision beyond its newest' AS finding
      FROM decks d JOIN deck_revisions r ON r.deck_id = d.id WHERE r.revision > d.revision",
     "SELECT 'system ' || s.id || ' lacks some of its versions' AS finding FROM systems s
-     WHERE s.version <> (SELECT count(*) FROM system_versions v WHERE v.system_id = s.id)",
+     WHERE NOT s.is_deleted AND s.version <> (SELECT count(*) FROM system_versions v WHERE v.system_id = s.id)",
     "SELECT 'card ' || card_id || ' lacks a revision, or has two current ones' AS finding FROM card_revisions
      GROUP BY card_id HAVING count(*) <> max(revision) OR count(*) - count(until_version) <> 1",
     "SELECT 'card ' || p.card_id || ' is printed but has no revision' AS finding FROM printings p
      WHERE NOT EXISTS (SELECT 1 FROM card_revisions c WHERE c.card_id = p.card_id)",
+    "SELECT 'card ' || c.card_id || ' has a revision of a version that does not exist' AS finding
+     FROM card_revisions c JOIN systems s ON s.id = c.system_id
+     WHERE NOT s.is_deleted
+     AND c.since_version > CASE WHEN c.author_id IS NULL THEN s.version ELSE
+         (SELECT coalesce(max(version), 0) FROM fan_versions v WHERE v.system_id = s.id AND v.author_id = c.author_id) END
+     AND NOT EXISTS (SELECT 1 FROM staged_edits e WHERE e.system_id = s.id AND e.fan = coalesce(c.author_id, ''))",
 ];
 
 /// PostgreSQL has no such checks of its own files.
@@ -49,14 +59,45 @@ pub fn check(
             .extend(sql_query(*invariant).load::<Finding>(connection)?.into_iter().map(|row| row.finding));
     }
     for Finding { finding: id } in sql_query("SELECT id AS finding FROM systems").load(connection)? {
-        let loaded = catalogue::system(connection, &id)?.map(|system| catalogue::load(connection, &system));
-        findings.extend(loaded.and_then(Result::err).map(|error| format!("system {id}: {error}")));
-    }
-    for Finding { finding: id } in sql_query("SELECT id AS finding FROM decks").load(connection)? {
-        findings.extend(
-            decks::verify(connection, &DeckId(id.clone())).err().map(|error| format!("deck {id}: {error}")),
-        );
+        match check_system(connection, &id) {
+            Ok(found) => findings.extend(found),
+            Err(error) => findings.push(format!("system {id}: {error}")),
+        }
     }
     findings.extend(more(connection)?);
     Ok(findings)
+}
+
+/// What is wrong with the decks of a system.
+fn check_system(connection: &mut Connection, id: &str) -> Result<Vec<String>> {
+    let Some(system) = StoredSystem::load(connection, id)? else { return Ok(Vec::new()) };
+    let mut taken_down = HashSet::from_iter(take_downs::cards(connection, &system, None)?);
+    for fan in system.fans() {
+        taken_down.extend(take_downs::cards(connection, &system, Some(&fan))?);
+    }
+    let formats: Vec<_> = system.snapshot.formats().map(|format| format.id.to_string()).collect();
+    let mut findings = Vec::new();
+    for id in decks::usage::in_formats(connection, &formats)? {
+        let fault = match decks::verify(connection, &id) {
+            Ok(deck) => deck.and_then(|deck| hidden_from_owner(&system, &taken_down, &deck)),
+            Err(error) => Some(error.to_string()),
+        };
+        findings.extend(fault.map(|fault| format!("deck {id}: {fault}")));
+    }
+    Ok(findings)
+}
+
+/// Nothing that a deck uses can be hidden from its owner, except by an admin.
+fn hidden_from_owner(system: &StoredSystem, taken_down: &HashSet<String>, deck: &Deck) -> Option<String> {
+    let snapshot = &system.snapshot;
+    let owner = Viewer::from(deck.owner.as_deref());
+    let format = &deck.content.format;
+    let is_moderated = system.row.is_taken_down || system.is_format_taken_down(format);
+    if !is_moderated && !snapshot.format(format).is_some_and(|format| snapshot.can_see(format, owner)) {
+        return Some(format!("its owner cannot see its format {format}"));
+    }
+    let mut cards = deck.content.cards.entries().iter().map(|entry| entry.card.as_str());
+    let hidden =
+        cards.find(|card| snapshot.catalogue().find(card, owner).is_none() && !taken_down.contains(*card));
+    hidden.map(|card| format!("its owner cannot see its card {card}"))
 }

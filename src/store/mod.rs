@@ -15,6 +15,7 @@ pub mod jobs;
 mod pool;
 pub mod settings;
 pub mod simulations;
+pub mod stored_bytes;
 pub mod uptime;
 mod writer;
 

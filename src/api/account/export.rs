@@ -13,6 +13,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::grants::{App, PersonalToken};
 use super::me::Account;
+use super::published_json::PublishedWork;
 use crate::api::games::GamesExport;
 use crate::api::http::NoParams;
 use crate::auth::Caller;
@@ -20,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::ids::DeckId;
 use crate::service::AppState;
 use crate::service::accounts::{export, grants};
-use crate::service::publishing::{self, PublishedWork};
+use crate::service::publishing;
 use crate::store::decks::{Content, Deck};
 use crate::time::Timestamp;
 
@@ -74,7 +75,17 @@ struct ExportedRevision {
 impl From<Deck> for ExportedRevision {
     fn from(Deck { revision, updated_at, content, .. }: Deck) -> Self {
         let Content { name, description, tags, visibility, system, format, cards } = content;
-        Self { revision, updated_at, name, description, tags, visibility, system, format, cards }
+        Self {
+            revision,
+            updated_at,
+            name,
+            description,
+            tags,
+            visibility,
+            system: system.to_string(),
+            format: format.to_string(),
+            cards,
+        }
     }
 }
 
@@ -95,7 +106,7 @@ async fn export_account(app: Data<AppState>, caller: Caller, _: NoParams) -> Res
         tokens: grants::tokens(&app, &caller).await?.into_iter().map(Into::into).collect(),
         apps: grants::apps(&app, &caller).await?.into_iter().map(Into::into).collect(),
         played: GamesExport::of(&app, &caller).await?,
-        published: publishing::export_for(&app, &caller.user).await?,
+        published: publishing::published_by(&app, &caller.user).await?.into(),
         decks: Vec::new(),
     })?;
     let (sender, mut parts) = mpsc::channel(1);

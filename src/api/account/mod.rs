@@ -4,6 +4,7 @@ mod export;
 mod grants;
 mod me;
 mod oauth;
+mod published_json;
 mod sessions;
 
 use utoipa_actix_web::service_config::ServiceConfig;

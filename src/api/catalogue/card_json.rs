@@ -1,6 +1,7 @@
-//! A card on the wire. What strangers see is serialised once for each edition.
+//! A card on the wire. What everyone sees of the system owner's cards is serialised once for each version.
 
 use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
 
 use quarterdeck_cards::catalogue::{CardId, CardIndex, Face, Printing, Viewer};
 use serde::Serialize;
@@ -30,28 +31,50 @@ pub struct Card<'a> {
     legal_in: Vec<&'a str>,
 }
 
-/// Writes an edition's cards for one viewer.
+/// The bytes that were made from one version of a system owner's layer, each when it was first asked for.
+pub(super) struct Rendered {
+    /// Each card's JSON, by index.
+    cards: Box<[OnceLock<Box<RawValue>>]>,
+    /// The bulk download, in gzip.
+    pub bulk: OnceLock<Arc<[u8]>>,
+}
+
+impl Rendered {
+    pub(super) fn of(system: &LoadedSystem) -> Result<&Self> {
+        let cards = || system.catalogue().cards_of(None).map(|_| OnceLock::new()).collect();
+        system.attachment(|| Self { cards: cards(), bulk: OnceLock::new() })
+    }
+}
+
+/// Writes a system's cards for one viewer.
 pub struct CardWriter<'a> {
     edition: &'a LoadedSystem,
     viewer: Viewer<'a>,
-    sees_private_formats: bool,
+    /// Whether the viewer sees formats or sets of the system's owner that others do not.
+    sees_more: bool,
 }
 
 impl<'a> CardWriter<'a> {
     /// The viewer can see the system.
     pub fn new(edition: &'a LoadedSystem, viewer: Viewer<'a>) -> Self {
         let anyone = edition.anyone();
-        let sees_private_formats = viewer != anyone
-            && edition.official_formats(viewer).count() > edition.official_formats(anyone).count();
-        Self { edition, viewer, sees_private_formats }
+        let sees_more = viewer != anyone
+            && viewer.is(edition.owner())
+            && (edition.official_formats(viewer).count() > edition.official_formats(anyone).count()
+                || edition.has_taken_down_sets(None));
+        Self { edition, viewer, sees_more }
     }
 
     pub fn json(&self, position: CardIndex) -> Result<Cow<'a, RawValue>> {
-        let is_author = || self.viewer.is(self.edition.catalogue().card(position).id.author());
-        if self.sees_private_formats || is_author() || self.edition.catalogue().is_fan_card(position) {
+        if self.sees_more || self.edition.catalogue().is_fan_card(position) {
             return self.write(position, self.viewer).map(Cow::Owned);
         }
-        self.edition.card_json(position, || self.write(position, self.edition.anyone())).map(Cow::Borrowed)
+        let slot = &Rendered::of(self.edition)?.cards[position.get()];
+        let json = match slot.get() {
+            Some(json) => json,
+            None => self.write(position, self.edition.anyone()).map(|json| slot.get_or_init(|| json))?,
+        };
+        Ok(Cow::Borrowed(json))
     }
 
     pub fn each(&self, positions: impl IntoIterator<Item = CardIndex>) -> Result<Vec<Cow<'a, RawValue>>> {
@@ -59,8 +82,9 @@ impl<'a> CardWriter<'a> {
     }
 
     fn write(&self, position: CardIndex, viewer: Viewer<'_>) -> Result<Box<RawValue>> {
-        let (edition, catalogue) = (self.edition, self.edition.catalogue());
-        let card = &catalogue.card(position);
+        let edition = self.edition;
+        let catalogue = edition.catalogue();
+        let card = catalogue.card(position);
         let is_visible = |printing: &&Printing| catalogue.visible_set(&printing.set, viewer).is_some();
         let printings: Vec<_> = card.printings.iter().filter(is_visible).collect();
         let allowing =

@@ -1,7 +1,6 @@
 //! Searching and reading cards.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use actix_web::http::header::ContentType;
 use actix_web::web::{Data, Path};
@@ -14,13 +13,14 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::card_json::{Card, CardWriter};
-use crate::api::http::{Cursor, Limit, NoParams, PageParams, Params, Tag, page_by_key, page_of};
+use crate::api::http::{
+    Cursor, Limit, NoParams, PageParams, Params, Tag, json_tagged_by_body, page_by_key, page_of,
+};
 use crate::auth::Visitor;
 use crate::built_in::DEFAULT_SYSTEM;
 use crate::error::{Error, Evidence, Kind, Result};
 use crate::service::AppState;
-use crate::service::catalogue::LoadedSystem;
-use crate::store::catalogue;
+use crate::service::catalogue::{self, LoadedSystem};
 use crate::time::Timestamp;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -90,7 +90,7 @@ async fn search_cards(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let edition = app.catalogues.system(params.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
-    let (catalogue, tag) = (edition.catalogue(), Tag::of(&edition, viewer));
+    let catalogue = edition.catalogue();
     let after = Cursor::key::<String>(&params.cursor)?
         .map(|id| catalogue.find(&id, viewer).ok_or_else(Cursor::invalid));
     let search = Search {
@@ -104,6 +104,7 @@ async fn search_cards(
         SearchError::Query(error) => query_error("invalid_query", "q", error),
         SearchError::Sort(error) => query_error("invalid_parameter", "sort", error),
     })?;
+    let tag = tag_of(&edition, &found.cards, found.total, viewer)?;
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
@@ -121,17 +122,13 @@ fn query_error(code: &'static str, parameter: &str, error: QueryError) -> Error 
     problem.with(evidence)
 }
 
-/// The edition that has a card that the viewer can see, and the card's position in it.
-pub(super) async fn find_card(
-    app: &AppState,
-    id: &str,
-    viewer: Viewer<'_>,
-) -> Result<(Arc<LoadedSystem>, CardIndex)> {
-    let system = id.split_once('.').map_or("", |(system, _)| system);
-    let edition = app.catalogues.get(system).await?.filter(|edition| edition.is_visible_to(viewer));
-    let found =
-        edition.and_then(|edition| edition.catalogue().find(id, viewer).map(|position| (edition, position)));
-    found.ok_or_else(|| Error::not_found("card"))
+/// The tag of an answer that holds these cards. A fan's edit moves it only if it changes the answer.
+fn tag_of(edition: &LoadedSystem, cards: &[CardIndex], total: usize, viewer: Viewer<'_>) -> Result<Tag> {
+    let (fan_cards, official): (Vec<_>, Vec<_>) =
+        cards.iter().partition(|card| edition.catalogue().is_fan_card(**card));
+    let fan_cards = CardWriter::new(edition, viewer).each(fan_cards)?;
+    let fan_cards: Vec<_> = fan_cards.iter().map(|json| json.get()).collect();
+    Ok(Tag::of_inputs((&edition.row, edition.date, total, official, fan_cards), viewer))
 }
 
 /// Read a card
@@ -151,8 +148,9 @@ async fn get_card(
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let (edition, position) = find_card(&app, &id, viewer).await?;
-    let (tag, json) = (Tag::of(&edition, viewer), CardWriter::new(&edition, viewer).json(position)?);
+    let (edition, position) = app.catalogues.card(&id, viewer).await?;
+    let tag = tag_of(&edition, &[position], 1, viewer)?;
+    let json = CardWriter::new(&edition, viewer).json(position)?;
     Ok(tag
         .not_modified(&request)
         .unwrap_or_else(|| tag.ok().insert_header(ContentType::json()).body(json.get().to_owned())))
@@ -166,7 +164,7 @@ pub struct CardRevision {
     #[serde(flatten)]
     #[schema(inline)]
     face: Face,
-    /// The version of the system that brought the revision.
+    /// The version of the system that brought the revision; for a fan card, that of its author's work there.
     catalogue_version: i64,
     created_at: Timestamp,
 }
@@ -190,17 +188,17 @@ async fn list_card_revisions(
     Params(PageParams { limit, cursor }): Params<PageParams>,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let (edition, _) = find_card(&app, &id, viewer).await?;
+    app.catalogues.card(&id, viewer).await?;
     let card = CardId::from(id.as_str());
-    let rows = app.database.read(move |connection| catalogue::card_revisions(connection, &id)).await?;
-    let revisions = rows.into_iter().map(|(revision, face, catalogue_version, created_at)| CardRevision {
-        id: card.clone(),
-        revision,
-        face,
-        catalogue_version,
-        created_at,
-    });
+    let revisions =
+        catalogue::card_revisions(&app, card.clone()).await?.into_iter().map(|revision| CardRevision {
+            id: card.clone(),
+            revision: revision.number,
+            face: revision.content,
+            catalogue_version: revision.version,
+            created_at: revision.created_at,
+        });
     let total = Some(revisions.len());
     let (items, next_cursor) = page_by_key(revisions.collect(), limit, &cursor, |item| item.revision)?;
-    Ok(Tag::of(&edition, viewer).json(&request, &CardRevisionPage { items, next_cursor, total }))
+    json_tagged_by_body(&request, &CardRevisionPage { items, next_cursor, total }, viewer)
 }

@@ -11,14 +11,14 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use futures_util::{Stream, stream};
-use quarterdeck_cards::catalogue::{CardIndex, author_of};
+use quarterdeck_cards::catalogue::CardIndex;
 use quarterdeck_files::{Export, cockatrice_database};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::card_json::{Card, CardWriter};
+use super::card_json::{Card, CardWriter, Rendered};
 use super::formats::Format;
 use super::sets::Set;
 use super::systems::System;
@@ -57,7 +57,11 @@ struct SystemCopy<'a> {
 impl<'a> SystemCopy<'a> {
     /// The same for all who can see the system.
     fn new(edition: &'a LoadedSystem, cards: impl Iterator<Item = CardIndex>) -> Result<Self> {
-        let sets = edition.catalogue().sets().filter(|set| author_of(&set.id).is_none());
+        let sets = edition
+            .catalogue()
+            .sets_of(None)
+            .iter()
+            .filter(|set| edition.anyone().can_see(set.visibility, edition.owner()));
         let items = CardWriter::new(edition, edition.anyone()).each(cards)?;
         Ok(Self {
             version: edition.row.version,
@@ -76,15 +80,17 @@ impl<'a> SystemCopy<'a> {
 
 fn pack(edition: &LoadedSystem) -> Result<Arc<[u8]>> {
     // A request that was ahead in the queue may have packed it.
-    if let Some(packed) = edition.bulk.get() {
+    let bulk = &Rendered::of(edition)?.bulk;
+    if let Some(packed) = bulk.get() {
         return Ok(Arc::clone(packed));
     }
-    let cards = edition.catalogue().cards_of(None);
+    let catalogue = edition.catalogue();
+    let cards = catalogue.cards_of(None).filter(|card| catalogue.is_visible(*card, edition.anyone()));
     let copy = SystemCopy::new(edition, cards)?;
     let mut gzip = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
     serde_json::to_writer(&mut gzip, &copy).map_err(Error::internal)?;
     let packed = gzip.into_inner().map_err(Error::internal)?.finish().map_err(Error::internal)?;
-    Ok(Arc::clone(edition.bulk.get_or_init(|| packed.into())))
+    Ok(Arc::clone(bulk.get_or_init(|| packed.into())))
 }
 
 /// A chunk at a time, so that a slow client holds little memory and a quick one does not hold its thread.
@@ -125,7 +131,7 @@ async fn download_system(
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
-    let packed = match edition.bulk.get() {
+    let packed = match Rendered::of(&edition)?.bulk.get() {
         Some(packed) => Arc::clone(packed),
         None => app.packing.run(&requester(&request, &visitor), move || pack(&edition)).await?,
     };

@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::api::http::{Cursor, Limit, NoParams, Params, Tag, page_by_key, page_of};
+use crate::api::http::{
+    Cursor, Limit, NoParams, Params, json_tagged_by_body, page_by_key, page_of, tag_of_resource,
+};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::service::AppState;
-use crate::service::catalogue::{Listing, LoadedSystem};
+use crate::service::catalogue::{FormatDetails, Listing, LoadedSystem};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(list_formats).service(get_format);
@@ -32,6 +34,8 @@ pub struct Format {
     revision: u32,
     /// An archived format is left out of lists, and keeps working.
     archived: bool,
+    /// Whether an admin keeps it private.
+    taken_down: bool,
     /// The built-in format that this one is or extends; null if games cannot be played in it.
     #[schema(required)]
     playable_as: Option<&'static str>,
@@ -39,13 +43,20 @@ pub struct Format {
 
 impl Format {
     pub(super) fn new(edition: &LoadedSystem, format: &snapshot::Format) -> Self {
+        edition.format_details(format).into()
+    }
+}
+
+impl From<FormatDetails> for Format {
+    fn from(FormatDetails { format, owner, label, is_taken_down, playable_as }: FormatDetails) -> Self {
         Self {
             id: format.id.to_string(),
             definition: (*format.spec).clone(),
-            owner: edition.owner_of(&format.id).map(str::to_owned),
+            owner: owner.map(|owner| owner.0),
             revision: format.revision,
-            archived: edition.labels.archived_formats.contains(format.id.as_str()),
-            playable_as: edition.playable_as(format),
+            archived: label.is_archived,
+            taken_down: is_taken_down,
+            playable_as,
         }
     }
 }
@@ -84,18 +95,11 @@ async fn list_formats(
     Params(params): Params<FormatParams>,
 ) -> Result<HttpResponse> {
     let listing = Listing { viewer: visitor.catalogue_viewer(), archived: params.archived };
-    let ids = app.catalogues.formats(listing, params.system.as_deref()).await?;
-    let total = Some(ids.len());
-    let (ids, next_cursor) = page_by_key(ids, params.limit, &params.cursor, String::clone)?;
-    let (mut items, mut versions) = (Vec::new(), Vec::new());
-    for id in ids {
-        if let Some(edition) = app.catalogues.with_format(&id).await? {
-            items.extend(edition.format(&id).map(|format| Format::new(&edition, format)));
-            versions.push((id, edition.row.version, edition.row.updated_at));
-        }
-    }
-    Ok(Tag::of_inputs((versions, total), listing.viewer)
-        .json(&request, &FormatPage { items, next_cursor, total }))
+    let listed = app.catalogues.formats(listing, params.system.as_deref()).await?;
+    let total = Some(listed.len());
+    let (listed, next_cursor) = page_by_key(listed, params.limit, &params.cursor, |(id, _)| id.clone())?;
+    let items = app.catalogues.format_details(listed).await?.into_iter().map(Format::from).collect();
+    json_tagged_by_body(&request, &FormatPage { items, next_cursor, total }, listing.viewer)
 }
 
 /// Read a format
@@ -114,8 +118,12 @@ async fn get_format(
     id: Path<String>,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    let (viewer, missing) = (visitor.catalogue_viewer(), || Error::not_found("format"));
+    let viewer = visitor.catalogue_viewer();
+    let missing = || Error::not_found("format");
     let edition = app.catalogues.with_format(&id).await?.ok_or_else(missing)?;
     let format = edition.format(&id).filter(|format| edition.can_see(format, viewer)).ok_or_else(missing)?;
-    Ok(Tag::of(&edition, viewer).json(&request, &Format::new(&edition, format)))
+    let details = edition.format_details(format);
+    let revision = details.label.version;
+    let body = Format::from(details);
+    Ok(tag_of_resource(&body, revision, viewer)?.json(&request, &body))
 }

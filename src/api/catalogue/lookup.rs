@@ -67,7 +67,7 @@ async fn autocomplete_cards(
     }
     let viewer = visitor.catalogue_viewer();
     let edition = app.catalogues.system(system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
-    let positions = edition.names.complete(&q, limit.map_or(SUGGESTIONS, |limit| limit.0));
+    let positions = edition.names().complete(&q, limit.map_or(SUGGESTIONS, |limit| limit.0));
     let items = CardWriter::new(&edition, viewer).each(positions)?;
     Ok(Tag::of(&edition, viewer).json(&request, &CardPage { total: items.len(), next_cursor: None, items }))
 }
@@ -144,7 +144,8 @@ async fn look_up_cards(
             home.catalogue().named(name).filter(|position| home.catalogue().is_official(*position));
         (name, official.map(|position| (&home, position)).collect())
     });
-    let (mut found, mut seen) = (FoundCards { items: Vec::new(), not_found: Vec::new() }, HashSet::new());
+    let mut found = FoundCards { items: Vec::new(), not_found: Vec::new() };
+    let mut seen = HashSet::new();
     let mut matches = 0;
     for (wanted, cards) in by_id.chain(by_name) {
         matches += cards.len();

@@ -3,6 +3,7 @@
 mod card_json;
 mod cards;
 mod downloads;
+mod fields;
 mod formats;
 mod lookup;
 pub(super) mod pictures;
@@ -19,6 +20,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(cards::routes)
         .configure(pictures::routes)
         .configure(systems::routes)
+        .configure(fields::routes)
         .configure(sets::routes)
         .configure(formats::routes)
         .configure(downloads::routes)

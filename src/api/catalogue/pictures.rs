@@ -5,7 +5,6 @@ use actix_web::web::{Bytes, Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::cards::find_card;
 use crate::api::http::{Binary, NoParams, Tag, requester};
 use crate::auth::Visitor;
 use crate::error::Result;
@@ -47,7 +46,7 @@ async fn send_card(
     encoding: Encoding,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let (edition, position) = find_card(app, id, viewer).await?;
+    let (edition, position) = app.catalogues.card(id, viewer).await?;
     send(app, request, visitor, Picture::of_card(edition, position, viewer, encoding)?).await
 }
 

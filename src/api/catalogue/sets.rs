@@ -11,7 +11,10 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::systems::ListParams;
-use crate::api::http::{Binary, NoParams, Params, Tag, download, page_by_key, page_of, requester};
+use crate::api::http::{
+    Binary, NoParams, Params, Tag, download, json_tagged_by_body, page_by_key, page_of, requester,
+    tag_of_resource,
+};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::service::AppState;
@@ -37,20 +40,23 @@ pub struct Set {
     visibility: Visibility,
     /// An archived set is left out of lists, and its cards keep working.
     archived: bool,
+    /// Whether an admin keeps it private.
+    taken_down: bool,
     card_count: usize,
 }
 
 impl Set {
     pub(super) fn new(edition: &LoadedSystem, set: &rules::Set) -> Self {
-        let label = edition.labels.of_set(&set.id);
+        let label = edition.set_label(&set.id);
         Self {
             id: set.id.to_string(),
-            system: edition.row.id.clone(),
+            system: edition.row.id.to_string(),
             name: set.name.clone(),
             description: label.description,
             owner: edition.owner_of(&set.id).map(str::to_owned),
             visibility: set.visibility,
             archived: label.is_archived,
+            taken_down: edition.is_set_taken_down(&set.id),
             card_count: edition.catalogue().in_set(&set.id).len(),
         }
     }
@@ -82,7 +88,7 @@ async fn list_sets(
     let total = Some(sets.len());
     let (sets, next_cursor) = page_by_key(sets, params.limit, &params.cursor, |set| set.id.clone())?;
     let items = sets.into_iter().map(|set| Set::new(&edition, set)).collect();
-    Ok(Tag::of(&edition, viewer).json(&request, &CardSetPage { items, next_cursor, total }))
+    json_tagged_by_body(&request, &CardSetPage { items, next_cursor, total }, viewer)
 }
 
 async fn find_set(
@@ -113,7 +119,9 @@ async fn get_set(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let (edition, set) = find_set(&app, &path, viewer).await?;
-    Ok(Tag::of(&edition, viewer).json(&request, &Set::new(&edition, &set)))
+    let body = Set::new(&edition, &set);
+    let revision = edition.version_of_set(&set.id).unwrap_or_default();
+    Ok(tag_of_resource(&body, revision, viewer)?.json(&request, &body))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -148,7 +156,8 @@ async fn download_set(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let (edition, rules::Set { id, name, .. }) = find_set(&app, &path, viewer).await?;
-    let tag = Tag::of(&edition, viewer);
+    let revision = edition.version_of_set(&id).unwrap_or_default();
+    let tag = Tag::of_inputs(&edition.row, viewer).at_revision(revision);
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }

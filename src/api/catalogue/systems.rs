@@ -2,24 +2,22 @@
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_cards::catalogue::{self as rules, AttributeKind, Viewer};
-use quarterdeck_cards::query::FIELDS;
+use quarterdeck_cards::catalogue::{self as rules};
 use quarterdeck_games as games;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::api::http::{Cursor, Limit, NoParams, Params, Tag, page_by_key, page_of};
+use crate::api::http::{Cursor, Limit, NoParams, Params, Tag, page_by_key, page_of, tag_of_resource};
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::ids::Username;
 use crate::service::AppState;
-use crate::service::catalogue::{Listing, LoadedSystem};
-use crate::store::catalogue::SystemRow;
+use crate::service::catalogue::{Listing, LoadedSystem, SystemRow};
 use crate::time::Timestamp;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(list_systems).service(get_system).service(list_fields);
+    config.service(list_systems).service(get_system);
 }
 
 /// One tabletop game: its card types, attributes and deck zones.
@@ -32,11 +30,13 @@ pub struct System {
     /// Null for a built-in system.
     #[schema(required)]
     owner: Option<Username>,
-    /// Rises with every change to the system, its sets or its formats.
+    /// Rises with every change to the system, or to its owner's sets or formats.
     version: i64,
     updated_at: Timestamp,
     /// An archived system is left out of lists, and keeps working.
     archived: bool,
+    /// Whether an admin keeps it private.
+    taken_down: bool,
     /// How the service referees the game; null for a system that has cards and decks but no play.
     #[schema(required)]
     play: Option<Play>,
@@ -57,7 +57,7 @@ impl System {
         Self::new(edition.row.clone(), edition.catalogue().system().clone())
     }
 
-    fn new(row: SystemRow, definition: rules::System) -> Self {
+    pub(super) fn new(row: SystemRow, definition: rules::System) -> Self {
         let play = games::referee(&row.id).map(|referee| Play {
             min_seats: *referee.seats().start(),
             max_seats: *referee.seats().end(),
@@ -65,12 +65,13 @@ impl System {
             formats: referee.formats().to_vec(),
         });
         Self {
-            id: row.id,
+            id: row.id.to_string(),
             definition,
             owner: row.owner_id,
             version: row.version,
             updated_at: row.updated_at,
             archived: row.is_archived,
+            taken_down: row.is_taken_down,
             play,
         }
     }
@@ -110,8 +111,8 @@ async fn list_systems(
         .catalogues
         .systems(Listing { viewer: visitor.catalogue_viewer(), archived: params.archived })
         .await?;
-    let versions: Vec<_> = rows.iter().map(|(row, _)| (&row.id, row.version, row.updated_at)).collect();
-    let (tag, total) = (Tag::of_inputs(versions, visitor.catalogue_viewer()), Some(rows.len()));
+    let tag = Tag::of_inputs(Vec::from_iter(rows.iter().map(|(row, _)| row)), visitor.catalogue_viewer());
+    let total = Some(rows.len());
     let (rows, next_cursor) = page_by_key(rows, params.limit, &params.cursor, |(row, _)| row.id.clone())?;
     let items = rows.into_iter().map(|(row, definition)| System::new(row, definition)).collect();
     Ok(tag.json(&request, &SystemPage { items, next_cursor, total }))
@@ -135,79 +136,6 @@ async fn get_system(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let edition = app.catalogues.system(&id, viewer).await?;
-    Ok(Tag::of(&edition, viewer).json(&request, &System::of(&edition)))
-}
-
-/// Something that a query can ask of a card.
-#[derive(Serialize, ToSchema)]
-pub struct SearchField {
-    name: String,
-    kind: AttributeKind,
-    description: &'static str,
-    /// Whether it is one of the system's own attributes, and not a field of every card.
-    attribute: bool,
-    sortable: bool,
-    operators: &'static [&'static str],
-    /// Every value, for a field whose values the system fixes; otherwise null.
-    #[schema(required)]
-    values: Option<Vec<String>>,
-}
-
-page_of!(SearchFieldPage, SearchField);
-
-fn search_fields(edition: &LoadedSystem, viewer: Viewer<'_>) -> Vec<SearchField> {
-    let (system, listing) = (edition.catalogue().system(), Listing { viewer, archived: false });
-    let field = |name: &str, kind, description, attribute, sortable| SearchField {
-        name: name.to_owned(),
-        kind,
-        description,
-        attribute,
-        sortable,
-        operators: match kind {
-            AttributeKind::Integer => &[":", "=", "!=", "<", "<=", ">", ">="],
-            _ => &[":", "=", "!="],
-        },
-        values: match name {
-            "type" => Some(system.types.keys().cloned().collect()),
-            "zone" => Some(system.zones.clone()),
-            "set" => Some(listing.sets(edition).map(|set| set.id.to_string()).collect()),
-            "legal" => Some(listing.formats(edition).map(|format| format.id.to_string()).collect()),
-            _ => None,
-        },
-    };
-    let common =
-        FIELDS.iter().map(|known| field(known.name, known.kind, known.description, false, known.sortable));
-    let attributes = system.attributes.iter().map(|(name, kind)| {
-        let description = match kind {
-            AttributeKind::Integer => "A whole number, or one of the marks `X`, `*` and `-`.",
-            AttributeKind::Text => "Text, matched whole.",
-            AttributeKind::List => "A list; `:` finds an item.",
-            AttributeKind::Boolean => "`true` or `false`.",
-        };
-        field(name, *kind, description, true, true)
-    });
-    common.chain(attributes).collect()
-}
-
-/// List the fields that a system's cards can be searched by
-#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])),
-    params(("id" = String, Path, example = "naval")),
-    responses(
-        (status = 200, description = "All of them, in one page.", body = SearchFieldPage),
-        (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
-    ),
-)]
-#[get("/systems/{id}/fields")]
-async fn list_fields(
-    app: Data<AppState>,
-    request: HttpRequest,
-    visitor: Visitor,
-    id: Path<String>,
-    _: NoParams,
-) -> Result<HttpResponse> {
-    let viewer = visitor.catalogue_viewer();
-    let edition = app.catalogues.system(&id, viewer).await?;
-    let items = search_fields(&edition, viewer);
-    let page = SearchFieldPage { total: Some(items.len()), next_cursor: None, items };
-    Ok(Tag::of(&edition, viewer).json(&request, &page))
+    let body = System::of(&edition);
+    Ok(tag_of_resource(&body, edition.row.version, viewer)?.json(&request, &body))
 }

@@ -16,7 +16,7 @@ use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
 use crate::service::AppState;
-use crate::service::catalogue::AsOf;
+use crate::service::catalogue::{AsOf, Extent, Past};
 use crate::service::decks::{self, Unsaved};
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -40,8 +40,9 @@ impl Input for UnsavedList {
 }
 
 impl UnsavedList {
-    async fn open(self, app: &AppState, visitor: &Visitor) -> Result<(Unsaved, DeckList)> {
-        Ok((Unsaved::open(app, visitor, self.format, self.as_of).await?, self.cards))
+    async fn open(self, app: &AppState, visitor: &Visitor, extent: Extent) -> Result<(Unsaved, DeckList)> {
+        let past = self.as_of.map(|as_of| Past { as_of, list: &self.cards, extent });
+        Ok((Unsaved::open(app, visitor, self.format, past).await?, self.cards))
     }
 }
 
@@ -59,7 +60,7 @@ async fn validate_deck(
     _: NoParams,
     Body(body): Body<UnsavedList>,
 ) -> Result<Json<Verdict>> {
-    let (unsaved, cards) = body.open(&app, &visitor).await?;
+    let (unsaved, cards) = body.open(&app, &visitor, Extent::List).await?;
     Ok(Json(unsaved.judge()?.verdict(&cards)))
 }
 
@@ -76,7 +77,7 @@ async fn repair_deck(
     _: NoParams,
     Body(body): Body<UnsavedList>,
 ) -> Result<Json<Repair>> {
-    let (unsaved, cards) = body.open(&app, &visitor).await?;
+    let (unsaved, cards) = body.open(&app, &visitor, Extent::Pool).await?;
     app.advising
         .run(&requester(&request, &visitor), move || Ok(Json(advice::repair(&unsaved.judge()?, &cards))))
         .await
@@ -96,7 +97,7 @@ async fn get_list_stats(
     Params(asked): Params<StatsRequest>,
     Body(body): Body<UnsavedList>,
 ) -> Result<Json<Stats>> {
-    let (unsaved, cards) = body.open(&app, &visitor).await?;
+    let (unsaved, cards) = body.open(&app, &visitor, Extent::List).await?;
     advice::stats(&unsaved.judge()?, &cards, &asked).map(Json).map_err(Error::parameters)
 }
 

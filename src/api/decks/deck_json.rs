@@ -1,6 +1,6 @@
 //! A deck on the wire.
 
-use actix_web::http::header;
+use actix_web::http::header::{self, ETag, EntityTag};
 use actix_web::{HttpResponse, HttpResponseBuilder};
 use quarterdeck_cards::catalogue::Visibility;
 use quarterdeck_cards::deck::{DeckList, Verdict};
@@ -10,8 +10,7 @@ use utoipa::ToSchema;
 use crate::api::PREFIX;
 use crate::api::http::page_of;
 use crate::ids::{DeckId, Username};
-use crate::service::decks::Judged;
-use crate::store::decks::Content;
+use crate::service::decks::{Content, Judged, Revised};
 use crate::time::Timestamp;
 
 /// A saved list, at one revision. An illegal deck can be saved, but never seated.
@@ -34,6 +33,8 @@ pub struct Deck {
     author: Option<Username>,
     /// Whether it is one of the built-in decks, which anyone may play.
     starter: bool,
+    /// Whether an admin keeps it private.
+    taken_down: bool,
     /// The deck that this one was forked from, while that is public.
     #[schema(required)]
     parent: Option<DeckId>,
@@ -56,6 +57,7 @@ pub(super) const FIELDS: &[&str] = &[
     "verdict",
     "author",
     "starter",
+    "taken_down",
     "parent",
     "created_at",
     "updated_at",
@@ -73,8 +75,9 @@ impl From<Judged> for Deck {
             description,
             tags,
             visibility,
-            system,
-            format,
+            system: system.to_string(),
+            format: format.to_string(),
+            taken_down: deck.is_taken_down,
             cards,
             revision: deck.revision,
             verdict,
@@ -91,6 +94,17 @@ pub(super) fn ok(deck: Judged) -> HttpResponse {
     respond(HttpResponse::Ok(), deck)
 }
 
+pub(super) fn revised(outcome: Revised) -> HttpResponse {
+    match outcome {
+        Revised::Shown(deck) => ok(*deck),
+        Revised::Withheld { revision } => HttpResponse::NoContent().insert_header(etag(revision)).finish(),
+    }
+}
+
+fn etag(revision: i32) -> ETag {
+    ETag(EntityTag::new_strong(revision.to_string()))
+}
+
 pub(super) fn created(deck: Judged) -> HttpResponse {
     let mut response = HttpResponse::Created();
     response.insert_header((header::LOCATION, format!("{PREFIX}/decks/{}", deck.deck.id)));
@@ -99,6 +113,6 @@ pub(super) fn created(deck: Judged) -> HttpResponse {
 
 /// The ETag is for `If-Match` alone. No cache may keep a deck, since its verdict can change under one tag.
 fn respond(mut response: HttpResponseBuilder, deck: Judged) -> HttpResponse {
-    response.insert_header((header::ETAG, format!("\"{}\"", deck.deck.revision)));
+    response.insert_header(etag(deck.deck.revision));
     response.insert_header((header::CACHE_CONTROL, "no-store")).json(Deck::from(deck))
 }

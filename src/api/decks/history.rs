@@ -1,7 +1,7 @@
 //! A deck's revisions, the differences between decks, and forks.
 
 use actix_web::web::{Data, Json, Path};
-use actix_web::{HttpResponse, get, post};
+use actix_web::{HttpRequest, HttpResponse, get, post};
 use quarterdeck_cards::advice::{Diff, diff};
 use quarterdeck_cards::catalogue::Visibility;
 use serde::{Deserialize, Serialize};
@@ -9,8 +9,10 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
-use super::deck_json::{Deck, DeckPage, created, ok};
-use crate::api::http::{Conditional, Cursor, Idempotent, Input, NoParams, PageParams, Params, rules};
+use super::deck_json::{Deck, DeckPage, created, ok, revised};
+use crate::api::http::{
+    Conditional, Cursor, Idempotent, Input, NoParams, PageParams, Params, requester, rules,
+};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::Result;
 use crate::ids::DeckId;
@@ -36,12 +38,21 @@ pub fn routes(config: &mut ServiceConfig) {
 #[get("/decks/{id}/revisions")]
 async fn list_deck_revisions(
     app: Data<AppState>,
+    request: HttpRequest,
     visitor: Visitor,
     id: Path<DeckId>,
     Params(params): Params<PageParams>,
 ) -> Result<Json<DeckPage>> {
     let before = Cursor::key(&params.cursor)?;
-    let (revisions, next) = decks::revisions(&app, &visitor, id.into_inner(), before, params.limit.0).await?;
+    let (revisions, next) = decks::revisions(
+        &app,
+        &requester(&request, &visitor),
+        &visitor,
+        id.into_inner(),
+        before,
+        params.limit.0,
+    )
+    .await?;
     let items = revisions.into_iter().map(Into::into).collect();
     Ok(Json(DeckPage { items, next_cursor: next.as_ref().map(Cursor::after), total: None }))
 }
@@ -75,6 +86,7 @@ async fn get_deck_revision(
     ),
     responses(
         (status = 200, description = "The new revision.", body = Deck),
+        (status = 204, description = "Saved. The deck is private, and the token lacks `decks:read`."),
         (status = 409, description = "`quota_exceeded`"),
         (status = 422, description = "`private_cards` or `idempotency_key_reused`"),
     ),
@@ -88,8 +100,9 @@ async fn restore_deck_revision(
     _: NoParams,
     request: Idempotent<Nothing>,
 ) -> Result<HttpResponse> {
-    let ((id, revision), key) = (path.into_inner(), request.key(&caller.user));
-    decks::restore(&app, caller, id, revision, expected, key).await.map(ok)
+    let (id, revision) = path.into_inner();
+    let key = request.key(&caller.user);
+    decks::restore(&app, caller, id, revision, expected, key).await.map(revised)
 }
 
 #[derive(Deserialize, Validate)]
@@ -137,6 +150,7 @@ struct DeckRevisionId {
 #[get("/decks/{id}/diff")]
 async fn diff_decks(
     app: Data<AppState>,
+    request: HttpRequest,
     visitor: Visitor,
     id: Path<DeckId>,
     Params(params): Params<DiffParams>,
@@ -145,8 +159,15 @@ async fn diff_decks(
     let Opened { deck: to, edition, .. } = open(id.clone(), params.to).await?;
     let from = match (params.against, params.from) {
         (None, None) => {
-            let (earlier, _) =
-                decks::revisions(&app, &visitor, id.into_inner(), Some(to.revision), 1).await?;
+            let (earlier, _) = decks::revisions(
+                &app,
+                &requester(&request, &visitor),
+                &visitor,
+                id.into_inner(),
+                Some(to.revision),
+                1,
+            )
+            .await?;
             earlier.into_iter().next().map(|earlier| earlier.deck)
         }
         (other, revision) => Some(open(other.unwrap_or(id.into_inner()), revision).await?.deck),
@@ -194,6 +215,7 @@ async fn fork_deck(
     _: NoParams,
     request: Idempotent<ForkInput>,
 ) -> Result<HttpResponse> {
-    let (key, ForkInput { name, visibility, revision }) = (request.key(&caller.user), request.body);
+    let key = request.key(&caller.user);
+    let ForkInput { name, visibility, revision } = request.body;
     decks::fork(&app, caller, id.into_inner(), Fork { revision, name, visibility }, key).await.map(created)
 }

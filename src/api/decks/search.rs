@@ -1,19 +1,19 @@
 //! Finding decks.
 
-use actix_web::get;
 use actix_web::web::{Data, Json};
+use actix_web::{HttpRequest, get};
 use quarterdeck_cards::text::{MAX_NAME_LENGTH, check_prose};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::deck_json::DeckPage;
-use crate::api::http::{Cursor, Limit, Params};
+use crate::api::http::{Cursor, Limit, Params, requester};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::Username;
-use crate::service::{AppState, decks};
-use crate::store::decks::{Filter, ListScope};
+use crate::service::AppState;
+use crate::service::decks::{self, Filter, ListScope};
 
 const MAX_CARDS: usize = 10;
 
@@ -57,6 +57,7 @@ struct DeckParams {
 #[get("/decks")]
 async fn list_decks(
     app: Data<AppState>,
+    request: HttpRequest,
     visitor: Visitor,
     Params(params): Params<DeckParams>,
 ) -> Result<Json<DeckPage>> {
@@ -82,8 +83,15 @@ async fn list_decks(
         cards,
         tags: params.tag.into_iter().collect(),
     };
-    let (decks, next) =
-        decks::search(&app, &visitor, filter, Cursor::key(&params.cursor)?, params.limit.0).await?;
+    let (decks, next) = decks::search(
+        &app,
+        &requester(&request, &visitor),
+        &visitor,
+        filter,
+        Cursor::key(&params.cursor)?,
+        params.limit.0,
+    )
+    .await?;
     let items = decks.into_iter().map(Into::into).collect();
     Ok(Json(DeckPage { items, next_cursor: next.as_ref().map(Cursor::after), total: None }))
 }

@@ -10,14 +10,14 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::{Validate, ValidationError};
 
-use super::deck_json::{Deck, FIELDS, created, ok};
+use super::deck_json::{Deck, FIELDS, created, ok, revised};
 use crate::api::http::patch::{never_null, null_as_default};
 use crate::api::http::{Body, Conditional, Idempotent, Input, NoParams, rules};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::Result;
 use crate::ids::DeckId;
 use crate::service::AppState;
-use crate::service::decks::{self, Draft};
+use crate::service::decks::{self, DeckChanges};
 
 const MAX_TAGS: usize = 20;
 const MAX_TAG_LENGTH: usize = 40;
@@ -56,7 +56,7 @@ impl Input for DeckInput {
     const ECHOED: &[&str] = FIELDS;
 }
 
-impl From<DeckInput> for Draft {
+impl From<DeckInput> for DeckChanges {
     fn from(DeckInput { name, format, cards, visibility, description, tags }: DeckInput) -> Self {
         Self { name: Some(name), format: Some(format), cards: Some(cards), visibility, description, tags }
     }
@@ -150,6 +150,7 @@ async fn get_deck(
     params(("id" = String, Path), ("If-Match" = Option<String>, Header)),
     responses(
         (status = 200, description = "The new revision.", body = Deck),
+        (status = 204, description = "Saved. The token lacks `decks:read`, and the deck holds private content that it did not send."),
         (status = 409, description = "`quota_exceeded`"),
         (status = 422, description = "`invalid_field`, `unknown_format`, `unknown_card` or `private_cards`"),
     ),
@@ -164,7 +165,7 @@ async fn replace_deck(
     body: Result<Body<DeckInput>>,
 ) -> Result<HttpResponse> {
     caller.require(Scope::DecksWrite)?;
-    decks::update(&app, caller, id.into_inner(), body?.0.into(), expected).await.map(ok)
+    decks::update(&app, caller, id.into_inner(), body?.0.into(), expected).await.map(revised)
 }
 
 /// Change some fields of a deck
@@ -173,6 +174,7 @@ async fn replace_deck(
     params(("id" = String, Path), ("If-Match" = Option<String>, Header)),
     responses(
         (status = 200, description = "The new revision.", body = Deck),
+        (status = 204, description = "Saved. The token lacks `decks:read`, and the deck holds private content that it did not send."),
         (status = 409, description = "`quota_exceeded`"),
         (status = 422, description = "`invalid_field`, `unknown_format`, `unknown_card` or `private_cards`"),
     ),
@@ -188,8 +190,8 @@ async fn patch_deck(
 ) -> Result<HttpResponse> {
     caller.require(Scope::DecksWrite)?;
     let Body(DeckPatch { name, format, cards, visibility, description, tags }) = body?;
-    let draft = Draft { name, description, tags, visibility, format, cards };
-    decks::update(&app, caller, id.into_inner(), draft, expected).await.map(ok)
+    let changes = DeckChanges { name, description, tags, visibility, format, cards };
+    decks::update(&app, caller, id.into_inner(), changes, expected).await.map(revised)
 }
 
 /// Delete a deck

@@ -26,9 +26,9 @@ pub struct Tag {
 }
 
 impl Tag {
-    /// For whatever one system's edition says to one viewer.
+    /// For an answer made only from a system owner's layer.
     pub fn of(edition: &LoadedSystem, viewer: Viewer<'_>) -> Self {
-        Self::of_inputs((edition.row.version, edition.row.updated_at, edition.date), viewer)
+        Self::of_inputs((&edition.row, edition.date), viewer)
     }
 
     /// Made from all that the answer depends on, so that a 304 is sent without building the answer.
@@ -84,6 +84,11 @@ impl Tag {
         response.insert_header(ETag(self.tag.clone()));
         response
     }
+}
+
+/// The tag of a stored thing: its JSON's digest, and its revision for `If-Match`.
+pub fn tag_of_resource(body: &impl Serialize, revision: i64, viewer: Viewer<'_>) -> Result<Tag> {
+    Ok(Tag::of_body(&serde_json::to_vec(body).map_err(Error::internal)?, viewer).at_revision(revision))
 }
 
 /// A 304, or a 200 with `body` as JSON, tagged by its own bytes.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use actix_web::http::{Method, StatusCode};
 use prometheus_client::encoding::{EncodeLabelSet, text};
+use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::Histogram;
@@ -49,9 +50,12 @@ impl Metrics {
             ("database_requests_waiting", "Requests that wait for a connection", load.waiting),
             ("database_writes_queued", "Writes that wait for the SQLite writer", load.queued_writes),
             ("systems_in_memory", "Systems whose catalogues are loaded", app.catalogues.in_memory().len()),
+            ("catalogue_bytes", "Roughly what users' systems take in memory", app.catalogues.bytes()),
         ] {
             registry.register(name, help, ConstGauge::new(value as i64));
         }
+        let loads = ConstCounter::new(app.catalogues.load_count());
+        registry.register("catalogue_loads", "How often a whole system was read from the database", loads);
         let jobs = Family::<[(&str, &str); 1], Gauge>::default();
         for (name, pool) in app.worker_pools() {
             jobs.get_or_create(&[("lane", name)]).set(pool.tasks() as i64);

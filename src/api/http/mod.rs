@@ -20,7 +20,7 @@ mod static_file;
 mod unrouted;
 
 pub use body::{Body, Idempotent, read_bytes};
-pub use conditional::{Conditional, Tag, json_tagged_by_body};
+pub use conditional::{Conditional, Tag, json_tagged_by_body, tag_of_resource};
 pub use download::{Binary, PublicUrl, download};
 pub use forwarded::Address;
 pub use json::Input;

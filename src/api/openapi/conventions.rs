@@ -77,9 +77,8 @@ fn describe_parameters(operation: &mut Value) {
         let description = match parameter["name"].as_str().unwrap_or_default() {
             "limit" => "How many items the page holds.",
             "cursor" => "The `next_cursor` of the page before.",
-            "If-Match" => {
-                "The revision that was read, as its ETag. If the deck has moved on, the answer is 412."
-            }
+            "If-Match" => "The ETag that was read. If the thing has changed since, the answer is 412.",
+            "If-None-Match" => "`*` makes the write create only: if the id is taken, the answer is 412.",
             "Idempotency-Key" => {
                 "Up to 255 characters of your choosing. For a day, a request sent again with it takes effect once."
             }
@@ -98,6 +97,7 @@ fn describe_parameters(operation: &mut Value) {
 fn add_headers(operation: &mut Value) {
     let header = |description: &str| json!({"description": description, "schema": {"type": "string"}});
     let is_cached = operation["responses"].get("304").is_some();
+    let is_conditional = has_parameter(operation, "If-Match");
     for (status, response) in operation["responses"].as_object_mut().into_iter().flatten() {
         if response
             .pointer("/content/application~1json/schema/$ref")
@@ -105,7 +105,10 @@ fn add_headers(operation: &mut Value) {
         {
             response["headers"]["ETag"] = header("The revision, for `If-Match`.");
         } else if is_cached && status == "200" {
-            response["headers"]["ETag"] = header("For `If-None-Match`.");
+            response["headers"]["ETag"] =
+                header("For `If-None-Match`, and of a system, set or format for `If-Match`.");
+        } else if is_conditional && (status == "200" || status == "201") {
+            response["headers"]["ETag"] = header("For `If-Match`. A dry run has none.");
         }
     }
 }
@@ -129,6 +132,7 @@ fn add_errors(path: &str, operation: &mut Value) {
         (is_secured, "401", "`unauthenticated`, `invalid_token` or `token_expired`"),
         (is_secured, "403", "`missing_scope` or `forbidden`"),
         (path.contains('{'), "404", "`not_found`: it does not exist, or the caller may not see it"),
+        (has_parameter(operation, "If-None-Match"), "412", "`stale_revision` or `already_exists`"),
         (has_parameter(operation, "If-Match"), "412", "`stale_revision`"),
         (has_body, "413", "`body_too_large`"),
         (has_body, "415", "`unsupported_media_type`"),

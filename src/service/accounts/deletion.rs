@@ -56,8 +56,7 @@ impl Job for DeleteUserData {
             return Ok(Next::Again);
         }
         // After the decks and tables, so that the user's own keep nothing alive.
-        let user = self.0.clone();
-        app.database.write(move |tx| publishing::forget(tx, &user)).await?;
+        publishing::delete_user_data(app, &self.0).await?;
         let user = self.0.clone();
         jobs::in_short_transactions(&app.database, move |tx| {
             let found_any = delete_rest(tx, &user)?;

@@ -8,9 +8,9 @@ use quarterdeck_cards::snapshot::Format;
 use super::LoadedSystem;
 use crate::error::{Error, Result};
 use crate::service::{AppState, Requester};
-use crate::store::catalogue::{self, Past};
+use crate::store::catalogue::history::{self, Past};
 
-/// The positions of the system owner's cards that differ from how they were at a version, in order of id.
+/// The system owner's cards that differ from how they were at a version, in order of id.
 /// Version 0 is before the system began.
 pub async fn changed_since(
     app: &AppState,
@@ -18,8 +18,8 @@ pub async fn changed_since(
     edition: &Arc<LoadedSystem>,
     version: i64,
 ) -> Result<Vec<CardIndex>> {
-    let system = edition.row.id.clone();
-    let past = app.database.read(move |connection| catalogue::past(connection, &system, version)).await?;
+    let today = Arc::clone(edition);
+    let past = app.database.read(move |connection| history::past(connection, &today, version)).await?;
     if past.is_none() && version != 0 {
         let message = format!("The system has no version {version}. Start again from its bulk download.");
         return Err(Error::field("unknown_version", "/since", message));
@@ -28,7 +28,7 @@ pub async fn changed_since(
     let compare = move || {
         let catalogue = edition.catalogue();
         let has_changed = past.as_ref().map(|past| differs(&edition, past));
-        let official = catalogue.cards_of(None);
+        let official = catalogue.cards_of(None).filter(|card| catalogue.is_visible(*card, edition.anyone()));
         let mut changed: Vec<_> =
             official.filter(|position| has_changed.as_ref().is_none_or(|test| test(*position))).collect();
         changed.sort_unstable_by_key(|position| &catalogue.card(*position).id);
@@ -39,7 +39,8 @@ pub async fn changed_since(
 
 /// Tells whether a card's face, printings or legality have changed.
 fn differs<'a>(edition: &'a LoadedSystem, past: &'a Past) -> impl Fn(CardIndex) -> bool {
-    let (then, today) = (past.published_at.date(), edition.date);
+    let then = past.published_at.date();
+    let today = edition.date;
     let is_dated = |format: &Format| format.spec.rules.iter().any(|rule| rule.from.or(rule.until).is_some());
     let with_former = |format: &'a Format| {
         let was_seen = |former: &&Format| former.id == format.id && edition.can_see(former, edition.anyone());

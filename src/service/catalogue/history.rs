@@ -1,16 +1,19 @@
 //! A system as it was on an earlier day, or will be under its dated rules on a later one.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use chrono::{DateTime, NaiveDate, Utc};
+use quarterdeck_cards::catalogue::{CardId, Face, author_of};
+use quarterdeck_cards::deck::DeckList;
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 use serde::Deserialize;
-use tokio::sync::Mutex;
 
-use super::{LoadedSystem, unknown_format};
+use super::{LoadedSystem, Revision, unknown_format};
 use crate::error::Result;
 use crate::service::AppState;
-use crate::store::catalogue::{self, SystemRow};
+use crate::store::Connection;
+use crate::store::catalogue::{StoredSystem, Wanted, history, versions};
 use crate::time::Timestamp;
 
 /// A moment, or a date, which stands for the end of that day in UTC.
@@ -37,59 +40,90 @@ impl TryFrom<String> for AsOf {
     }
 }
 
-/// The earlier version that was last asked for, with the row of the system at the time of asking. An
-/// editor asks for one date again and again, and only one is built at a time.
-#[derive(Default)]
-pub(super) struct Recent(Mutex<Option<(SystemRow, Arc<Snapshot>)>>);
+/// Which cards of the past are needed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// Those of the list, which is enough to judge it.
+    List,
+    /// Also every card that could be added to it.
+    Pool,
+}
+
+/// A moment at which to judge a list.
+#[derive(Debug, Clone, Copy)]
+pub struct Past<'a> {
+    pub as_of: AsOf,
+    pub list: &'a DeckList,
+    pub extent: Extent,
+}
 
 /// The cards and rules of a moment. Before a format and its cards were first published, it is those.
 pub async fn as_of(
     app: &AppState,
-    edition: &Arc<LoadedSystem>,
+    today: &Arc<LoadedSystem>,
     format: &str,
-    AsOf(moment): AsOf,
+    Past { as_of: AsOf(moment), list, extent }: Past<'_>,
 ) -> Result<Arc<Snapshot>> {
-    if moment >= edition.row.updated_at {
-        return Ok(edition.snapshot());
+    let cards = list.entries().iter().map(|entry| &entry.card);
+    let cards = cards.filter(|card| extent == Extent::List || card.author().is_some());
+    let wanted = Wanted {
+        formats: BTreeSet::from([format.into()]),
+        cards: cards.filter(|card| today.catalogue().index_of(card.as_str()).is_some()).cloned().collect(),
+        whole_layers: extent == Extent::Pool,
+    };
+    let is_official = author_of(format).is_none() && wanted.cards.iter().all(|card| card.author().is_none());
+    if moment >= Timestamp::now() || (is_official && moment >= today.row.updated_at) {
+        return Ok(today.snapshot());
     }
-    let (system, named) = (edition.row.id.clone(), format.to_owned());
-    let version = app.database.read(move |connection| {
-        let then = catalogue::version_at(connection, &system, moment)?;
-        Ok(then.max(catalogue::first_usable_version(connection, &system, &named)?))
+
+    let system = Arc::clone(today);
+    let format = format.to_owned();
+    let read = app.database.read(move |connection| {
+        let first = system.first_usable_at(connection, &format)?.ok_or_else(|| unknown_format(&format))?;
+        let moment = moment.max(first);
+        Ok((versions_then_and_now(connection, &system, &format, &wanted, moment)?, wanted, moment))
     });
-    let version = version.await?.ok_or_else(|| unknown_format(format))?;
-    if version >= edition.row.version {
-        return Ok(edition.snapshot());
+    let (versions, wanted, moment) = read.await?;
+    if versions.iter().all(|(then, now)| then >= now) {
+        return Ok(today.snapshot());
     }
-    let mut recent = app.catalogues.history.0.lock().await;
-    if let Some((_, snapshot)) =
-        recent.as_ref().filter(|(row, then)| *row == edition.row && then.version() == version as u64)
-    {
-        return Ok(Arc::clone(snapshot));
-    }
-    let today = Arc::clone(edition);
-    let snapshot = app.database.read(move |connection| {
-        let visibility = today.catalogue().system().visibility;
-        let amend_formats = |formats: &mut Vec<Format>| {
-            formats.iter_mut().for_each(|format| bring_up_to_date(format, &today))
-        };
-        catalogue::load_version(
-            connection,
-            &today.row,
-            version,
-            |system| system.visibility = visibility,
-            amend_formats,
-        )
-    });
-    let snapshot = Arc::new(snapshot.await?);
-    *recent = Some((edition.row.clone(), Arc::clone(&snapshot)));
-    Ok(snapshot)
+    let current = today.snapshot();
+    let amend =
+        move |past: &mut StoredSystem| apply_current_rules(Arc::make_mut(&mut past.snapshot), &current);
+    Ok(app.catalogues.past_excerpt(today, wanted, moment, versions, amend).await?.snapshot())
+}
+
+/// For the owner's layer, and for each fan's that the format or the cards belong to.
+fn versions_then_and_now(
+    connection: &mut Connection,
+    today: &LoadedSystem,
+    format: &str,
+    wanted: &Wanted,
+    moment: Timestamp,
+) -> Result<Vec<(i64, i64)>> {
+    let mut fans =
+        today.format(format).map(|found| today.fans_behind(format, &found.spec)).unwrap_or_default();
+    fans.extend(wanted.cards.iter().filter_map(CardId::author));
+    let layers = [None].into_iter().chain(fans.into_iter().map(Some));
+    layers
+        .map(|fan| Ok((versions::at(connection, &today.layer_id(fan), moment)?, today.layer_version(fan))))
+        .collect()
 }
 
 /// Who may see a format is always today's answer, and today's dated rules speak of the past too.
-fn bring_up_to_date(format: &mut Format, today: &Snapshot) {
-    if let Some(current) = today.format(&format.id) {
-        format.spec = Arc::new((*format.spec).clone().with_dated_rules_of(&current.spec));
-        Arc::make_mut(&mut format.spec).visibility = current.spec.visibility;
+fn apply_current_rules(past: &mut Snapshot, today: &Snapshot) {
+    let amended = past.formats().filter_map(|format| {
+        let current = today.format(&format.id)?;
+        let mut spec = (*format.spec).clone().with_dated_rules_of(&current.spec);
+        spec.visibility = current.spec.visibility;
+        Some(Format::new(format.id.clone(), format.revision, spec))
+    });
+    for format in Vec::from_iter(amended) {
+        past.put_format(format);
     }
+}
+
+/// Newest first.
+pub async fn card_revisions(app: &AppState, card: CardId) -> Result<Vec<Revision<Face>>> {
+    app.database.read(move |connection| history::of_card(connection, &card)).await
 }

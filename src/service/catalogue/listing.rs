@@ -1,11 +1,13 @@
 //! Which systems, sets and formats appear in lists.
 
+use std::sync::Arc;
+
 use quarterdeck_cards::catalogue::{Set, System, Viewer, Visibility};
 use quarterdeck_cards::snapshot::Format;
 
-use super::{CatalogueCache, LoadedSystem};
+use super::{CatalogueCache, FormatDetails, LoadedSystem, SystemRow};
 use crate::error::{Kind, Result};
-use crate::store::catalogue::{self, SystemRow};
+use crate::store::catalogue;
 
 /// A list holds what is public and the viewer's own.
 #[derive(Debug, Clone, Copy)]
@@ -15,28 +17,31 @@ pub struct Listing<'a> {
     pub archived: bool,
 }
 
+/// A format's id, and its system's.
+pub type ListedFormat = (String, String);
+
 impl<'a> Listing<'a> {
     fn holds(self, owner: Option<&str>, visibility: Visibility, is_archived: bool) -> bool {
         let is_own = self.viewer.is(owner);
         is_archived == self.archived && (is_own || (visibility == Visibility::Public && !is_archived))
     }
 
-    fn holds_system(self, edition: &LoadedSystem) -> bool {
-        self.holds(edition.owner(), edition.catalogue().system().visibility, edition.row.is_archived)
+    fn holds_system(self, system: &LoadedSystem) -> bool {
+        self.holds(system.owner(), system.catalogue().system().visibility, system.row.is_archived)
     }
 
-    pub fn sets(self, edition: &'a LoadedSystem) -> impl Iterator<Item = &'a Set> {
-        edition.catalogue().sets().filter(move |set| {
-            let is_archived = edition.labels.sets.get(set.id.as_str()).is_some_and(|label| label.is_archived);
-            self.holds(edition.owner_of(&set.id), set.visibility, is_archived)
+    pub fn sets(self, system: &'a LoadedSystem) -> impl Iterator<Item = &'a Set> {
+        let sets = system.catalogue().sets();
+        sets.filter(move |set| {
+            self.holds(system.owner_of(&set.id), set.visibility, system.is_set_archived(&set.id))
         })
     }
 
-    pub fn formats(self, edition: &'a LoadedSystem) -> impl Iterator<Item = &'a Format> {
-        edition.formats().filter(move |format| {
-            let is_archived = edition.labels.archived_formats.contains(format.id.as_str());
-            edition.is_visible_to(self.viewer)
-                && self.holds(edition.owner_of(&format.id), format.spec.visibility, is_archived)
+    pub fn formats(self, system: &'a LoadedSystem) -> impl Iterator<Item = &'a Format> {
+        system.formats().filter(move |format| {
+            let is_archived = system.format_label(&format.id).is_some_and(|label| label.is_archived);
+            system.is_visible_to(self.viewer)
+                && self.holds(system.owner_of(&format.id), format.spec.visibility, is_archived)
         })
     }
 }
@@ -44,31 +49,36 @@ impl<'a> Listing<'a> {
 impl CatalogueCache {
     /// By id. While the database is away, those that are in memory.
     pub async fn systems(&self, listing: Listing<'_>) -> Result<Vec<(SystemRow, System)>> {
-        let (viewer, archived) = (listing.viewer.name().map(str::to_owned), listing.archived);
+        let viewer = listing.viewer.name().map(str::to_owned);
+        let archived = listing.archived;
         let stored = self
             .database
             .read(move |connection| catalogue::listed_systems(connection, viewer.as_deref(), archived));
         match stored.await {
             Err(error) if error.kind == Kind::Unavailable => {
-                let mut editions = self.in_memory();
-                editions.retain(|edition| listing.holds_system(edition));
-                editions.sort_by(|left, right| left.row.id.cmp(&right.row.id));
-                Ok(editions
+                let mut systems = self.in_memory();
+                systems.retain(|system| listing.holds_system(system));
+                systems.sort_by(|left, right| left.row.id.cmp(&right.row.id));
+                Ok(systems
                     .iter()
-                    .map(|edition| (edition.row.clone(), edition.catalogue().system().clone()))
+                    .map(|system| (system.row.clone(), system.catalogue().system().clone()))
                     .collect())
             }
             stored => stored,
         }
     }
 
-    /// The ids of one system's formats, or of every listed system's, in order. While the database is away,
-    /// those that are in memory.
-    pub async fn formats(&self, listing: Listing<'_>, system: Option<&str>) -> Result<Vec<String>> {
-        let editions = match system {
+    /// One system's formats, or every listed system's, by id. While the database is away, those in memory.
+    pub async fn formats(
+        self: &Arc<Self>,
+        listing: Listing<'_>,
+        of_system: Option<&str>,
+    ) -> Result<Vec<ListedFormat>> {
+        let systems = match of_system {
             Some(system) => Vec::from_iter(self.get(system).await?),
             None => {
-                let (viewer, archived) = (listing.viewer.name().map(str::to_owned), listing.archived);
+                let viewer = listing.viewer.name().map(str::to_owned);
+                let archived = listing.archived;
                 let stored = self.database.read(move |connection| {
                     catalogue::listed_formats(connection, viewer.as_deref(), archived)
                 });
@@ -78,18 +88,38 @@ impl CatalogueCache {
                 }
             }
         };
-        let mut ids = Vec::new();
-        for edition in &editions {
-            let is_open = system.is_some()
-                || Listing { viewer: Viewer::Stranger, archived: false }.holds_system(edition);
-            let listed = listing.formats(edition).map(|format| &format.id);
-            ids.extend(
-                listed
-                    .filter(|id| is_open || listing.viewer.is(edition.owner_of(id)))
-                    .map(ToString::to_string),
-            );
+        let public = Listing { viewer: Viewer::Stranger, archived: false };
+        let mut listed = Vec::new();
+        for system in &systems {
+            let lists_all = of_system.is_some() || public.holds_system(system);
+            let formats = listing
+                .formats(system)
+                .filter(|format| lists_all || listing.viewer.is(system.owner_of(&format.id)));
+            listed.extend(formats.map(|format| (format.id.to_string(), system.row.id.to_string())));
         }
-        ids.sort();
-        Ok(ids)
+        listed.sort();
+        Ok(listed)
+    }
+
+    /// By id. No system is loaded for it.
+    pub async fn format_details(self: &Arc<Self>, formats: Vec<ListedFormat>) -> Result<Vec<FormatDetails>> {
+        let mut details = Vec::with_capacity(formats.len());
+        let mut unloaded = Vec::new();
+        for (id, system) in formats {
+            if self.if_in_memory(&system).is_none() {
+                unloaded.push(id);
+            } else if let Some(system) = self.with_format(&id).await? {
+                details.extend(system.format(&id).map(|format| system.format_details(format)));
+            }
+        }
+        if !unloaded.is_empty() {
+            details.extend(
+                self.database
+                    .read(move |connection| catalogue::format_details(connection, &unloaded))
+                    .await?,
+            );
+            details.sort_by(|left, right| left.format.id.cmp(&right.format.id));
+        }
+        Ok(details)
     }
 }

@@ -1,97 +1,104 @@
 //! A system as this node holds it in memory.
 
+use std::any::Any;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use chrono::NaiveDate;
-use quarterdeck_cards::catalogue::{Card, CardIndex, Viewer};
+use quarterdeck_cards::autocomplete::Names;
+use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::Judge;
 use quarterdeck_cards::snapshot::Snapshot;
-use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};
-use crate::store::catalogue::{Labels, SystemRow};
-use quarterdeck_cards::autocomplete::Names;
+use crate::store::catalogue::StoredSystem;
+use crate::time::today;
 
-/// One version of a system, on one day. Rules are dated, so what is legal can change at midnight.
+/// What a system takes besides its cards, roughly.
+const SYSTEM_BYTES: usize = 8 << 10;
+const FORMAT_BYTES: usize = 4 << 10;
+
+/// A system on one day. Rules are dated, so what is legal can change at midnight.
 pub struct LoadedSystem {
-    pub row: SystemRow,
+    stored: StoredSystem,
     pub date: NaiveDate,
-    pub labels: Arc<Labels>,
-    pub names: Arc<Names>,
-    /// The bulk download in gzip, packed when it is first asked for.
-    pub bulk: OnceLock<Arc<[u8]>>,
-    snapshot: Arc<Snapshot>,
-    /// Each card's JSON as a stranger sees it, by position, written when it is first asked for.
-    cards: Box<[OnceLock<Box<RawValue>>]>,
+    /// Roughly how many bytes it takes. A built-in system weighs nothing, and so is never evicted.
+    pub(super) weight: u64,
+    names: Arc<OnceLock<Names>>,
+    attachment: Arc<OnceLock<Box<dyn Any + Send + Sync>>>,
 }
 
 impl LoadedSystem {
-    pub(super) fn new(row: SystemRow, snapshot: Snapshot, labels: Labels, date: NaiveDate) -> Self {
-        let (names, cards) = (Arc::new(Names::new(snapshot.catalogue())), unwritten(&snapshot));
-        let (snapshot, labels) = (Arc::new(snapshot), Arc::new(labels));
-        Self { row, date, labels, names, bulk: OnceLock::new(), snapshot, cards }
+    pub(super) fn whole(stored: StoredSystem) -> Self {
+        let system = Self::excerpt(stored);
+        Self { weight: if system.owner().is_some() { system.weight } else { 0 }, ..system }
     }
 
-    pub(super) fn on(&self, date: NaiveDate) -> Self {
+    pub(super) fn excerpt(stored: StoredSystem) -> Self {
+        let weight = SYSTEM_BYTES + stored.formats().count() * FORMAT_BYTES + stored.catalogue().memory();
         Self {
-            row: self.row.clone(),
-            date,
-            labels: Arc::clone(&self.labels),
-            names: Arc::clone(&self.names),
-            bulk: OnceLock::new(),
-            snapshot: self.snapshot(),
-            cards: unwritten(self),
+            stored,
+            date: today(),
+            weight: weight as u64,
+            names: Arc::default(),
+            attachment: Arc::default(),
         }
     }
 
-    /// A viewer who can see the system, and sees no more of its owner's formats than all such viewers do.
+    /// A later copy, which shares whatever was derived from things that have not changed.
+    pub(super) fn succeeded_by(&self, stored: StoredSystem) -> Self {
+        let mut later = Self::whole(stored);
+        if later.catalogue().shares_owner_cards_with(self.catalogue()) {
+            later.names = Arc::clone(&self.names);
+        }
+        if later.row == self.row && later.date == self.date {
+            later.attachment = Arc::clone(&self.attachment);
+        }
+        later
+    }
+
+    pub(super) fn on(&self, date: NaiveDate) -> Self {
+        let names = Arc::clone(&self.names);
+        Self { stored: self.stored.clone(), date, weight: self.weight, names, attachment: Arc::default() }
+    }
+
+    /// Builds what the first search would otherwise wait for.
+    pub(super) fn build_indexes(&self) {
+        self.catalogue().build_indexes();
+        self.names();
+    }
+
+    pub fn names(&self) -> &Names {
+        self.names.get_or_init(|| Names::new(self.catalogue()))
+    }
+
+    /// A place for the caller's own cache of what it derives from the owner's layer. It is dropped when that
+    /// layer or the day changes, and when the system leaves memory. It holds a value of one type.
+    pub fn attachment<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Result<&T> {
+        let attached = self.attachment.get_or_init(|| Box::new(make()));
+        attached.downcast_ref().ok_or_else(|| Error::internal("a system has an attachment of another type"))
+    }
+
+    /// A viewer who can see the system, and sees no more of its owner's work than all such viewers do.
     pub fn anyone(&self) -> Viewer<'_> {
         self.owner().filter(|_| !self.is_visible_to(Viewer::Stranger)).into()
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {
-        Arc::clone(&self.snapshot)
+        Arc::clone(&self.stored.snapshot)
     }
 
-    /// Roughly how many bytes it takes, with its indexes and JSON.
-    pub(super) fn weight(&self) -> usize {
-        const BASE: usize = 64 << 10;
-        const PER_CARD: usize = 1700;
-        let cards = self.catalogue().cards();
-        let values = |card: &Card| {
-            card.face.attributes.values().map(|value| 100 + value.to_string().len()).sum::<usize>()
-        };
-        BASE + cards.map(|card| PER_CARD + 3 * (card.face.text.len() + values(card))).sum::<usize>()
-    }
-
-    /// The validator of a format that the viewer can see, for this edition's day.
+    /// The validator of a format that the viewer can see, for this day.
     pub fn judge<'a>(&'a self, format: &str, viewer: Viewer<'a>) -> Result<Judge<'a>> {
-        self.snapshot.judge(format, viewer, self.date).ok_or_else(|| unknown_format(format))
+        self.stored.judge(format, viewer, self.date).ok_or_else(|| unknown_format(format))
     }
-
-    pub fn card_json(
-        &self,
-        position: CardIndex,
-        write: impl FnOnce() -> Result<Box<RawValue>>,
-    ) -> Result<&RawValue> {
-        let slot = &self.cards[position.get()];
-        match slot.get() {
-            Some(json) => Ok(json),
-            None => write().map(|json| &**slot.get_or_init(|| json)),
-        }
-    }
-}
-
-fn unwritten(snapshot: &Snapshot) -> Box<[OnceLock<Box<RawValue>>]> {
-    snapshot.catalogue().cards().map(|_| OnceLock::new()).collect()
 }
 
 impl Deref for LoadedSystem {
-    type Target = Snapshot;
+    type Target = StoredSystem;
 
-    fn deref(&self) -> &Snapshot {
-        &self.snapshot
+    fn deref(&self) -> &StoredSystem {
+        &self.stored
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::Judge;
 
-use super::{edition_of, judge_of};
+use super::judge_of;
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
@@ -34,23 +34,32 @@ pub(super) fn obstacle_to_sharing(edition: &LoadedSystem, content: &Content) -> 
     }
     let mut cards = content.cards.entries().iter().map(|entry| &entry.card);
     let private = cards.find(|card| {
-        card.author().is_some() && edition.catalogue().find(card.as_str(), Viewer::Stranger).is_none()
+        (card.author().is_some() || edition.has_taken_down_sets(None))
+            && edition.catalogue().find(card.as_str(), Viewer::Stranger).is_none()
     });
     private.map(|card| format!("it holds the private card {card}"))
 }
 
 /// `scope` is what a token needs to see its own user's private decks for the purpose at hand.
-pub(super) async fn admit(
-    app: &AppState,
+async fn admit(app: &AppState, visitor: &Visitor, deck: Deck, scope: Scope) -> Result<Option<Opened>> {
+    let is_owner = visitor.0.as_ref().is_some_and(|caller| deck.owner.as_ref() == Some(&caller.user));
+    if !is_owner && !deck.content.visibility.is_shared() {
+        return Ok(None);
+    }
+    match app.catalogues.with_format(&deck.content.format).await? {
+        Some(edition) => admit_in(edition, visitor, deck, scope),
+        None => Ok(None),
+    }
+}
+
+/// The system has at least the deck's format and cards.
+pub(super) fn admit_in(
+    edition: Arc<LoadedSystem>,
     visitor: &Visitor,
     deck: Deck,
     scope: Scope,
 ) -> Result<Option<Opened>> {
     let owner = visitor.0.as_ref().filter(|caller| deck.owner.as_ref() == Some(&caller.user));
-    if owner.is_none() && !deck.content.visibility.is_shared() {
-        return Ok(None);
-    }
-    let Some(edition) = edition_of(app, &deck).await? else { return Ok(None) };
     let is_shared =
         deck.content.visibility.is_shared() && obstacle_to_sharing(&edition, &deck.content).is_none();
     let is_own = match owner {

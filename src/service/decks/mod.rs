@@ -1,28 +1,22 @@
 //! Users' decks.
 
 mod access;
+mod changes;
 mod reading;
 mod saving;
 mod unsaved;
 
-use std::sync::Arc;
-
 pub use access::{Opened, open, open_revision};
+pub use changes::DeckChanges;
 use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::{Judge, Verdict};
 pub use reading::{Judged, judged, revisions, search};
-pub use saving::{Draft, Fork, create, delete, fork, put_starter, restore, update};
+pub use saving::{Fork, Revised, create, delete, fork, put_starter, restore, set_taken_down, update};
 pub use unsaved::Unsaved;
 
-use super::AppState;
 use super::catalogue::{LoadedSystem, unknown_format};
 use crate::error::Result;
-use crate::store::decks::Deck;
-
-/// The edition that has a stored deck's format. Another node may have published it a moment ago.
-async fn edition_of(app: &AppState, deck: &Deck) -> Result<Option<Arc<LoadedSystem>>> {
-    app.catalogues.with_format(&deck.content.format).await
-}
+pub use crate::store::decks::{Content, Deck, Filter, ListScope};
 
 /// A stored deck is judged with what its owner can see, whoever is asking.
 fn judge_of<'a>(edition: &'a LoadedSystem, deck: &'a Deck) -> Result<Judge<'a>> {

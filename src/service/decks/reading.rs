@@ -1,13 +1,19 @@
 //! Decks as callers read them: each with a verdict by today's cards.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use quarterdeck_cards::catalogue::SystemId;
 use quarterdeck_cards::deck::Verdict;
 
-use super::access::{Opened, admit, open};
+use super::access::{Opened, admit_in, open};
 use super::verdict_on;
 use crate::auth::{Scope, Visitor};
 use crate::error::Result;
 use crate::ids::DeckId;
-use crate::service::AppState;
+use crate::service::catalogue::LoadedSystem;
+use crate::service::{AppState, Requester};
+use crate::store::catalogue::Wanted;
 use crate::store::decks::{self, Deck, Filter};
 use crate::time::Timestamp;
 
@@ -17,17 +23,25 @@ pub struct Judged {
     pub verdict: Verdict,
 }
 
-pub async fn judged(app: &AppState, Opened { mut deck, edition, is_own }: Opened) -> Result<Judged> {
-    hide_private_parents(app, std::slice::from_mut(&mut deck)).await?;
-    Ok(Judged {
-        verdict: verdict_on(&edition, &deck, deck.owner.as_deref().filter(|_| is_own).into())?,
-        deck,
-    })
+/// A page whose decks have more entries than this is judged on a worker pool, not on a request thread.
+const MOST_ENTRIES_INLINE: usize = 3000;
+
+impl Opened {
+    fn with_verdict(self) -> Result<Judged> {
+        let viewer = self.deck.owner.as_deref().filter(|_| self.is_own).into();
+        Ok(Judged { verdict: verdict_on(&self.edition, &self.deck, viewer)?, deck: self.deck })
+    }
+}
+
+pub async fn judged(app: &AppState, mut opened: Opened) -> Result<Judged> {
+    hide_private_parents(app, std::slice::from_mut(&mut opened.deck)).await?;
+    opened.with_verdict()
 }
 
 /// One page of decks, and where the next one starts.
 pub async fn search(
     app: &AppState,
+    requester: &Requester,
     visitor: &Visitor,
     filter: Filter,
     after: Option<(Timestamp, DeckId)>,
@@ -35,12 +49,13 @@ pub async fn search(
 ) -> Result<(Vec<Judged>, Option<(Timestamp, DeckId)>)> {
     let found =
         app.database.read(move |connection| decks::search(connection, &filter, after, limit + 1)).await?;
-    page(app, visitor, found, limit, |deck| (deck.updated_at, deck.id.clone())).await
+    page(app, requester, visitor, found, limit, |deck| (deck.updated_at, deck.id.clone())).await
 }
 
 /// One page of a deck's revisions below `before`, newest first, and where the next one starts.
 pub async fn revisions(
     app: &AppState,
+    requester: &Requester,
     visitor: &Visitor,
     id: DeckId,
     before: Option<i32>,
@@ -52,12 +67,13 @@ pub async fn revisions(
         .database
         .read(move |connection| decks::revisions(connection, &id, newest, !is_own, limit + 1))
         .await?;
-    page(app, visitor, found, limit, |deck| deck.revision).await
+    page(app, requester, visitor, found, limit, |deck| deck.revision).await
 }
 
 /// `found` holds one deck more than `limit` if there is a next page.
 async fn page<C>(
     app: &AppState,
+    requester: &Requester,
     visitor: &Visitor,
     mut found: Vec<Deck>,
     limit: usize,
@@ -69,16 +85,46 @@ async fn page<C>(
     hide_private_parents(app, &mut found).await?;
     // A token without the scope lists decks as a stranger would.
     let visitor = Visitor(visitor.0.clone().filter(|caller| caller.with(Scope::DecksRead).is_some()));
-    let mut shown = Vec::with_capacity(found.len());
-    for deck in found {
-        if let Some(Opened { deck, edition, is_own }) = admit(app, &visitor, deck, Scope::DecksRead).await? {
-            shown.push(Judged {
-                verdict: verdict_on(&edition, &deck, deck.owner.as_deref().filter(|_| is_own).into())?,
-                deck,
-            });
+    let systems = systems_of(app, &found).await?;
+    let entries: usize = found.iter().map(|deck| deck.content.cards.entries().len()).sum();
+    let judge = move || {
+        let mut shown = Vec::with_capacity(found.len());
+        for deck in found {
+            let system = systems
+                .get(&deck.content.system)
+                .filter(|system| system.format(&deck.content.format).is_some());
+            let Some(system) = system.cloned() else { continue };
+            shown.extend(
+                admit_in(system, &visitor, deck, Scope::DecksRead)?.map(Opened::with_verdict).transpose()?,
+            );
+        }
+        Ok(shown)
+    };
+    let shown =
+        if entries <= MOST_ENTRIES_INLINE { judge()? } else { app.advising.run(requester, judge).await? };
+    Ok((shown, next))
+}
+
+/// What judging the decks needs. Of a system that is not in memory, only their cards are read.
+async fn systems_of(app: &AppState, decks: &[Deck]) -> Result<BTreeMap<SystemId, Arc<LoadedSystem>>> {
+    let mut systems = BTreeMap::<SystemId, Arc<LoadedSystem>>::new();
+    let mut unloaded = BTreeMap::<SystemId, Wanted>::new();
+    for content in decks.iter().map(|deck| &deck.content) {
+        if systems.get(&content.system).is_some_and(|system| system.format(&content.format).is_some()) {
+            continue;
+        }
+        if unloaded.contains_key(&content.system) || app.catalogues.if_in_memory(&content.system).is_none() {
+            let wanted = unloaded.entry(content.system.clone()).or_default();
+            wanted.formats.insert(content.format.clone());
+            wanted.cards.extend(content.cards.entries().iter().map(|entry| entry.card.clone()));
+        } else if let Some(system) = app.catalogues.with_format(&content.format).await? {
+            systems.insert(content.system.clone(), system);
         }
     }
-    Ok((shown, next))
+    for excerpt in app.catalogues.excerpts(unloaded.into_iter().collect()).await? {
+        systems.entry(excerpt.row.id.clone()).or_insert(excerpt);
+    }
+    Ok(systems)
 }
 
 async fn hide_private_parents(app: &AppState, forks: &mut [Deck]) -> Result<()> {

@@ -1,19 +1,16 @@
 //! Every way of writing a deck. Each save is a new revision.
 
-use std::collections::HashSet;
-
-use quarterdeck_cards::catalogue::{Viewer, Visibility};
-use quarterdeck_cards::deck::DeckList;
-use quarterdeck_cards::json::FieldError;
-use quarterdeck_cards::text::fold;
+use quarterdeck_cards::catalogue::Visibility;
 use quarterdeck_files::bundle::StarterDeck;
 
-use super::access::{Opened, obstacle_to_sharing, open_revision};
+use super::access::{Opened, open_revision};
+use super::changes::DeckChanges;
 use super::reading::{Judged, judged};
 use crate::auth::{Caller, Scope, invalid_token};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, Username, random_id};
-use crate::service::catalogue::{LoadedSystem, unknown_format};
+use crate::service::catalogue::Uses;
+use crate::service::storage_quota::StorageQuota;
 use crate::service::{AppState, Precondition};
 use crate::settings::Quota;
 use crate::store::decks::{self, Content, Deck};
@@ -24,17 +21,6 @@ use crate::time::Timestamp;
 const DECKS: Quota = Quota { of: "decks for each user", most: 2000 };
 const REVISIONS: Quota = Quota { of: "revisions of one deck; fork it to go on", most: 10_000 };
 
-/// The fields that a save sets. One that is `None` stays as it is, or at first takes its default.
-#[derive(Debug, Clone, Default)]
-pub struct Draft {
-    pub name: Option<String>,
-    pub description: Option<String>,
-    pub tags: Option<Vec<String>>,
-    pub visibility: Option<Visibility>,
-    pub format: Option<String>,
-    pub cards: Option<DeckList>,
-}
-
 /// What a fork takes from its parent, and what it changes.
 #[derive(Debug, Clone)]
 pub struct Fork {
@@ -43,65 +29,22 @@ pub struct Fork {
     pub visibility: Option<Visibility>,
 }
 
-impl Draft {
-    fn of(content: Content) -> Self {
-        let Content { name, description, tags, format, cards, .. } = content;
-        let (name, description, tags) = (Some(name), Some(description), Some(tags));
-        Self { name, description, tags, visibility: None, format: Some(format), cards: Some(cards) }
-    }
-
-    /// The content that results from laying the draft over `base`, if the caller may save it.
-    fn over(self, base: Option<&Content>, edition: &LoadedSystem, caller: &Caller) -> Result<Content> {
-        let format = self.format.or(base.map(|base| base.format.clone())).unwrap_or_default();
-        // A token needs no sight of the catalogue to go on editing a deck in a private format.
-        let is_kept = base.is_some_and(|base| base.format == format);
-        let viewer = if is_kept { Viewer::User(&caller.user) } else { caller.catalogue_viewer() };
-        edition.judge(&format, viewer)?;
-        let cards = self.cards.or_else(|| base.map(|base| base.cards.clone())).unwrap_or_default();
-        check_cards(edition, &cards, &caller.user)?;
-        let content = Content {
-            name: self.name.or(base.map(|base| base.name.clone())).unwrap_or_default(),
-            description: self.description.or(base.map(|base| base.description.clone())).unwrap_or_default(),
-            tags: self.tags.map(distinct).or(base.map(|base| base.tags.clone())).unwrap_or_default(),
-            visibility: self.visibility.or(base.map(|base| base.visibility)).unwrap_or_default(),
-            system: edition.row.id.clone(),
-            format,
-            cards: cards.merged(),
-        };
-        match obstacle_to_sharing(edition, &content).filter(|_| content.visibility.is_shared()) {
-            Some(obstacle) => Err(Error::field(
-                "private_cards",
-                "/visibility",
-                format!("The deck cannot be shared: {obstacle}."),
-            )),
-            None => Ok(content),
-        }
-    }
+/// The outcome of changing a deck.
+pub enum Revised {
+    Shown(Box<Judged>),
+    /// The deck holds private content that the token neither sent nor may read.
+    Withheld {
+        revision: i32,
+    },
 }
 
-/// Tags are found whatever their case and accents, so those that differ only in that are one.
-fn distinct(mut tags: Vec<String>) -> Vec<String> {
-    let mut seen = HashSet::new();
-    tags.retain(|tag| seen.insert(fold(tag)));
-    tags
-}
-
-fn check_cards(edition: &LoadedSystem, cards: &DeckList, user: &str) -> Result<()> {
-    let catalogue = edition.catalogue();
-    let entries = cards.entries().iter().enumerate();
-    let unknown =
-        entries.filter(|(_, entry)| catalogue.find(entry.card.as_str(), Viewer::User(user)).is_none());
-    let faults: Vec<_> = unknown
-        .map(|(index, entry)| {
-            let message = format!("There is no card {} in {}.", entry.card, catalogue.system().name);
-            FieldError::new(format!("/cards/{index}/card"), message)
-        })
-        .collect();
-    if faults.is_empty() { Ok(()) } else { Err(Error::fields("unknown_card", faults)) }
-}
-
-pub async fn create(app: &AppState, caller: Caller, draft: Draft, key: Option<Key>) -> Result<Judged> {
-    insert(app, caller, draft, None, key).await
+pub async fn create(
+    app: &AppState,
+    caller: Caller,
+    changes: DeckChanges,
+    key: Option<Key>,
+) -> Result<Judged> {
+    insert(app, caller, changes, None, key).await
 }
 
 pub async fn fork(
@@ -112,72 +55,53 @@ pub async fn fork(
     key: Option<Key>,
 ) -> Result<Judged> {
     caller.require(Scope::DecksWrite)?;
-    let opened =
-        open_revision(app, &caller.clone().into(), parent.clone(), fork.revision, Scope::DecksRead).await?;
-    let copy = Draft::of(opened.deck.content);
-    let draft = Draft { name: fork.name.or(copy.name), visibility: fork.visibility, ..copy };
-    insert(app, caller, draft, Some(parent), key).await
+    let opened = open_revision(app, &caller.clone().into(), parent, fork.revision, Scope::DecksRead).await?;
+    let copy = DeckChanges::to(opened.deck.content.clone());
+    let changes = DeckChanges { name: fork.name.or(copy.name), visibility: fork.visibility, ..copy };
+    insert(app, caller, changes, Some(opened.deck), key).await
 }
 
 async fn insert(
     app: &AppState,
     caller: Caller,
-    draft: Draft,
-    parent: Option<DeckId>,
+    changes: DeckChanges,
+    parent: Option<Deck>,
     key: Option<Key>,
 ) -> Result<Judged> {
     caller.require(Scope::DecksWrite)?;
-    let edition = app.catalogues.for_format(draft.format.as_deref().unwrap_or_default()).await?;
+    let format = changes.format.as_deref().unwrap_or_default();
+    let system = app.catalogues.for_format(format).await?;
+    let uses = changes.cards.iter().fold(Uses::format(format), Uses::and_cards);
     let quotas = app.settings.rate_limit;
-    let deck = app.catalogues.write_on(edition, move |tx, edition| {
+    let storage = StorageQuota::of(&app.settings);
+    let deck = app.catalogues.write_on(system, uses, move |tx, system| {
         idempotency::once(tx, key.as_ref(), |tx| {
             // The lock keeps the quota exact, and the deck from outliving an account that is being deleted.
             accounts::lock_user(tx, &caller.user)?.ok_or_else(invalid_token)?;
-            let content = draft.clone().over(None, edition, &caller)?;
+            let content = changes.applied_to(&[], system, &caller)?;
             quotas.check(DECKS, || decks::count_owned_by(tx, &caller.user))?;
-            let deck =
-                first_revision(DeckId(random_id()), Some(caller.user.clone()), parent.clone(), content);
-            decks::save(tx, &deck).map(|()| deck)
+            storage.check(tx, &caller.user, 0)?;
+            let deck = Deck {
+                // Forking would otherwise undo a take-down.
+                is_taken_down: parent.as_ref().is_some_and(|parent| parent.is_taken_down),
+                parent: parent.map(|parent| parent.id),
+                ..first_revision(DeckId(random_id()), Some(caller.user), content)
+            };
+            save(tx, deck, None)
         })
     });
-    saved(app, deck.await?).await
+    with_verdict(app, deck.await?).await
 }
 
-/// Lays a draft over the deck's newest revision.
+/// Changes a deck's newest revision.
 pub async fn update(
     app: &AppState,
     caller: Caller,
     id: DeckId,
-    draft: Draft,
+    changes: DeckChanges,
     expected: Precondition,
-) -> Result<Judged> {
-    revise(app, caller, id, draft, expected, None).await
-}
-
-async fn revise(
-    app: &AppState,
-    caller: Caller,
-    id: DeckId,
-    draft: Draft,
-    expected: Precondition,
-    key: Option<Key>,
-) -> Result<Judged> {
-    let (user, lookup) = (caller.require(Scope::DecksWrite)?.clone(), id.clone());
-    let seen =
-        app.database.read(move |connection| own(connection, &user, &lookup, &Precondition::None)).await?;
-    let edition = app.catalogues.for_format(draft.format.as_ref().unwrap_or(&seen.content.format)).await?;
-    let quotas = app.settings.rate_limit;
-    let deck = app.catalogues.write_on(edition, move |tx, edition| {
-        idempotency::once(tx, key.as_ref(), |tx| {
-            tx.lock(&id)?;
-            let current = own(tx, &caller.user, &id, &expected)?;
-            quotas.check(REVISIONS, || Ok(current.revision.into()))?;
-            let content = draft.clone().over(Some(&current.content), edition, &caller)?;
-            let deck = next_revision(current, content);
-            decks::save(tx, &deck).map(|()| deck)
-        })
-    });
-    saved(app, deck.await?).await
+) -> Result<Revised> {
+    Revision { caller, id, changes, restored: None, expected, key: None }.save(app).await
 }
 
 /// Saves an earlier revision again as the newest. Who can see the deck does not change.
@@ -188,19 +112,92 @@ pub async fn restore(
     revision: i32,
     expected: Precondition,
     key: Option<Key>,
-) -> Result<Judged> {
+) -> Result<Revised> {
     caller.require(Scope::DecksWrite)?;
     let earlier =
         open_revision(app, &caller.clone().into(), id.clone(), Some(revision), Scope::DecksWrite).await?;
-    revise(app, caller, id, Draft::of(earlier.deck.content), expected, key).await
+    let restored = earlier.deck.content;
+    Revision {
+        caller,
+        id,
+        changes: DeckChanges::to(restored.clone()),
+        restored: Some(restored),
+        expected,
+        key,
+    }
+    .save(app)
+    .await
+}
+
+/// A request for a deck's next revision.
+struct Revision {
+    caller: Caller,
+    id: DeckId,
+    changes: DeckChanges,
+    /// The earlier revision that the changes were copied from.
+    restored: Option<Content>,
+    expected: Precondition,
+    key: Option<Key>,
+}
+
+impl Revision {
+    async fn save(self, app: &AppState) -> Result<Revised> {
+        let user = self.caller.require(Scope::DecksWrite)?.clone();
+        let id = self.id.clone();
+        let seen =
+            app.database.read(move |connection| own(connection, &user, &id, &Precondition::None)).await?;
+        let format = self.changes.format.as_deref().unwrap_or(&seen.content.format);
+        let system = app.catalogues.for_format(format).await?;
+        let uses = Uses::format(format).and_cards(self.changes.cards.as_ref().unwrap_or(&seen.content.cards));
+        let quotas = app.settings.rate_limit;
+        let storage = StorageQuota::of(&app.settings);
+        let saved = app.catalogues.write_on(system, uses, move |tx, system| {
+            // A repeated request is answered from its key, and so is judged by the deck as it was seen.
+            let mut is_withheld = self.uses_unreadable(&seen.content);
+            let deck = idempotency::once(tx, self.key.as_ref(), |tx| {
+                tx.lock(&self.id)?;
+                let current = own(tx, &self.caller.user, &self.id, &self.expected)?;
+                is_withheld = self.uses_unreadable(&current.content);
+                if is_withheld && self.would_disclose(&current.content, &system.row.id) {
+                    self.caller.require(Scope::DecksRead)?;
+                }
+                let history = Vec::from_iter([&current.content].into_iter().chain(&self.restored));
+                let content = self.changes.clone().applied_to(&history, system, &self.caller)?;
+                // A user who is out of room can still make a deck private.
+                if content.visibility.is_shared() || !current.content.visibility.is_shared() {
+                    quotas.check(REVISIONS, || Ok(current.revision.into()))?;
+                    storage.check(tx, &self.caller.user, 0)?;
+                }
+                save(tx, next_revision(&current, content), Some(&current.content))
+            })?;
+            Ok((deck, is_withheld))
+        });
+        match saved.await? {
+            (deck, true) => Ok(Revised::Withheld { revision: deck.revision }),
+            (deck, false) => Ok(Revised::Shown(Box::new(with_verdict(app, deck).await?))),
+        }
+    }
+
+    /// Whether the new revision takes content from a private one that the token may not read.
+    fn uses_unreadable(&self, current: &Content) -> bool {
+        let source = self.restored.as_ref().or(self.changes.keeps_any_of(current).then_some(current));
+        let is_private = |source: &Content| !source.visibility.is_shared() || !current.visibility.is_shared();
+        self.caller.with(Scope::DecksRead).is_none() && source.is_some_and(is_private)
+    }
+
+    /// Whether the write would show the content anyway: by sharing it, or in a refusal that names its cards.
+    fn would_disclose(&self, current: &Content, system: &str) -> bool {
+        let moves_cards = self.changes.cards.is_none() && current.system != system;
+        moves_cards || self.changes.visibility.unwrap_or(current.visibility).is_shared()
+    }
 }
 
 pub async fn delete(app: &AppState, caller: Caller, id: DeckId, expected: Precondition) -> Result<()> {
     let user = caller.require(Scope::DecksWrite)?.clone();
     let deleted = app.database.write(move |tx| {
         tx.lock(&id)?;
-        own(tx, &user, &id, &expected)?;
-        decks::delete(tx, &id)
+        let deck = own(tx, &user, &id, &expected)?;
+        decks::delete(tx, &deck)
     });
     deleted.await
 }
@@ -208,14 +205,41 @@ pub async fn delete(app: &AppState, caller: Caller, id: DeckId, expected: Precon
 /// Stores a built-in deck, as a new revision if it differs from the stored one.
 pub fn put_starter(tx: &mut Tx, system: &str, id: &str, starter: &StarterDeck) -> Result<()> {
     let StarterDeck { name, description, format, cards } = starter.clone();
-    let (system, visibility) = (system.to_owned(), Visibility::Public);
-    let content = Content { name, description, tags: Vec::new(), visibility, system, format, cards };
+    let content = Content {
+        name,
+        description,
+        tags: Vec::new(),
+        visibility: Visibility::Public,
+        system: system.into(),
+        format: format.into(),
+        cards,
+    };
     let id = DeckId(id.to_owned());
     match decks::find(tx, &id)? {
-        None => decks::save(tx, &first_revision(id, None, None, content)),
-        Some(current) if current.content != content => decks::save(tx, &next_revision(current, content)),
-        Some(_) => Ok(()),
+        None => decks::save(tx, &first_revision(id, None, content), None),
+        Some(current) if current.content == content => Ok(()),
+        Some(current) => decks::save(tx, &next_revision(&current, content), Some(&current.content)),
     }
+}
+
+/// Makes a deck private and keeps it so, or lets its owner share it again. Either is a new revision.
+pub fn set_taken_down(tx: &mut Tx, id: &DeckId, is_taken_down: bool) -> Result<()> {
+    tx.lock(id)?;
+    let current = decks::find(tx, id)?.ok_or_else(|| Error::not_found("deck"))?;
+    if current.owner.is_none() {
+        return Err(Error::forbidden("A starter deck cannot be taken down."));
+    }
+    let visibility = if is_taken_down { Visibility::Private } else { current.content.visibility };
+    let deck =
+        Deck { is_taken_down, ..next_revision(&current, Content { visibility, ..current.content.clone() }) };
+    decks::save(tx, &deck, Some(&current.content))
+}
+
+fn save(connection: &mut Connection, deck: Deck, previous: Option<&Content>) -> Result<Deck> {
+    if deck.is_taken_down && deck.content.visibility.is_shared() {
+        return Err(Error::taken_down("deck"));
+    }
+    decks::save(connection, &deck, previous).map(|()| deck)
 }
 
 /// The user's own deck, at a revision that the write expects.
@@ -231,21 +255,33 @@ fn own(connection: &mut Connection, user: &Username, id: &DeckId, expected: &Pre
     }
 }
 
-fn first_revision(id: DeckId, owner: Option<Username>, parent: Option<DeckId>, content: Content) -> Deck {
+fn first_revision(id: DeckId, owner: Option<Username>, content: Content) -> Deck {
     let now = Timestamp::now();
-    Deck { id, owner, parent, created_at: now, revision: 1, updated_at: now, content }
-}
-
-fn next_revision(current: Deck, content: Content) -> Deck {
     Deck {
-        revision: current.revision + 1,
-        updated_at: Timestamp::now().max(current.updated_at),
+        id,
+        owner,
+        parent: None,
+        created_at: now,
+        is_taken_down: false,
+        revision: 1,
+        updated_at: now,
         content,
-        ..current
     }
 }
 
-async fn saved(app: &AppState, deck: Deck) -> Result<Judged> {
-    let edition = super::edition_of(app, &deck).await?.ok_or_else(|| unknown_format(&deck.content.format))?;
-    judged(app, Opened { deck, edition, is_own: true }).await
+fn next_revision(current: &Deck, content: Content) -> Deck {
+    Deck {
+        id: current.id.clone(),
+        owner: current.owner.clone(),
+        parent: current.parent.clone(),
+        revision: current.revision + 1,
+        updated_at: Timestamp::now().max(current.updated_at),
+        content,
+        ..*current
+    }
+}
+
+async fn with_verdict(app: &AppState, deck: Deck) -> Result<Judged> {
+    let system = app.catalogues.for_format(&deck.content.format).await?;
+    judged(app, Opened { deck, edition: system, is_own: true }).await
 }

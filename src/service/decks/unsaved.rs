@@ -9,7 +9,7 @@ use quarterdeck_cards::snapshot::Snapshot;
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::service::AppState;
-use crate::service::catalogue::{self, AsOf, unknown_format};
+use crate::service::catalogue::{self, Past, unknown_format};
 
 /// All that a [`Judge`] borrows, owned, so that it can move to another thread.
 pub struct Unsaved {
@@ -24,12 +24,12 @@ impl Unsaved {
         app: &AppState,
         visitor: &Visitor,
         format: String,
-        as_of: Option<AsOf>,
+        past: Option<Past<'_>>,
     ) -> Result<Self> {
         let (edition, viewer) = (app.catalogues.for_format(&format).await?, visitor.catalogue_viewer());
         edition.judge(&format, viewer)?;
-        let (snapshot, date) = match as_of {
-            Some(moment) => (catalogue::as_of(app, &edition, &format, moment).await?, moment.date()),
+        let (snapshot, date) = match past {
+            Some(past) => (catalogue::as_of(app, &edition, &format, past).await?, past.as_of.date()),
             None => (edition.snapshot(), edition.date),
         };
         Ok(Self { snapshot, format, viewer: viewer.name().map(str::to_owned), date })

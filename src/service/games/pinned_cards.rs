@@ -132,8 +132,8 @@ fn resolve(connection: &mut Connection, system: &LoadedSystem, pin: Pin) -> Resu
         (Some(fan), _) => Some(fan.face),
         (None, Some(today)) => Some(today.face.clone()),
         (None, None) => {
-            let mut revisions = catalogue::card_revisions(connection, pin.id.as_str())?.into_iter();
-            revisions.find(|(revision, ..)| *revision as u32 == pin.revision).map(|(_, face, ..)| face)
+            let mut revisions = catalogue::history::of_card(connection, &pin.id)?.into_iter();
+            revisions.find(|revision| revision.number as u32 == pin.revision).map(|revision| revision.content)
         }
     };
     Ok(face.map(|face| pinned(system, pin.id, pin.revision, face)))
@@ -146,9 +146,9 @@ fn as_of(
     id: CardId,
     time: Timestamp,
 ) -> Result<Option<PinnedCard>> {
-    let mut newest_first = catalogue::card_revisions(connection, id.as_str())?.into_iter();
-    let found = newest_first.find(|(.., published_at)| *published_at <= time);
-    Ok(found.map(|(revision, face, ..)| pinned(system, id, revision as u32, face)))
+    let mut newest_first = catalogue::history::of_card(connection, &id)?.into_iter();
+    let found = newest_first.find(|revision| revision.created_at <= time);
+    Ok(found.map(|revision| pinned(system, id, revision.number as u32, revision.content)))
 }
 
 fn public_card<'a>(system: &'a LoadedSystem, id: &CardId) -> Option<&'a Card> {

@@ -7,6 +7,7 @@ use super::table::Table;
 use super::{bots, clocks, record, user_events};
 use crate::error::{Error, Result};
 use crate::ids::GameId;
+use crate::service::catalogue::hold_format;
 use crate::store::games::{self, GameRow, MemberRow, StepRow};
 use crate::store::{Connection, Tx, from_json, to_json};
 
@@ -36,6 +37,9 @@ pub(super) fn table_and_newest_step(connection: &mut Connection, id: &GameId) ->
 
 /// Stores a table that has no steps yet. [`append`] gives it its first.
 pub(super) fn insert_table(tx: &mut Tx, table: &Table) -> Result<()> {
+    if let Some(format) = &table.config.format {
+        hold_format(tx, &table.config.system, format)?;
+    }
     let row = GameRow {
         id: &table.id,
         system_id: &table.config.system,

@@ -191,5 +191,8 @@ impl TableRules {
 
 /// The database is asked, since another node may have published an erratum or the format a moment ago.
 async fn newest_system(app: &AppState, config: &GameConfig) -> Result<Option<Arc<LoadedSystem>>> {
-    app.catalogues.refresh(&config.system).await
+    match &config.format {
+        Some(format) => app.catalogues.refresh_for_format(&config.system, format).await,
+        None => app.catalogues.refresh(&config.system).await,
+    }
 }

@@ -12,16 +12,9 @@ use crate::settings::Publishers;
 
 /// A caller who may write to the catalogue.
 #[derive(Debug, Clone)]
-pub struct Publisher {
-    pub(super) user: Username,
-    is_admin: bool,
-}
+pub struct Publisher(Caller);
 
 impl Publisher {
-    pub(super) fn requester(&self) -> Requester {
-        Requester::user(&self.user)
-    }
-
     pub fn new(app: &AppState, caller: &Caller) -> Result<Self> {
         let publisher = Self::to_delete(caller)?;
         if app.settings.publishers == Publishers::Admins && !caller.is_admin {
@@ -32,70 +25,84 @@ impl Publisher {
 
     /// Users who may no longer publish can still delete what they did.
     pub fn to_delete(caller: &Caller) -> Result<Self> {
-        Ok(Self { user: caller.require(Scope::CatalogueWrite)?.clone(), is_admin: caller.is_admin })
+        caller.require(Scope::CatalogueWrite).map(|_| Self(caller.clone()))
     }
 
-    pub(super) fn sees(&self, edition: &LoadedSystem) -> bool {
-        self.is_admin || edition.is_visible_to(Viewer::User(&self.user))
+    pub(super) fn user(&self) -> &Username {
+        &self.0.user
     }
 
-    pub(super) fn owns(&self, edition: &LoadedSystem) -> bool {
-        edition.owner() == Some(&self.user)
+    pub(super) fn requester(&self) -> Requester {
+        Requester::user(self.user())
+    }
+
+    pub(super) fn sees(&self, system: &LoadedSystem) -> bool {
+        self.0.is_admin || system.is_visible_to(Viewer::User(self.user()))
+    }
+
+    pub(super) fn owns(&self, system: &LoadedSystem) -> bool {
+        system.owner() == Some(self.user())
+    }
+
+    /// Whether the token may read the private things that it may write.
+    pub(super) fn reads_private(&self) -> bool {
+        self.0.with(Scope::CatalogueRead).is_some()
+    }
+
+    /// A token that may not read something private may not share it either, and then read it as anyone can.
+    pub(super) fn authorize_sharing(&self, before: Option<Visibility>, after: Visibility) -> Result<()> {
+        if before == Some(Visibility::Private) && after.is_shared() {
+            self.0.require(Scope::CatalogueRead)?;
+        }
+        Ok(())
     }
 
     /// Refuses a change to a `what` that exists, unless it is the caller's to change.
     pub(super) fn authorize(&self, what: &str, owner: Option<&str>, is_shared: bool) -> Result<()> {
         match owner {
             None => Err(Error::forbidden(format!("A built-in {what} cannot be changed."))),
-            Some(owner) if self.is_admin || owner == &*self.user => Ok(()),
+            Some(owner) if self.0.is_admin || owner == &**self.user() => Ok(()),
             Some(_) if is_shared => Err(Error::forbidden(format!("Only its owner can change this {what}."))),
             Some(_) => Err(not_yours(what)),
         }
     }
 
-    pub(super) fn authorize_system(&self, edition: &LoadedSystem) -> Result<()> {
-        self.authorize("system", edition.owner(), edition.is_visible_to(Viewer::Stranger))
+    pub(super) fn authorize_system(&self, system: &LoadedSystem) -> Result<()> {
+        self.authorize("system", system.owner(), system.is_visible_to(Viewer::Stranger))
     }
 
     pub(super) fn prefixed(&self, slug: &str) -> String {
-        format!("{}~{slug}", self.user)
+        format!("{}~{slug}", self.user())
     }
 
-    /// The real id of the set that the caller means to write, whether or not it exists.
-    pub(super) fn set_id(&self, edition: &LoadedSystem, id: &str) -> Result<String> {
-        self.resolve("set", edition, id, edition.catalogue().set(id).map(|set| set.visibility))
+    /// The id that the caller means. In someone else's system, a bare slug that names nothing gets their prefix.
+    pub(super) fn full_id(&self, system: &LoadedSystem, id: &str, exists: bool) -> String {
+        if exists || id.contains('~') || self.owns(system) { id.to_owned() } else { self.prefixed(id) }
     }
 
-    /// The real id of the format that the caller means to write, whether or not it exists.
-    pub(super) fn format_id(&self, edition: &LoadedSystem, id: &str) -> Result<String> {
-        self.resolve("format", edition, id, edition.format(id).map(|format| format.spec.visibility))
-    }
-
-    fn resolve(
+    /// Refuses to write a set or format under a full id. `current` is its visibility, if it exists.
+    pub(super) fn authorize_writing(
         &self,
         what: &str,
-        edition: &LoadedSystem,
+        system: &LoadedSystem,
         id: &str,
-        existing: Option<Visibility>,
-    ) -> Result<String> {
-        if !self.sees(edition) {
+        current: Option<Visibility>,
+    ) -> Result<()> {
+        if !self.sees(system) {
             return Err(Error::not_found("system"));
         }
-        if let Some(visibility) = existing {
-            return self
-                .authorize(what, edition.owner_of(id), visibility.is_shared())
-                .map(|()| id.to_owned());
+        if let Some(visibility) = current {
+            return self.authorize(what, system.owner_of(id), visibility.is_shared());
         }
         match id.split_once('~') {
-            Some((author, _)) if author != &*self.user => Err(not_yours(what)),
-            Some(_) if self.owns(edition) => Err(Error::field(
+            None if self.owns(system) => check_slug(id),
+            Some((author, _)) if author == &**self.user() && self.owns(system) => Err(Error::field(
                 "invalid_field",
                 "/id",
                 "In your own system an id does not carry your name.",
             )),
-            Some((_, slug)) => check_slug(slug).map(|()| id.to_owned()),
-            None if self.owns(edition) => check_slug(id).map(|()| id.to_owned()),
-            None => check_slug(id).map(|()| self.prefixed(id)),
+            Some((author, slug)) if author == &**self.user() => check_slug(slug),
+            _ => Err(not_yours(what)),
         }
     }
 }

@@ -1,12 +1,13 @@
 //! What stands in the way of hiding or deleting something. A refusal names only the owner's own things.
+//!
+//! The database is asked, under the layer's lock, since this node may not have heard of the newest dependants.
 
 use quarterdeck_cards::catalogue::author_of;
-use quarterdeck_cards::deck::FormatSpec;
-use quarterdeck_cards::snapshot::Snapshot;
+use quarterdeck_cards::snapshot::Format;
 
 use crate::error::{Error, Kind, Result};
-use crate::store::Connection;
-use crate::store::catalogue::usage;
+use crate::store::catalogue::{StoredSystem, usage};
+use crate::store::{Connection, decks, games};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Removal {
@@ -14,7 +15,6 @@ pub(super) enum Removal {
     Delete,
 }
 
-const IN_USE: &str = "in_use";
 const OTHERS_DECKS: &str = "other people's decks use it, or did in an earlier revision";
 const OWN_DECKS: &str = "its owner's decks use it, or did in an earlier revision";
 
@@ -22,58 +22,87 @@ impl Removal {
     fn refuse(self, what: &str, obstacle: &str) -> Result<()> {
         let done = if self == Self::Hide { "made private" } else { "deleted" };
         let detail = format!("The {what} cannot be {done}, since {obstacle}. It can be archived.");
-        Err(Error::new(Kind::Conflict, IN_USE, detail))
+        Err(Error::new(Kind::Conflict, "in_use", detail))
     }
 
-    pub(super) fn check_system(self, connection: &mut Connection, snapshot: &Snapshot) -> Result<()> {
-        let (catalogue, owner) = (snapshot.catalogue(), snapshot.owner());
-        let formats: Vec<_> = snapshot.formats().map(|format| format.id.as_str()).collect();
-        let sets = catalogue.sets().map(|set| set.id.as_str());
-        if sets.chain(formats.iter().copied()).any(|id| author_of(id).is_some()) {
-            self.refuse("system", "other people have sets or formats in it")
-        } else if usage::formats_have_decks(connection, &formats, owner)? {
-            self.refuse("system", OTHERS_DECKS)
-        } else if self == Self::Delete && usage::formats_have_decks(connection, &formats, None)? {
-            self.refuse("system", OWN_DECKS)
-        } else {
-            Ok(())
+    pub(super) fn check_system(self, connection: &mut Connection, system: &StoredSystem) -> Result<()> {
+        if usage::has_fan_work(connection, &system.row.id, system.row.owner_id.as_ref())? {
+            return self.refuse("system", "other people have sets or formats in it");
         }
+        let formats: Vec<_> = system.formats().map(|format| format.id.as_str()).collect();
+        self.check_decks_in("system", connection, &formats, system.owner())
     }
 
     pub(super) fn check_format(
         self,
         connection: &mut Connection,
-        snapshot: &Snapshot,
+        system: &StoredSystem,
         id: &str,
     ) -> Result<()> {
-        self.check_formats_using("format", snapshot, id, |spec| spec.extends.as_deref() == Some(id))?;
-        if usage::formats_have_decks(connection, &[id], snapshot.owner_of(id))? {
-            self.refuse("format", OTHERS_DECKS)
-        } else if self == Self::Delete && usage::formats_have_decks(connection, &[id], None)? {
-            self.refuse("format", OWN_DECKS)
-        } else {
-            Ok(())
+        let heirs = usage::formats_extending(connection, &system.row.id, id)?;
+        self.check_formats_using("format", system, id, &heirs)?;
+        if self == Self::Delete && games::is_waiting_in(connection, id)? {
+            return self.refuse("format", "a table in it is waiting for players");
         }
+        self.check_decks_in("format", connection, &[id], system.owner_of(id))
     }
 
     /// The owner's own decks are no obstacle: they keep the set's cards, as withdrawn ones.
-    pub(super) fn check_set(self, connection: &mut Connection, snapshot: &Snapshot, id: &str) -> Result<()> {
-        self.check_formats_using("set", snapshot, id, |spec| spec.sets.iter().any(|set| set == id))?;
-        match is_set_in_others_decks(connection, snapshot, id)? {
-            true => self.refuse("set", "other people's decks hold its cards"),
-            false => Ok(()),
+    pub(super) fn check_set(
+        self,
+        connection: &mut Connection,
+        system: &StoredSystem,
+        id: &str,
+    ) -> Result<()> {
+        let formats = usage::formats_naming(connection, &system.row.id, id)?;
+        self.check_formats_using("set", system, id, &formats)?;
+        if let Some(fan) = author_of(id) {
+            // It is through its set that others can read a fan card, even once it is withdrawn.
+            let cards = usage::cards_ever_in(connection, system, fan, id)?;
+            if decks::usage::others_ever_held(connection, &cards, fan)? {
+                return self
+                    .refuse("set", "other people's decks hold its cards, or did in an earlier revision");
+            }
+            return Ok(());
+        }
+        let owner = system.owner().unwrap_or_default();
+        if !decks::usage::others_have_decks(connection, &system.row.id, owner)? {
+            return Ok(());
+        }
+        let catalogue = system.catalogue();
+        let cards: Vec<_> =
+            catalogue.in_set(id).into_iter().map(|card| catalogue.card(card).id.as_str()).collect();
+        if decks::usage::others_hold(connection, &cards, owner)? {
+            return self.refuse("set", "other people's decks hold its cards");
+        }
+        Ok(())
+    }
+
+    fn check_decks_in(
+        self,
+        what: &str,
+        connection: &mut Connection,
+        formats: &[&str],
+        owner: Option<&str>,
+    ) -> Result<()> {
+        if decks::usage::ever_in_formats(connection, formats, owner)? {
+            self.refuse(what, OTHERS_DECKS)
+        } else if self == Self::Delete && decks::usage::ever_in_formats(connection, formats, None)? {
+            self.refuse(what, OWN_DECKS)
+        } else {
+            Ok(())
         }
     }
 
     fn check_formats_using(
         self,
         what: &str,
-        snapshot: &Snapshot,
+        system: &StoredSystem,
         id: &str,
-        uses: impl Fn(&FormatSpec) -> bool,
+        users: &[Format],
     ) -> Result<()> {
-        snapshot.formats().filter(|format| uses(&format.spec)).try_for_each(|format| {
-            if snapshot.owner_of(&format.id) != snapshot.owner_of(id) {
+        users.iter().try_for_each(|format| {
+            if system.owner_of(&format.id) != system.owner_of(id) {
                 self.refuse(what, "another user's format uses it")
             } else if self == Self::Delete || format.spec.visibility.is_shared() {
                 self.refuse(what, &format!("the format `{}` uses it", format.id))
@@ -82,28 +111,4 @@ impl Removal {
             }
         })
     }
-}
-
-/// Whether a check passed.
-pub(super) fn is_free(checked: Result<()>) -> Result<bool> {
-    match checked {
-        Err(error) if error.code == IN_USE => Ok(false),
-        checked => checked.map(|()| true),
-    }
-}
-
-pub(super) fn is_set_in_others_decks(
-    connection: &mut Connection,
-    snapshot: &Snapshot,
-    id: &str,
-) -> Result<bool> {
-    let catalogue = snapshot.catalogue();
-    let cards = match author_of(id) {
-        // It is through its set that others can read a fan card, even once it is withdrawn.
-        Some(_) => usage::cards_ever_in(connection, catalogue.id(), id)?,
-        None => catalogue.in_set(id).into_iter().map(|card| catalogue.card(card).id.to_string()).collect(),
-    };
-    Ok(usage::decks_holding(connection, &cards)?
-        .values()
-        .any(|holder| holder.as_deref() != snapshot.owner_of(id)))
 }

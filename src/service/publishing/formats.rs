@@ -2,26 +2,22 @@
 
 use std::sync::Arc;
 
-use quarterdeck_cards::catalogue::{Viewer, author_of};
+use quarterdeck_cards::catalogue::{FormatId, SetId, Viewer, author_of};
 use quarterdeck_cards::deck::{FormatSpec, Rule};
 use quarterdeck_cards::json::FieldError;
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 
-use super::dependants::Removal;
-use super::edits::{next_version, put_format};
-use super::{Details, Publisher, Saved, edit, still_there};
+use super::commit::{Planner, commit};
+use super::impact::decks_made_illegal;
+use super::{Details, Publisher, Saved, commit, existing};
 use crate::error::{Error, Result};
-use crate::service::AppState;
-use crate::service::catalogue::LoadedSystem;
-use crate::settings::Quota;
-use crate::store::Tx;
-use crate::store::catalogue::usage;
-
-const FORMATS: Quota = Quota { of: "formats for each user", most: 200 };
+use crate::service::catalogue::{FormatDetails, LoadedSystem};
+use crate::service::{AppState, Precondition};
+use crate::store::catalogue::{Edit, FormatLabel, LayerId};
 
 /// The fields that a save sets. One that is `None` stays as it is, or at first is empty.
 #[derive(Debug, Clone)]
-pub struct Draft {
+pub struct FormatChanges {
     pub system: Option<String>,
     pub details: Details,
     pub extends: Option<Option<String>>,
@@ -29,93 +25,190 @@ pub struct Draft {
     pub rules: Option<Vec<Rule>>,
 }
 
-impl Draft {
-    fn over(self, snapshot: &Snapshot, id: &str) -> FormatSpec {
-        let (name, description, visibility, extends, sets, rules) = Default::default();
-        let system = snapshot.catalogue().id().to_owned();
-        let blank = FormatSpec { system, name, description, visibility, extends, sets, rules };
-        let base = snapshot.format(id).map_or(blank, |format| (*format.spec).clone());
+impl FormatChanges {
+    fn applied_to(self, snapshot: &Snapshot, id: &str, base: Option<&FormatSpec>) -> FormatSpec {
+        let mut spec = base.cloned().unwrap_or_else(|| FormatSpec::empty(snapshot.catalogue().id().clone()));
         // Authors may leave their own name off here too.
         let in_full = |named: String, exists: &dyn Fn(&str) -> bool| {
             let own = author_of(id).map(|author| format!("{author}~{named}"));
             own.filter(|own| !exists(&named) && exists(own)).unwrap_or(named)
         };
-        let set = |named| in_full(named, &|id| snapshot.catalogue().set(id).is_some());
-        let parent = |named| in_full(named, &|id| snapshot.format(id).is_some());
-        FormatSpec {
-            system: base.system,
-            name: self.details.name.unwrap_or(base.name),
-            description: self.details.description.unwrap_or(base.description),
-            visibility: self.details.visibility.unwrap_or(base.visibility),
-            extends: self.extends.map_or(base.extends, |named| named.map(parent).map(Into::into)),
-            sets: self.sets.map_or(base.sets, |named| named.into_iter().map(set).map(Into::into).collect()),
-            rules: self.rules.unwrap_or(base.rules),
+        let set = |named| SetId::from(in_full(named, &|id| snapshot.catalogue().set(id).is_some()));
+        let parent = |named| FormatId::from(in_full(named, &|id| snapshot.format(id).is_some()));
+        spec.name = self.details.name.unwrap_or(spec.name);
+        spec.description = self.details.description.unwrap_or(spec.description);
+        spec.visibility = self.details.visibility.unwrap_or(spec.visibility);
+        spec.extends = self.extends.map_or(spec.extends, |named| named.map(parent));
+        spec.sets = self.sets.map_or(spec.sets, |named| named.into_iter().map(set).collect());
+        spec.rules = self.rules.unwrap_or(spec.rules);
+        spec
+    }
+
+    /// The fans whose sets or formats it names.
+    fn fans(&self) -> impl Iterator<Item = &str> {
+        let sets = self.sets.iter().flatten().take(FormatSpec::MAX_SETS);
+        sets.chain(self.extends.iter().flatten()).filter_map(|id| author_of(id))
+    }
+}
+
+/// A save of one format that has yet to be checked.
+pub struct FormatSave {
+    publisher: Publisher,
+    system: Arc<LoadedSystem>,
+    id: FormatId,
+    changes: FormatChanges,
+    expected: Precondition,
+}
+
+/// What a save would come to.
+pub struct FormatPreview {
+    pub details: FormatDetails,
+    pub is_new: bool,
+    pub may_be_shown: bool,
+    /// The system with the format in it.
+    pub snapshot: Snapshot,
+    pub decks_made_illegal: usize,
+}
+
+impl FormatSave {
+    /// Creates a format, or changes the one that has the id.
+    pub async fn put(
+        app: &AppState,
+        publisher: Publisher,
+        id: &str,
+        changes: FormatChanges,
+        expected: Precondition,
+    ) -> Result<Self> {
+        let named = changes.system.as_deref().unwrap_or_default();
+        let target =
+            app.catalogues.refresh_with(named, changes.fans()).await?.filter(|system| publisher.sees(system));
+        let takes_prefix =
+            author_of(id).is_none() && target.as_ref().is_some_and(|system| !publisher.owns(system));
+        // Ids are unique across systems.
+        if let Some(holder) = app.catalogues.with_format(id).await? {
+            let allowed = authorize(&publisher, &holder, id);
+            if holder.row.id == named {
+                return allowed.map(|()| Self {
+                    publisher,
+                    system: holder,
+                    id: id.into(),
+                    changes,
+                    expected,
+                });
+            } else if allowed.is_ok() || !takes_prefix {
+                return Err(allowed.err().unwrap_or_else(|| immovable(&holder)));
+            }
         }
-    }
-}
-
-/// Creates a format, or changes the one that has the id.
-pub async fn put(app: &AppState, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
-    let system = draft.system.clone().unwrap_or_default();
-    let target = app.catalogues.refresh(&system).await?.filter(|edition| publisher.sees(edition));
-    let takes_prefix =
-        author_of(&id).is_none() && target.as_ref().is_some_and(|edition| !publisher.owns(edition));
-    // Ids are unique across systems.
-    if let Some(holder) = app.catalogues.with_format(&id).await? {
-        let allowed = authorize(&publisher, &holder, &id);
-        if holder.row.id == system {
-            return allowed.map(|()| save(app, publisher, system, id, draft))?.await;
-        } else if allowed.is_ok() || !takes_prefix {
-            return Err(allowed.err().unwrap_or_else(|| immovable(&holder)));
+        let Some(system) = target else {
+            let named: String = named.chars().take(200).collect();
+            return Err(Error::field("unknown_system", "/system", format!("There is no system `{named}`.")));
+        };
+        let id = publisher.full_id(&system, id, false);
+        if takes_prefix
+            && let Some(holder) = app.catalogues.with_format(&id).await?
+            && holder.row.id != named
+        {
+            return Err(immovable(&holder));
         }
+        Ok(Self { publisher, system, id: id.into(), changes, expected })
     }
-    if target.is_none() {
-        let system: String = system.chars().take(200).collect();
-        return Err(Error::field("unknown_system", "/system", format!("There is no system `{system}`.")));
-    }
-    if takes_prefix
-        && let Some(holder) = app.catalogues.with_format(&publisher.prefixed(&id)).await?
-        && holder.row.id != system
-    {
-        return Err(immovable(&holder));
-    }
-    save(app, publisher, system, id, draft).await
-}
 
-pub async fn patch(app: &AppState, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
-    let (holder, id) = find(app, &publisher, id).await?;
-    if draft.system.as_ref().is_some_and(|system| *system != holder.row.id) {
-        return Err(immovable(&holder));
+    pub async fn patch(
+        app: &AppState,
+        publisher: Publisher,
+        id: &str,
+        changes: FormatChanges,
+        expected: Precondition,
+    ) -> Result<Self> {
+        let (system, id) = find(app, &publisher, id).await?;
+        if changes.system.as_deref().is_some_and(|named| system.row.id != named) {
+            return Err(immovable(&system));
+        }
+        app.catalogues.refresh_with(&system.row.id, changes.fans()).await?;
+        Ok(Self { publisher, system, id, changes, expected })
     }
-    save(app, publisher, holder.row.id.clone(), id, draft).await
-}
 
-pub async fn delete(app: &AppState, publisher: Publisher, id: String) -> Result<()> {
-    let (holder, id) = find(app, &publisher, id).await?;
-    let deleted = edit(app, publisher.requester(), &holder.row.id, move |edition| {
-        authorize(&publisher, edition, &id)?;
-        let id = id.clone();
-        Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
-            Removal::Delete.check_format(tx, edition, &id)?;
-            next_version(tx, edition)?.delete_format(&id)
+    pub async fn commit(self, app: &AppState) -> Result<Saved> {
+        let id = self.id.to_string();
+        let (plan, after) = commit(app, &self.publisher.requester(), &self.layer(), self.planner()).await?;
+        Ok(Saved {
+            is_new: plan.before.format(&id).is_none(),
+            id,
+            may_be_shown: plan.notes,
+            system: existing(after)?,
         })
-    });
-    deleted.await.map(drop)
+    }
+
+    pub async fn dry_run(self, app: &AppState) -> Result<FormatPreview> {
+        let id = self.id.clone();
+        let requester = self.publisher.requester();
+        let plan = commit::dry_run(app, &requester, &self.layer(), self.planner()).await?;
+        let snapshot = plan.edit.preview(&plan.before)?;
+        let format = snapshot.format(&id).ok_or_else(|| Error::not_found("format"))?;
+        let stored = plan.before.format_details(format);
+        let is_archived = matches!(*plan.edit, Edit::PutFormat { is_archived: true, .. });
+        let label = FormatLabel { is_archived, ..stored.label };
+        Ok(FormatPreview {
+            details: FormatDetails { label, playable_as: snapshot.playable_as(format), ..stored },
+            is_new: plan.before.format(&id).is_none(),
+            may_be_shown: plan.notes,
+            decks_made_illegal: decks_made_illegal(app, &requester, &plan).await?,
+            snapshot,
+        })
+    }
+
+    fn layer(&self) -> LayerId {
+        LayerId::holding(&self.system.row.id, &self.id)
+    }
+
+    /// Its notes say whether the result may be shown to the caller.
+    fn planner(self) -> impl Planner<bool> {
+        let Self { publisher, id, changes, expected, .. } = self;
+        move |system: &LoadedSystem| {
+            let current = system.format(&id);
+            let visibility = current.map(|format| format.spec.visibility);
+            publisher.authorize_writing("format", system, &id, visibility)?;
+            let label = system.format_label(&id);
+            expected.check("format", label.map(|label| label.version))?;
+
+            let spec = changes.clone().applied_to(system, &id, current.map(|format| &*format.spec));
+            publisher.authorize_sharing(visibility, spec.visibility)?;
+            check(system, &id, &spec)?;
+            let may_be_shown = publisher.reads_private()
+                || current.is_some_and(|format| system.can_see(format, Viewer::Stranger))
+                || spec == changes.clone().applied_to(system, &id, None);
+            let is_archived =
+                changes.details.archived.unwrap_or(label.is_some_and(|label| label.is_archived));
+            Ok((Edit::PutFormat { id: id.clone(), spec, is_archived }, may_be_shown))
+        }
+    }
 }
 
-/// The system and the real id of a format that the caller may change.
-async fn find(app: &AppState, publisher: &Publisher, id: String) -> Result<(Arc<LoadedSystem>, String)> {
-    for id in [id.clone(), publisher.prefixed(&id)] {
-        if let Some(holder) = app.catalogues.with_format(&id).await? {
-            return authorize(publisher, &holder, &id).map(|()| (holder, id));
+pub async fn delete(app: &AppState, publisher: Publisher, id: &str, expected: Precondition) -> Result<()> {
+    let (system, id) = find(app, &publisher, id).await?;
+    let layer = LayerId::holding(&system.row.id, &id);
+    let requester = publisher.requester();
+    let planner = move |system: &LoadedSystem| {
+        authorize(&publisher, system, &id)?;
+        expected.check("format", system.format_label(&id).map(|label| label.version))?;
+        Ok((Edit::DeleteFormat(id.clone()), ()))
+    };
+    commit(app, &requester, &layer, planner).await.map(drop)
+}
+
+/// The system and the full id of a format that the caller may change.
+async fn find(app: &AppState, publisher: &Publisher, id: &str) -> Result<(Arc<LoadedSystem>, FormatId)> {
+    for id in [id, &publisher.prefixed(id)] {
+        if let Some(system) = app.catalogues.with_format(id).await? {
+            return authorize(publisher, &system, id).map(|()| (system, id.into()));
         }
     }
     Err(Error::not_found("format"))
 }
 
-fn authorize(publisher: &Publisher, holder: &LoadedSystem, id: &str) -> Result<()> {
-    let format = holder.format(id).ok_or_else(|| Error::not_found("format"))?;
-    publisher.authorize("format", holder.owner_of(id), holder.can_see(format, Viewer::Stranger))
+fn authorize(publisher: &Publisher, system: &LoadedSystem, id: &str) -> Result<()> {
+    let format = system.format(id).ok_or_else(|| Error::not_found("format"))?;
+    publisher.authorize("format", system.owner_of(id), system.can_see(format, Viewer::Stranger))
 }
 
 fn immovable(holder: &LoadedSystem) -> Error {
@@ -124,51 +217,10 @@ fn immovable(holder: &LoadedSystem) -> Error {
     Error::field("invalid_field", "/system", message)
 }
 
-async fn save(
-    app: &AppState,
-    publisher: Publisher,
-    system: String,
-    id: String,
-    draft: Draft,
-) -> Result<Saved> {
-    let quotas = app.settings.rate_limit;
-    let ((id, is_new), after) = edit(app, publisher.requester(), &system, move |edition| {
-        let id = publisher.format_id(edition, &id)?;
-        let spec = draft.clone().over(edition, &id);
-        check(edition, &id, &spec)?;
-        let archived = draft
-            .details
-            .archived
-            .filter(|archived| *archived != edition.labels.archived_formats.contains(&id));
-        Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
-            let (current, owner) = (edition.format(&id), edition.owner_of(&id).unwrap_or_default());
-            match current {
-                None => {
-                    tx.lock(&format!("quotas of {owner}"))?;
-                    quotas.check(FORMATS, || usage::count_formats(tx, owner))?;
-                }
-                Some(current) if current.spec.visibility.is_shared() && !spec.visibility.is_shared() => {
-                    Removal::Hide.check_format(tx, edition, &id)?;
-                }
-                Some(_) => {}
-            }
-            put_format(tx, edition, &id, &spec, archived)?;
-            Ok((id, current.is_none()))
-        })
-    })
-    .await?;
-    Ok(Saved { id, is_new, edition: still_there(after)? })
-}
-
 /// Refuses rules that are at fault, or that would take one of the same owner's formats past a limit.
 fn check(snapshot: &Snapshot, id: &str, spec: &FormatSpec) -> Result<()> {
     let mut faults = snapshot.format_faults(id, spec);
-    let is_heir = |format: &&Format| {
-        let ancestry = snapshot.ancestry(&format.id, &format.spec).unwrap_or_default();
-        snapshot.owner_of(&format.id) == snapshot.owner_of(id)
-            && ancestry.iter().skip(1).any(|(other, _)| *other == id)
-    };
-    let heirs: Vec<_> = snapshot.formats().filter(is_heir).collect();
+    let heirs: Vec<_> = snapshot.heirs_of(id).filter(|heir| author_of(&heir.id) == author_of(id)).collect();
     if faults.is_empty() && !heirs.is_empty() {
         let mut trial = snapshot.clone();
         trial.put_format(Format::new(id.into(), 0, spec.clone()));

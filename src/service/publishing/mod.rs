@@ -1,30 +1,56 @@
-//! Changes to the catalogue, by designers and from the built-in data.
+//! Changes to the catalogue, by designers, by admins and from the built-in data.
+//!
+//! Each use case turns a request into an [`Edit`](crate::store::catalogue::Edit). `commit` checks and writes any
+//! edit, and `impact` says what one would do to stored decks.
 
 mod access;
+mod account_data;
+mod checks;
+mod commit;
 mod dependants;
-mod edits;
+mod erasing;
 pub mod formats;
-mod holdings;
 mod impact;
 mod moderation;
+mod moved_names;
 mod seed;
-mod set_edit;
+mod set_diff;
 pub mod sets;
+mod system_fit;
 pub mod systems;
 pub mod uploads;
 
 use std::sync::Arc;
 
 pub use access::Publisher;
-pub use holdings::{PublishedWork, export_for, forget};
-pub use moderation::{Published, take_down};
+pub use account_data::{PublishedWork, delete_user_data, published_by};
+pub use erasing::EraseSystem;
+pub use moderation::{Published, lift_take_down, take_down};
 use quarterdeck_cards::catalogue::Visibility;
 pub use seed::seed;
+pub use set_diff::{CardDiff, CardOutcome, SetDiff};
+use tokio::sync::Semaphore;
 
-use super::catalogue::{ATTEMPTS, LoadedSystem, discard, keeps_changing};
-use super::{AppState, Requester};
+use super::catalogue::LoadedSystem;
+use super::keyed_mutex::KeyedMutex;
 use crate::error::{Error, Result};
-use crate::store::{Tx, catalogue};
+use crate::store::catalogue::LayerId;
+
+/// How many bytes of large sheets may be arriving or waiting at once.
+const INTAKE_BYTES: usize = 512 << 20;
+
+/// What this node's edits share.
+pub struct Publishing {
+    /// Edits of one layer take turns, since each is planned on the result of the last.
+    editing: KeyedMutex<LayerId>,
+    intake: Semaphore,
+}
+
+impl Default for Publishing {
+    fn default() -> Self {
+        Self { editing: KeyedMutex::default(), intake: Semaphore::new(INTAKE_BYTES) }
+    }
+}
 
 /// What can be said of a system, a set and a format alike. A field that is `None` stays as it is, or at
 /// first takes its default.
@@ -41,45 +67,11 @@ pub struct Saved {
     /// With its author's name in front, where it needs that.
     pub id: String,
     pub is_new: bool,
-    pub edition: Arc<LoadedSystem>,
+    /// False if it holds private content that the caller neither sent nor may read.
+    pub may_be_shown: bool,
+    pub system: Arc<LoadedSystem>,
 }
 
-/// Plans an edit on a system's newest edition, off the request threads and outside any transaction, and
-/// runs the write that the plan returns if that edition is still the newest. Gives the write's outcome,
-/// and the edition after it, which is `None` if the system has gone.
-async fn edit<T, W>(
-    app: &AppState,
-    requester: Requester,
-    system: &str,
-    plan: impl Fn(&LoadedSystem) -> Result<W> + Send + Sync + 'static,
-) -> Result<(T, Option<Arc<LoadedSystem>>)>
-where
-    W: FnOnce(&mut Tx, &LoadedSystem) -> Result<T> + Send + 'static,
-    T: Send + 'static,
-{
-    let (_turn, plan) = (app.catalogues.turn_to_edit(system).await, Arc::new(plan));
-    for _ in 0..ATTEMPTS {
-        let before = still_there(app.catalogues.refresh(system).await?)?;
-        let (plan, planned_on, assumed) = (Arc::clone(&plan), Arc::clone(&before), Arc::clone(&before));
-        let write = app.packing.run(&requester, move || plan(&planned_on)).await?;
-        let written = app.database.write(move |tx| {
-            let is_current = locked_row(tx, &assumed.row.id)?.as_ref() == Some(&assumed.row);
-            is_current.then(|| write(tx, &assumed)).transpose()
-        });
-        discard(before);
-        if let Some(outcome) = written.await? {
-            return Ok((outcome, app.catalogues.refresh(system).await?));
-        }
-    }
-    Err(keeps_changing())
-}
-
-/// A system's row, which no other edit can change until the transaction ends.
-fn locked_row(tx: &mut Tx, system: &str) -> Result<Option<catalogue::SystemRow>> {
-    tx.lock(&format!("system {system}"))?;
-    catalogue::system(tx, system)
-}
-
-fn still_there(edition: Option<Arc<LoadedSystem>>) -> Result<Arc<LoadedSystem>> {
-    edition.ok_or_else(|| Error::not_found("system"))
+fn existing(system: Option<Arc<LoadedSystem>>) -> Result<Arc<LoadedSystem>> {
+    system.ok_or_else(|| Error::not_found("system"))
 }

@@ -1,18 +1,18 @@
 //! Publishes the built-in systems by the same edits as a designer's. Starting again changes nothing, and
 //! a newer binary's cards arrive as revisions.
 
+use std::collections::BTreeSet;
+
 use quarterdeck_cards::catalogue::{Set, Visibility};
-use quarterdeck_cards::snapshot::Snapshot;
 use quarterdeck_files::bundle::Bundle;
 use quarterdeck_files::sheet::{self, Target};
 
-use super::edits::{put_definition, put_format};
-use super::set_edit::SetEdit;
+use super::set_diff;
 use crate::built_in;
 use crate::error::{Error, Result};
 use crate::service::decks;
-use crate::store::catalogue::SetLabel;
-use crate::store::{Database, Tx, catalogue};
+use crate::store::catalogue::{self, Edit, Fans, LayerId, SetLabel, StoredSystem, Wanted, purge, versions};
+use crate::store::{Database, Tx};
 
 /// The ids of the built-in systems.
 pub async fn seed(database: &Database) -> anyhow::Result<Vec<String>> {
@@ -26,37 +26,44 @@ pub async fn seed(database: &Database) -> anyhow::Result<Vec<String>> {
 
 fn publish(tx: &mut Tx, bundle: &Bundle) -> Result<()> {
     let id = bundle.id.as_str();
-    let system = bundle.system.as_ref().ok_or_else(|| Error::internal(format!("{id} has no system.json")))?;
-    match catalogue::system(tx, id)? {
-        None => catalogue::create_system(tx, id, None, system).map(drop)?,
-        Some(row) if row.owner_id.is_some() => {
-            return Err(Error::internal(format!("a user owns the system {id}")));
-        }
-        Some(_) => {}
+    let definition =
+        bundle.system.as_ref().ok_or_else(|| Error::internal(format!("{id} has no system.json")))?;
+    if catalogue::system(tx, id)?.is_none() {
+        // A user's deleted system of the same id must not keep the service from starting.
+        while purge::erase_some(tx, id)? {}
+        catalogue::create_system(tx, id, None, definition, false)?;
     }
-    let mut snapshot = current(tx, id)?;
-    if put_definition(tx, &snapshot, system)? {
-        snapshot = current(tx, id)?;
-    }
+    let row = catalogue::system(tx, id)?.filter(|row| row.owner_id.is_none());
+    let row = row.ok_or_else(|| Error::internal(format!("a user owns the system {id}")))?;
+    let mut system =
+        StoredSystem::excerpt(tx, row, &Wanted { whole_layers: true, ..Wanted::default() }, None)?;
+
+    apply(tx, &mut system, &Edit::PutSystem { definition: definition.clone(), is_archived: false })?;
     for file in &bundle.sets {
-        let sheet =
-            sheet::read(&file.sheet, file.charset, Target::new(id, system, quarterdeck_games::playable(id)))
-                .map_err(Error::internal)?;
+        let target = Target::new(id, definition, quarterdeck_games::playable(id));
+        let sheet = sheet::read(&file.sheet, file.charset, target).map_err(Error::internal)?;
         let set =
             Set { id: file.id.as_str().into(), name: file.name.clone(), visibility: Visibility::Public };
-        if SetEdit::plan(&snapshot, set, sheet.rows).apply(tx, &snapshot, &SetLabel::default())? {
-            snapshot = current(tx, id)?;
-        }
+        let (cards, _) = set_diff::compare(system.catalogue(), &set.id, sheet.rows)?;
+        apply(tx, &mut system, &Edit::PutSet { set, label: SetLabel::default(), cards })?;
     }
     for (format, spec) in &bundle.formats {
-        if put_format(tx, &snapshot, format, spec, None)? {
-            snapshot = current(tx, id)?;
-        }
+        apply(
+            tx,
+            &mut system,
+            &Edit::PutFormat { id: format.as_str().into(), spec: spec.clone(), is_archived: false },
+        )?;
     }
     bundle.decks.iter().try_for_each(|(deck, starter)| decks::put_starter(tx, id, deck, starter))
 }
 
-fn current(tx: &mut Tx, system: &str) -> Result<Snapshot> {
-    let row = catalogue::system(tx, system)?.ok_or_else(|| Error::not_found("system"))?;
-    catalogue::load(tx, &row)
+fn apply(tx: &mut Tx, system: &mut StoredSystem, edit: &Edit) -> Result<()> {
+    if edit.changes_nothing(system) {
+        return Ok(());
+    }
+    versions::lock(tx, &system.row.id, &BTreeSet::new(), Some(&LayerId::new(&system.row.id, None)))?;
+    catalogue::apply(tx, system, edit, None)?;
+    *system =
+        system.caught_up(tx, &Fans::Only(BTreeSet::new()))?.ok_or_else(|| Error::not_found("system"))?;
+    Ok(())
 }

@@ -1,87 +1,110 @@
 //! Changing what is said of a set, and deleting one.
 
-use quarterdeck_cards::catalogue::{Set, Visibility, author_of};
-use quarterdeck_cards::snapshot::Snapshot;
+use quarterdeck_cards::catalogue::{Set, SetId, Viewer, Visibility, author_of};
 use quarterdeck_cards::text::{MAX_NAME_LENGTH, check_name};
 
-use super::dependants::Removal;
-use super::edits::next_version;
-use super::{Details, Publisher, Saved, edit, still_there};
+use super::commit::commit;
+use super::{Details, Publisher, Saved, existing};
 use crate::error::{Error, Result};
-use crate::service::AppState;
 use crate::service::catalogue::LoadedSystem;
-use crate::store::catalogue::SetLabel;
-use crate::store::{Connection, Tx};
+use crate::service::{AppState, Precondition};
+use crate::store::catalogue::{CardChange, CardChanges, Edit, LayerId, SetLabel};
 
-/// A set, new or not, with the name and visibility that the details give it.
-pub(super) fn described(snapshot: &Snapshot, id: &str, details: &Details) -> Result<Set> {
-    let is_fan_set = author_of(id).is_some();
-    let current = snapshot.catalogue().set(id).cloned().unwrap_or_else(|| Set {
-        id: id.into(),
-        name: id.rsplit('~').next().unwrap_or(id).to_owned(),
-        visibility: if is_fan_set { Visibility::Private } else { Visibility::Public },
-    });
-    let name = details.name.clone().unwrap_or(current.name);
-    check_name(&name, MAX_NAME_LENGTH).map_err(|message| Error::field("invalid_field", "/name", message))?;
-    let visibility = details.visibility.unwrap_or(current.visibility);
-    if !is_fan_set && visibility != Visibility::Public {
-        let message = "Whoever sees a system sees its owner's sets. Change the system's visibility instead.";
-        return Err(Error::field("invalid_field", "/visibility", message));
+/// The set that a write is about, which need not exist.
+#[derive(Debug, Clone)]
+pub struct SetTarget {
+    pub(super) publisher: Publisher,
+    pub(super) layer: LayerId,
+    pub(super) id: SetId,
+    expected: Precondition,
+}
+
+impl SetTarget {
+    pub async fn find(
+        app: &AppState,
+        publisher: Publisher,
+        system: &str,
+        id: &str,
+        expected: Precondition,
+    ) -> Result<Self> {
+        let system = existing(app.catalogues.get(system).await?.filter(|system| publisher.sees(system)))?;
+        let id = publisher.full_id(&system, id, system.catalogue().set(id).is_some());
+        Ok(Self { layer: LayerId::holding(&system.row.id, &id), id: id.into(), publisher, expected })
     }
-    Ok(Set { id: current.id, name, visibility })
-}
 
-/// Refuses to make a set private that others rely on.
-pub(super) fn check_hiding(connection: &mut Connection, snapshot: &Snapshot, set: &Set) -> Result<()> {
-    let was_shared = snapshot.catalogue().set(&set.id).is_some_and(|set| set.visibility.is_shared());
-    match was_shared && !set.visibility.is_shared() {
-        true => Removal::Hide.check_set(connection, snapshot, &set.id),
-        false => Ok(()),
+    fn authorize(&self, system: &LoadedSystem) -> Result<()> {
+        let current = system.catalogue().set(&self.id).map(|set| set.visibility);
+        self.publisher.authorize_writing("set", system, &self.id, current)?;
+        self.expected.check("set", system.version_of_set(&self.id))
+    }
+
+    fn must_exist(&self, system: &LoadedSystem) -> Result<()> {
+        system.catalogue().set(&self.id).map(drop).ok_or_else(|| Error::not_found("set"))
+    }
+
+    /// Whether the caller may be shown what the set held before the write.
+    pub(super) fn is_readable(&self, system: &LoadedSystem) -> bool {
+        let is_shared = system.catalogue().visible_set(&self.id, Viewer::Stranger).is_some();
+        self.publisher.reads_private() || (is_shared && system.is_visible_to(Viewer::Stranger))
+    }
+
+    /// The set with the name and visibility that the details give it, if the caller may write that.
+    pub(super) fn described(&self, system: &LoadedSystem, details: &Details) -> Result<Set> {
+        self.authorize(system)?;
+        let id = &self.id;
+        let current = system.catalogue().set(id);
+        // The owner's sets have no visibility of their own, unless an admin has hidden one.
+        let follows_system = author_of(id).is_none() && !system.is_set_taken_down(id);
+        let at_first = if follows_system { Visibility::Public } else { Visibility::Private };
+        let visibility = details.visibility.or(current.map(|set| set.visibility)).unwrap_or(at_first);
+        if follows_system && visibility != Visibility::Public {
+            let message =
+                "Whoever sees a system sees its owner's sets. Change the system's visibility instead.";
+            return Err(Error::field("invalid_field", "/visibility", message));
+        }
+        self.publisher.authorize_sharing(current.map(|set| set.visibility), visibility)?;
+
+        let slug = id.rsplit('~').next().unwrap_or(id);
+        let name = details.name.as_deref().or(current.map(|set| set.name.as_str())).unwrap_or(slug);
+        check_name(name, MAX_NAME_LENGTH)
+            .map_err(|message| Error::field("invalid_field", "/name", message))?;
+        Ok(Set { id: id.clone(), name: name.to_owned(), visibility })
     }
 }
 
-fn existing(publisher: &Publisher, edition: &LoadedSystem, id: &str) -> Result<String> {
-    let id = publisher.set_id(edition, id).map_err(|error| match error.code {
-        "invalid_field" => Error::not_found("set"),
-        _ => error,
-    })?;
-    edition.catalogue().set(&id).map(|set| set.id.to_string()).ok_or_else(|| Error::not_found("set"))
-}
-
-pub async fn patch(
-    app: &AppState,
-    publisher: Publisher,
-    system: &str,
-    id: String,
-    details: Details,
-) -> Result<Saved> {
-    let (id, after) = edit(app, publisher.requester(), system, move |edition| {
-        let set = described(edition, &existing(&publisher, edition, &id)?, &details)?;
-        let current = edition.labels.of_set(&set.id);
+pub async fn patch(app: &AppState, target: SetTarget, details: Details) -> Result<Saved> {
+    let set = target.clone();
+    let planner = move |system: &LoadedSystem| {
+        set.must_exist(system)?;
+        let current = system.set_label(&set.id);
         let label = SetLabel {
-            description: details.description.as_ref().unwrap_or(&current.description).clone(),
+            description: details.description.clone().unwrap_or(current.description),
             is_archived: details.archived.unwrap_or(current.is_archived),
         };
-        Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
-            check_hiding(tx, edition, &set)?;
-            if label != current || edition.catalogue().set(&set.id) != Some(&set) {
-                next_version(tx, edition)?.put_set(&set, &label, edition.owner_of(&set.id))?;
-            }
-            Ok(set.id.to_string())
-        })
-    })
-    .await?;
-    Ok(Saved { id, is_new: false, edition: still_there(after)? })
+        Ok((
+            Edit::PutSet { set: set.described(system, &details)?, label, cards: CardChanges::none(&set.id) },
+            (),
+        ))
+    };
+    let (plan, after) = commit(app, &target.publisher.requester(), &target.layer, planner).await?;
+    let may_be_shown = target.is_readable(&plan.before);
+    Ok(Saved { id: target.id.to_string(), is_new: false, may_be_shown, system: existing(after)? })
 }
 
 /// The cards that no other set holds are withdrawn.
-pub async fn delete(app: &AppState, publisher: Publisher, system: &str, id: String) -> Result<()> {
-    let deleted = edit(app, publisher.requester(), system, move |edition| {
-        let id = existing(&publisher, edition, &id)?;
-        Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
-            Removal::Delete.check_set(tx, edition, &id)?;
-            next_version(tx, edition)?.delete_set(&id)
-        })
-    });
-    deleted.await.map(drop)
+pub async fn delete(app: &AppState, target: SetTarget) -> Result<()> {
+    let set = target.clone();
+    let planner = move |system: &LoadedSystem| {
+        set.must_exist(system)?;
+        set.authorize(system)?;
+        Ok((deletion(system, &set.id), ()))
+    };
+    commit(app, &target.publisher.requester(), &target.layer, planner).await.map(drop)
+}
+
+pub(super) fn deletion(system: &LoadedSystem, set: &SetId) -> Edit {
+    let catalogue = system.catalogue();
+    let removals =
+        catalogue.in_set(set).into_iter().map(|card| CardChange::removal(catalogue.card(card).id.clone()));
+    Edit::DeleteSet(CardChanges { changes: removals.collect(), ..CardChanges::none(set) })
 }

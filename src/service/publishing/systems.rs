@@ -1,26 +1,26 @@
 //! Creating, redefining and deleting a system.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
-use quarterdeck_cards::catalogue::{AttributeKind, Card, System, Value, Zones};
-use quarterdeck_cards::json::{FieldError, step};
-use quarterdeck_cards::snapshot::Snapshot;
+use quarterdeck_cards::catalogue::{AttributeKind, System, Viewer, Zones};
 
 use super::access::check_slug;
-use super::dependants::Removal;
-use super::edits::redefine;
-use super::{Details, Publisher, Saved, edit, locked_row, still_there};
+use super::checks::Checks;
+use super::commit::{self, Planner, commit};
+use super::impact::decks_made_illegal;
+use super::system_fit::check_fit;
+use super::{Details, Publisher, Saved, existing};
 use crate::error::Result;
-use crate::service::AppState;
-use crate::service::catalogue::LoadedSystem;
-use crate::settings::Quota;
-use crate::store::Tx;
-use crate::store::catalogue::{self, usage};
-
-const SYSTEMS: Quota = Quota { of: "systems for each user", most: 50 };
+use crate::service::catalogue::{LoadedSystem, SystemRow};
+use crate::service::{AppState, Precondition};
+use crate::store::Connection;
+use crate::store::catalogue::{self, Edit, LayerId, versions};
+use crate::time::Timestamp;
 
 /// The fields that a save sets. One that is `None` stays as it is, or at first is empty.
 #[derive(Debug, Clone)]
-pub struct Draft {
+pub struct SystemChanges {
     pub details: Details,
     pub zones: Option<Vec<String>>,
     pub types: Option<Entries<Zones>>,
@@ -30,12 +30,12 @@ pub struct Draft {
 #[derive(Debug, Clone)]
 pub enum Entries<T> {
     Whole(IndexMap<String, T>),
-    /// Laid over those that there are; `None` removes one.
+    /// Merged into the current ones; `None` removes one.
     Merged(IndexMap<String, Option<T>>),
 }
 
 impl<T> Entries<T> {
-    fn lay_over(self, current: &mut IndexMap<String, T>) {
+    fn apply_to(self, current: &mut IndexMap<String, T>) {
         match self {
             Self::Whole(mut entries) => {
                 // Many JSON libraries sort keys, which is no wish to lose the designer's order.
@@ -52,130 +52,141 @@ impl<T> Entries<T> {
     }
 }
 
-impl Draft {
-    fn over(self, current: Option<&System>) -> Result<System> {
-        let (name, description, visibility, zones, types, attributes) = Default::default();
-        let base =
-            current.cloned().unwrap_or(System { name, description, visibility, zones, types, attributes });
-        let mut system = System {
-            name: self.details.name.unwrap_or(base.name),
-            description: self.details.description.unwrap_or(base.description),
-            visibility: self.details.visibility.unwrap_or(base.visibility),
-            zones: self.zones.unwrap_or(base.zones),
-            ..base
-        };
-        self.types.into_iter().for_each(|types| types.lay_over(&mut system.types));
-        self.attributes.into_iter().for_each(|attributes| attributes.lay_over(&mut system.attributes));
+impl SystemChanges {
+    fn applied_to(self, current: Option<&System>) -> Result<System> {
+        let mut system = current.cloned().unwrap_or_default();
+        system.name = self.details.name.unwrap_or(system.name);
+        system.description = self.details.description.unwrap_or(system.description);
+        system.visibility = self.details.visibility.unwrap_or(system.visibility);
+        system.zones = self.zones.unwrap_or(system.zones);
+        self.types.into_iter().for_each(|types| types.apply_to(&mut system.types));
+        self.attributes.into_iter().for_each(|attributes| attributes.apply_to(&mut system.attributes));
         let faults = system.faults();
         if faults.is_empty() { Ok(system) } else { Err(faults.into()) }
     }
 }
 
-/// Creates a system, or changes the one that has the id.
-pub async fn put(app: &AppState, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
-    check_slug(&id)?;
-    let (quotas, system, owner, first) =
-        (app.settings.rate_limit, id.clone(), publisher.user.clone(), draft.clone());
-    let create = app.database.write(move |tx| {
-        if locked_row(tx, &system)?.is_some() {
-            return Ok(false);
+/// A save of one system that has yet to be checked.
+#[derive(Clone)]
+pub struct SystemSave {
+    pub publisher: Publisher,
+    pub id: String,
+    pub changes: SystemChanges,
+    pub expected: Precondition,
+}
+
+/// What a save would come to.
+pub struct SystemPreview {
+    pub row: SystemRow,
+    pub definition: System,
+    pub is_new: bool,
+    pub may_be_shown: bool,
+    pub decks_made_illegal: usize,
+}
+
+impl SystemSave {
+    /// Creates a system, or changes the one that has the id.
+    pub async fn put(self, app: &AppState) -> Result<Saved> {
+        let save = self.clone();
+        let checks = Checks::new(&app.settings);
+        let create = app.database.write(move |tx| {
+            let owner = save.publisher.user();
+            versions::lock(tx, &save.id, &BTreeSet::new(), Some(&LayerId::new(&save.id, None)))?;
+            tx.lock(&format!("quotas of {owner}"))?;
+            let Some(definition) = save.first_definition(tx, checks)? else { return Ok(false) };
+            catalogue::create_system(tx, &save.id, Some(owner), &definition, save.archives()).map(|()| true)
+        });
+        if !create.await? {
+            return self.patch(app).await;
         }
-        let is_archived = first.details.archived == Some(true);
-        let definition = first.over(None)?;
-        tx.lock(&format!("quotas of {owner}"))?;
-        quotas.check(SYSTEMS, || usage::count_systems(tx, &owner))?;
-        catalogue::create_system(tx, &system, Some(&owner), &definition)?
-            .archive_system(is_archived)
-            .map(|()| true)
-    });
-    match create.await? {
-        true => Ok(Saved { edition: still_there(app.catalogues.refresh(&id).await?)?, id, is_new: true }),
-        false => patch(app, publisher, id, draft).await,
+        let system = existing(app.catalogues.refresh(&self.id).await?)?;
+        Ok(Saved { id: self.id, is_new: true, may_be_shown: true, system })
     }
-}
 
-pub async fn patch(app: &AppState, publisher: Publisher, id: String, draft: Draft) -> Result<Saved> {
-    let ((), after) = edit(app, publisher.requester(), &id, move |edition| {
-        publisher.authorize_system(edition)?;
-        let definition = draft.clone().over(Some(edition.catalogue().system()))?;
-        check_fit(edition, &definition)?;
-        let is_archived = draft.details.archived.unwrap_or(edition.row.is_archived);
-        Ok(move |tx: &mut Tx, edition: &LoadedSystem| {
-            let current = edition.catalogue().system();
-            if current.visibility.is_shared() && !definition.visibility.is_shared() {
-                Removal::Hide.check_system(tx, edition)?;
-            }
-            let is_reordered = !current.types.keys().eq(definition.types.keys())
-                || !current.attributes.keys().eq(definition.attributes.keys());
-            if *current != definition || is_reordered || is_archived != edition.row.is_archived {
-                redefine(tx, edition, &definition)?.archive_system(is_archived)?;
-            }
-            Ok(())
+    pub async fn patch(self, app: &AppState) -> Result<Saved> {
+        let id = self.id.clone();
+        let (plan, after) =
+            commit(app, &self.publisher.requester(), &LayerId::new(&id, None), self.planner()).await?;
+        Ok(Saved { id, is_new: false, may_be_shown: plan.notes, system: existing(after)? })
+    }
+
+    /// Refuses whatever [`Self::put`] would, and stores nothing.
+    pub async fn dry_run(self, app: &AppState) -> Result<SystemPreview> {
+        let save = self.clone();
+        let checks = Checks::new(&app.settings);
+        if let Some(definition) =
+            app.database.read(move |connection| save.first_definition(connection, checks)).await?
+        {
+            let row = SystemRow {
+                id: self.id.as_str().into(),
+                owner_id: Some(self.publisher.user().clone()),
+                visibility: definition.visibility.as_str().to_owned(),
+                is_archived: self.archives(),
+                is_taken_down: false,
+                version: 0,
+                updated_at: Timestamp::now(),
+            };
+            return Ok(SystemPreview {
+                row,
+                definition,
+                is_new: true,
+                may_be_shown: true,
+                decks_made_illegal: 0,
+            });
+        }
+        let requester = self.publisher.requester();
+        let plan = commit::dry_run(app, &requester, &LayerId::new(&self.id, None), self.planner()).await?;
+        let is_archived = matches!(*plan.edit, Edit::PutSystem { is_archived: true, .. });
+        Ok(SystemPreview {
+            row: SystemRow { is_archived, ..plan.before.row.clone() },
+            definition: plan.edit.preview(&plan.before)?.catalogue().system().clone(),
+            is_new: false,
+            may_be_shown: plan.notes,
+            decks_made_illegal: decks_made_illegal(app, &requester, &plan).await?,
         })
-    })
-    .await?;
-    Ok(Saved { id, is_new: false, edition: still_there(after)? })
+    }
+
+    fn archives(&self) -> bool {
+        self.changes.details.archived == Some(true)
+    }
+
+    /// The definition of a system that may be created; `None` if the system exists.
+    fn first_definition(&self, connection: &mut Connection, checks: Checks) -> Result<Option<System>> {
+        check_slug(&self.id)?;
+        if catalogue::system(connection, &self.id)?.is_some() {
+            return Ok(None);
+        }
+        self.expected.check("system", None::<i64>)?;
+        let definition = self.changes.clone().applied_to(None)?;
+        catalogue::refuse_retired(connection, &self.id)?;
+        checks.of_new_system(connection, self.publisher.user()).map(|()| Some(definition))
+    }
+
+    /// Its notes say whether the result may be shown to the caller.
+    fn planner(self) -> impl Planner<bool> {
+        let Self { publisher, changes, expected, .. } = self;
+        move |system: &LoadedSystem| {
+            publisher.authorize_system(system)?;
+            expected.check("system", Some(system.row.version))?;
+            let current = system.catalogue().system();
+            let definition = changes.clone().applied_to(Some(current))?;
+            publisher.authorize_sharing(Some(current.visibility), definition.visibility)?;
+            check_fit(system, &definition)?;
+            let may_be_shown = publisher.reads_private()
+                || system.is_visible_to(Viewer::Stranger)
+                || changes.clone().applied_to(None).is_ok_and(|sent| sent == definition);
+            let is_archived = changes.details.archived.unwrap_or(system.row.is_archived);
+            Ok((Edit::PutSystem { definition, is_archived }, may_be_shown))
+        }
+    }
 }
 
-pub async fn delete(app: &AppState, publisher: Publisher, id: &str) -> Result<()> {
-    let deleted = edit(app, publisher.requester(), id, move |edition| {
-        publisher.authorize_system(edition)?;
-        Ok(|tx: &mut Tx, edition: &LoadedSystem| {
-            Removal::Delete.check_system(tx, edition)?;
-            catalogue::delete_system(tx, &edition.row.id)
-        })
-    });
-    deleted.await.map(drop)
-}
-
-/// Refuses a definition that the owner's cards in print, or the owner's formats, would not fit.
-fn check_fit(snapshot: &Snapshot, definition: &System) -> Result<()> {
-    let (catalogue, current) = (snapshot.catalogue(), snapshot.catalogue().system());
-    if (&current.zones, &current.types, &current.attributes)
-        == (&definition.zones, &definition.types, &definition.attributes)
-    {
-        return Ok(());
-    }
-    let in_print = || catalogue.official().iter().map(|card| &**catalogue.card(card));
-    let dropped_types = current.types.keys().filter(|kind| !definition.types.contains_key(*kind));
-    let type_faults = dropped_types.filter_map(|kind| {
-        let card = in_print().find(|card| card.face.kind == *kind)?;
-        Some(FieldError::new("/types", format!("The card {} is of the type `{kind}`.", card.id)))
-    });
-    let altered =
-        current.attributes.iter().filter(|(name, kind)| definition.attributes.get(*name) != Some(kind));
-    let attribute_faults = altered.filter_map(|(name, _)| {
-        let misfit = |card: &Card| {
-            let value = card
-                .face
-                .attributes
-                .get(name)
-                .filter(|value| !fits(value, definition.attributes.get(name)))?;
-            Some(format!("The card {} has `{name}`: {value}. Take that out of its sheet first.", card.id))
-        };
-        Some(FieldError::new(format!("/attributes{}", step(name)), in_print().find_map(misfit)?))
-    });
-    let mut faults: Vec<_> = type_faults.chain(attribute_faults).collect();
-    if faults.is_empty() && snapshot.official_formats(snapshot.owner().into()).next().is_some() {
-        let mut trial = snapshot.clone();
-        trial.redefine(definition.clone());
-        faults.extend(trial.official_formats(trial.owner().into()).filter_map(|format| {
-            Some(FieldError::new(
-                "",
-                format!("The format `{}` would break at {}", format.id, trial.defect(format)?),
-            ))
-        }));
-    }
-    if faults.is_empty() { Ok(()) } else { Err(faults.into()) }
-}
-
-fn fits(value: &Value, kind: Option<&AttributeKind>) -> bool {
-    match (value, kind) {
-        (Value::Text(mark), Some(AttributeKind::Integer)) => Value::MARKS.contains(&mark.as_str()),
-        (Value::Integer(_), Some(AttributeKind::Integer))
-        | (Value::Text(_), Some(AttributeKind::Text))
-        | (Value::List(_), Some(AttributeKind::List))
-        | (Value::Boolean(_), Some(AttributeKind::Boolean)) => true,
-        _ => false,
-    }
+pub async fn delete(app: &AppState, publisher: Publisher, id: &str, expected: Precondition) -> Result<()> {
+    let requester = publisher.requester();
+    let planner = move |system: &LoadedSystem| {
+        publisher.authorize_system(system)?;
+        expected.check("system", Some(system.row.version))?;
+        Ok((Edit::DeleteSystem, ()))
+    };
+    commit(app, &requester, &LayerId::new(id, None), planner).await.map(drop)
 }

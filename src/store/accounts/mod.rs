@@ -4,7 +4,7 @@ pub mod codes;
 
 use diesel::prelude::*;
 
-use super::decks::decks;
+use super::decks::schema::decks;
 use super::{Change, Connection, Tx, on_backend};
 use crate::auth::GrantKind;
 use crate::error::Result;

@@ -131,6 +131,15 @@ impl Connection {
         Ok(())
     }
 
+    /// Like [`Self::lock`], but transactions that share a lock do not wait for each other.
+    pub fn lock_shared(&mut self, name: &str) -> Result<()> {
+        if let Self::Postgres(postgres) = self {
+            let lock = diesel::sql_query("SELECT pg_advisory_xact_lock_shared(hashtextextended($1, 0))");
+            lock.bind::<Text, _>(name).execute(postgres)?;
+        }
+        Ok(())
+    }
+
     /// Tells other nodes, if and when the transaction commits.
     pub(super) fn notify(&mut self, payload: &str) -> Result<()> {
         if let Self::Postgres(postgres) = self {

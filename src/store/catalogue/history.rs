@@ -1,76 +1,93 @@
 //! What changed in a system, and when.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use diesel::dsl::{max, min};
 use diesel::prelude::*;
-use quarterdeck_cards::catalogue::Face;
+use quarterdeck_cards::catalogue::{CardId, Face, System};
+use quarterdeck_cards::deck::FormatSpec;
 use quarterdeck_cards::snapshot::Format;
+use serde::de::DeserializeOwned;
 
-use super::load::load_formats;
-use super::schema::{card_revisions, format_revisions, printings, system_versions};
+use super::schema::{card_revisions, format_revisions, system_versions};
+use super::{LayerId, StoredSystem, cards, formats, versions};
 use crate::error::Result;
 use crate::store::{Connection, from_json};
 use crate::time::Timestamp;
 
-/// The version that was current at a moment; `None` before the system existed.
-pub fn version_at(connection: &mut Connection, system: &str, moment: Timestamp) -> Result<Option<i64>> {
-    let until_then = system_versions::system_id.eq(system).and(system_versions::created_at.le(moment));
-    Ok(system_versions::table.filter(until_then).select(max(system_versions::version)).first(connection)?)
+/// What a card, a format or a system said from one moment on.
+#[derive(Debug)]
+pub struct Revision<T> {
+    /// Counts from 1.
+    pub number: i32,
+    pub content: T,
+    /// The version of its layer that brought it.
+    pub version: i64,
+    pub created_at: Timestamp,
 }
 
-/// The first version that had both the format and some cards.
-pub fn first_usable_version(connection: &mut Connection, system: &str, format: &str) -> Result<Option<i64>> {
-    let revisions = format_revisions::table.filter(format_revisions::format_id.eq(format));
-    let with_format: Option<i64> =
-        revisions.select(min(format_revisions::since_version)).first(connection)?;
-    let cards = card_revisions::table.filter(card_revisions::system_id.eq(system));
-    Ok(with_format.max(cards.select(min(card_revisions::since_version)).first(connection)?))
+/// Leaves out the revisions that are only staged.
+fn published<T: DeserializeOwned>(
+    connection: &mut Connection,
+    layer: &LayerId,
+    rows: Vec<(i32, String, i64)>,
+) -> Result<Vec<Revision<T>>> {
+    let mut revisions = Vec::with_capacity(rows.len());
+    for (number, json, version) in rows {
+        if let Some(created_at) = versions::published_at(connection, layer, version)? {
+            revisions.push(Revision { number, content: from_json(&json)?, version, created_at });
+        }
+    }
+    Ok(revisions)
 }
 
-/// Each revision of a card, newest first, with the version and the moment at which it was published.
-pub fn card_revisions(connection: &mut Connection, card: &str) -> Result<Vec<(i32, Face, i64, Timestamp)>> {
-    let published = system_versions::system_id
-        .eq(card_revisions::system_id)
-        .and(system_versions::version.eq(card_revisions::since_version));
+/// Newest first.
+pub fn of_card(connection: &mut Connection, card: &CardId) -> Result<Vec<Revision<Face>>> {
     let rows = card_revisions::table
-        .inner_join(system_versions::table.on(published))
-        .filter(card_revisions::card_id.eq(card))
+        .filter(card_revisions::card_id.eq(card.as_str()))
         .order(card_revisions::revision.desc())
-        .select((
-            card_revisions::revision,
-            card_revisions::face,
-            system_versions::version,
-            system_versions::created_at,
-        ));
-    let rows = rows.load::<(i32, String, i64, Timestamp)>(connection)?.into_iter();
-    rows.map(|(revision, face, version, moment)| Ok((revision, from_json(&face)?, version, moment))).collect()
+        .select((card_revisions::revision, card_revisions::face, card_revisions::since_version));
+    let rows = rows.load(connection)?;
+    published(connection, &LayerId::new(card.system(), card.author()), rows)
 }
 
-/// An earlier version of a system, as far as it may differ from today's.
+/// Newest first.
+pub fn of_format(connection: &mut Connection, format: &Format) -> Result<Vec<Revision<FormatSpec>>> {
+    let rows = format_revisions::table
+        .filter(format_revisions::format_id.eq(format.id.as_str()))
+        .order(format_revisions::revision.desc())
+        .select((format_revisions::revision, format_revisions::definition, format_revisions::since_version));
+    let rows = rows.load(connection)?;
+    published(connection, &LayerId::holding(&format.spec.system, &format.id), rows)
+}
+
+/// A system's definitions, newest first. A version that left the definition as it was is no revision.
+pub fn of_system(connection: &mut Connection, system: &str) -> Result<Vec<Revision<System>>> {
+    let rows = system_versions::table
+        .filter(system_versions::system_id.eq(system))
+        .order(system_versions::version)
+        .select((system_versions::definition, system_versions::version));
+    let mut rows: Vec<(String, i64)> = rows.load(connection)?;
+    rows.dedup_by(|later, earlier| later.0 == earlier.0);
+    let mut rows: Vec<_> = (1..).zip(rows).map(|(number, (json, version))| (number, json, version)).collect();
+    rows.reverse();
+    published(connection, &LayerId::new(system, None), rows)
+}
+
+/// An earlier version of a system owner's layer, as far as it may differ from today's.
 pub struct Past {
     pub published_at: Timestamp,
     pub formats: Vec<Format>,
     /// The cards that have since been added, revised, reprinted or taken out of a set.
-    pub cards_changed_since: HashSet<String>,
+    pub cards_changed_since: BTreeSet<String>,
 }
 
 /// `None` for a version that the system never had.
-pub fn past(connection: &mut Connection, system: &str, version: i64) -> Result<Option<Past>> {
-    let published = system_versions::table.find((system, version)).select(system_versions::created_at);
-    let Some(published_at) = published.first(connection).optional()? else { return Ok(None) };
-    let revised: Vec<String> = card_revisions::table
-        .filter(card_revisions::system_id.eq(system).and(card_revisions::since_version.gt(version)))
-        .select(card_revisions::card_id)
-        .load(connection)?;
-    let moved: Vec<String> = printings::table
-        .filter(printings::system_id.eq(system))
-        .filter(printings::since_version.gt(version).or(printings::until_version.gt(version)))
-        .select(printings::card_id)
-        .load(connection)?;
-    Ok(Some(Past {
-        published_at,
-        formats: load_formats(connection, system, version)?,
-        cards_changed_since: revised.into_iter().chain(moved).collect(),
-    }))
+pub fn past(connection: &mut Connection, today: &StoredSystem, version: i64) -> Result<Option<Past>> {
+    let layer = today.layer_id(None);
+    let Some(published_at) = versions::published_at(connection, &layer, version)? else { return Ok(None) };
+    let ids = today.layer(None).formats.keys();
+    let formats =
+        ids.filter_map(|id| formats::at(connection, id, version).transpose()).collect::<Result<_>>()?;
+    let cards_changed_since = cards::changed(connection, &layer, version, today.row.version)?;
+    Ok(Some(Past { published_at, formats, cards_changed_since }))
 }

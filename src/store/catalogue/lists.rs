@@ -22,18 +22,20 @@ pub fn listed_systems(
         .filter(is_listed.or(systems::owner_id.eq(viewer)))
         .filter(systems::is_archived.eq(archived))
         .order(systems::id)
-        .select((systems::all_columns, system_versions::definition));
+        .filter(systems::is_deleted.eq(false))
+        .select((SystemRow::as_select(), system_versions::definition));
     rows.load::<(SystemRow, String)>(connection)?
         .into_iter()
         .map(|(row, json)| Ok((row, from_json(&json)?)))
         .collect()
 }
 
+/// Each format's id, with its system's.
 pub fn listed_formats(
     connection: &mut Connection,
     viewer: Option<&str>,
     archived: bool,
-) -> Result<Vec<String>> {
+) -> Result<Vec<(String, String)>> {
     let public = Visibility::Public.as_str();
     let is_listed = formats::visibility
         .eq(public)
@@ -44,5 +46,5 @@ pub fn listed_formats(
         .inner_join(systems::table)
         .filter(is_listed.or(formats::owner_id.eq(viewer)))
         .filter(formats::is_archived.eq(archived));
-    Ok(rows.order(formats::id).select(formats::id).load(connection)?)
+    Ok(rows.order(formats::id).select((formats::id, formats::system_id)).load(connection)?)
 }

@@ -1,133 +1,211 @@
-//! Reads a system as it is, or as it was at an earlier version.
+//! Reads a system into memory, and brings it up to date by reading only what has changed.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Deref;
+use std::sync::{Arc, LazyLock};
 
-use diesel::prelude::*;
-use quarterdeck_cards::catalogue::{Card, CardId, Catalogue, Printing, Set, System};
+use quarterdeck_cards::catalogue::{Catalogue, Entry, Set, author_of};
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 
-use super::schema::{card_revisions, format_revisions, formats, printings, sets, system_versions, systems};
-use super::{Labels, SetLabel, SystemRow};
+use super::layer::Layer;
+use super::{FormatDetails, LayerId, SetLabel, SystemRow, cards, formats, versions};
 use crate::error::Result;
-use crate::store::{Connection, from_json, from_name};
+use crate::ids::Username;
+use crate::store::{Connection, from_name};
 
-pub fn system(connection: &mut Connection, id: &str) -> Result<Option<SystemRow>> {
-    Ok(systems::table.find(id).first(connection).optional()?)
+/// Which fans' layers to bring up to date, besides the owner's.
+#[derive(Debug, Clone)]
+pub enum Fans {
+    All,
+    Only(BTreeSet<Username>),
 }
 
-pub fn format_system(connection: &mut Connection, format: &str) -> Result<Option<String>> {
-    Ok(formats::table.find(format).select(formats::system_id).first(connection).optional()?)
+/// A system with each of its layers at some version. A clone shares the cards and formats.
+#[derive(Debug, Clone)]
+pub struct StoredSystem {
+    pub row: SystemRow,
+    pub snapshot: Arc<Snapshot>,
+    owner_layer: Arc<Layer>,
+    fan_layers: BTreeMap<Arc<str>, Arc<Layer>>,
 }
 
-pub fn labels(connection: &mut Connection, system: &str) -> Result<Labels> {
-    let sets = sets::table.filter(sets::system_id.eq(system));
-    let sets = sets.select((sets::id, sets::description, sets::is_archived)).load(connection)?.into_iter();
-    let archived = formats::table.filter(formats::system_id.eq(system).and(formats::is_archived));
-    Ok(Labels {
-        sets: sets
-            .map(|(id, description, is_archived)| (id, SetLabel { description, is_archived }))
-            .collect(),
-        archived_formats: archived.select(formats::id).load::<String>(connection)?.into_iter().collect(),
-    })
+impl Deref for StoredSystem {
+    type Target = Snapshot;
+
+    fn deref(&self) -> &Snapshot {
+        &self.snapshot
+    }
 }
 
-/// Builds the snapshot of the version that `system` is at.
-pub fn load(connection: &mut Connection, system: &SystemRow) -> Result<Snapshot> {
-    load_version(connection, system, system.version, |_| {}, |_| {})
-}
-
-/// Builds the snapshot of any version, letting the caller amend its definition and formats. A version's
-/// rows never change, so it needs no transaction.
-pub fn load_version(
-    connection: &mut Connection,
-    system: &SystemRow,
-    version: i64,
-    amend_definition: impl FnOnce(&mut System),
-    amend_formats: impl FnOnce(&mut Vec<Format>),
-) -> Result<Snapshot> {
-    let definition = system_versions::table.find((&system.id, version)).select(system_versions::definition);
-    let mut definition = from_json(&definition.first::<String>(connection)?)?;
-    amend_definition(&mut definition);
-    let sets = load_sets(connection, &system.id, version)?;
-    let (mut printings, shared) = load_printings(connection, &system.id, version, &sets)?;
-
-    let rows = card_revisions::table
-        .filter(card_revisions::system_id.eq(&system.id).and(card_revisions::since_version.le(version)))
-        .filter(card_revisions::until_version.is_null().or(card_revisions::until_version.gt(version)))
-        .select((card_revisions::card_id, card_revisions::revision, card_revisions::face));
-    let cards = rows.load::<(String, i32, String)>(connection)?.into_iter().map(|(id, revision, face)| {
-        let printings = printings.remove(&id).unwrap_or_default();
-        Ok(Card {
-            id: CardId::from(id.as_str()),
-            revision: revision as u32,
-            face: from_json(&face)?,
-            printings,
+impl StoredSystem {
+    /// A system's definition at a version, with nothing in it yet.
+    pub(super) fn empty(connection: &mut Connection, row: SystemRow, version: i64) -> Result<Self> {
+        let mut definition = versions::definition(connection, &row.id, version)?;
+        definition.visibility = from_name(&row.visibility)?;
+        let game = quarterdeck_games::playable(&row.id).filter(|_| row.owner_id.is_none());
+        let catalogue = Catalogue::empty(row.id.clone(), definition).with_game(game);
+        let snapshot = Snapshot::new(version as u64, row.owner_id.as_deref(), catalogue, Vec::new());
+        Ok(Self {
+            row,
+            snapshot: Arc::new(snapshot),
+            owner_layer: Arc::default(),
+            fan_layers: BTreeMap::new(),
         })
-    });
-    let is_private = |card: &Card| card.id.author().is_some() && !shared.contains(card.id.as_str());
-    let catalogue = Catalogue::new(
-        system.id.as_str().into(),
-        definition,
-        sets,
-        cards.collect::<Result<_>>()?,
-        is_private,
-    )
-    .with_game(quarterdeck_games::playable(&system.id));
-    let owner = system.owner_id.as_ref().map(ToString::to_string);
-    let mut formats = load_formats(connection, &system.id, version)?;
-    amend_formats(&mut formats);
-    Ok(Snapshot::new(version as u64, owner.as_deref(), catalogue, formats))
-}
+    }
 
-fn load_sets(connection: &mut Connection, system: &str, version: i64) -> Result<Vec<Set>> {
-    let rows = sets::table.filter(sets::system_id.eq(system).and(sets::since_version.le(version)));
-    let rows = rows.order((sets::since_version, sets::id)).select((sets::id, sets::name, sets::visibility));
-    let rows = rows.load::<(String, String, String)>(connection)?.into_iter();
-    rows.map(|(id, name, visibility)| Ok(Set { id: id.into(), name, visibility: from_name(&visibility)? }))
-        .collect()
-}
-
-type Printings = HashMap<String, Vec<Printing>>;
-
-/// Each card's printings, and the fan cards that a shared set holds or once held.
-fn load_printings(
-    connection: &mut Connection,
-    system: &str,
-    version: i64,
-    sets: &[Set],
-) -> Result<(Printings, HashSet<String>)> {
-    let sets: HashMap<_, _> =
-        sets.iter().enumerate().map(|(age, set)| (set.id.as_str(), (age, set))).collect();
-    let rows = printings::table
-        .filter(printings::system_id.eq(system).and(printings::since_version.le(version)))
-        .select((printings::card_id, printings::set_id, printings::number, printings::until_version));
-    let (mut by_card, mut shared) = (Printings::new(), HashSet::new());
-    for (card, set, number, until) in
-        rows.load::<(String, String, Option<String>, Option<i64>)>(connection)?
-    {
-        if card.contains('~') && sets.get(set.as_str()).is_some_and(|(_, set)| set.visibility.is_shared()) {
-            shared.insert(card.clone());
+    /// All of a system. The rows of a version never change, so it needs no transaction.
+    pub fn load(connection: &mut Connection, id: &str) -> Result<Option<Self>> {
+        let Some(row) = super::system(connection, id)? else { return Ok(None) };
+        let version = row.version;
+        let mut system = Self::empty(connection, row, version)?;
+        system.advance(connection, None, version)?;
+        for (fan, version) in versions::of_fans(connection, id)? {
+            system.advance(connection, Some(&fan), version)?;
         }
-        if until.is_none_or(|until| until > version) {
-            by_card.entry(card).or_default().push(Printing { set: set.into(), number });
+        Ok(Some(system))
+    }
+
+    /// Whether the owner's layer and these fans' are at their newest versions.
+    pub fn is_current(&self, connection: &mut Connection, fans: &Fans) -> Result<bool> {
+        let row = super::system(connection, &self.row.id)?;
+        Ok(row.as_ref() == Some(&self.row) && self.outdated_fans(connection, fans)?.is_empty())
+    }
+
+    /// The system with the owner's layer and these fans' at their newest versions; `None` if it is deleted.
+    pub fn caught_up(&self, connection: &mut Connection, fans: &Fans) -> Result<Option<Self>> {
+        let Some(row) = super::system(connection, &self.row.id)? else { return Ok(None) };
+        let mut system = self.clone();
+        if row != self.row {
+            let published_at = versions::published_at(connection, &self.layer_id(None), self.row.version)?;
+            if published_at != Some(self.row.updated_at) {
+                // The system was deleted, and a new one has its id.
+                return Self::load(connection, &row.id);
+            }
+            let snapshot = Arc::make_mut(&mut system.snapshot);
+            snapshot.redefine(versions::definition(connection, &row.id, row.version)?);
+            snapshot.set_version(row.version as u64);
+            system.row = row;
+            system.advance(connection, None, system.row.version)?;
+        }
+        for (fan, version) in self.outdated_fans(connection, fans)? {
+            system.advance(connection, Some(&fan), version)?;
+        }
+        Ok(Some(system))
+    }
+
+    fn outdated_fans(&self, connection: &mut Connection, fans: &Fans) -> Result<Vec<(Username, i64)>> {
+        let mut newest = match fans {
+            Fans::All => versions::of_fans(connection, &self.row.id)?,
+            Fans::Only(fans) => fans
+                .iter()
+                .map(|fan| Ok((fan.clone(), versions::of_fan(connection, &self.row.id, fan)?)))
+                .collect::<Result<_>>()?,
+        };
+        newest.retain(|(fan, version)| *version > self.layer_version(Some(fan)));
+        Ok(newest)
+    }
+
+    /// Moves a layer to a later version.
+    fn advance(&mut self, connection: &mut Connection, fan: Option<&str>, version: i64) -> Result<()> {
+        let id = self.layer_id(fan);
+        let earlier = self.layer(fan);
+        let (layer, sets) = Layer::read(connection, &self.row, &id, version)?;
+        let cards = if self.snapshot.catalogue().cards_of(fan).next().is_none() {
+            cards::all(connection, &id, &layer)?
+        } else {
+            let mut changed = cards::changed(connection, &id, earlier.version, version)?;
+            changed.extend(cards::ever_in(connection, &id, &layer.sets_reshared_since(earlier), 0)?);
+            cards::named(connection, &id, &layer, &Vec::from_iter(changed.iter().map(String::as_str)))?
+        };
+        self.put_layer(connection, fan, layer, sets, cards)
+    }
+
+    /// Takes in a layer with its changed cards, and reads its changed formats.
+    pub(super) fn put_layer(
+        &mut self,
+        connection: &mut Connection,
+        fan: Option<&str>,
+        layer: Layer,
+        sets: Vec<Set>,
+        cards: Vec<Entry>,
+    ) -> Result<()> {
+        let earlier_version = self.layer_version(fan);
+        let mut formats = Vec::with_capacity(layer.formats.len());
+        for (id, label) in &layer.formats {
+            match self.snapshot.format(id).filter(|_| label.version <= earlier_version) {
+                Some(unchanged) => formats.push(unchanged.clone()),
+                None => formats.extend(formats::at(connection, id, layer.version)?),
+            }
+        }
+        let snapshot = Arc::make_mut(&mut self.snapshot);
+        snapshot.replace_sets(fan, sets);
+        snapshot.put_cards(fan, cards);
+        snapshot.replace_formats(fan, formats);
+        match fan {
+            None => self.owner_layer = Arc::new(layer),
+            Some(fan) => drop(self.fan_layers.insert(fan.into(), Arc::new(layer))),
+        }
+        Ok(())
+    }
+
+    pub fn layer_id(&self, fan: Option<&str>) -> LayerId {
+        LayerId::new(&self.row.id, fan)
+    }
+
+    pub(super) fn layer(&self, fan: Option<&str>) -> &Layer {
+        static EMPTY: LazyLock<Layer> = LazyLock::new(Layer::default);
+        match fan {
+            None => &self.owner_layer,
+            Some(fan) => self.fan_layers.get(fan).map_or(&EMPTY, |layer| layer),
         }
     }
-    for printings in by_card.values_mut() {
-        printings.sort_by_key(|printing| sets.get(printing.set.as_str()).map(|(age, _)| *age));
-        printings.shrink_to_fit();
-    }
-    Ok((by_card, shared))
-}
 
-pub(super) fn load_formats(connection: &mut Connection, system: &str, version: i64) -> Result<Vec<Format>> {
-    let rows = format_revisions::table
-        .inner_join(formats::table)
-        .filter(formats::system_id.eq(system).and(format_revisions::since_version.le(version)))
-        .order(format_revisions::revision)
-        .select((format_revisions::format_id, (format_revisions::revision, format_revisions::definition)));
-    let newest: BTreeMap<String, (i32, String)> = rows.load(connection)?.into_iter().collect();
-    newest
-        .into_iter()
-        .map(|(id, (revision, spec))| Ok(Format::new(id.into(), revision as u32, from_json(&spec)?)))
-        .collect()
+    /// The version of a fan's work, or with `None` of the system owner's.
+    pub fn layer_version(&self, fan: Option<&str>) -> i64 {
+        self.layer(fan).version
+    }
+
+    /// The fans whose layers it holds.
+    pub fn fans(&self) -> BTreeSet<Username> {
+        self.fan_layers.keys().map(|fan| Username(fan.to_string())).collect()
+    }
+
+    pub fn set_label(&self, set: &str) -> SetLabel {
+        self.layer(author_of(set)).sets.get(set).map(|set| set.label.clone()).unwrap_or_default()
+    }
+
+    pub fn is_set_archived(&self, set: &str) -> bool {
+        self.layer(author_of(set)).sets.get(set).is_some_and(|set| set.label.is_archived)
+    }
+
+    /// The version of its layer at which a set last changed.
+    pub fn version_of_set(&self, set: &str) -> Option<i64> {
+        self.layer(author_of(set)).sets.get(set).map(|set| set.version)
+    }
+
+    pub fn is_set_taken_down(&self, set: &str) -> bool {
+        self.layer(author_of(set)).taken_down_sets.contains(set)
+    }
+
+    pub fn has_taken_down_sets(&self, fan: Option<&str>) -> bool {
+        !self.layer(fan).taken_down_sets.is_empty()
+    }
+
+    pub fn is_format_taken_down(&self, format: &str) -> bool {
+        self.layer(author_of(format)).taken_down_formats.contains(format)
+    }
+
+    pub fn format_label(&self, format: &str) -> Option<super::FormatLabel> {
+        self.layer(author_of(format)).formats.get(format).copied()
+    }
+
+    pub fn format_details(&self, format: &Format) -> FormatDetails {
+        FormatDetails {
+            format: format.clone(),
+            owner: self.snapshot.owner_of(&format.id).map(|owner| Username(owner.to_owned())),
+            label: self.format_label(&format.id).unwrap_or_default(),
+            is_taken_down: self.is_format_taken_down(&format.id),
+            playable_as: self.snapshot.playable_as(format),
+        }
+    }
 }

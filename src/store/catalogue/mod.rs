@@ -1,50 +1,68 @@
 //! Systems, sets, cards and formats, with their history.
+//!
+//! A system is stored in layers: its owner's work, and each fan's. Every edit raises one layer's version. Card
+//! revisions and printings hold from one version of their layer to another, so any version can be read again.
 
-mod history;
+mod card_changes;
+mod cards;
+mod edit;
+mod excerpt;
+mod formats;
+pub mod history;
+mod layer;
 mod lists;
 mod load;
+pub mod purge;
 mod schema;
+pub mod staging;
+pub mod take_downs;
 pub mod usage;
-mod write;
+pub mod versions;
 
-use std::collections::{HashMap, HashSet};
-
+pub use card_changes::{CardChange, CardChanges};
 use diesel::prelude::*;
-pub use history::{Past, card_revisions, first_usable_version, past, version_at};
+pub use edit::{Edit, apply, create_system, refuse_retired};
+pub use excerpt::Wanted;
+pub use formats::{FormatDetails, FormatLabel, format_details, format_system};
+pub use layer::{LayerId, SetLabel};
 pub use lists::{listed_formats, listed_systems};
-pub use load::{format_system, labels, load, load_version, system};
-pub use write::{NewRevision, Version, create_system, delete_system};
+pub use load::{Fans, StoredSystem};
+use quarterdeck_cards::catalogue::SystemId;
 
+use self::schema::systems;
+use super::Connection;
+use crate::error::Result;
 use crate::ids::Username;
 use crate::time::Timestamp;
 
-#[derive(Debug, Clone, PartialEq, Eq, Queryable, Insertable)]
-#[diesel(table_name = schema::systems, treat_none_as_default_value = false)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Queryable, Selectable)]
+#[diesel(table_name = systems)]
 pub struct SystemRow {
-    pub id: String,
+    #[diesel(deserialize_as = String)]
+    pub id: SystemId,
     /// `None` for a built-in system.
     pub owner_id: Option<Username>,
     pub visibility: String,
     pub is_archived: bool,
+    pub is_taken_down: bool,
+    /// The version of the owner's layer.
     pub version: i64,
     pub updated_at: Timestamp,
 }
 
-/// What is said of a system's sets and formats that has no bearing on cards or rules.
-#[derive(Debug, Default)]
-pub struct Labels {
-    pub sets: HashMap<String, SetLabel>,
-    pub archived_formats: HashSet<String>,
+pub fn system(connection: &mut Connection, id: &str) -> Result<Option<SystemRow>> {
+    let found = systems::table.find(id).filter(systems::is_deleted.eq(false));
+    Ok(found.select(SystemRow::as_select()).first(connection).optional()?)
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct SetLabel {
-    pub description: String,
-    pub is_archived: bool,
+/// A boxed query for a table's rows in one system that have a user, or null, in a column.
+macro_rules! rows_of {
+    ($table:ident :: $column:ident, $system:expr, $user:expr) => {{
+        let rows = $table::table.filter($table::system_id.eq($system)).into_boxed();
+        match $user {
+            Some(user) => rows.filter($table::$column.eq(user)),
+            None => rows.filter($table::$column.is_null()),
+        }
+    }};
 }
-
-impl Labels {
-    pub fn of_set(&self, id: &str) -> SetLabel {
-        self.sets.get(id).cloned().unwrap_or_default()
-    }
-}
+use rows_of;

@@ -8,6 +8,9 @@ table! {
         is_archived -> Bool,
         version -> BigInt,
         updated_at -> BigInt,
+        is_deleted -> Bool,
+        is_taken_down -> Bool,
+        stored_bytes -> BigInt,
     }
 }
 
@@ -27,6 +30,32 @@ table! {
 }
 
 table! {
+    fan_versions (system_id, author_id, version) {
+        system_id -> Text,
+        author_id -> Text,
+        version -> BigInt,
+        created_at -> BigInt,
+    }
+}
+
+table! {
+    staged_edits (system_id, fan) {
+        system_id -> Text,
+        fan -> Text,
+        token -> Text,
+        expires_at -> BigInt,
+    }
+}
+
+table! {
+    take_downs (system_id, kind, id) {
+        system_id -> Text,
+        kind -> Text,
+        id -> Text,
+    }
+}
+
+table! {
     sets (system_id, id) {
         system_id -> Text,
         id -> Text,
@@ -36,6 +65,7 @@ table! {
         visibility -> Text,
         is_archived -> Bool,
         since_version -> BigInt,
+        version -> BigInt,
     }
 }
 
@@ -56,6 +86,7 @@ table! {
         card_id -> Text,
         set_id -> Text,
         system_id -> Text,
+        author_id -> Nullable<Text>,
         number -> Nullable<Text>,
         since_version -> BigInt,
         until_version -> Nullable<BigInt>,
@@ -69,6 +100,8 @@ table! {
         owner_id -> Nullable<Text>,
         visibility -> Text,
         is_archived -> Bool,
+        version -> BigInt,
+        revision -> Integer,
     }
 }
 
@@ -86,6 +119,7 @@ joinable!(format_revisions -> formats (format_id));
 allow_tables_to_appear_in_same_query!(
     systems,
     system_versions,
+    fan_versions,
     card_revisions,
     printings,
     formats,

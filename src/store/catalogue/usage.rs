@@ -1,17 +1,19 @@
-//! What a user has published, and which decks rely on something.
+//! What a user has published, and what relies on it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use diesel::prelude::*;
+use quarterdeck_cards::snapshot::Format;
 
-use super::schema::{card_revisions, formats, printings, sets, systems};
+use super::schema::{card_revisions, formats, sets, systems};
+use super::{StoredSystem, cards};
 use crate::error::Result;
-use crate::ids::{DeckId, Username};
-use crate::store::decks::{deck_revisions, deck_terms, decks};
-use crate::store::{BATCH, Connection};
+use crate::ids::Username;
+use crate::store::Connection;
 
 pub fn count_systems(connection: &mut Connection, owner: &str) -> Result<i64> {
-    Ok(systems::table.filter(systems::owner_id.eq(owner)).count().get_result(connection)?)
+    let owned = systems::table.filter(systems::owner_id.eq(owner).and(systems::is_deleted.eq(false)));
+    Ok(owned.count().get_result(connection)?)
 }
 
 pub fn count_sets(connection: &mut Connection, owner: &str) -> Result<i64> {
@@ -22,7 +24,7 @@ pub fn count_formats(connection: &mut Connection, owner: &str) -> Result<i64> {
     Ok(formats::table.filter(formats::owner_id.eq(owner)).count().get_result(connection)?)
 }
 
-/// Withdrawn ones included.
+/// Withdrawn and staged ones included.
 pub fn count_fan_cards(connection: &mut Connection, author: &str) -> Result<i64> {
     let firsts = card_revisions::author_id.eq(author).and(card_revisions::revision.eq(1));
     Ok(card_revisions::table.filter(firsts).count().get_result(connection)?)
@@ -40,40 +42,35 @@ pub fn systems_with_work_of(connection: &mut Connection, user: &str) -> Result<B
     Ok(found.into_iter().flatten().collect())
 }
 
-/// The cards that a set holds or once held.
-pub fn cards_ever_in(connection: &mut Connection, system: &str, set: &str) -> Result<Vec<String>> {
-    let held = printings::table.filter(printings::system_id.eq(system).and(printings::set_id.eq(set)));
-    Ok(held.select(printings::card_id).distinct().load(connection)?)
+/// Whether anyone but its owner has a set or a format in a system.
+pub fn has_fan_work(connection: &mut Connection, system: &str, owner: Option<&Username>) -> Result<bool> {
+    let sets = sets::table.filter(sets::system_id.eq(system).and(sets::owner_id.ne(owner)));
+    let formats = formats::table.filter(formats::system_id.eq(system).and(formats::owner_id.ne(owner)));
+    Ok(sets.select(sets::id).first::<String>(connection).optional()?.is_some()
+        || formats.select(formats::id).first::<String>(connection).optional()?.is_some())
 }
 
-/// The decks that hold any of the cards, with their owners.
-pub fn decks_holding(
-    connection: &mut Connection,
-    cards: &[String],
-) -> Result<BTreeMap<DeckId, Option<Username>>> {
-    let mut found = BTreeMap::new();
-    for batch in cards.chunks(BATCH) {
-        let holding = deck_terms::table.inner_join(decks::table).filter(deck_terms::term.eq_any(batch));
-        let holding = holding.select((decks::id, decks::owner_id)).distinct();
-        found.extend(holding.load::<(DeckId, Option<Username>)>(connection)?);
-    }
+/// The formats that name a set.
+pub fn formats_naming(connection: &mut Connection, system: &str, set: &str) -> Result<Vec<Format>> {
+    let mut found = super::formats::mentioning(connection, system, set)?;
+    found.retain(|format| format.spec.sets.iter().any(|named| named == set));
     Ok(found)
 }
 
-/// Whether anyone but `except` has a deck in one of the formats. An earlier revision counts, since it could
-/// not be read without its format.
-pub fn formats_have_decks(
+/// The formats that extend one directly.
+pub fn formats_extending(connection: &mut Connection, system: &str, parent: &str) -> Result<Vec<Format>> {
+    let mut found = super::formats::mentioning(connection, system, parent)?;
+    found.retain(|format| format.spec.extends.as_deref() == Some(parent));
+    Ok(found)
+}
+
+/// The cards that a fan's set holds or once held.
+pub fn cards_ever_in(
     connection: &mut Connection,
-    formats: &[&str],
-    except: Option<&str>,
-) -> Result<bool> {
-    for batch in formats.chunks(BATCH) {
-        let theirs =
-            deck_revisions::format_id.eq_any(batch).and(decks::owner_id.ne(except.unwrap_or_default()));
-        let first = deck_revisions::table.inner_join(decks::table).filter(theirs).select(decks::id);
-        if first.first::<DeckId>(connection).optional()?.is_some() {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+    system: &StoredSystem,
+    fan: &str,
+    set: &str,
+) -> Result<Vec<String>> {
+    let Some(record) = system.layer(Some(fan)).sets.get(set) else { return Ok(Vec::new()) };
+    cards::ever_in(connection, &system.layer_id(Some(fan)), &[set], record.since_version)
 }

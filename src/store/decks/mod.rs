@@ -1,62 +1,27 @@
 //! Decks and their immutable revisions.
 
+mod indexes;
 mod purge;
+pub(super) mod schema;
 mod search;
+pub mod usage;
 
-use std::collections::BTreeSet;
-
+use diesel::dsl::sql;
 use diesel::prelude::*;
+use diesel::sql_types::BigInt;
 pub use purge::delete_some_of;
 use purge::has_live_owner;
-use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::catalogue::{FormatId, SystemId, Visibility};
 use quarterdeck_cards::deck::DeckList;
 use quarterdeck_cards::text::fold;
 pub use search::{Filter, ListScope, search};
 use serde::{Deserialize, Serialize};
 
-use super::{BATCH, Connection, from_json, on_backend, to_json};
+use self::schema::{deck_revisions, decks};
+use super::{Connection, from_json, stored_bytes, to_json};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, Username};
 use crate::time::Timestamp;
-
-table! {
-    decks (id) {
-        id -> Text,
-        owner_id -> Nullable<Text>,
-        system_id -> Text,
-        format_id -> Text,
-        folded_name -> Text,
-        is_public -> Bool,
-        revision -> Integer,
-        parent_id -> Nullable<Text>,
-        created_at -> BigInt,
-        updated_at -> BigInt,
-    }
-}
-
-table! {
-    deck_revisions (deck_id, revision) {
-        deck_id -> Text,
-        revision -> Integer,
-        format_id -> Text,
-        is_shared -> Bool,
-        content -> Text,
-        created_at -> BigInt,
-    }
-}
-
-table! {
-    deck_terms (deck_id, term) {
-        deck_id -> Text,
-        term -> Text,
-        is_public -> Bool,
-        updated_at -> BigInt,
-    }
-}
-
-joinable!(deck_revisions -> decks (deck_id));
-joinable!(deck_terms -> decks (deck_id));
-allow_tables_to_appear_in_same_query!(decks, deck_revisions, deck_terms);
 
 /// What one revision of a deck says.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,8 +30,8 @@ pub struct Content {
     pub description: String,
     pub tags: Vec<String>,
     pub visibility: Visibility,
-    pub system: String,
-    pub format: String,
+    pub system: SystemId,
+    pub format: FormatId,
     pub cards: DeckList,
 }
 
@@ -78,19 +43,23 @@ pub struct Deck {
     pub owner: Option<Username>,
     pub parent: Option<DeckId>,
     pub created_at: Timestamp,
+    /// Whether an admin keeps it private.
+    #[serde(default)]
+    pub is_taken_down: bool,
     pub revision: i32,
     /// When this revision was saved.
     pub updated_at: Timestamp,
     pub content: Content,
 }
 
-type Row = (DeckId, Option<Username>, Option<DeckId>, Timestamp, i32, Timestamp, String);
+type Row = (DeckId, Option<Username>, Option<DeckId>, Timestamp, bool, i32, Timestamp, String);
 
 const COLUMNS: (
     decks::id,
     decks::owner_id,
     decks::parent_id,
     decks::created_at,
+    decks::is_taken_down,
     deck_revisions::revision,
     deck_revisions::created_at,
     deck_revisions::content,
@@ -99,13 +68,25 @@ const COLUMNS: (
     decks::owner_id,
     decks::parent_id,
     decks::created_at,
+    decks::is_taken_down,
     deck_revisions::revision,
     deck_revisions::created_at,
     deck_revisions::content,
 );
 
-fn from_row((id, owner, parent, created_at, revision, updated_at, content): Row) -> Result<Deck> {
-    Ok(Deck { id, owner, parent, created_at, revision, updated_at, content: from_json(&content)? })
+fn from_row(
+    (id, owner, parent, created_at, is_taken_down, revision, updated_at, content): Row,
+) -> Result<Deck> {
+    Ok(Deck {
+        id,
+        owner,
+        parent,
+        created_at,
+        is_taken_down,
+        revision,
+        updated_at,
+        content: from_json(&content)?,
+    })
 }
 
 /// Each deck with its newest revision.
@@ -158,19 +139,20 @@ pub fn count_owned_by(connection: &mut Connection, owner: &Username) -> Result<i
     Ok(decks::table.filter(decks::owner_id.eq(owner)).count().get_result(connection)?)
 }
 
-/// Stores a deck's first revision, or its next. The caller holds the deck's lock.
-pub fn save(connection: &mut Connection, deck: &Deck) -> Result<()> {
+/// Stores a deck's first revision, or the one after `previous`. The caller holds the deck's lock.
+pub fn save(connection: &mut Connection, deck: &Deck, previous: Option<&Content>) -> Result<()> {
     let Deck { id, content, .. } = deck;
     let is_public = content.visibility == Visibility::Public;
     let head = (
-        decks::system_id.eq(&content.system),
-        decks::format_id.eq(&content.format),
+        decks::system_id.eq(content.system.as_str()),
+        decks::format_id.eq(content.format.as_str()),
         decks::folded_name.eq(fold(&content.name)),
         decks::is_public.eq(is_public),
         decks::revision.eq(deck.revision),
         decks::updated_at.eq(deck.updated_at),
+        decks::is_taken_down.eq(deck.is_taken_down),
     );
-    if deck.revision == 1 {
+    if previous.is_none() {
         let origin = (
             decks::owner_id.eq(&deck.owner),
             decks::parent_id.eq(&deck.parent),
@@ -179,55 +161,36 @@ pub fn save(connection: &mut Connection, deck: &Deck) -> Result<()> {
         diesel::insert_into(decks::table).values((decks::id.eq(id), origin, head)).execute(connection)?;
     } else {
         diesel::update(decks::table.find(id)).set(head).execute(connection)?;
-        diesel::delete(deck_terms::table.filter(deck_terms::deck_id.eq(id))).execute(connection)?;
     }
+    let json = to_json(content)?;
     let revision = (
         deck_revisions::deck_id.eq(id),
         deck_revisions::revision.eq(deck.revision),
-        deck_revisions::format_id.eq(&content.format),
+        deck_revisions::format_id.eq(content.format.as_str()),
         deck_revisions::is_shared.eq(content.visibility.is_shared()),
-        deck_revisions::content.eq(to_json(content)?),
+        deck_revisions::content.eq(&json),
         deck_revisions::created_at.eq(deck.updated_at),
     );
     diesel::insert_into(deck_revisions::table).values(revision).execute(connection)?;
-
-    let terms = terms(content);
-    let listing = (deck_terms::is_public.eq(is_public), deck_terms::updated_at.eq(deck.updated_at));
-    let rows: Vec<_> =
-        terms.iter().map(|term| (deck_terms::deck_id.eq(id), deck_terms::term.eq(term), listing)).collect();
-    for batch in rows.chunks(BATCH) {
-        on_backend!(connection => diesel::insert_into(deck_terms::table).values(batch.to_vec()).execute(connection))?;
-    }
-    Ok(())
+    indexes::update(connection, deck, previous)?;
+    stored_bytes::add(connection, deck.owner.as_ref(), json.len() as i64)
 }
 
-/// Fails unless every revision of a deck can be read, and the deck is found by its cards and tags.
-pub fn verify(connection: &mut Connection, id: &DeckId) -> Result<()> {
-    // A deleted user's deck may be half deleted.
-    if find(connection, id)?.is_none() {
-        return Ok(());
-    }
+/// A deck's newest revision, once every revision has been read and its indexes have been found right. It is
+/// `None` for a deleted user's deck, which may be half deleted.
+pub fn verify(connection: &mut Connection, id: &DeckId) -> Result<Option<Deck>> {
+    let Some(newest) = find(connection, id)? else { return Ok(None) };
     let revisions = revisions(connection, id, i32::MAX, false, i32::MAX as usize)?;
-    let stored = deck_terms::table
-        .filter(deck_terms::deck_id.eq(id))
-        .select(deck_terms::term)
-        .load::<String>(connection)?;
-    let is_indexed =
-        revisions.first().is_some_and(|newest| terms(&newest.content) == BTreeSet::from_iter(stored));
-    if is_indexed { Ok(()) } else { Err(Error::internal("its index of cards and tags is wrong")) }
+    if !indexes::are_right(connection, &revisions)? {
+        return Err(Error::internal("its indexes of cards, tags and words are wrong"));
+    }
+    Ok(Some(newest))
 }
 
-fn terms(content: &Content) -> BTreeSet<String> {
-    let cards = content.cards.entries().iter().map(|entry| entry.card.to_string());
-    cards.chain(content.tags.iter().map(|tag| tag_term(tag))).collect()
-}
-
-/// A card's term is its id, which never starts with `#`.
-fn tag_term(tag: &str) -> String {
-    format!("#{}", fold(tag))
-}
-
-pub fn delete(connection: &mut Connection, id: &DeckId) -> Result<()> {
-    diesel::delete(decks::table.find(id)).execute(connection)?;
-    Ok(())
+pub fn delete(connection: &mut Connection, deck: &Deck) -> Result<()> {
+    let revisions = deck_revisions::table.filter(deck_revisions::deck_id.eq(&deck.id));
+    let bytes: i64 =
+        revisions.select(sql::<BigInt>("coalesce(sum(octet_length(content)), 0)")).first(connection)?;
+    diesel::delete(decks::table.find(&deck.id)).execute(connection)?;
+    stored_bytes::add(connection, deck.owner.as_ref(), -bytes)
 }

@@ -3,7 +3,7 @@
 use diesel::dsl::{exists, not};
 use diesel::prelude::*;
 
-use super::{deck_revisions, deck_terms, decks};
+use super::schema::{deck_revisions, deck_terms, decks};
 use crate::error::Result;
 use crate::ids::{DeckId, Username};
 use crate::store::Connection;
@@ -33,7 +33,7 @@ pub fn delete_some_of(connection: &mut Connection, owner: &Username) -> Result<b
         diesel::delete(deck_revisions::table.filter(later)).execute(connection)?;
         diesel::update(decks::table.find(&id)).set(decks::revision.eq(kept)).execute(connection)?;
     } else {
-        super::delete(connection, &id)?;
+        diesel::delete(decks::table.find(&id)).execute(connection)?;
     }
     Ok(true)
 }

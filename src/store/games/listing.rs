@@ -141,3 +141,9 @@ pub fn rematch_of(connection: &mut Connection, game: &GameId, statuses: &[&str])
     let rematches = games::table.filter(games::rematch_of.eq(game).and(games::status.eq_any(statuses)));
     Ok(rematches.order(games::created_at.desc()).select(games::id).first(connection).optional()?)
 }
+
+/// Whether a table in a format waits for players.
+pub fn is_waiting_in(connection: &mut Connection, format: &str) -> Result<bool> {
+    let waiting = games::table.filter(games::format_id.eq(format)).select(games::id);
+    Ok(waiting.first::<GameId>(connection).optional()?.is_some())
+}

@@ -6,7 +6,8 @@ mod schema;
 
 use diesel::prelude::*;
 pub use listing::{
-    Filter, ListKey, ListScope, ListedRow, count_held, ids_after, ids_of, list, listed, rematch_of,
+    Filter, ListKey, ListScope, ListedRow, count_held, ids_after, ids_of, is_waiting_in, list, listed,
+    rematch_of,
 };
 pub use record::{ResultCount, ResultRow, count_results, insert_result};
 use schema::{game_members, game_steps, game_tables, games};

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod files;
+mod finding;
 mod history;
 mod saving;
 mod sharing;

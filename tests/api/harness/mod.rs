@@ -10,6 +10,18 @@ pub use database::{Database, postgres_server, require_postgres};
 pub use nginx::Nginx;
 pub use server::{PASSWORD, Server, UNLIMITED, quarterdeck};
 
+/// Waits, for up to a minute, for what happens by itself.
+#[track_caller]
+pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+    for _ in 0..2400 {
+        if has_happened() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(25));
+    }
+    panic!("it never happened that {what}");
+}
+
 /// Fails a test that cannot run on this machine, and names the program that it lacks.
 #[track_caller]
 pub fn require_programs(names: &[&str]) {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::ops::Deref;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::sync::Arc;
 
 use serde_json::json;
@@ -87,6 +87,24 @@ impl Server {
         let tokens =
             self.post("/auth/register", &json!({"username": name, "password": PASSWORD})).expect(201);
         self.with_token(tokens["access_token"].as_str().unwrap())
+    }
+
+    /// Runs `quarterdeck admin` on the node's database.
+    pub fn admin(&self, arguments: &[&str]) -> Output {
+        quarterdeck().env("DATABASE_URL", &self.database.url).arg("admin").args(arguments).output().unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_whole(&self) {
+        let output = self.admin(&["check"]);
+        assert!(output.status.success(), "{output:?}");
+    }
+
+    /// The value of a metric that has no labels.
+    pub fn metric(&self, name: &str) -> u64 {
+        let report = self.send_to_root("GET", "/metrics", b"").text();
+        let prefix = format!("quarterdeck_{name} ");
+        report.lines().find_map(|line| line.strip_prefix(&prefix)).unwrap().parse().unwrap()
     }
 
     pub fn log(&self) -> String {

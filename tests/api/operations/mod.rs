@@ -13,12 +13,10 @@ mod proxies;
 mod relay;
 
 use std::process::Output;
-use std::thread;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Client, Database, Reply, quarterdeck};
+use crate::harness::{Client, Database, Reply, eventually, quarterdeck};
 
 fn run(database: &Database, arguments: &[&str]) -> Output {
     quarterdeck().env("DATABASE_URL", &database.url).args(arguments).output().unwrap()
@@ -38,17 +36,6 @@ fn assert_refused(database: &Database, arguments: &[&str], cause: &str) {
 fn assert_whole(database: &Database) {
     let output = run(database, &["admin", "check"]);
     assert!(output.status.success(), "{output:?}");
-}
-
-/// Waits, for up to a minute, for what happens by itself.
-#[track_caller]
-fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
-    let happened = (0..1200).any(|_| {
-        let happened = has_happened();
-        thread::sleep(Duration::from_millis(if happened { 0 } else { 50 }));
-        happened
-    });
-    assert!(happened, "it never happened that {what}");
 }
 
 fn new_deck() -> Value {

@@ -1,20 +1,12 @@
-//! What becomes of published work when its author leaves, or an admin takes it down.
+//! What becomes of published work when its author leaves.
 
 use serde_json::json;
 
 use super::*;
-use crate::harness::{PASSWORD, Server, quarterdeck};
+use crate::harness::{PASSWORD, Server};
 
 fn leave(user: &Client) {
     user.json("DELETE", "/me", &json!({"password": PASSWORD})).expect(204);
-}
-
-/// A public set of one card of the same name, and a public format that allows it.
-fn publish_fan_set(fan: &Client, slug: &str) {
-    let path = format!("/systems/tidewater/sets/{slug}?visibility=public");
-    upload(fan, &path, &format!("name,type\n{slug},unit\n")).expect(201);
-    let format = with(standard(), json!({"extends": "standard", "sets": [slug], "rules": []}));
-    fan.put(&format!("/formats/{slug}"), &format).expect(201);
 }
 
 #[test]
@@ -48,28 +40,26 @@ fn an_account_exports_its_work_and_leaves_behind_only_what_others_use() {
 }
 
 #[test]
-fn what_is_taken_down_leaves_lists_and_keeps_working() {
+fn an_export_has_the_earlier_revisions_of_published_work() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
     publish_tidewater(&alice);
-    publish_fan_set(&bob, "eel");
-    let take_down = |target: [&str; 2]| {
-        let mut command = quarterdeck();
-        command.env("DATABASE_URL", &server.database.url).args(["admin", "take-down"]).args(target);
-        command.output().unwrap().status.success()
-    };
-    let targets = [["set", "tidewater/bob~eel"], ["format", "bob~eel"], ["system", "tidewater"]];
-    assert_eq!(targets.map(take_down), [true; 3]);
-    assert_eq!(
-        [["system", "naval"], ["set", "tidewater/none"], ["format", "none"]].map(take_down),
-        [false; 3]
-    );
+    upload(&alice, CORE_SET, &CORE.replace("Blocks first.", "Blocks last.")).expect(200);
+    alice.patch("/formats/standard", &json!({"name": "Modern"})).expect(200);
+    alice.patch("/systems/tidewater", &json!({"name": "Riptide"})).expect(200);
 
-    let server = server.restart();
-    for path in ["/systems/tidewater/sets/bob~eel", "/formats/bob~eel", "/systems/tidewater"] {
-        let read = server.get(path).expect(200);
-        assert_eq!((&read["visibility"], &read["archived"]), (&json!("unlisted"), &json!(true)));
-    }
-    assert!(!server.get("/systems").text().contains("tidewater"));
-    assert!(violations(&server, &with(list(&[("bob~eel", 1)]), json!({"format": "bob~eel"}))).is_empty());
+    let published = alice.get("/me/export").expect(200)["published"].take();
+    let earlier = |thing: &Value, field: &str| -> Vec<Value> {
+        thing["earlier_revisions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|revision| revision[field].clone())
+            .collect()
+    };
+    let cards = published["cards"].as_array().unwrap();
+    let guard = cards.iter().find(|card| card["id"] == "tidewater.reef-guard").unwrap();
+    assert_eq!(earlier(guard, "text"), ["Blocks first."]);
+    assert_eq!(earlier(&published["formats"][0], "name"), ["Standard"]);
+    assert_eq!(earlier(&published["systems"][0], "name"), ["Tidewater"]);
 }

@@ -1,14 +1,21 @@
 //! Designers' systems, sets and formats, and what editors read of them.
 
 mod command_line;
+mod concurrency;
 mod conveniences;
 mod encodings;
 mod errata;
 mod fans;
 mod journey;
+mod large_edits;
+mod layers;
 mod leaving;
+mod memory;
 mod ownership;
+mod previews;
 mod refusals;
+mod take_downs;
+mod write_only;
 
 use serde_json::{Value, json};
 
@@ -62,6 +69,20 @@ fn publish_tidewater(designer: &Client) -> Value {
     let report = upload(designer, CORE_SET, CORE).expect(201);
     designer.put("/formats/standard", &standard()).expect(201);
     report
+}
+
+/// A public set of one card of the same name, and a public format that allows it.
+fn publish_fan_set(fan: &Client, slug: &str) {
+    let path = format!("/systems/tidewater/sets/{slug}?visibility=public");
+    upload(fan, &path, &format!("name,type\n{slug},unit\n")).expect(201);
+    let format = with(standard(), json!({"extends": "standard", "sets": [slug], "rules": []}));
+    fan.put(&format!("/formats/{slug}"), &format).expect(201);
+}
+
+/// A sheet of cards named `Unit 0` and on, which all have this text.
+fn many_cards(count: usize, text: &str) -> String {
+    let rows = (0..count).map(|number| format!("Unit {number},unit,{text}\n"));
+    format!("name,type,text\n{}", rows.collect::<String>())
 }
 
 /// [`CORE`] without the row that starts with a name.

@@ -258,6 +258,11 @@ impl Catalogue {
         self.parts.iter().map(|part| part.layer.memory).sum()
     }
 
+    /// Whether the system owner's cards are the very same, so that what was derived from them still holds.
+    pub fn shares_owner_cards_with(&self, other: &Self) -> bool {
+        std::ptr::eq(self.owner_layer(), other.owner_layer())
+    }
+
     /// Builds what the first search would otherwise wait for.
     pub fn build_indexes(&self) {
         self.official();

@@ -40,9 +40,22 @@ impl FormatSpec {
     pub(crate) const MAX_RULES: usize = 200;
     /// Tests of attributes, in all of a format's queries together. Each may read the whole catalogue.
     pub(crate) const MAX_COMPARISONS: usize = 500;
-    pub(crate) const MAX_SETS: usize = 100;
+    pub const MAX_SETS: usize = 100;
     /// How many formats a chain of `extends` may hold.
     pub const MAX_ANCESTRY: usize = 8;
+
+    /// A format with no name and no rules.
+    pub fn empty(system: SystemId) -> Self {
+        Self {
+            system,
+            name: String::new(),
+            description: String::new(),
+            visibility: Visibility::default(),
+            extends: None,
+            sets: Vec::new(),
+            rules: Vec::new(),
+        }
+    }
 
     /// This earlier revision with the dated rules of a later one, since those say for themselves when
     /// they held.

@@ -120,6 +120,16 @@ impl Snapshot {
         named.chain([id]).filter_map(author_of).collect()
     }
 
+    /// The formats that extend one, directly or through others.
+    pub fn heirs_of<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Format> {
+        self.formats().filter(move |format| {
+            let parents = std::iter::successors(format.spec.extends.as_ref(), |id| {
+                self.format(id)?.spec.extends.as_ref()
+            });
+            parents.take(FormatSpec::MAX_ANCESTRY).any(|parent| parent == id)
+        })
+    }
+
     /// The validator of a format that the viewer can see.
     pub fn judge<'a>(&'a self, format: &str, viewer: Viewer<'a>, date: NaiveDate) -> Option<Judge<'a>> {
         let format = self.format(format).filter(|format| self.can_see(format, viewer))?;

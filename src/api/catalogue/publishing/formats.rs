@@ -4,22 +4,32 @@ use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, delete, patch, put};
 use quarterdeck_cards::catalogue::Visibility;
 use quarterdeck_cards::deck::Rule;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
-use super::saved;
+use super::{SaveParams, saved, with_body};
 use crate::api::catalogue::formats::Format;
 use crate::api::http::patch::{never_null, null_as_default};
-use crate::api::http::{Body, Input, NoParams};
+use crate::api::http::{Body, Conditional, Input, NoParams, Params};
 use crate::auth::Caller;
 use crate::error::{Error, Result};
 use crate::service::AppState;
-use crate::service::publishing::formats::{self, Draft};
+use crate::service::publishing::formats::{self, FormatChanges, FormatPreview, FormatSave};
 use crate::service::publishing::{Details, Publisher, Saved};
 
-const READ_ONLY: &[&str] = &["id", "owner", "revision", "playable_as"];
+const READ_ONLY: &[&str] = &[
+    "id",
+    "owner",
+    "revision",
+    "playable_as",
+    "taken_down",
+    "warnings",
+    "created",
+    "dry_run",
+    "decks_made_illegal",
+];
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(put_format).service(patch_format).service(delete_format);
@@ -90,9 +100,38 @@ impl Input for FormatPatch {
     const ECHOED: &[&str] = READ_ONLY;
 }
 
-fn answer(Saved { id, is_new, edition }: Saved) -> Result<HttpResponse> {
-    let format = edition.format(&id).ok_or_else(|| Error::not_found("format"))?;
-    Ok(saved(is_new, &format!("/formats/{id}"), &Format::new(&edition, format)))
+/// A format that was saved, or that a dry run would save.
+#[derive(Serialize, ToSchema)]
+struct SavedFormat {
+    #[serde(flatten)]
+    #[schema(inline)]
+    format: Format,
+    /// Whether the format is new.
+    created: bool,
+    dry_run: bool,
+    /// In a dry run: how many stored decks, anyone's, are legal now and would not be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    decks_made_illegal: Option<usize>,
+}
+
+fn answer(caller: &Caller, Saved { id, is_new, may_be_shown, system }: Saved) -> Result<HttpResponse> {
+    let details = system.format_details(system.format(&id).ok_or_else(|| Error::not_found("format"))?);
+    let revision = details.label.version;
+    let format = Format::from(details);
+    let response = saved(caller, is_new, &format!("/formats/{id}"), &format, revision)?;
+    let body = SavedFormat { format, created: is_new, dry_run: false, decks_made_illegal: None };
+    Ok(with_body(response, &body, may_be_shown))
+}
+
+fn preview(preview: FormatPreview) -> HttpResponse {
+    let body = SavedFormat {
+        format: preview.details.into(),
+        created: preview.is_new,
+        dry_run: true,
+        decks_made_illegal: Some(preview.decks_made_illegal),
+    };
+    with_body(HttpResponse::Ok(), &body, preview.may_be_shown)
 }
 
 /// Create or replace a format
@@ -100,10 +139,11 @@ fn answer(Saved { id, is_new, edition }: Saved) -> Result<HttpResponse> {
 /// In someone else's system its id is `<your name>~<slug>`, and a bare slug is given that prefix. Optional
 /// fields that are left out keep their values.
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])), request_body = FormatInput,
-    params(("id" = String, Path, example = "no-fire-ships")),
+    params(("id" = String, Path, example = "no-fire-ships"), SaveParams, ("If-Match" = Option<String>, Header), ("If-None-Match" = Option<String>, Header)),
     responses(
-        (status = 200, description = "The format, replaced.", body = Format),
-        (status = 201, description = "The new format.", body = Format),
+        (status = 200, description = "The format was replaced, or this was a dry run.", body = SavedFormat),
+        (status = 201, description = "The new format.", body = SavedFormat),
+        (status = 204, description = "Done. The token lacks `catalogue:read`, and the answer would hold private content that it did not send."),
         (status = 409, description = "`in_use`, `quota_exceeded` or `conflict`"),
         (status = 422, description = "`invalid_field` or `unknown_system`"),
     ),
@@ -113,21 +153,24 @@ async fn put_format(
     app: Data<AppState>,
     caller: Caller,
     id: Path<String>,
-    _: NoParams,
+    Params(SaveParams { dry_run }): Params<SaveParams>,
+    Conditional(expected): Conditional,
     body: Result<Body<FormatInput>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
     let FormatInput { system, name, description, visibility, archived, extends, sets, rules } = body?.0;
     let details = Details { name: Some(name), description, visibility, archived };
-    let draft = Draft { system: Some(system), details, extends, sets, rules };
-    answer(formats::put(&app, publisher, id.into_inner(), draft).await?)
+    let changes = FormatChanges { system: Some(system), details, extends, sets, rules };
+    let save = FormatSave::put(&app, publisher, &id, changes, expected).await?;
+    if dry_run { save.dry_run(&app).await.map(preview) } else { answer(&caller, save.commit(&app).await?) }
 }
 
 /// Change part of a format
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])), request_body = FormatPatch,
-    params(("id" = String, Path, example = "no-fire-ships")),
+    params(("id" = String, Path, example = "no-fire-ships"), ("If-Match" = Option<String>, Header)),
     responses(
-        (status = 200, description = "The format.", body = Format),
+        (status = 200, description = "The format.", body = SavedFormat),
+        (status = 204, description = "Done. The token lacks `catalogue:read`, and the answer would hold private content that it did not send."),
         (status = 409, description = "`in_use`: others rely on it, so it cannot be made private; or `conflict`"),
     ),
 )]
@@ -136,22 +179,23 @@ async fn patch_format(
     app: Data<AppState>,
     caller: Caller,
     id: Path<String>,
+    Conditional(expected): Conditional,
     _: NoParams,
     body: Result<Body<FormatPatch>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
     let FormatPatch { system, name, description, visibility, archived, extends, sets, rules } = body?.0;
-    let draft =
-        Draft { system, details: Details { name, description, visibility, archived }, extends, sets, rules };
-    answer(formats::patch(&app, publisher, id.into_inner(), draft).await?)
+    let details = Details { name, description, visibility, archived };
+    let changes = FormatChanges { system, details, extends, sets, rules };
+    answer(&caller, FormatSave::patch(&app, publisher, &id, changes, expected).await?.commit(&app).await?)
 }
 
 /// Delete a format
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])),
-    params(("id" = String, Path, example = "no-fire-ships")),
+    params(("id" = String, Path, example = "no-fire-ships"), ("If-Match" = Option<String>, Header)),
     responses(
         (status = 204, description = "It is gone."),
-        (status = 409, description = "`in_use`: a deck is in it, or a format extends it; or `conflict`"),
+        (status = 409, description = "`in_use`: a deck or a waiting table is in it, or a format extends it; or `conflict`"),
     ),
 )]
 #[delete("/formats/{id}")]
@@ -159,8 +203,9 @@ async fn delete_format(
     app: Data<AppState>,
     caller: Caller,
     id: Path<String>,
+    Conditional(expected): Conditional,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    formats::delete(&app, Publisher::to_delete(&caller)?, id.into_inner()).await?;
+    formats::delete(&app, Publisher::to_delete(&caller)?, &id, expected).await?;
     Ok(HttpResponse::NoContent().finish())
 }

@@ -10,15 +10,17 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
-use super::saved;
+use super::upload_report::UploadReport;
+use super::{saved, with_body};
 use crate::api::catalogue::sets::Set;
 use crate::api::http::patch::{never_null, null_as_default};
-use crate::api::http::{Binary, Body, Input, NoParams, Params, read_bytes, rules};
+use crate::api::http::{Binary, Body, Conditional, Input, NoParams, Params, read_bytes, rules};
 use crate::auth::Caller;
 use crate::error::{Error, Result};
 use crate::service::AppState;
-use crate::service::publishing::uploads::{self, Report, Upload};
-use crate::service::publishing::{Details, Publisher, Saved, sets};
+use crate::service::publishing::sets::{self, SetTarget};
+use crate::service::publishing::uploads::{self, Upload};
+use crate::service::publishing::{Details, Publisher, Saved};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(upload_set).service(patch_set).service(delete_set);
@@ -31,6 +33,9 @@ struct UploadParams {
     /// Reports what would happen, and stores nothing.
     #[serde(default)]
     dry_run: bool,
+    /// Lets the sheet give a card's name to another id. Decks keep their ids, and so come to hold other cards.
+    #[serde(default)]
+    allow_moves: bool,
     /// The set's name; at first, its id. Left out, it stays as it is.
     #[param(min_length = 1, max_length = 200)]
     name: Option<String>,
@@ -51,15 +56,16 @@ struct UploadParams {
 /// `effects`. In someone else's system the set's id is `<your name>~<slug>`, and a bare slug is given that
 /// prefix.
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])),
-    params(("id" = String, Path, example = "tidewater"), ("set" = String, Path, example = "core"), UploadParams),
+    params(("id" = String, Path, example = "tidewater"), ("set" = String, Path, example = "core"), UploadParams,
+        ("If-Match" = Option<String>, Header), ("If-None-Match" = Option<String>, Header)),
     request_body(description = "CSV, TSV, XLSX or a JSON array of flat objects, told apart by content; at most 64 MiB.", content(
         (inline(Binary) = "application/octet-stream", example = "name,type,cost\nReef Guard,unit,2\n"),
     )),
     responses(
-        (status = 200, description = "The set was replaced, or this was a dry run.", body = Report),
-        (status = 201, description = "The set is new.", body = Report),
+        (status = 200, description = "The set was replaced, or this was a dry run.", body = UploadReport),
+        (status = 201, description = "The set is new.", body = UploadReport),
         (status = 409, description = "`in_use`, `quota_exceeded` or `conflict`"),
-        (status = 422, description = "`invalid_sheet`, with `cells` by row and column; `invalid_encoding`; or `invalid_field`"),
+        (status = 422, description = "`invalid_sheet`, with `cells` by row and column; `invalid_encoding`; `names_moved`; or `invalid_field`"),
     ),
 )]
 #[put("/systems/{id}/sets/{set}")]
@@ -68,24 +74,30 @@ async fn upload_set(
     request: HttpRequest,
     caller: Caller,
     path: Path<(String, String)>,
-    Params(UploadParams { dry_run, name, visibility, charset }): Params<UploadParams>,
+    Params(UploadParams { dry_run, allow_moves, name, visibility, charset }): Params<UploadParams>,
+    Conditional(expected): Conditional,
     payload: Payload,
 ) -> Result<HttpResponse> {
-    let (publisher, (system, set)) = (Publisher::new(&app, &caller)?, path.into_inner());
+    let publisher = Publisher::new(&app, &caller)?;
+    let (system, set) = path.into_inner();
     let _room = uploads::make_room(&app, request.get_header::<ContentLength>().map(usize::from))?;
     let sheet = read_bytes(&request, payload, sheet::MAX_BYTES).await?.into();
     let upload = Upload {
-        publisher,
-        set,
+        target: SetTarget::find(&app, publisher, &system, &set, expected).await?,
         details: Details { name, visibility, ..Details::default() },
         sheet,
         charset,
+        allows_moves: allow_moves,
+        is_dry_run: dry_run,
     };
+    let uploaded = uploads::upload(&app, upload).await?;
+    let revision = uploaded.set_version.unwrap_or_default();
+    let report = UploadReport::new(uploaded, dry_run);
     if dry_run {
-        return Ok(HttpResponse::Ok().json(uploads::dry_run(&app, &system, upload).await?));
+        return Ok(HttpResponse::Ok().json(report));
     }
-    let report = uploads::publish(&app, &system, upload).await?;
-    Ok(saved(report.created, &format!("/systems/{system}/sets/{}", report.id), &report))
+    let path = format!("/systems/{system}/sets/{}", report.id);
+    Ok(saved(&caller, report.created, &path, &report.id, revision)?.json(report))
 }
 
 /// A JSON Merge Patch; null resets a field that has a default.
@@ -108,14 +120,15 @@ struct CardSetPatch {
 }
 
 impl Input for CardSetPatch {
-    const ECHOED: &[&str] = &["id", "system", "owner", "card_count"];
+    const ECHOED: &[&str] = &["id", "system", "owner", "card_count", "taken_down"];
 }
 
 /// Rename, share or archive a set
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])), request_body = CardSetPatch,
-    params(("id" = String, Path, example = "tidewater"), ("set" = String, Path, example = "core")),
+    params(("id" = String, Path, example = "tidewater"), ("set" = String, Path, example = "core"), ("If-Match" = Option<String>, Header)),
     responses(
         (status = 200, description = "The set.", body = Set),
+        (status = 204, description = "Done. The set is private, and the token lacks `catalogue:read`."),
         (status = 409, description = "`in_use`: others rely on it, so it cannot be made private; or `conflict`"),
     ),
 )]
@@ -124,22 +137,27 @@ async fn patch_set(
     app: Data<AppState>,
     caller: Caller,
     path: Path<(String, String)>,
+    Conditional(expected): Conditional,
     _: NoParams,
     body: Result<Body<CardSetPatch>>,
 ) -> Result<HttpResponse> {
-    let (publisher, (system, set)) = (Publisher::new(&app, &caller)?, path.into_inner());
+    let publisher = Publisher::new(&app, &caller)?;
+    let (system, set) = path.into_inner();
     let CardSetPatch { name, description, visibility, archived } = body?.0;
     let details = Details { name, description, visibility, archived };
-    let Saved { id, is_new, edition } = sets::patch(&app, publisher, &system, set, details).await?;
-    let set = edition.catalogue().set(&id).ok_or_else(|| Error::not_found("set"))?;
-    Ok(saved(is_new, &format!("/systems/{system}/sets/{id}"), &Set::new(&edition, set)))
+    let target = SetTarget::find(&app, publisher, &system, &set, expected).await?;
+    let Saved { id, may_be_shown, system, .. } = sets::patch(&app, target, details).await?;
+    let body = Set::new(&system, system.catalogue().set(&id).ok_or_else(|| Error::not_found("set"))?);
+    let path = format!("/systems/{}/sets/{id}", system.row.id);
+    let response = saved(&caller, false, &path, &body, system.version_of_set(&id).unwrap_or_default())?;
+    Ok(with_body(response, &body, may_be_shown))
 }
 
 /// Delete a set
 ///
 /// Its cards that no other set holds are withdrawn.
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])),
-    params(("id" = String, Path, example = "tidewater"), ("set" = String, Path, example = "core")),
+    params(("id" = String, Path, example = "tidewater"), ("set" = String, Path, example = "core"), ("If-Match" = Option<String>, Header)),
     responses(
         (status = 204, description = "It is gone."),
         (status = 409, description = "`in_use`: other people's decks hold its cards, or a format names it; or `conflict`"),
@@ -150,9 +168,11 @@ async fn delete_set(
     app: Data<AppState>,
     caller: Caller,
     path: Path<(String, String)>,
+    Conditional(expected): Conditional,
     _: NoParams,
 ) -> Result<HttpResponse> {
     let (system, set) = path.into_inner();
-    sets::delete(&app, Publisher::to_delete(&caller)?, &system, set).await?;
+    let target = SetTarget::find(&app, Publisher::to_delete(&caller)?, &system, &set, expected).await?;
+    sets::delete(&app, target).await?;
     Ok(HttpResponse::NoContent().finish())
 }

@@ -4,23 +4,33 @@ use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, delete, patch, put};
 use indexmap::IndexMap;
 use quarterdeck_cards::catalogue::{AttributeKind, Visibility, Zones};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Ref, Schema, SchemaType, Type};
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
-use super::saved;
+use super::{SaveParams, saved, with_body};
 use crate::api::catalogue::systems::System;
 use crate::api::http::patch::{never_null, null_as_default};
-use crate::api::http::{Body, Input, NoParams};
+use crate::api::http::{Body, Conditional, Input, NoParams, Params};
 use crate::auth::Caller;
 use crate::error::Result;
 use crate::service::AppState;
-use crate::service::publishing::systems::{self, Draft, Entries};
+use crate::service::publishing::systems::{self, Entries, SystemChanges, SystemPreview, SystemSave};
 use crate::service::publishing::{Details, Publisher, Saved};
 
-const READ_ONLY: &[&str] = &["id", "owner", "version", "updated_at", "play"];
+const READ_ONLY: &[&str] = &[
+    "id",
+    "owner",
+    "version",
+    "updated_at",
+    "play",
+    "taken_down",
+    "created",
+    "dry_run",
+    "decks_made_illegal",
+];
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(put_system).service(patch_system).service(delete_system);
@@ -102,8 +112,40 @@ fn attribute_changes() -> ObjectBuilder {
     changes_to::<AttributeKind>().schema_type(SchemaType::from_iter([Type::Object, Type::Null]))
 }
 
-fn answer(Saved { id, is_new, edition }: Saved) -> HttpResponse {
-    saved(is_new, &format!("/systems/{id}"), &System::of(&edition))
+/// A system that was saved, or that a dry run would save.
+#[derive(Serialize, ToSchema)]
+struct SavedSystem {
+    #[serde(flatten)]
+    #[schema(inline)]
+    system: System,
+    /// Whether the system is new.
+    created: bool,
+    dry_run: bool,
+    /// In a dry run: how many stored decks, anyone's, are legal now and would not be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    decks_made_illegal: Option<usize>,
+}
+
+fn answer(caller: &Caller, Saved { id, is_new, may_be_shown, system }: Saved) -> Result<HttpResponse> {
+    let body = SavedSystem {
+        system: System::of(&system),
+        created: is_new,
+        dry_run: false,
+        decks_made_illegal: None,
+    };
+    let response = saved(caller, is_new, &format!("/systems/{id}"), &body.system, system.row.version)?;
+    Ok(with_body(response, &body, may_be_shown))
+}
+
+fn preview(preview: SystemPreview) -> HttpResponse {
+    let body = SavedSystem {
+        system: System::new(preview.row, preview.definition),
+        created: preview.is_new,
+        dry_run: true,
+        decks_made_illegal: Some(preview.decks_made_illegal),
+    };
+    with_body(HttpResponse::Ok(), &body, preview.may_be_shown)
 }
 
 /// Create or replace a system
@@ -111,10 +153,11 @@ fn answer(Saved { id, is_new, edition }: Saved) -> HttpResponse {
 /// Optional fields that are left out keep their values. A new definition must still fit the owner's cards
 /// and formats.
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])), request_body = SystemInput,
-    params(("id" = String, Path, example = "tidewater")),
+    params(("id" = String, Path, example = "tidewater"), SaveParams, ("If-Match" = Option<String>, Header), ("If-None-Match" = Option<String>, Header)),
     responses(
-        (status = 200, description = "The system, replaced.", body = System),
-        (status = 201, description = "The new system.", body = System),
+        (status = 200, description = "The system was replaced, or this was a dry run.", body = SavedSystem),
+        (status = 201, description = "The new system.", body = SavedSystem),
+        (status = 204, description = "Done. The token lacks `catalogue:read`, and the answer would hold private content that it did not send."),
         (status = 409, description = "`in_use`, `id_retired`, `quota_exceeded` or `conflict`"),
     ),
 )]
@@ -123,25 +166,28 @@ async fn put_system(
     app: Data<AppState>,
     caller: Caller,
     id: Path<String>,
-    _: NoParams,
+    Params(SaveParams { dry_run }): Params<SaveParams>,
+    Conditional(expected): Conditional,
     body: Result<Body<SystemInput>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
     let SystemInput { name, description, visibility, archived, zones, types, attributes } = body?.0;
-    let draft = Draft {
+    let changes = SystemChanges {
         details: Details { name: Some(name), description, visibility, archived },
         zones: Some(zones),
         types: Some(Entries::Whole(types)),
         attributes: attributes.map(Entries::Whole),
     };
-    systems::put(&app, publisher, id.into_inner(), draft).await.map(answer)
+    let save = SystemSave { publisher, id: id.into_inner(), changes, expected };
+    if dry_run { save.dry_run(&app).await.map(preview) } else { answer(&caller, save.put(&app).await?) }
 }
 
 /// Change part of a system
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])), request_body = SystemPatch,
-    params(("id" = String, Path, example = "tidewater")),
+    params(("id" = String, Path, example = "tidewater"), ("If-Match" = Option<String>, Header)),
     responses(
-        (status = 200, description = "The system.", body = System),
+        (status = 200, description = "The system.", body = SavedSystem),
+        (status = 204, description = "Done. The token lacks `catalogue:read`, and the answer would hold private content that it did not send."),
         (status = 409, description = "`in_use`: others rely on it, so it cannot be made private; or `conflict`"),
     ),
 )]
@@ -150,25 +196,27 @@ async fn patch_system(
     app: Data<AppState>,
     caller: Caller,
     id: Path<String>,
+    Conditional(expected): Conditional,
     _: NoParams,
     body: Result<Body<SystemPatch>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
     let SystemPatch { name, description, visibility, archived, zones, types, attributes } = body?.0;
-    let draft = Draft {
+    let changes = SystemChanges {
         details: Details { name, description, visibility, archived },
         zones,
         types: types.map(Entries::Merged),
         attributes: attributes.map(|patch| patch.map_or(Entries::Whole(IndexMap::new()), Entries::Merged)),
     };
-    systems::patch(&app, publisher, id.into_inner(), draft).await.map(answer)
+    let save = SystemSave { publisher, id: id.into_inner(), changes, expected };
+    answer(&caller, save.patch(&app).await?)
 }
 
 /// Delete a system
 ///
 /// Its sets, cards and formats go with it. If it had cards, its id can never be used again.
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])),
-    params(("id" = String, Path, example = "tidewater")),
+    params(("id" = String, Path, example = "tidewater"), ("If-Match" = Option<String>, Header)),
     responses(
         (status = 204, description = "It is gone."),
         (status = 409, description = "`in_use`: it has decks, or other people's sets or formats; or `conflict`"),
@@ -179,8 +227,9 @@ async fn delete_system(
     app: Data<AppState>,
     caller: Caller,
     id: Path<String>,
+    Conditional(expected): Conditional,
     _: NoParams,
 ) -> Result<HttpResponse> {
-    systems::delete(&app, Publisher::to_delete(&caller)?, &id).await?;
+    systems::delete(&app, Publisher::to_delete(&caller)?, &id, expected).await?;
     Ok(HttpResponse::NoContent().finish())
 }

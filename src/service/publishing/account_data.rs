@@ -1,0 +1,145 @@
+//! All that one user has published, for exporting or deleting the account.
+
+use std::sync::Arc;
+
+use quarterdeck_cards::catalogue::{Card, Face, FormatId, Set, SetId, System, author_of};
+use quarterdeck_cards::deck::FormatSpec;
+
+use super::commit::{clear_staged_edit, commit};
+use super::{EraseSystem, sets};
+use crate::error::{Kind, Result};
+use crate::ids::Username;
+use crate::service::catalogue::{FormatDetails, LoadedSystem, Revision, SystemRow};
+use crate::service::jobs::{Job, Next};
+use crate::service::{AppState, Requester};
+use crate::store::Connection;
+use crate::store::catalogue::{Edit, LayerId, SetLabel, history, purge, usage};
+
+/// A user's work in one system, private and archived things included. Each list of revisions is newest first.
+pub struct PublishedWork {
+    pub row: SystemRow,
+    /// Empty unless the user owns the system.
+    pub definitions: Vec<Revision<System>>,
+    pub sets: Vec<(Set, SetLabel)>,
+    /// Each with the revisions before its newest.
+    pub cards: Vec<(Arc<Card>, Vec<Revision<Face>>)>,
+    pub formats: Vec<(FormatDetails, Vec<Revision<FormatSpec>>)>,
+}
+
+/// The systems that have any of the user's work.
+async fn systems_of(app: &AppState, user: &Username) -> Result<Vec<String>> {
+    let user = user.clone();
+    let systems = app.database.read(move |connection| usage::systems_with_work_of(connection, &user)).await?;
+    Ok(systems.into_iter().collect())
+}
+
+fn layer_of(system: &LoadedSystem, user: &str) -> LayerId {
+    system.layer_id(Some(user).filter(|_| system.owner() != Some(user)))
+}
+
+pub async fn published_by(app: &AppState, user: &Username) -> Result<Vec<PublishedWork>> {
+    let mut work = Vec::new();
+    for id in systems_of(app, user).await? {
+        let Some(system) = app.catalogues.refresh_with(&id, [&**user]).await? else { continue };
+        let layer = layer_of(&system, user);
+        work.push(app.database.read(move |connection| work_in(connection, &system, layer.fan())).await?);
+    }
+    Ok(work)
+}
+
+fn work_in(connection: &mut Connection, system: &LoadedSystem, fan: Option<&str>) -> Result<PublishedWork> {
+    let catalogue = system.catalogue();
+    let mut work = PublishedWork {
+        row: system.row.clone(),
+        definitions: if fan.is_none() { history::of_system(connection, &system.row.id)? } else { Vec::new() },
+        sets: catalogue.sets_of(fan).iter().map(|set| (set.clone(), system.set_label(&set.id))).collect(),
+        cards: Vec::new(),
+        formats: Vec::new(),
+    };
+    for card in catalogue.cards_of(fan).map(|card| catalogue.card(card)) {
+        let mut earlier =
+            if card.revision > 1 { history::of_card(connection, &card.id)? } else { Vec::new() };
+        earlier.retain(|revision| (revision.number as u32) < card.revision);
+        work.cards.push((Arc::clone(card), earlier));
+    }
+    for format in system.formats().filter(|format| author_of(&format.id) == fan) {
+        let mut earlier = history::of_format(connection, format)?;
+        earlier.retain(|revision| (revision.number as u32) < format.revision);
+        work.formats.push((system.format_details(format), earlier));
+    }
+    Ok(work)
+}
+
+/// Deletes what a user has published and nobody else uses, in short transactions. The user's decks have been
+/// deleted already. It is safe to run again.
+pub async fn delete_user_data(app: &AppState, user: &Username) -> Result<()> {
+    for id in systems_of(app, user).await? {
+        if let Some(system) = app.catalogues.refresh_with(&id, [&**user]).await? {
+            let deletion = Deletion { app, requester: Requester::user(user), layer: layer_of(&system, user) };
+            deletion.run(&system).await?;
+        }
+        // The caller goes on to overwrite deleted rows, so this does not leave a system's to their own job.
+        while EraseSystem(id.as_str().into()).run(app).await? != Next::Done {}
+    }
+    Ok(())
+}
+
+struct Deletion<'a> {
+    app: &'a AppState,
+    requester: Requester,
+    layer: LayerId,
+}
+
+impl Deletion<'_> {
+    async fn run(&self, system: &LoadedSystem) -> Result<()> {
+        clear_staged_edit(self.app, &self.layer).await?;
+        if self.layer.fan.is_none() && self.attempt(|_| Edit::DeleteSystem).await? {
+            return Ok(());
+        }
+        // Heirs go before the formats that they extend.
+        let mut formats: Vec<_> =
+            system.formats().filter(|format| author_of(&format.id) == self.layer.fan()).collect();
+        formats.sort_by_key(|format| {
+            system.ancestry(&format.id, &format.spec).map_or(0, |ancestry| ancestry.len())
+        });
+        let formats: Vec<FormatId> = formats.into_iter().rev().map(|format| format.id.clone()).collect();
+        for id in formats {
+            self.attempt(move |_| Edit::DeleteFormat(id.clone())).await?;
+        }
+        // A system that stays keeps its owner's sets, which are the pool of every format in it.
+        let Some(fan) = self.layer.fan.clone() else { return Ok(()) };
+        let sets: Vec<SetId> =
+            system.catalogue().sets_of(Some(&fan)).iter().map(|set| set.id.clone()).collect();
+        for id in sets {
+            self.attempt(move |system| sets::deletion(system, &id)).await?;
+        }
+        self.erase_cards_without_sets(fan).await
+    }
+
+    /// Whether the edit went through. It does not if others rely on what it deletes.
+    async fn attempt(&self, edit: impl Fn(&LoadedSystem) -> Edit + Send + Sync + 'static) -> Result<bool> {
+        match commit(self.app, &self.requester, &self.layer, move |system: &LoadedSystem| {
+            Ok((edit(system), ()))
+        })
+        .await
+        {
+            Err(error) if error.kind == Kind::Conflict => Ok(false),
+            outcome => outcome.map(|_| true),
+        }
+    }
+
+    async fn erase_cards_without_sets(&self, fan: Username) -> Result<()> {
+        let Some(system) = self.app.catalogues.refresh_with(&self.layer.system, [&*fan]).await? else {
+            return Ok(());
+        };
+        let cards = self
+            .app
+            .database
+            .read(move |connection| purge::cards_without_sets(connection, &system, &fan))
+            .await?;
+        for step in cards.chunks(purge::CARDS_IN_A_STEP).map(<[String]>::to_vec) {
+            self.app.database.write(move |tx| purge::erase_cards(tx, &step)).await?;
+        }
+        Ok(())
+    }
+}

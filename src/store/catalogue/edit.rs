@@ -1,0 +1,305 @@
+//! Every way in which a system can change. Each writes the next version of one layer.
+
+use diesel::dsl::sql;
+use diesel::prelude::*;
+use diesel::sql_types::BigInt;
+use quarterdeck_cards::catalogue::{Entry, FormatId, Set, System, author_of};
+use quarterdeck_cards::deck::FormatSpec;
+use quarterdeck_cards::snapshot::{Format, Snapshot};
+
+use super::schema::{
+    fan_versions, format_revisions, formats, retired_systems, sets, system_versions, systems,
+};
+use super::staging::Lease;
+use super::{CardChanges, LayerId, SetLabel, StoredSystem, purge};
+use crate::error::{Error, Kind, Result};
+use crate::ids::Username;
+use crate::store::{BATCH, Change, Connection, Tx, on_backend, stored_bytes, to_json};
+use crate::time::Timestamp;
+
+#[derive(Debug)]
+pub enum Edit {
+    PutSystem {
+        definition: System,
+        is_archived: bool,
+    },
+    DeleteSystem,
+    PutSet {
+        set: Set,
+        label: SetLabel,
+        cards: CardChanges,
+    },
+    /// The changes take every card out of it.
+    DeleteSet(CardChanges),
+    PutFormat {
+        id: FormatId,
+        spec: FormatSpec,
+        is_archived: bool,
+    },
+    DeleteFormat(FormatId),
+}
+
+impl Edit {
+    /// The fan whose layer it changes; `None` for the system owner's.
+    pub fn fan(&self) -> Option<&str> {
+        match self {
+            Self::PutSystem { .. } | Self::DeleteSystem => None,
+            Self::PutSet { cards, .. } | Self::DeleteSet(cards) => author_of(&cards.set),
+            Self::PutFormat { id, .. } | Self::DeleteFormat(id) => author_of(id),
+        }
+    }
+
+    pub fn cards(&self) -> Option<&CardChanges> {
+        match self {
+            Self::PutSet { cards, .. } | Self::DeleteSet(cards) => Some(cards),
+            _ => None,
+        }
+    }
+
+    /// Whether the system already is as the edit would leave it.
+    pub fn changes_nothing(&self, before: &StoredSystem) -> bool {
+        let catalogue = before.snapshot.catalogue();
+        match self {
+            Self::PutSystem { definition, is_archived } => {
+                let current = catalogue.system();
+                // Maps that differ only in order are equal, but the order is the designer's choice.
+                let is_in_order = current.types.keys().eq(definition.types.keys())
+                    && current.attributes.keys().eq(definition.attributes.keys());
+                current == definition && is_in_order && *is_archived == before.row.is_archived
+            }
+            Self::PutSet { set, label, cards } => {
+                cards.changes.is_empty()
+                    && catalogue.set(&set.id) == Some(set)
+                    && before.set_label(&set.id) == *label
+            }
+            Self::PutFormat { id, spec, is_archived } => {
+                before.snapshot.format(id).is_some_and(|format| *format.spec == *spec)
+                    && before.format_label(id).is_some_and(|label| label.is_archived == *is_archived)
+            }
+            Self::DeleteSystem | Self::DeleteSet(_) | Self::DeleteFormat(_) => false,
+        }
+    }
+
+    /// The rules and the existing cards as the edit would leave them, for judging stored decks.
+    pub fn preview(&self, before: &Snapshot) -> Result<Snapshot> {
+        let mut after = before.clone();
+        match self {
+            Self::PutSystem { definition, .. } => after.redefine(definition.clone()),
+            Self::PutFormat { id, spec, .. } => {
+                after.put_format(Format::new(id.clone(), next_revision(before, id, spec).0, spec.clone()));
+            }
+            Self::PutSet { cards, .. } | Self::DeleteSet(cards) => {
+                let catalogue = before.catalogue();
+                let existing = cards.changes.iter().filter_map(|change| {
+                    let index = catalogue.index_of(change.card.as_str())?;
+                    let card = change.applied_to(catalogue.card(index), &cards.set);
+                    Some(card.map(|card| Entry::new(card, catalogue.is_private(index))))
+                });
+                after.put_cards(self.fan(), existing.collect::<Result<_>>()?);
+            }
+            Self::DeleteSystem | Self::DeleteFormat(_) => {}
+        }
+        Ok(after)
+    }
+}
+
+/// The number of the revision that says `spec`, and whether that revision is a new one.
+fn next_revision(before: &Snapshot, id: &str, spec: &FormatSpec) -> (u32, bool) {
+    match before.format(id) {
+        Some(current) if *current.spec == *spec => (current.revision, false),
+        Some(current) => (current.revision + 1, true),
+        None => (1, true),
+    }
+}
+
+pub fn refuse_retired(connection: &mut Connection, id: &str) -> Result<()> {
+    let retired = retired_systems::table.find(id).select(retired_systems::id);
+    if retired.first::<String>(connection).optional()?.is_some() {
+        let detail = format!("A deleted system had the id `{id}`, and its cards' ids are never reused.");
+        return Err(Error::new(Kind::Conflict, "id_retired", detail));
+    }
+    Ok(())
+}
+
+/// Creates a system at version 1, with no cards. The caller holds the lock of its owner's layer.
+pub fn create_system(
+    tx: &mut Tx,
+    id: &str,
+    owner: Option<&Username>,
+    definition: &System,
+    is_archived: bool,
+) -> Result<()> {
+    let row = (
+        systems::id.eq(id),
+        systems::owner_id.eq(owner),
+        systems::visibility.eq(definition.visibility.as_str()),
+        systems::is_archived.eq(is_archived),
+        systems::version.eq(0),
+        systems::updated_at.eq(Timestamp::now()),
+    );
+    diesel::insert_into(systems::table).values(row).execute(&mut **tx)?;
+    let layer = LayerId::new(id, None);
+    tx.announce(Change::Layer(layer.clone()));
+    Version { connection: tx, layer, author: owner, number: 1 }.raise(definition, 0)
+}
+
+/// Writes an edit, whose cards are already written if there is a lease. The caller holds the layer's lock, and
+/// has seen that `before` is current.
+pub fn apply(tx: &mut Tx, before: &StoredSystem, edit: &Edit, lease: Option<&Lease>) -> Result<()> {
+    let layer = before.layer_id(edit.fan());
+    tx.announce(Change::Layer(layer.clone()));
+    let author = layer.author(&before.row).cloned();
+    let number = before.layer_version(edit.fan()) + 1;
+    let mut version = Version { connection: tx, layer, author: author.as_ref(), number };
+    match (lease, edit.cards()) {
+        (Some(lease), _) => lease.finish(version.connection)?,
+        (None, Some(cards)) => {
+            cards.write(version.connection, &version.layer, number, 0..cards.changes.len())?
+        }
+        (None, None) => {}
+    }
+    let mut definition = before.snapshot.catalogue().system();
+    match edit {
+        Edit::PutSystem { definition: new, is_archived } => {
+            definition = new;
+            let system = systems::table.find(before.row.id.as_str());
+            diesel::update(system).set(systems::is_archived.eq(is_archived)).execute(version.connection)?;
+        }
+        Edit::DeleteSystem => return purge::delete_system(version.connection, &before.row),
+        Edit::PutSet { set, label, cards } => {
+            version.put_set(set, label)?;
+            version.mark_reprinting_sets(cards)?;
+        }
+        Edit::DeleteSet(cards) => {
+            let set = sets::table.find((before.row.id.as_str(), cards.set.as_str()));
+            diesel::delete(set).execute(version.connection)?;
+        }
+        Edit::PutFormat { id, spec, is_archived } => {
+            version.put_format(&before.snapshot, id, spec, *is_archived)?
+        }
+        Edit::DeleteFormat(id) => delete_format(version.connection, id, version.author)?,
+    }
+    version.raise(definition, edit.cards().map_or(0, CardChanges::bytes))
+}
+
+pub(super) fn delete_format(connection: &mut Connection, id: &str, author: Option<&Username>) -> Result<()> {
+    let revisions = format_revisions::table.filter(format_revisions::format_id.eq(id));
+    let bytes = sql::<BigInt>("coalesce(sum(octet_length(definition)), 0)");
+    let bytes: i64 = revisions.select(bytes).first(connection)?;
+    diesel::delete(formats::table.find(id)).execute(connection)?;
+    stored_bytes::add(connection, author, -bytes)
+}
+
+/// The version of a layer that a transaction is writing.
+struct Version<'a> {
+    connection: &'a mut Connection,
+    layer: LayerId,
+    author: Option<&'a Username>,
+    number: i64,
+}
+
+impl Version<'_> {
+    /// Makes the version the layer's newest, and counts it toward its author's storage.
+    fn raise(self, definition: &System, card_bytes: usize) -> Result<()> {
+        let system = self.layer.system.as_str();
+        let now = Timestamp::now();
+        let mut bytes = card_bytes as i64;
+        if let Some(fan) = self.layer.fan() {
+            let row = (
+                fan_versions::system_id.eq(system),
+                fan_versions::author_id.eq(fan),
+                fan_versions::version.eq(self.number),
+                fan_versions::created_at.eq(now),
+            );
+            diesel::insert_into(fan_versions::table).values(row).execute(self.connection)?;
+        } else {
+            let json = to_json(definition)?;
+            bytes += json.len() as i64;
+            let row = (
+                system_versions::system_id.eq(system),
+                system_versions::version.eq(self.number),
+                system_versions::definition.eq(json),
+                system_versions::created_at.eq(now),
+            );
+            diesel::insert_into(system_versions::table).values(row).execute(self.connection)?;
+            let head = (
+                systems::version.eq(self.number),
+                systems::updated_at.eq(now),
+                systems::visibility.eq(definition.visibility.as_str()),
+                systems::stored_bytes.eq(systems::stored_bytes + bytes),
+            );
+            diesel::update(systems::table.find(system)).set(head).execute(self.connection)?;
+        }
+        stored_bytes::add(self.connection, self.author, bytes)
+    }
+
+    fn put_set(&mut self, set: &Set, label: &SetLabel) -> Result<()> {
+        let details = (
+            sets::name.eq(&set.name),
+            sets::description.eq(&label.description),
+            sets::visibility.eq(set.visibility.as_str()),
+            sets::is_archived.eq(label.is_archived),
+            sets::version.eq(self.number),
+        );
+        let insert = diesel::insert_into(sets::table).values((
+            sets::system_id.eq(self.layer.system.as_str()),
+            sets::id.eq(set.id.as_str()),
+            sets::owner_id.eq(self.author),
+            sets::since_version.eq(self.number),
+            details,
+        ));
+        let connection = &mut *self.connection;
+        on_backend!(connection => insert.on_conflict((sets::system_id, sets::id)).do_update().set(details).execute(connection))?;
+        Ok(())
+    }
+
+    /// A revised card changes every set that holds it, so an `If-Match` on those must fail too.
+    fn mark_reprinting_sets(&mut self, cards: &CardChanges) -> Result<()> {
+        let holders = Vec::from_iter(cards.reprinting_sets.iter().map(|set| set.as_str()));
+        for batch in holders.chunks(BATCH) {
+            let sets = sets::table
+                .filter(sets::system_id.eq(self.layer.system.as_str()).and(sets::id.eq_any(batch)));
+            diesel::update(sets).set(sets::version.eq(self.number)).execute(self.connection)?;
+        }
+        Ok(())
+    }
+
+    /// A new format claims its id, which is unique across systems.
+    fn put_format(
+        &mut self,
+        before: &Snapshot,
+        id: &str,
+        spec: &FormatSpec,
+        is_archived: bool,
+    ) -> Result<()> {
+        let (revision, is_revised) = next_revision(before, id, spec);
+        let head = (
+            formats::visibility.eq(spec.visibility.as_str()),
+            formats::is_archived.eq(is_archived),
+            formats::version.eq(self.number),
+            formats::revision.eq(revision as i32),
+        );
+        if before.format(id).is_some() {
+            diesel::update(formats::table.find(id)).set(head).execute(self.connection)?;
+        } else {
+            let identity = (
+                formats::id.eq(id),
+                formats::system_id.eq(self.layer.system.as_str()),
+                formats::owner_id.eq(self.author),
+            );
+            diesel::insert_into(formats::table).values((identity, head)).execute(self.connection)?;
+        }
+        if !is_revised {
+            return Ok(());
+        }
+        let json = to_json(spec)?;
+        let row = (
+            format_revisions::format_id.eq(id),
+            format_revisions::revision.eq(revision as i32),
+            format_revisions::definition.eq(&json),
+            format_revisions::since_version.eq(self.number),
+        );
+        diesel::insert_into(format_revisions::table).values(row).execute(self.connection)?;
+        stored_bytes::add(self.connection, self.author, json.len() as i64)
+    }
+}

@@ -1,0 +1,56 @@
+use diesel::prelude::*;
+
+table! {
+    decks (id) {
+        id -> Text,
+        owner_id -> Nullable<Text>,
+        system_id -> Text,
+        format_id -> Text,
+        folded_name -> Text,
+        is_public -> Bool,
+        revision -> Integer,
+        parent_id -> Nullable<Text>,
+        created_at -> BigInt,
+        updated_at -> BigInt,
+        is_taken_down -> Bool,
+    }
+}
+
+table! {
+    deck_revisions (deck_id, revision) {
+        deck_id -> Text,
+        revision -> Integer,
+        format_id -> Text,
+        is_shared -> Bool,
+        content -> Text,
+        created_at -> BigInt,
+    }
+}
+
+table! {
+    deck_terms (deck_id, term) {
+        deck_id -> Text,
+        term -> Text,
+        is_public -> Bool,
+        updated_at -> BigInt,
+    }
+}
+
+table! {
+    deck_fan_cards (deck_id, card_id) {
+        deck_id -> Text,
+        card_id -> Text,
+    }
+}
+
+table! {
+    deck_name_suffixes (deck_id, suffix) {
+        deck_id -> Text,
+        suffix -> Text,
+    }
+}
+
+joinable!(deck_fan_cards -> decks (deck_id));
+joinable!(deck_revisions -> decks (deck_id));
+joinable!(deck_terms -> decks (deck_id));
+allow_tables_to_appear_in_same_query!(decks, deck_revisions, deck_terms, deck_fan_cards);
