@@ -7,9 +7,9 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from harness import Process, Requests, Server, compare
+from harness import Process, Requests, Server, compare, cpu_each, report
 
-SIZES = (10_000, 100_000)
+SIZES = (1_000, 100_000)
 WRITERS = 20
 
 
@@ -37,24 +37,49 @@ async def fill(server: Server, size: int) -> dict[str, Requests]:
     holding = (await client.call("GET", f"/decks?card={pool[0]}"))["items"]
     assert len(holding) == 50 and all({"card": pool[0], "count": 2} in deck["cards"] for deck in holding)
     paths = {
-        "List": ["", "?format=captain", *(f"?author=builder-{number}" for number in range(WRITERS))],
+        "List": ["", "?format=captain"],
         "Search by card": [f"?card={card}" for card in pool],
-        "Read": [f"/{deck}" for deck in rng.sample(public, 5000)],
+        "Read": [f"/{deck}" for deck in rng.choices(public, k=5000)],
     }
     return {name: [(f"/api/v1/decks{path}", "") for path in each] for name, each in paths.items()}
 
 
+async def lookup_costs(server: Server) -> dict[str, float]:
+    """Milliseconds of CPU for each request that has to find a few decks among all."""
+    player = await server.connect(await server.register("player"))
+    table = {
+        "system": "naval",
+        "format": "ensign",
+        "seats": [{"deck": "ensign-iron-wall"}, {"bot": "random"}],
+    }
+
+    async def get(query: str) -> float:
+        return await cpu_each(server, 100, lambda _: player.send("GET", f"/decks?limit=20&{query}"))
+
+    return {
+        "Starting a bot game": await cpu_each(server, 40, lambda _: player.send("POST", "/games", table)),
+        "starter=true": await get("starter=true"),
+        "author=, who has decks": await get("author=builder-7"),
+        "author=, who has none": await get("author=player"),
+        "q with no match": await get("q=zebra"),
+    }
+
+
 async def measure(folder: Path, databases: list[str]) -> None:
     work: dict[str, tuple[Process, Requests]] = {}
+    lookups = []
     with ExitStack() as servers:
         for size, database in zip(SIZES, databases, strict=True):
             server = servers.enter_context(Server(folder, database=database, rate_limit="off"))
             reads = await fill(server, size)
+            lookups.append(await lookup_costs(server))
             work |= {f"{name} at {size:,}": (server, requests) for name, requests in reads.items()}
         loads = compare(work, folder)
     for name in reads:
         small, large = (loads[f"{name} at {size:,}"] for size in SIZES)
         print(f"{name}: {small}; then {large}; {small.per_second / large.per_second:.2f} times as slow")
+    for name, baseline in lookups[0].items():
+        report(name, lookups[1][name], baseline)
 
 
 async def decks(folder: Path) -> None:

@@ -6,7 +6,7 @@ import re
 import statistics
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -94,9 +94,16 @@ class Process:
 class Server(Process):
     """Quarterdeck as it ships, on a new SQLite file by default."""
 
-    def __init__(self, folder: Path, cores: str = "0", database: str = "", rate_limit: str = "on") -> None:
+    def __init__(
+        self,
+        folder: Path,
+        cores: str = "0",
+        database: str = "",
+        rate_limit: str = "on",
+        options: Sequence[str] = (),
+    ) -> None:
         database = database or f"sqlite://{folder}/{time.monotonic_ns()}.db"
-        options = ["--bind", "127.0.0.1:0", "--database-url", database, "--rate-limit", rate_limit]
+        options = ["--bind", "127.0.0.1:0", "--database-url", database, "--rate-limit", rate_limit, *options]
         super().__init__([BINARY, *options, "--trusted-proxies", "127.0.0.1"], cores)
 
     async def connect(self, token: str = "") -> Client:
@@ -113,6 +120,21 @@ def compare(work: Mapping[str, tuple[Process, Requests]], folder: Path) -> dict[
         {name: server.load(sent, folder) for name, (server, sent) in work.items()} for _ in range(ROUNDS)
     ]
     return {name: median([each[name] for each in rounds]) for name in work}
+
+
+async def cpu_each(server: Server, count: int, request: Callable[[int], Awaitable[object]]) -> float:
+    """Milliseconds of CPU for one request, which is given its number. The median of five rounds."""
+    rounds = []
+    for first in range(0, 5 * count, count):
+        before = server.cpu_seconds()
+        for number in range(first, first + count):
+            await request(number)
+        rounds.append((server.cpu_seconds() - before) / count * 1e3)
+    return statistics.median(rounds)
+
+
+def report(what: str, cost: float, baseline: float, unit: str = "ms CPU") -> None:
+    print(f"{what}: {cost:,.2f} against {baseline:,.2f} {unit}, {cost / baseline:.2f} times")
 
 
 def median(loads: Sequence[Load]) -> Load:

@@ -5,7 +5,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from catalogue import catalogue
 from decks import decks
+from fairness import fairness, fans
 from games import late_moves, moves, streams
 from playouts import playouts
 from publishing import imports, publishing
@@ -13,7 +15,19 @@ from reads import reads
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (reads, moves, late_moves, streams, playouts, publishing, imports, decks)
+    for benchmark in (
+        reads,
+        moves,
+        late_moves,
+        streams,
+        playouts,
+        publishing,
+        imports,
+        decks,
+        catalogue,
+        fans,
+        fairness,
+    )
 }
 
 if __name__ == "__main__":

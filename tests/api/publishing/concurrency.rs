@@ -50,9 +50,9 @@ fn creating_never_replaces_even_what_is_archived() {
     for path in [CORE_SET, "/formats/standard", "/systems/tidewater"] {
         alice.patch(path, &json!({"archived": true})).expect(200);
     }
-    creator.put("/systems/tidewater", &definition()).problem(412, "stale_revision");
-    upload(&creator, CORE_SET, "name,type\nEel,unit\n").problem(412, "stale_revision");
-    creator.put("/formats/standard", &standard()).problem(412, "stale_revision");
+    creator.put("/systems/tidewater", &definition()).problem(412, "already_exists");
+    upload(&creator, CORE_SET, "name,type\nEel,unit\n").problem(412, "already_exists");
+    creator.put("/formats/standard", &standard()).problem(412, "already_exists");
     assert_eq!(server.get(CORE_SET).expect(200)["card_count"], 8);
 }
 
