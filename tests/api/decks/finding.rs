@@ -27,7 +27,6 @@ fn matches(deck: &Value, (name, value): (&str, &str)) -> bool {
         "q" => value.split(' ').all(|word| deck["name"].as_str().unwrap().to_lowercase().contains(word)),
         "card" => items("cards").any(|entry| entry["card"] == value),
         "tag" => items("tags").any(|tag| tag == value),
-        "author" => deck["owner"] == value,
         _ => deck[name] == value,
     }
 }

@@ -29,11 +29,11 @@ fn an_edit_of_an_outdated_copy_is_refused() {
 }
 
 #[test]
-fn an_edit_of_one_thing_leaves_the_tags_of_the_others_good() {
+fn an_edit_leaves_the_tags_of_other_sets_and_formats_good() {
     let server = Server::start();
     let alice = server.user("alice");
     publish_tidewater(&alice);
-    let paths = ["/systems/tidewater", CORE_SET, "/formats/standard"];
+    let paths = [CORE_SET, "/formats/standard"];
     let readers = paths.map(|path| alice.header("If-Match", alice.get(path).header("etag")));
     upload(&alice, "/systems/tidewater/sets/more", "name,type\nEel,unit\n").expect(201);
     for (path, reader) in paths.iter().zip(readers) {
@@ -167,7 +167,7 @@ fn a_format_stays_while_a_table_waits_in_it() {
     let server = Server::start();
     let alice = server.user("alice");
     alice.put("/formats/mine", &json!({"system": "naval", "name": "Mine", "extends": "ensign"})).expect(201);
-    let seats = json!([{"deck": "ensign-iron-wall"}, {}]);
+    let seats = json!([{"deck": "ensign-iron-wall"}, {"open": true}]);
     let table = alice.post("/games", &json!({"system": "naval", "format": "alice~mine", "seats": seats}));
     let id = table.expect(201)["id"].take();
 

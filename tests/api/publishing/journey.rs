@@ -72,9 +72,12 @@ fn sending_again_what_is_there_changes_nothing() {
         assert_eq!(upload(&alice, CORE_SET, sheet).expect(200)["unchanged"], 8);
     }
     for path in ["/systems/tidewater", "/formats/standard"] {
-        let read = server.get(path);
-        assert_eq!(alice.put(path, &read.expect(200)).text(), read.text());
-        assert_eq!(alice.patch(path, &read.expect(200)).text(), read.text());
+        let read = server.get(path).expect(200);
+        for saved in [alice.put(path, &read).expect(200), alice.patch(path, &read).expect(200)] {
+            // The answer to a save has a few more fields, and can be sent back too.
+            assert_eq!(with(saved.clone(), read.clone()), saved);
+            assert_eq!(alice.put(path, &saved).expect(200), saved);
+        }
     }
     let set = server.get(CORE_SET).expect(200);
     assert_eq!((&set["description"], &set["card_count"]), (&json!("The first."), &json!(8)));

@@ -62,16 +62,15 @@ fn an_upload_that_is_cut_short_leaves_nothing_and_blocks_nobody() {
 }
 
 #[test]
-fn a_deleted_system_is_gone_at_once_and_its_id_can_be_used_again() {
+fn a_deleted_system_is_gone_at_once_and_then_erased() {
     let server = Server::start();
     let alice = server.user("alice");
-    for text in ["First", "Second"] {
-        alice.put("/systems/tidewater", &definition()).expect(201);
-        upload(&alice, CORE_SET, &many_cards(CARDS, text)).expect(201);
-        assert_eq!(server.get("/cards/tidewater.unit-7/revisions").each("text"), [text]);
-        alice.delete("/systems/tidewater").expect(204);
-        server.get("/cards/tidewater.unit-7").problem(404, "not_found");
-    }
+    alice.put("/systems/tidewater", &definition()).expect(201);
+    upload(&alice, CORE_SET, &many_cards(CARDS, "Text")).expect(201);
+    alice.delete("/systems/tidewater").expect(204);
+    server.get("/cards/tidewater.unit-7").problem(404, "not_found");
+    alice.put("/systems/tidewater", &definition()).problem(409, "id_retired");
+
     eventually("the rows are erased", || server.database.count("systems WHERE id = 'tidewater'") == 0);
     assert_eq!(server.database.count("card_revisions WHERE system_id = 'tidewater'"), 0);
     server.assert_whole();
@@ -88,7 +87,7 @@ fn a_user_stores_no_more_than_the_quota_and_can_make_room() {
 
     let deck = save(&alice, json!({"format": "ensign", "cards": []}));
     let rewrite =
-        |round: usize| alice.patch(&deck, &json!({"notes": format!("{round} {}", "n".repeat(9000))}));
+        |round: usize| alice.patch(&deck, &json!({"description": format!("{round} {}", "n".repeat(9000))}));
     let refusal = (0..60).map(rewrite).find(|reply| reply.status != 200).unwrap();
     refusal.problem(409, "quota_exceeded");
     save(&server.user("bob"), json!({"format": "ensign", "cards": []}));

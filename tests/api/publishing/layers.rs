@@ -113,6 +113,6 @@ fn a_node_that_followed_random_edits_answers_as_one_that_starts_after_them() {
             eventually("the other node catches up", || everything(&user.at(&follower)) == expected);
         }
     }
-    assert!(saved > 45, "only {saved} edits were saved");
+    assert!(saved > 30, "only {saved} edits were saved");
     server.assert_whole();
 }

@@ -17,7 +17,7 @@ fn writing_a_private_deck_does_not_read_it() {
     let server = Server::start();
     let alice = server.user("alice");
     let writer = with_only(&alice, "decks:write");
-    let deck = save(&alice, json!({"format": "ensign", "cards": [], "notes": SECRET}));
+    let deck = save(&alice, json!({"format": "ensign", "cards": [], "description": SECRET}));
 
     let stale = writer.header("If-Match", "\"7\"").patch(&deck, &json!({}));
     assert!(!stale.problem(412, "stale_revision").to_string().contains(SECRET));

@@ -19,8 +19,7 @@ pub fn print(setup: &Arc<dyn GameSetup>, bots: &[Bot], seed: u64, games: u64) ->
         let mut state = Arc::clone(setup).start(chance)?.state;
         while let Some(seat) = state.to_act().first() {
             let started = ThreadTime::try_now()?;
-            let action =
-                state.bot_action(bots[seat], seat, chance)?.ok_or("a seat to act has no choice")?;
+            let action = state.bot_action(bots[seat], seat, chance)?.ok_or("a seat to act has no choice")?;
             let spent = started.try_elapsed()?;
             if serde_json::from_str::<Vec<&RawValue>>(state.actions(seat)?.get())?.len() > 1 {
                 times[seat.index()].push(spent);
