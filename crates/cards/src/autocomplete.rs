@@ -119,10 +119,12 @@ impl Spelling {
         }
         let alike = self.text.chars().zip(typed.text.chars()).take_while(|(own, other)| own == other);
         let alike: usize = alike.map(|(letter, _)| letter.len_utf8()).sum();
-        let (own, typed) = (&self.text[alike..], &typed.text[alike..]);
-        let ((own_first, own_rest), (typed_first, typed_rest)) = (split_first(own), split_first(typed));
-        let ((own_second, own_tail), (typed_second, typed_tail)) =
-            (split_first(own_rest), split_first(typed_rest));
+        let own = &self.text[alike..];
+        let typed = &typed.text[alike..];
+        let (own_first, own_rest) = split_first(own);
+        let (typed_first, typed_rest) = split_first(typed);
+        let (own_second, own_tail) = split_first(own_rest);
+        let (typed_second, typed_tail) = split_first(typed_rest);
         own_rest.starts_with(typed_rest)
             || own.starts_with(typed_rest)
             || own_rest.starts_with(typed)

@@ -5,6 +5,7 @@ pub mod advice;
 pub mod autocomplete;
 pub mod catalogue;
 pub mod deck;
+pub mod example;
 pub mod json;
 pub mod query;
 pub mod snapshot;

@@ -8,7 +8,7 @@ use chrono::NaiveDate;
 use serde_json::{Value as Json, json};
 
 use crate::catalogue::{Card, CardId, Catalogue, Face, Printing, Set, Viewer, Visibility};
-use crate::deck::Judge;
+use crate::deck::{FormatSpec, Judge};
 use crate::snapshot::{Format, Snapshot};
 use crate::text::slug;
 
@@ -23,6 +23,8 @@ pub(crate) fn card(system: &str, row: &Json) -> Card {
     let mut row = row.as_object().unwrap().clone();
     row.retain(|_, value| !value.is_null());
     let effects = row.remove("effects");
+    let deck_rules =
+        row.remove("deck_rules").map(|rules| serde_json::from_value(rules).unwrap()).unwrap_or_default();
     let mut take = |column: &str| row.remove(column).map(|text| text.as_str().unwrap().to_owned());
     let name = take("name").unwrap();
     let id = CardId::new(system, &take("id").unwrap_or_else(|| slug(&name)));
@@ -33,7 +35,7 @@ pub(crate) fn card(system: &str, row: &Json) -> Card {
     Card {
         id,
         revision: 1,
-        face: Face { name, kind, text, attributes, effects, ..Face::default() },
+        face: Face { name, kind, text, attributes, effects, deck_rules, ..Face::default() },
         printings,
     }
 }
@@ -46,9 +48,9 @@ pub(crate) fn system(id: &str, definition: Json, cards: &Json, formats: Vec<(Str
     let cards = cards.as_array().unwrap().iter().map(|row| card(id, row)).collect();
     let definition = serde_json::from_value(definition).unwrap();
     let catalogue = Catalogue::new(id.into(), definition, vec![core], cards, |_| false);
-    let formats = formats
-        .into_iter()
-        .map(|(id, spec)| Format::new(id.into(), 1, serde_json::from_value(spec).unwrap()));
+    let formats = formats.into_iter().map(|(id, spec)| {
+        Format::new(id.into(), 1, serde_json::from_value::<FormatSpec>(spec).unwrap().newly_written())
+    });
     let snapshot = Snapshot::new(1, None, catalogue, formats.collect());
     for format in snapshot.formats() {
         assert_eq!(snapshot.format_faults(&format.id, &format.spec), []);
@@ -58,12 +60,16 @@ pub(crate) fn system(id: &str, definition: Json, cards: &Json, formats: Vec<(Str
 
 /// The system `tide` with these cards, and these rules as the format `standard`.
 pub(crate) fn tide(cards: &Json, rules: &Json) -> Snapshot {
+    anchored_tide(cards, &Json::Null, rules)
+}
+
+pub(crate) fn anchored_tide(cards: &Json, anchors: &Json, rules: &Json) -> Snapshot {
     let definition = json!({
         "name": "Tidewater", "zones": ["main", "relics", "side"],
         "types": {"unit": ["main", "side"], "spell": "main", "relic": "relics"},
         "attributes": {"cost": "integer", "faction": "text", "traits": "list", "unique": "boolean", "limit": "integer"},
     });
-    let format = json!({"system": "tide", "name": "Standard", "visibility": "public", "rules": rules});
+    let format = json!({"system": "tide", "name": "Standard", "visibility": "public", "anchors": anchors, "rules": rules});
     system("tide", definition, cards, vec![("standard".to_owned(), format)])
 }
 

@@ -88,7 +88,8 @@ impl Bundle {
                     charset: Charset::default(),
                 }),
                 ("formats", _, "json") => {
-                    bundle.formats.push((stem.to_owned(), json::from_slice(text).map_err(unreadable)?))
+                    let spec: FormatSpec = json::from_slice(text).map_err(unreadable)?;
+                    bundle.formats.push((stem.to_owned(), spec.newly_written()));
                 }
                 ("decks", _, "json") => {
                     bundle.decks.insert(stem.to_owned(), json::from_slice(text).map_err(unreadable)?);

@@ -115,7 +115,7 @@ async fn search_cards(
     Ok(tag.ok().insert_header(ContentType::json()).body(page.to_json()?))
 }
 
-fn query_error(code: &'static str, parameter: &str, error: QueryError) -> Error {
+pub fn query_error(code: &'static str, parameter: &str, error: QueryError) -> Error {
     let problem = Error::field(code, format!("/{parameter}"), error.to_string()).of_kind(Kind::Malformed);
     let evidence =
         Evidence { position: Some(error.position), suggestion: error.suggestion, ..problem.evidence.clone() };

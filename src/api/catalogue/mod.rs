@@ -1,7 +1,7 @@
 //! Systems, sets, cards and formats.
 
-mod card_json;
-mod cards;
+pub(super) mod card_json;
+pub(super) mod cards;
 mod downloads;
 mod fields;
 mod formats;

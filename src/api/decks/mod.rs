@@ -1,6 +1,7 @@
 //! Decks: checking lists, saving them, their history, and files in and out.
 
 mod advice;
+mod candidates;
 mod deck_json;
 mod files;
 mod history;
@@ -12,6 +13,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 pub fn routes(config: &mut ServiceConfig) {
     config
         .configure(advice::routes)
+        .configure(candidates::routes)
         .configure(files::routes)
         .configure(search::routes)
         .configure(stored::routes)

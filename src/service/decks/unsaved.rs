@@ -3,18 +3,20 @@
 use std::sync::Arc;
 
 use chrono::NaiveDate;
-use quarterdeck_cards::deck::Judge;
-use quarterdeck_cards::snapshot::Snapshot;
+use quarterdeck_cards::deck::{DeckList, FormatSpec, Judge};
+use quarterdeck_cards::snapshot::{Format, Snapshot};
 
 use crate::auth::Visitor;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::service::AppState;
-use crate::service::catalogue::{self, Past, unknown_format};
+use crate::service::catalogue::{self, AsOf, Past, unknown_format};
 
 /// All that a [`Judge`] borrows, owned, so that it can move to another thread.
 pub struct Unsaved {
     snapshot: Arc<Snapshot>,
     format: String,
+    /// The format, where it is not a stored one.
+    definition: Option<Format>,
     viewer: Option<String>,
     date: NaiveDate,
 }
@@ -32,12 +34,53 @@ impl Unsaved {
             Some(past) => (catalogue::as_of(app, &edition, &format, past).await?, past.as_of.date()),
             None => (edition.snapshot(), edition.date),
         };
-        Ok(Self { snapshot, format, viewer: viewer.name().map(str::to_owned), date })
+        Ok(Self { snapshot, format, definition: None, viewer: viewer.name().map(str::to_owned), date })
+    }
+
+    /// Goes by a format that is not saved, as if the visitor had made it. `as_of` only picks its dated rules.
+    pub async fn define(
+        app: &AppState,
+        visitor: &Visitor,
+        spec: FormatSpec,
+        as_of: Option<AsOf>,
+    ) -> Result<Self> {
+        let viewer = visitor.catalogue_viewer();
+        let system = app.catalogues.get(&spec.system).await?.filter(|system| system.is_visible_to(viewer));
+        let system = system.ok_or_else(|| {
+            Error::field("unknown_system", "/definition/system", "There is no such system.")
+        })?;
+        // No stored format has a `_` in its id.
+        let format = format!("{}~_unsaved", viewer.name().unwrap_or_default());
+        Ok(Self {
+            snapshot: system.snapshot(),
+            definition: Some(Format::new(format.as_str().into(), 0, spec.newly_written())),
+            format,
+            viewer: viewer.name().map(str::to_owned),
+            date: as_of.map_or(system.date, AsOf::date),
+        })
+    }
+
+    /// Whether judging a list is short enough work for a request thread.
+    pub fn is_quick(&self, list: &DeckList) -> bool {
+        self.definition.is_none() && self.judge().is_ok_and(|judge| judge.is_quick(list))
     }
 
     pub fn judge(&self) -> Result<Judge<'_>> {
-        self.snapshot
-            .judge(&self.format, self.viewer.as_deref().into(), self.date)
-            .ok_or_else(|| unknown_format(&self.format))
+        let viewer = self.viewer.as_deref().into();
+        let Some(format) = &self.definition else {
+            return self
+                .snapshot
+                .judge(&self.format, viewer, self.date)
+                .ok_or_else(|| unknown_format(&self.format));
+        };
+        let faults = self.snapshot.format_faults(&format.id, &format.spec);
+        if !faults.is_empty() {
+            return Err(faults
+                .into_iter()
+                .map(|fault| fault.within("/definition"))
+                .collect::<Vec<_>>()
+                .into());
+        }
+        Ok(Judge { snapshot: &self.snapshot, format, viewer, date: self.date })
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use quarterdeck_cards::catalogue::{FormatId, SetId, Viewer, author_of};
-use quarterdeck_cards::deck::{FormatSpec, Rule};
+use quarterdeck_cards::deck::{Anchors, FormatSpec, FormatWarning, Rule};
 use quarterdeck_cards::json::FieldError;
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 
@@ -22,6 +22,7 @@ pub struct FormatChanges {
     pub details: Details,
     pub extends: Option<Option<String>>,
     pub sets: Option<Vec<String>>,
+    pub anchors: Option<Option<Anchors>>,
     pub rules: Option<Vec<Rule>>,
 }
 
@@ -40,8 +41,12 @@ impl FormatChanges {
         spec.visibility = self.details.visibility.unwrap_or(spec.visibility);
         spec.extends = self.extends.map_or(spec.extends, |named| named.map(parent));
         spec.sets = self.sets.map_or(spec.sets, |named| named.into_iter().map(set).collect());
+        spec.anchors = self.anchors.unwrap_or(spec.anchors);
         spec.rules = self.rules.unwrap_or(spec.rules);
-        spec
+        match base {
+            Some(stored) => spec.replacing(stored),
+            None => spec.newly_written(),
+        }
     }
 
     /// The fans whose sets or formats it names.
@@ -65,9 +70,15 @@ pub struct FormatPreview {
     pub details: FormatDetails,
     pub is_new: bool,
     pub may_be_shown: bool,
-    /// The system with the format in it.
-    pub snapshot: Snapshot,
+    pub warnings: Vec<FormatWarning>,
     pub decks_made_illegal: usize,
+}
+
+/// What the checks of a save found.
+struct Notes {
+    /// Whether the result may be shown to the caller.
+    may_be_shown: bool,
+    warnings: Vec<FormatWarning>,
 }
 
 impl FormatSave {
@@ -128,15 +139,12 @@ impl FormatSave {
         Ok(Self { publisher, system, id, changes, expected })
     }
 
-    pub async fn commit(self, app: &AppState) -> Result<Saved> {
+    pub async fn commit(self, app: &AppState) -> Result<(Saved, Vec<FormatWarning>)> {
         let id = self.id.to_string();
         let (plan, after) = commit(app, &self.publisher.requester(), &self.layer(), self.planner()).await?;
-        Ok(Saved {
-            is_new: plan.before.format(&id).is_none(),
-            id,
-            may_be_shown: plan.notes,
-            system: existing(after)?,
-        })
+        let is_new = plan.before.format(&id).is_none();
+        let saved = Saved { is_new, id, may_be_shown: plan.notes.may_be_shown, system: existing(after)? };
+        Ok((saved, plan.notes.warnings.clone()))
     }
 
     pub async fn dry_run(self, app: &AppState) -> Result<FormatPreview> {
@@ -151,9 +159,9 @@ impl FormatSave {
         Ok(FormatPreview {
             details: FormatDetails { label, playable_as: snapshot.playable_as(format), ..stored },
             is_new: plan.before.format(&id).is_none(),
-            may_be_shown: plan.notes,
+            may_be_shown: plan.notes.may_be_shown,
+            warnings: plan.notes.warnings.clone(),
             decks_made_illegal: decks_made_illegal(app, &requester, &plan).await?,
-            snapshot,
         })
     }
 
@@ -161,8 +169,7 @@ impl FormatSave {
         LayerId::holding(&self.system.row.id, &self.id)
     }
 
-    /// Its notes say whether the result may be shown to the caller.
-    fn planner(self) -> impl Planner<bool> {
+    fn planner(self) -> impl Planner<Notes> {
         let Self { publisher, id, changes, expected, .. } = self;
         move |system: &LoadedSystem| {
             let current = system.format(&id);
@@ -177,9 +184,11 @@ impl FormatSave {
             let may_be_shown = publisher.reads_private()
                 || current.is_some_and(|format| system.can_see(format, Viewer::Stranger))
                 || spec == changes.clone().applied_to(system, &id, None);
-            let is_archived =
-                changes.details.archived.unwrap_or(label.is_some_and(|label| label.is_archived));
-            Ok((Edit::PutFormat { id: id.clone(), spec, is_archived }, may_be_shown))
+            let is_archived = changes.details.archived.unwrap_or(label.is_some_and(|label| label.is_archived));
+            // Warnings tell which cards exist, and suggest their names.
+            let sees_cards = publisher.reads_private() || system.is_visible_to(Viewer::Stranger);
+            let warnings = if sees_cards { system.format_warnings(&id, &spec) } else { Vec::new() };
+            Ok((Edit::PutFormat { id: id.clone(), spec, is_archived }, Notes { may_be_shown, warnings }))
         }
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn surplus(catalogue: &Catalogue, list: &DeckList, other: &DeckList) 
 
 /// An entry's card, and its zone unless that is the default.
 fn place<'a>(catalogue: &Catalogue, entry: &'a DeckEntry) -> (&'a CardId, Option<&'a str>) {
-    let position = catalogue.index_of(entry.card.as_str());
-    let default = position.map(|position| &catalogue.system().zones[catalogue.zones_of(position)[0]]);
+    let card = catalogue.index_of(entry.card.as_str());
+    let default = card.map(|card| &catalogue.system().zones[catalogue.zones_of(card)[0]]);
     (&entry.card, entry.zone.as_ref().filter(|zone| Some(*zone) != default).map(String::as_str))
 }

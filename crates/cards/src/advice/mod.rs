@@ -2,9 +2,7 @@
 //!
 //! Like the validator, it works from a format's rules and knows nothing of any one game.
 
-mod budget;
 mod diff;
-mod program;
 mod repair;
 mod stats;
 #[cfg(test)]
@@ -12,7 +10,7 @@ mod tests;
 
 pub use diff::{Diff, diff};
 pub use repair::{Repair, repair};
-pub use stats::{Stats, StatsRequest, stats};
+pub use stats::{Costs, Stats, StatsRequest, costs, stats};
 
 use crate::catalogue::{AttributeKind, System};
 

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{SetId, author_of};
+use crate::deck::Rule;
 
 /// `<system>.<slug>`, or `<system>.<author>~<slug>` for a fan card. An id is never reused.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -122,6 +123,9 @@ pub struct Face {
     /// The designer's own picture. The server never fetches it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub image_url: Option<String>,
+    /// Deck rules that apply in every format while the card is in the deck. Left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deck_rules: Vec<Rule>,
 }
 
 /// Why a playable system cannot take a card.
@@ -224,12 +228,14 @@ impl Card {
     pub(super) fn memory(&self) -> usize {
         const CARD: usize = 1200;
         const VALUE: usize = 60;
+        const RULE: usize = 2000;
         let value = |value: &Value| match value {
             Value::Integer(_) | Value::Boolean(_) => VALUE,
             Value::Text(text) => VALUE + 2 * text.len(),
             Value::List(items) => items.iter().map(|item| VALUE + 2 * item.len()).sum(),
         };
         CARD + 3 * (self.face.name.len() + self.face.text.len())
+            + RULE * self.face.deck_rules.len()
             + self.face.attributes.values().map(value).sum::<usize>()
     }
 }

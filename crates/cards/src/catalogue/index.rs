@@ -183,6 +183,10 @@ impl Column {
         }
     }
 
+    pub(crate) fn add_where(&self, is_wanted: impl Fn(&Key) -> bool, cards: &mut CardSet) {
+        self.0.iter().filter(|(key, _)| is_wanted(key)).for_each(|(_, postings)| postings.add_to(cards));
+    }
+
     pub(crate) fn add_all(&self, cards: &mut CardSet) {
         self.0.values().for_each(|postings| postings.add_to(cards));
     }

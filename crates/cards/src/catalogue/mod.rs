@@ -237,14 +237,6 @@ impl Catalogue {
         }
     }
 
-    /// The first card that has this card's name; copies are counted by it.
-    pub(crate) fn first_namesake(&self, card: CardIndex) -> CardIndex {
-        let name = self.folded_name(card);
-        let namesakes =
-            self.parts.iter().flat_map(|part| part.layer.named(name).map(|offset| part.index(offset)));
-        namesakes.take(1).last().unwrap_or(card)
-    }
-
     /// The zones that a card may be in, as indexes into the system's, the default first. Never empty.
     pub fn zones_of(&self, card: CardIndex) -> &[usize] {
         let part = self.part_holding(card);

@@ -1,132 +1,193 @@
-//! A format checked against a catalogue, with each query answered once for all cards.
+//! A format and those that it extends, checked against a system and lowered.
+//!
+//! Compiling reads no card. What is derived from the system owner's cards is built on first use.
+
+use std::sync::OnceLock;
 
 use chrono::NaiveDate;
 
-use super::{FormatSpec, Line, Rule, RuleKind};
-use crate::catalogue::{CardIndex, CardSet, Catalogue, SetId, Value, author_of};
-use crate::json::FieldError;
-use crate::query::{self, Context, MAX_WORDS, Query, Usage};
-use crate::text::check_name;
+use super::card_rules::CardRulesCache;
+use super::constraint::{Constraint, Size};
+use super::lower::{Mention, Setting, lower, mentions_in};
+use super::selector::{Fixed, Selector};
+use super::{FormatSpec, RuleSource};
+use crate::catalogue::{CardIndex, CardSet, Catalogue, SetId, author_of};
+use crate::json::{FieldError, step};
+use crate::query::{MAX_ANCHOR_LENGTH, MAX_WORDS, Relation, Syntax, is_anchor_name, parse_rule};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Compiled {
-    /// Inherited rules first.
-    pub(crate) rules: Vec<CompiledRule>,
+    /// Inherited ones first.
+    pub(crate) anchors: Vec<Anchor>,
+    /// The anchors' names, in lower case.
+    pub(super) anchor_names: Vec<String>,
+    /// Inherited ones first.
+    pub(crate) constraints: Vec<Constraint>,
+    /// The anchor terms of the constraints, each with its anchor's index.
+    pub(crate) relations: Vec<(usize, Relation)>,
+    /// The cards that the format itself names, each with a pointer to where.
+    pub(super) mentions: Vec<(String, Mention)>,
+    /// How many query terms and measures its rules hold.
+    pub(super) terms: usize,
     /// The fan sets that join the system owner's cards in the pool.
     sets: Vec<SetId>,
+    pub(super) card_rules: CardRulesCache,
+    official_by_default_zone: OnceLock<Vec<CardSet>>,
 }
 
+/// Some of a deck's cards, by which rules judge the others.
 #[derive(Debug)]
-pub(crate) struct CompiledRule {
-    pub(crate) rule: Rule,
-    pub(crate) of: Matches,
-    pub(crate) when: Option<Matches>,
-}
-
-/// The cards that a query matches in a deck.
-#[derive(Debug)]
-pub(crate) struct Matches {
-    /// For fan cards, whose indexes change while a compiled format lasts.
-    query: Query,
-    /// The system owner's cards: one set, or one for each zone if the zone matters.
-    by_zone: Vec<CardSet>,
-}
-
-impl Matches {
-    pub(crate) fn new(query: Query, catalogue: &Catalogue) -> Self {
-        let zones = if query.mentions_zone() { catalogue.system().zones.len().max(1) } else { 1 };
-        let by_zone =
-            (0..zones).map(|zone| Context { catalogue, zone: Some(zone), legal: &[] }.matches(&query));
-        Self { by_zone: by_zone.collect(), query }
-    }
-
-    pub(crate) fn contains(&self, catalogue: &Catalogue, card: CardIndex, zone: usize) -> bool {
-        if catalogue.is_fan_card(card) {
-            self.query.matches(catalogue, card, Some(zone))
-        } else {
-            self.by_zone.get(zone).unwrap_or(&self.by_zone[0]).contains(card)
-        }
-    }
-
-    pub(super) fn among<'l>(
-        &self,
-        catalogue: &Catalogue,
-        lines: &'l [Line],
-    ) -> impl Iterator<Item = &'l Line> {
-        lines.iter().filter(|line| self.contains(catalogue, line.position, line.zone))
-    }
-}
-
-impl CompiledRule {
-    /// Whether the lines meet the rule's `when`.
-    pub(crate) fn applies_to(&self, catalogue: &Catalogue, lines: &[Line]) -> bool {
-        self.when.as_ref().is_none_or(|when| when.among(catalogue, lines).next().is_some())
-    }
-
-    /// What each matching copy of a card adds to the rule's total.
-    pub(crate) fn weight(&self, catalogue: &Catalogue, position: CardIndex) -> i64 {
-        let summed = self.rule.attribute.as_ref();
-        summed.map_or(1, |attribute| catalogue.card(position).face.integer(attribute).unwrap_or(0))
-    }
-
-    pub(crate) fn total(&self, catalogue: &Catalogue, lines: &[Line]) -> i64 {
-        self.of
-            .among(catalogue, lines)
-            .map(|line| i64::from(line.count) * self.weight(catalogue, line.position))
-            .sum()
-    }
-
-    /// The most copies that a `copies` rule allows of one card.
-    pub(crate) fn copy_limit(&self, catalogue: &Catalogue, position: CardIndex) -> Option<i64> {
-        let own = |attribute: &String| catalogue.card(position).face.integer(attribute);
-        self.rule.max_from.as_ref().and_then(own).or(self.rule.max)
-    }
+pub(crate) struct Anchor {
+    pub(crate) name: String,
+    pub(crate) query: String,
+    pub(crate) of: Selector,
+    size: Size,
 }
 
 impl Compiled {
-    /// `ancestry` is a format and then those that it extends. Faults point into the first.
-    pub(crate) fn new(ancestry: &[&FormatSpec], catalogue: &Catalogue) -> Result<Self, Vec<FieldError>> {
-        if ancestry.iter().map(|spec| spec.rules.len()).sum::<usize>() > FormatSpec::MAX_RULES {
-            let message =
-                format!("A format has at most {} rules, inherited ones included.", FormatSpec::MAX_RULES);
+    /// `ancestry` is a format and then those that it extends, each with its id. Faults point into the first.
+    pub(crate) fn new(
+        ancestry: &[(&str, &FormatSpec)],
+        catalogue: &Catalogue,
+    ) -> Result<Self, Vec<FieldError>> {
+        if ancestry.iter().map(|(_, spec)| spec.rules.len()).sum::<usize>() > FormatSpec::MAX_RULES {
+            let most = FormatSpec::MAX_RULES;
+            let message = format!("A format has at most {most} rules of all dates, inherited ones included.");
             return Err(vec![FieldError::new("/rules", message)]);
         }
-        let (mut parsed, mut faults) = (Vec::new(), Vec::new());
-        for (generation, spec) in ancestry.iter().enumerate().rev() {
-            for (index, rule) in spec.rules.iter().enumerate() {
-                let mut checker = Checker { rule, catalogue, faults: Vec::new() };
-                checker.check();
-                parsed.push((rule, checker.query("of", &rule.of), checker.query("when", &rule.when)));
-                faults.extend(checker.faults.into_iter().map(|fault| match generation {
-                    0 => fault.within(&format!("/rules/{index}")),
-                    _ => FieldError::new(
-                        "/extends",
-                        format!("An inherited rule is at fault: {}", fault.message),
-                    ),
-                }));
+        let mut compiled = Self::default();
+        let mut faults = Vec::new();
+        for (generation, (id, spec)) in ancestry.iter().enumerate().rev() {
+            compiled.mentions.clear();
+            let found = [compiled.add_anchors(spec, catalogue), compiled.add_rules(id, spec, catalogue)];
+            faults.extend(found.into_iter().flatten().map(|fault| match generation {
+                0 => fault,
+                _ => {
+                    FieldError::new("/extends", format!("The inherited format `{id}` is at fault at {fault}"))
+                }
+            }));
+            compiled.sets.extend(spec.sets.iter().filter(|set| author_of(set).is_some()).cloned());
+        }
+        faults.extend(compiled.daily_limit_faults());
+        compiled.relations.sort_unstable();
+        compiled.relations.dedup();
+        if faults.is_empty() { Ok(compiled) } else { Err(faults) }
+    }
+
+    fn add_anchors(&mut self, spec: &FormatSpec, catalogue: &Catalogue) -> Vec<FieldError> {
+        if self.anchors.len() + spec.anchors().count() > FormatSpec::MAX_ANCHORS {
+            let message =
+                format!("A format has at most {} anchors, inherited ones included.", FormatSpec::MAX_ANCHORS);
+            return vec![FieldError::new("/anchors", message)];
+        }
+        let mut faults = Vec::new();
+        for (name, query) in spec.anchors() {
+            let pointer = format!("/anchors{}", step(name));
+            let added = self.add_anchor(name, query, &pointer, catalogue);
+            faults.extend(added.err().map(|message| FieldError::new(pointer, message)));
+        }
+        faults
+    }
+
+    fn add_anchor(
+        &mut self,
+        name: &str,
+        text: &str,
+        pointer: &str,
+        catalogue: &Catalogue,
+    ) -> Result<(), String> {
+        if !is_anchor_name(name) {
+            return Err(format!(
+                "An anchor's name is a letter, then letters, digits, `_` or `-`; {MAX_ANCHOR_LENGTH} at most."
+            ));
+        }
+        if self.anchor_names.contains(&name.to_ascii_lowercase()) {
+            return Err(format!(
+                "There is an anchor `{name}` already. An inherited one cannot be redefined."
+            ));
+        }
+        // The name counts even if its query is at fault, so that the rules that use it are not blamed too.
+        self.anchor_names.push(name.to_ascii_lowercase());
+        let query =
+            parse_rule(text, catalogue.system(), Syntax::Current).map_err(|error| error.to_string())?;
+        if query.mentions_anchor() {
+            return Err("An anchor's query cannot itself use an anchor.".to_owned());
+        }
+        self.mentions
+            .extend(mentions_in(&query, catalogue.id()).into_iter().map(|card| (pointer.to_owned(), card)));
+        let size = Size { words: query.words(), comparisons: query.comparisons(), ..Size::default() };
+        let of = Selector::Fixed(Fixed::new(query, true));
+        self.anchors.push(Anchor { name: name.to_owned(), query: text.to_owned(), of, size });
+        Ok(())
+    }
+
+    fn add_rules(&mut self, id: &str, spec: &FormatSpec, catalogue: &Catalogue) -> Vec<FieldError> {
+        let setting = Setting {
+            system_id: catalogue.id(),
+            system: catalogue.system(),
+            syntax: spec.syntax(),
+            anchors: &self.anchor_names,
+            is_on_card: false,
+        };
+        let mut faults = Vec::new();
+        for (index, rule) in spec.rules.iter().enumerate() {
+            let pointer = format!("/rules/{index}");
+            let source = RuleSource { format: Some(id.into()), card: None, pointer: pointer.clone() };
+            let lowered = lower(rule, source, setting);
+            faults.extend(
+                lowered.faults.into_iter().chain(lowered.missing_anchors).map(|fault| fault.within(&pointer)),
+            );
+            self.mentions
+                .extend(lowered.mentions.into_iter().map(|(at, card)| (format!("{pointer}{at}"), card)));
+            self.relations.extend(lowered.relations);
+            self.terms += lowered.constraint.size.cost();
+            self.constraints.push(lowered.constraint);
+        }
+        faults
+    }
+
+    fn daily_limit_faults(&self) -> Vec<FieldError> {
+        type Limit = (usize, &'static str, fn(&Size) -> usize);
+        let limits: [Limit; 4] = [
+            (MAX_WORDS, "words to look for; name cards with `id:` or `name=`", |size| size.words),
+            (FormatSpec::MAX_COMPARISONS, "tests of attributes", |size| size.comparisons),
+            (FormatSpec::MAX_MEASURES, "measures and conditions", |size| size.measures),
+            (FormatSpec::MAX_RULES_IN_FORCE, "rules, inherited ones included", |size| size.rules),
+        ];
+        let exceeded = |(most, what, cost): Limit| {
+            let of_anchors: usize = self.anchors.iter().map(|anchor| cost(&anchor.size)).sum();
+            let (of_rules, day) = self.busiest_day(cost);
+            let total = of_anchors + of_rules;
+            let day = day.map(|day| format!(" on {day}")).unwrap_or_default();
+            let message =
+                format!("On any one day a format has at most {most} {what}. This one has {total}{day}.");
+            (total > most).then(|| FieldError::new("/rules", message))
+        };
+        limits.into_iter().filter_map(exceeded).collect()
+    }
+
+    /// The greatest cost of the rules in force on one day, and the first such day, by a sweep over the dates.
+    fn busiest_day(&self, cost: fn(&Size) -> usize) -> (usize, Option<NaiveDate>) {
+        let mut events = Vec::new();
+        for Constraint { rule, size, .. } in &self.constraints {
+            // `until` is the last day, so on one day starts sort before ends.
+            events.push((rule.from, false, cost(size)));
+            events.extend(rule.until.map(|until| (Some(until).max(rule.from), true, cost(size))));
+        }
+        events.sort_unstable();
+        let mut in_force = 0;
+        let mut busiest = (0, None);
+        for (day, is_end, cost) in events {
+            in_force = if is_end { in_force - cost } else { in_force + cost };
+            if in_force > busiest.0 {
+                busiest = (in_force, day);
             }
         }
-        let queries = || parsed.iter().flat_map(|(_, of, when)| of.iter().chain(when));
-        if queries().map(Query::words).sum::<usize>() > MAX_WORDS {
-            let message =
-                format!("A format looks for at most {MAX_WORDS} words; name cards with `id:` or `name=`.");
-            faults.push(FieldError::new("/rules", message));
-        }
-        if queries().map(Query::comparisons).sum::<usize>() > FormatSpec::MAX_COMPARISONS {
-            let message =
-                format!("A format compares attributes at most {} times.", FormatSpec::MAX_COMPARISONS);
-            faults.push(FieldError::new("/rules", message));
-        }
-        if !faults.is_empty() {
-            return Err(faults);
-        }
-        let rules = parsed.into_iter().map(|(rule, of, when)| CompiledRule {
-            rule: rule.clone(),
-            of: Matches::new(of.unwrap_or(Query::All(Vec::new())), catalogue),
-            when: when.map(|when| Matches::new(when, catalogue)),
-        });
-        let sets = ancestry.iter().flat_map(|spec| &spec.sets).filter(|set| author_of(set).is_some());
-        Ok(Self { rules: rules.collect(), sets: sets.cloned().collect() })
+        busiest
+    }
+
+    pub(crate) fn in_force(&self, date: NaiveDate) -> impl Iterator<Item = &Constraint> + Clone {
+        self.constraints.iter().filter(move |constraint| constraint.rule.is_in_force(date))
     }
 
     pub(crate) fn in_pool(&self, catalogue: &Catalogue, card: CardIndex) -> bool {
@@ -136,133 +197,21 @@ impl Compiled {
     /// The cards that the format draws on, private ones included.
     pub(crate) fn pool(&self, catalogue: &Catalogue) -> CardSet {
         let mut pool = catalogue.official().clone();
-        pool.extend(self.sets.iter().flat_map(|set| catalogue.in_set(set)));
+        pool.extend(self.added_cards(catalogue));
         pool
     }
 
-    /// The rules that a deck has to keep on a date.
-    pub(crate) fn binding(&self, date: NaiveDate) -> impl Iterator<Item = &CompiledRule> {
-        self.rules
-            .iter()
-            .filter(move |CompiledRule { rule, .. }| rule.severity.is_violation() && rule.applies_on(date))
+    /// The cards of the format's fan sets.
+    pub(super) fn added_cards(&self, catalogue: &Catalogue) -> impl Iterator<Item = CardIndex> {
+        self.sets.iter().flat_map(|set| catalogue.in_set(set))
     }
 
-    /// Whether a card is in the pool, and in some zone escapes every rule that allows none of it.
-    pub(crate) fn allows(&self, position: CardIndex, catalogue: &Catalogue, date: NaiveDate) -> bool {
-        let bars = |zone: usize, compiled: &CompiledRule| {
-            let CompiledRule { rule, of, when } = compiled;
-            of.contains(catalogue, position, zone)
-                && when.as_ref().is_none_or(|when| when.contains(catalogue, position, zone))
-                && match rule.kind {
-                    RuleKind::Forbid => true,
-                    RuleKind::Count => rule.max == Some(0) || rule.one_of.as_deref() == Some(&[0]),
-                    RuleKind::Copies => {
-                        compiled.copy_limit(catalogue, position).is_some_and(|limit| limit < 1)
-                    }
-                    RuleKind::Sum => false,
-                }
-        };
-        self.in_pool(catalogue, position)
-            && catalogue
-                .zones_of(position)
-                .iter()
-                .any(|zone| !self.binding(date).any(|rule| bars(*zone, rule)))
-    }
-}
-
-/// Collects the faults of one rule.
-struct Checker<'a> {
-    rule: &'a Rule,
-    catalogue: &'a Catalogue,
-    faults: Vec<FieldError>,
-}
-
-impl Checker<'_> {
-    fn fault(&mut self, field: &str, message: impl Into<String>) {
-        self.faults.push(FieldError::new(format!("/{field}"), message));
-    }
-
-    fn query(&mut self, field: &str, text: &Option<String>) -> Option<Query> {
-        let parsed = query::parse(text.as_ref()?, self.catalogue.system(), Usage::Rule);
-        parsed.inspect_err(|error| self.fault(field, error.to_string())).ok()
-    }
-
-    fn check(&mut self) {
-        let rule = self.rule;
-        let is_code = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-');
-        if !(1..=Rule::MAX_CODE_LENGTH).contains(&rule.code.len()) || !rule.code.bytes().all(is_code) {
-            self.fault("code", format!("A code is 1 to {} of a-z, 0-9, `_` and `-`.", Rule::MAX_CODE_LENGTH));
-        }
-        if let Some(Err(fault)) =
-            rule.message.as_ref().map(|message| check_name(message, Rule::MAX_MESSAGE_LENGTH))
-        {
-            self.fault("message", fault);
-        }
-        if rule.message.as_ref().is_some_and(|message| message.matches("{cards}").count() > 1) {
-            self.fault("message", "A message names `{cards}` at most once.");
-        }
-        if rule.from.zip(rule.until).is_some_and(|(from, until)| from > until) {
-            self.fault("until", "`until` is before `from`.");
-        }
-        self.check_fields();
-        self.check_numbers();
-        self.check_attribute("attribute", &rule.attribute);
-        self.check_attribute("max_from", &rule.max_from);
-    }
-
-    fn check_fields(&mut self) {
-        let rule = self.rule;
-        let given = [
-            ("attribute", rule.attribute.is_some()),
-            ("min", rule.min.is_some()),
-            ("max", rule.max.is_some()),
-            ("one_of", rule.one_of.is_some()),
-            ("max_from", rule.max_from.is_some()),
-        ];
-        let limits: &[&str] = match rule.kind {
-            RuleKind::Count | RuleKind::Sum => &["max", "min", "one_of"],
-            RuleKind::Copies => &["max", "max_from"],
-            RuleKind::Forbid => &[],
-        };
-        let is_sum = rule.kind == RuleKind::Sum;
-        for (field, is_given) in given {
-            if is_given && !limits.contains(&field) && !(is_sum && field == "attribute") {
-                self.fault(field, format!("This kind of rule takes no `{field}`."));
-            }
-        }
-        if !limits.is_empty() && !limits.iter().any(|limit| given.contains(&(limit, true))) {
-            self.fault("max", format!("This kind of rule needs one of: {}.", limits.join(", ")));
-        }
-        if is_sum && rule.attribute.is_none() {
-            self.fault("attribute", "A sum needs the `attribute` to add up.");
-        }
-    }
-
-    fn check_numbers(&mut self) {
-        let rule = self.rule;
-        let least = if rule.kind == RuleKind::Sum { *Value::INTEGERS.start() } else { 0 };
-        let greatest = *Value::INTEGERS.end();
-        let one_of = rule.one_of.as_deref();
-        for (field, numbers) in
-            [("min", rule.min.as_slice()), ("max", rule.max.as_slice()), ("one_of", one_of.unwrap_or(&[]))]
-        {
-            if numbers.iter().any(|number| !(least..=greatest).contains(number)) {
-                self.fault(field, format!("`{field}` lies between {least} and {greatest}."));
-            }
-        }
-        if rule.min.zip(rule.max).is_some_and(|(min, max)| min > max) {
-            self.fault("max", "`max` is less than `min`.");
-        }
-        if one_of.is_some_and(|totals| !(1..=Rule::MAX_ONE_OF).contains(&totals.len())) {
-            self.fault("one_of", format!("`one_of` lists from 1 to {} totals.", Rule::MAX_ONE_OF));
-        } else if one_of.is_some_and(|totals| !totals.iter().any(|total| rule.admits(*total, rule.max))) {
-            self.fault("one_of", "No total in `one_of` lies between `min` and `max`.");
-        }
-    }
-
-    fn check_attribute(&mut self, field: &str, attribute: &Option<String>) {
-        if let Some(Err(fault)) = attribute.as_ref().map(|name| self.catalogue.system().check_integer(name)) {
-            self.fault(field, fault);
-        }
+    /// For each zone, the official cards that go there by default.
+    pub(super) fn official_by_default_zone(&self, catalogue: &Catalogue) -> &[CardSet] {
+        self.official_by_default_zone.get_or_init(|| {
+            let mut zones = vec![catalogue.no_cards(); catalogue.system().zones.len().max(1)];
+            catalogue.official().iter().for_each(|card| zones[catalogue.zones_of(card)[0]].insert(card));
+            zones
+        })
     }
 }

@@ -4,13 +4,30 @@ use std::sync::Arc;
 
 use chrono::NaiveDate;
 
-use super::compiled::{Compiled, CompiledRule, Matches};
-use super::{DeckList, LegalDeck, LegalEntry, RuleKind, Verdict, Violation};
-use crate::catalogue::{Card, CardIndex, CardSet, Catalogue, Viewer};
+use super::compiled::Compiled;
+use super::evaluation::Evaluation;
+use super::{DeckList, LegalDeck, LegalEntry, Verdict, Violation};
+use crate::catalogue::{CardIndex, CardSet, Catalogue, Viewer};
 use crate::snapshot::{Format, Snapshot};
 use crate::text::join_prose;
 
+/// Tests of a card against a term that take about a millisecond.
+const QUICK_TESTS: usize = 100_000;
+
 /// A format, ready to rule on lists for one user on one day.
+///
+/// ```
+/// use quarterdeck_cards::catalogue::Viewer;
+/// use quarterdeck_cards::example;
+///
+/// let snapshot = example::snapshot();
+/// let judge = snapshot.judge("standard", Viewer::Stranger, "2026-06-15".parse()?).ok_or("no such format")?;
+/// assert!(judge.verdict(&example::list(&[("admiral", 1), ("crab", 3), ("eel", 1)])).legal);
+///
+/// let verdict = judge.verdict(&example::list(&[("admiral", 1), ("crab", 3), ("kraken", 1)]));
+/// assert_eq!(verdict.violations[0].message, "Influence: 9 of 5, from Kraken (9).");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy)]
 pub struct Judge<'a> {
     pub snapshot: &'a Snapshot,
@@ -21,59 +38,94 @@ pub struct Judge<'a> {
 }
 
 /// All the copies of one card in one zone.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Line {
-    /// The first card of this name, so that sorted lines keep namesakes together.
-    pub(crate) name: CardIndex,
-    pub(crate) position: CardIndex,
+    pub(crate) card: CardIndex,
     pub(crate) zone: usize,
     pub(crate) count: u32,
-}
-
-impl Line {
-    /// The copies of a card in a zone.
-    pub(crate) fn count_of(lines: &[Self], position: CardIndex, zone: usize) -> u32 {
-        lines.iter().find(|line| (line.position, line.zone) == (position, zone)).map_or(0, |line| line.count)
-    }
 }
 
 /// A list, read against the catalogue.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Resolved {
-    /// By position, so cards of one name are neighbours.
+    /// In order of name, and then of id and zone.
     pub(crate) lines: Vec<Line>,
     /// Unknown cards and wrong zones, which no format allows.
     pub(crate) faults: Vec<Violation>,
 }
 
-/// One way in which lines break a rule.
-pub(crate) struct Breach<'a> {
-    actual: i64,
-    max: Option<i64>,
-    /// The lines among which the cards at fault are.
-    pub(crate) among: &'a [Line],
-}
-
 impl<'a> Judge<'a> {
     pub fn verdict(&self, list: &DeckList) -> Verdict {
-        self.rule_on(self.resolve(list))
+        let Resolved { lines, faults } = self.resolve(list);
+        self.rule_on(&lines, faults)
     }
 
     /// The only way to a deck that can be seated.
     pub fn admit(&self, list: &DeckList) -> Result<LegalDeck, Box<Verdict>> {
-        let resolved = self.resolve(list);
-        let verdict = self.rule_on(resolved.clone());
-        if !verdict.legal {
-            return Err(Box::new(verdict));
+        let Resolved { lines, faults } = self.resolve(list);
+        let mut verdict = self.rule_on(&lines, faults);
+        if verdict.legal {
+            verdict.violations = self.rulebook_violations(&lines);
+        }
+        if !verdict.violations.is_empty() {
+            return Err(Box::new(Verdict { legal: false, ..verdict }));
         }
         let entry = |line: &Line| LegalEntry {
-            card: Arc::clone(self.catalogue().card(line.position)),
+            card: Arc::clone(self.catalogue().card(line.card)),
             zone: self.catalogue().system().zones[line.zone].clone(),
             count: line.count,
         };
-        let mut entries: Vec<_> = resolved.lines.iter().map(entry).collect();
+        let mut entries: Vec<_> = lines.iter().map(entry).collect();
         entries.sort_by(|left, right| left.card.id.cmp(&right.card.id));
         Ok(LegalDeck { entries })
+    }
+
+    /// A rulebook relies on its built-in format's rules, so at a table no `allow` of an extending format or
+    /// of a card lifts them.
+    fn rulebook_violations(&self, lines: &[Line]) -> Vec<Violation> {
+        let built_in = self.snapshot.playable_as(self.format).and_then(|id| self.snapshot.format(id));
+        let Some(Ok(compiled)) = built_in.map(|format| self.snapshot.compiled(format)) else {
+            return Vec::new();
+        };
+        let mut deck = Evaluation::new(compiled, self.catalogue(), lines);
+        deck.card_rules.clear();
+        let mut verdict = self.blank_verdict();
+        deck.report(self.date, &mut verdict);
+        verdict.violations
+    }
+
+    fn blank_verdict(&self) -> Verdict {
+        Verdict {
+            legal: false,
+            format: self.format.id.clone(),
+            legal_in: Vec::new(),
+            catalogue_version: self.snapshot.version(),
+            violations: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Whether judging a list is short enough work for a thread that serves other requests too.
+    pub fn is_quick(&self, list: &DeckList) -> bool {
+        const LONGEST_QUICK_LIST: usize = 128;
+        let entries = list.entries();
+        // A fan card's rules are lowered anew for each verdict.
+        if entries.len() > LONGEST_QUICK_LIST || entries.iter().any(|entry| entry.card.as_str().contains('~')) {
+            return false;
+        }
+        let on_cards = self.cost_of_card_rules(list);
+        let formats = self.snapshot.official_formats(self.viewer).chain([self.format]);
+        let compiled = formats.filter_map(|format| self.snapshot.compiled(format).ok());
+        entries.len() * compiled.map(|compiled| compiled.terms + on_cards).sum::<usize>() <= QUICK_TESTS
+    }
+
+    fn cost_of_card_rules(&self, list: &DeckList) -> usize {
+        let catalogue = self.catalogue();
+        let Some(compiled) = self.compiled().ok().filter(|compiled| compiled.has_rules_on_cards(catalogue)) else {
+            return 0;
+        };
+        let cards = list.entries().iter().filter_map(|entry| catalogue.find(entry.card.as_str(), self.viewer));
+        cards.filter_map(|card| compiled.rules_of(catalogue, card)).map(|rules| rules.cost).sum()
     }
 
     pub fn catalogue(&self) -> &'a Catalogue {
@@ -83,135 +135,84 @@ impl<'a> Judge<'a> {
     /// The cards that the format draws on.
     pub fn pool(&self) -> CardSet {
         let catalogue = self.catalogue();
-        self.snapshot
-            .compiled(self.format)
-            .map_or_else(|_| catalogue.official().clone(), |format| format.pool(catalogue))
+        self.compiled().map_or_else(|_| catalogue.official().clone(), |format| format.pool(catalogue))
+    }
+
+    /// The lowered format, or why it no longer fits its system.
+    pub(crate) fn compiled(&self) -> Result<&'a Compiled, &'a str> {
+        self.snapshot.compiled(self.format)
     }
 
     pub(crate) fn resolve(&self, list: &DeckList) -> Resolved {
-        let (catalogue, system) = (self.catalogue(), self.catalogue().system());
+        let catalogue = self.catalogue();
+        let system = catalogue.system();
         let mut resolved = Resolved { lines: Vec::with_capacity(list.entries().len()), faults: Vec::new() };
         for entry in list.entries() {
-            let (id, count) = (&entry.card, entry.count.get());
-            let Some(position) = catalogue.find(id.as_str(), self.viewer) else {
+            let id = &entry.card;
+            let count = entry.count.get();
+            let Some(card) = catalogue.find(id.as_str(), self.viewer) else {
                 let message = format!("{id}: there is no such card in {}.", system.name);
                 resolved.add_fault(Violation::of_card("unknown_card", id, count, message));
                 continue;
             };
-            let allowed = catalogue.zones_of(position);
+            let allowed = catalogue.zones_of(card);
             let asked = entry
                 .zone
                 .as_ref()
                 .map(|zone| system.zone(zone).filter(|zone| allowed.contains(zone)).ok_or(zone));
             if let Some(Err(zone)) = asked {
                 let allowed: Vec<_> = allowed.iter().map(|zone| &system.zones[*zone]).collect();
-                let name = &catalogue.card(position).face.name;
+                let name = &catalogue.card(card).face.name;
                 let message = format!("{name}: it belongs in {}, not in {zone}.", join_prose(&allowed, "or"));
                 resolved.add_fault(Violation::of_card("wrong_zone", id, count, message));
             }
-            resolved.lines.push(Line {
-                name: catalogue.first_namesake(position),
-                position,
-                zone: asked.and_then(Result::ok).unwrap_or(allowed[0]),
-                count,
-            });
+            resolved.lines.push(Line { card, zone: asked.and_then(Result::ok).unwrap_or(allowed[0]), count });
         }
-        resolved.lines.sort_unstable();
+        resolved.lines.sort_unstable_by(|left, right| {
+            catalogue.compare(left.card, right.card).then(left.zone.cmp(&right.zone))
+        });
         resolved.lines.dedup_by(|next, kept| {
-            let is_same = (next.position, next.zone) == (kept.position, kept.zone);
+            let is_same = (next.card, next.zone) == (kept.card, kept.zone);
             kept.count += if is_same { next.count } else { 0 };
             is_same
         });
         resolved
     }
 
-    /// Whether lines, sorted and merged as `resolve` leaves them, keep a format's rules.
-    pub(crate) fn is_legal(&self, compiled: &Compiled, lines: &[Line]) -> bool {
-        lines.iter().all(|line| compiled.in_pool(self.catalogue(), line.position))
-            && compiled.binding(self.date).all(|rule| self.keeps(rule, lines))
-    }
-
-    pub(crate) fn keeps(&self, rule: &CompiledRule, lines: &[Line]) -> bool {
-        self.breaches(rule, lines).is_empty()
-    }
-
-    fn rule_on(&self, Resolved { lines, faults }: Resolved) -> Verdict {
-        let is_legal_in = |format: &&Format| {
-            faults.is_empty()
-                && self.snapshot.compiled(format).is_ok_and(|compiled| self.is_legal(compiled, &lines))
-        };
-        let legal_in =
-            self.snapshot.official_formats(self.viewer).filter(is_legal_in).map(|format| format.id.clone());
-        let mut verdict = Verdict {
-            legal: false,
-            format: self.format.id.clone(),
-            legal_in: legal_in.collect(),
-            catalogue_version: self.snapshot.version(),
-            violations: faults,
-            warnings: Vec::new(),
-        };
-        match self.snapshot.compiled(self.format) {
-            Ok(compiled) => self.explain(compiled, &lines, &mut verdict),
+    fn rule_on(&self, lines: &[Line], faults: Vec<Violation>) -> Verdict {
+        let is_well_formed = faults.is_empty();
+        let mut verdict = Verdict { violations: faults, ..self.blank_verdict() };
+        match self.compiled() {
+            Ok(compiled) => {
+                verdict.violations.extend(self.outside_pool(compiled, lines));
+                let deck = Evaluation::new(compiled, self.catalogue(), lines);
+                verdict.violations.extend(deck.card_rule_faults());
+                deck.report(self.date, &mut verdict);
+            }
             Err(cause) => verdict.violations.push(Violation::format_invalid(cause)),
         }
-        Verdict { legal: verdict.violations.is_empty(), ..verdict }
+        let legal = verdict.violations.is_empty();
+        let is_legal_in = |format: &&Format| match self.snapshot.compiled(format) {
+            _ if std::ptr::eq(*format, self.format) => legal,
+            Ok(compiled) if is_well_formed => {
+                Evaluation::new(compiled, self.catalogue(), lines).is_legal(self.date)
+            }
+            _ => false,
+        };
+        let formats = self.snapshot.official_formats(self.viewer).filter(is_legal_in);
+        Verdict { legal, legal_in: formats.map(|format| format.id.clone()).collect(), ..verdict }
     }
 
-    fn explain(&self, compiled: &Compiled, lines: &[Line], verdict: &mut Verdict) {
-        let by_card = lines.chunk_by(|left, right| left.position == right.position);
-        for copies in by_card.filter(|copies| !compiled.in_pool(self.catalogue(), copies[0].position)) {
-            let card = self.catalogue().card(copies[0].position);
+    fn outside_pool(&self, compiled: &Compiled, lines: &[Line]) -> impl Iterator<Item = Violation> {
+        let catalogue = self.catalogue();
+        let by_card = lines.chunk_by(|left, right| left.card == right.card);
+        by_card.filter(|copies| !compiled.in_pool(catalogue, copies[0].card)).map(|copies| {
+            let card = catalogue.card(copies[0].card);
             let cause =
                 if card.is_withdrawn() { "it has been withdrawn" } else { "it is not in this format's sets" };
-            let (count, message) =
-                (copies.iter().map(|line| line.count).sum(), format!("{}: {cause}.", card.face.name));
-            verdict.violations.push(Violation::of_card("not_in_pool", &card.id, count, message));
-        }
-        for compiled in compiled.rules.iter().filter(|compiled| compiled.rule.applies_on(self.date)) {
-            let CompiledRule { rule, of, when } = compiled;
-            let report =
-                if rule.severity.is_violation() { &mut verdict.violations } else { &mut verdict.warnings };
-            let room = Verdict::MAX_VIOLATIONS.saturating_sub(report.len());
-            let triggers = when.as_ref().map(|when| self.cards_matching(when, lines)).unwrap_or_default();
-            for Breach { actual, max, among } in self.breaches(compiled, lines).into_iter().take(room) {
-                report.push(Violation::of_rule(
-                    rule,
-                    actual,
-                    max,
-                    &self.cards_matching(of, among),
-                    &triggers,
-                ));
-            }
-        }
-    }
-
-    fn cards_matching(&self, matches: &Matches, lines: &[Line]) -> Vec<&'a Card> {
-        let mut positions: Vec<_> =
-            matches.among(self.catalogue(), lines).map(|line| line.position).collect();
-        positions.dedup();
-        positions.into_iter().map(|position| &**self.catalogue().card(position)).collect()
-    }
-
-    pub(crate) fn breaches<'l>(&self, compiled: &CompiledRule, lines: &'l [Line]) -> Vec<Breach<'l>> {
-        if !compiled.applies_to(self.catalogue(), lines) {
-            return Vec::new();
-        }
-        let (catalogue, rule) = (self.catalogue(), &compiled.rule);
-        let breach = |among: &'l [Line], max: Option<i64>| {
-            let actual = compiled.total(catalogue, among);
-            (!rule.admits(actual, max)).then_some(Breach { actual, max, among })
-        };
-        if rule.kind != RuleKind::Copies {
-            return breach(lines, rule.greatest()).into_iter().collect();
-        }
-        let name = |line: &Line| line.name;
-        let limit = |line: &Line| compiled.copy_limit(catalogue, line.position);
-        lines
-            .chunk_by(|left, right| name(left) == name(right))
-            .filter_map(|namesakes| {
-                breach(namesakes, compiled.of.among(catalogue, namesakes).filter_map(limit).min())
-            })
-            .collect()
+            let count = copies.iter().map(|line| line.count).sum();
+            Violation::of_card("not_in_pool", &card.id, count, format!("{}: {cause}.", card.face.name))
+        })
     }
 }
 

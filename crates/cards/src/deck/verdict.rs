@@ -1,10 +1,11 @@
-//! What a format says of a list, and the sentences in which it says so.
+//! What a format says of a list.
 
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use super::format::{Rule, RuleKind};
+use super::evaluation::MAX_CARD_RULES_COST;
 use crate::catalogue::{Card, CardId, FormatId};
-use crate::text::join_prose;
+use crate::json::FieldError;
 
 /// What a format says of a list.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,7 +21,7 @@ pub struct Verdict {
     pub catalogue_version: u64,
     /// Every rule that the list breaks.
     pub violations: Vec<Violation>,
-    /// What is legal but doubtful.
+    /// What is legal but doubtful, and bans that have yet to begin.
     pub warnings: Vec<Violation>,
 }
 
@@ -31,10 +32,10 @@ impl Verdict {
 }
 
 /// One broken rule.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Violation {
-    /// The rule's own code, or `unknown_card`, `not_in_pool`, `wrong_zone` or `format_invalid`.
+    /// The rule's own code, or `unknown_card`, `not_in_pool`, `wrong_zone`, `format_invalid` or `too_many_rules`.
     #[cfg_attr(feature = "openapi", schema(examples("copy_limit")))]
     pub code: String,
     #[cfg_attr(feature = "openapi", schema(examples("Harbor Sloop: 4 copies, at most 3 allowed.")))]
@@ -49,106 +50,58 @@ pub struct Violation {
     pub max: Option<i64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub one_of: Option<Vec<i64>>,
+    /// For a rule with `per`: the value whose cards break it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// Left out for the codes that come from no rule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<RuleSource>,
+    /// The rule's first day. In a warning it may be still to come.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<NaiveDate>,
+    /// The rule's last day.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until: Option<NaiveDate>,
+}
+
+/// Where a rule is written: in a format, which may be an inherited one, or on a card.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct RuleSource {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
+    pub format: Option<FormatId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub card: Option<CardId>,
+    /// A JSON pointer into that format or card.
+    #[cfg_attr(feature = "openapi", schema(examples("/rules/3")))]
+    pub pointer: String,
 }
 
 impl Violation {
     /// Copies of a card that may not be where they are.
     pub(super) fn of_card(code: &str, card: &CardId, copies: u32, message: String) -> Self {
-        let (code, cards) = (code.to_owned(), vec![card.clone()]);
-        Self { code, message, cards, actual: copies.into(), min: None, max: Some(0), one_of: None }
+        let cards = vec![card.clone()];
+        Self { code: code.to_owned(), message, cards, actual: copies.into(), max: Some(0), ..Self::default() }
     }
 
     pub(super) fn format_invalid(cause: &str) -> Self {
-        let message = format!("The format no longer fits its system, and its owner has to mend it. {cause}");
-        Self {
-            code: "format_invalid".to_owned(),
-            message,
-            cards: Vec::new(),
-            actual: 0,
-            min: None,
-            max: None,
-            one_of: None,
-        }
+        let message = format!("The format no longer fits its system, and its owner has to fix it. {cause}");
+        Self { code: "format_invalid".to_owned(), message, ..Self::default() }
     }
 
-    /// `matched` are the cards that the rule is about, and `triggers` those that made it apply.
-    pub(super) fn of_rule(
-        rule: &Rule,
-        actual: i64,
-        max: Option<i64>,
-        matched: &[&Card],
-        triggers: &[&Card],
-    ) -> Self {
-        let named = if matched.is_empty() { triggers } else { matched };
-        let message = match &rule.message {
-            Some(template) => {
-                let number = |limit: Option<i64>| limit.map(|limit| limit.to_string()).unwrap_or_default();
-                let template = template.replace("{actual}", &actual.to_string());
-                template
-                    .replace("{min}", &number(rule.min))
-                    .replace("{max}", &number(max))
-                    .replace("{cards}", &names(named))
-            }
-            None => sentence(rule, actual, max, matched, triggers),
-        };
-        let cards = named.iter().map(|card| card.id.clone()).collect();
-        Self {
-            code: rule.code.clone(),
-            message,
-            cards,
-            actual,
-            min: rule.min,
-            max,
-            one_of: rule.one_of.clone(),
-        }
+    pub(super) fn card_rules_invalid(card: &Card, cause: &FieldError) -> Self {
+        let name = &card.face.name;
+        let message = format!(
+            "{name}: its deck rules no longer fit the system, and its maker has to fix them. {cause}"
+        );
+        Self { code: "format_invalid".to_owned(), message, cards: vec![card.id.clone()], ..Self::default() }
     }
-}
 
-fn sentence(rule: &Rule, actual: i64, max: Option<i64>, matched: &[&Card], triggers: &[&Card]) -> String {
-    let matching = rule.of.as_ref().map(|query| format!(" matching `{query}`")).unwrap_or_default();
-    let condition = if triggers.is_empty() { String::new() } else { format!(" with {}", names(triggers)) };
-    match rule.kind {
-        RuleKind::Forbid => format!("{}: not allowed in this format{condition}.", names(matched)),
-        RuleKind::Copies => {
-            let copies = if actual == 1 { "copy" } else { "copies" };
-            format!("{}: {actual} {copies}, at most {} allowed{condition}.", names(matched), max.unwrap_or(0))
-        }
-        RuleKind::Count => {
-            let cards = if actual == 1 { "card" } else { "cards" };
-            format!("The deck has {actual} {cards}{matching}; it must have {}{condition}.", requirement(rule))
-        }
-        RuleKind::Sum => {
-            let attribute = rule.attribute.as_deref().unwrap_or_default();
-            format!(
-                "The total {attribute} of the cards{matching} is {actual}; it must be {}{condition}.",
-                requirement(rule)
-            )
-        }
-    }
-}
-
-fn requirement(rule: &Rule) -> String {
-    let range = match (rule.min, rule.max) {
-        (Some(min), Some(max)) if min == max => Some(format!("exactly {min}")),
-        (Some(min), Some(max)) => Some(format!("{min} to {max}")),
-        (Some(min), None) => Some(format!("at least {min}")),
-        (None, Some(max)) => Some(format!("at most {max}")),
-        (None, None) => None,
-    };
-    let totals = rule
-        .one_of
-        .as_ref()
-        .map(|totals| join_prose(&totals.iter().map(i64::to_string).collect::<Vec<_>>(), "or"));
-    totals.into_iter().chain(range).collect::<Vec<_>>().join(", and ")
-}
-
-/// The cards' distinct names, cut short where a sentence would drown in them.
-fn names(cards: &[&Card]) -> String {
-    const MOST: usize = 8;
-    let mut names: Vec<&str> = cards.iter().map(|card| card.face.name.as_str()).collect();
-    names.dedup();
-    match names.split_at_checked(MOST) {
-        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => join_prose(&names, "and"),
+    pub(super) fn too_many_rules() -> Self {
+        let message = format!(
+            "The cards' own deck rules have more than {MAX_CARD_RULES_COST} terms together. Remove some of those cards."
+        );
+        Self { code: "too_many_rules".to_owned(), message, ..Self::default() }
     }
 }

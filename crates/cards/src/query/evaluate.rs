@@ -44,12 +44,12 @@ impl Context<'_> {
                 self.add_checked(Prose::Text, whole, |text| text == whole, cards)
             }
             Query::Id(id) => {
-                let card = catalogue.index_of(full_id(catalogue, id).as_str());
+                let card = catalogue.index_of(full_id(catalogue.id(), id).as_str());
                 cards.extend(card.filter(|card| !catalogue.is_fan_card(*card)));
             }
             Query::Type(kind) => index.types().add_equal(kind, cards),
             Query::Set(set) => index.sets().add_equal(set, cards),
-            Query::Zone(None) => {}
+            Query::Zone(None) | Query::Anchored { .. } => {}
             Query::Zone(Some(zone)) => self.add_zone(*zone, cards),
             Query::Legal { format, .. } => {
                 let named = self.legal.iter().filter(|(id, _)| id == format);

@@ -1,6 +1,7 @@
 //! A query as one user asks it, which reveals nothing that is private to another.
 
-use super::{Context, MAX_FORMATS, MAX_WORDS, Query, QueryError, Usage, full_id, parse};
+use super::parse::parse_search;
+use super::{Context, MAX_FORMATS, MAX_WORDS, Query, QueryError, full_id};
 use crate::catalogue::{CardIndex, CardSet, Catalogue, Key, Viewer};
 
 pub(crate) struct Filter<'a> {
@@ -18,9 +19,15 @@ impl<'a> Filter<'a> {
         viewer: Viewer<'a>,
         allowed_in: impl Fn(&str) -> Option<CardSet>,
     ) -> Result<Self, QueryError> {
-        let mut query = parse(text, catalogue.system(), Usage::Search)?;
+        let (mut query, foreign) = parse_search(text, catalogue.system())?;
         if query.words() > MAX_WORDS {
             return Err(QueryError::new(0, format!("A search has at most {MAX_WORDS} words.")));
+        }
+        // Where some card holds such a term as text, that is what was meant.
+        let context = Context { catalogue, zone: None, legal: &[] };
+        let finds_nothing = |term: &Query| context.matches(term).is_disjoint(catalogue.official());
+        if let Some(term) = foreign.into_iter().find(|term| finds_nothing(&term.as_text)) {
+            return Err(term.error);
         }
         query.forget_sets(&|id| catalogue.set(id).is_some() && catalogue.visible_set(id, viewer).is_none());
 
@@ -59,12 +66,22 @@ impl<'a> Filter<'a> {
         cards
     }
 
+    /// Those of some cards that match, fan cards included.
+    pub(super) fn among(&self, given: &CardSet) -> CardSet {
+        let context = self.context(None);
+        let mut cards = context.matches(&self.query);
+        cards.intersect_with(given);
+        let fan_cards = given.iter().rev().take_while(|card| self.catalogue.is_fan_card(*card));
+        cards.extend(fan_cards.filter(|card| context.test(&self.query, *card)));
+        cards
+    }
+
     fn asked_for(&self) -> CardSet {
         let catalogue = self.catalogue;
         let mut cards = CardSet::default();
         self.query.each_test(true, &mut |test, is_positive| match test {
             _ if !is_positive => {}
-            Query::Id(id) => cards.extend(catalogue.index_of(full_id(catalogue, id).as_str())),
+            Query::Id(id) => cards.extend(catalogue.index_of(full_id(catalogue.id(), id).as_str())),
             Query::Set(Key::Text(set)) => cards.extend(catalogue.in_set(set)),
             Query::Legal { format, .. } => {
                 let named = self.legal.iter().filter(|(id, _)| id == format);

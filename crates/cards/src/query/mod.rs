@@ -1,8 +1,10 @@
 //! The one query language, which serves both search and deck rules.
 
+mod anchor;
 mod evaluate;
 mod fields;
 mod filter;
+mod foreign;
 mod parse;
 mod search;
 mod sort;
@@ -10,16 +12,19 @@ mod test_card;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod values;
 
 use std::ops::RangeInclusive;
 
+pub(crate) use anchor::{MAX_ANCHOR_LENGTH, Relation, is_anchor_name};
 pub(crate) use evaluate::Context;
 pub use fields::{FIELDS, Field};
 pub(crate) use filter::Filter;
-pub(crate) use parse::{Usage, parse};
+pub(crate) use parse::{depends_on_syntax, parse_rule};
 pub use search::{Found, Search, SearchError};
+pub(crate) use values::{FieldValue, ValueField};
 
-use crate::catalogue::{CardId, Catalogue, Key};
+use crate::catalogue::{CardId, Key};
 
 /// The longest search, in characters.
 pub(crate) const MAX_SEARCH_LENGTH: usize = 500;
@@ -31,6 +36,14 @@ pub(crate) const MAX_DEPTH: usize = 16;
 pub const MAX_WORDS: usize = 64;
 /// How many different formats one search may name with `legal:`.
 pub(crate) const MAX_FORMATS: usize = 8;
+
+/// Which edition of the language a query is written in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    /// That of formats stored before there were anchors: `and`, `|` and `$` are plain text.
+    Original,
+    Current,
+}
 
 /// Why a query cannot be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -44,11 +57,11 @@ pub struct QueryError {
 }
 
 impl QueryError {
-    fn new(position: usize, message: impl Into<String>) -> Self {
+    pub(crate) fn new(position: usize, message: impl Into<String>) -> Self {
         Self { position, message: message.into(), suggestion: None }
     }
 
-    fn suggesting(mut self, suggestion: Option<&str>) -> Self {
+    pub(crate) fn suggesting(mut self, suggestion: Option<&str>) -> Self {
         if let Some(nearest) = suggestion {
             self.message += &format!(" Did you mean `{nearest}`?");
         }
@@ -75,6 +88,12 @@ pub(crate) enum Query {
     },
     /// An attribute of the system, by index.
     Attribute(usize, Test),
+    /// Only a deck can answer it, so by itself it matches nothing.
+    Anchored {
+        anchor: String,
+        relation: Relation,
+        position: usize,
+    },
 }
 
 /// Where words are looked for.
@@ -92,13 +111,13 @@ pub(crate) enum Test {
 }
 
 /// The id that `id:` names, in which the system's prefix may be left off.
-pub(crate) fn full_id(catalogue: &Catalogue, id: &str) -> CardId {
-    if id.contains('.') { CardId::from(id) } else { CardId::new(catalogue.id(), id) }
+pub(crate) fn full_id(system_id: &str, id: &str) -> CardId {
+    if id.contains('.') { CardId::from(id) } else { CardId::new(system_id, id) }
 }
 
 impl Query {
     /// Visits each test, with whether it counts for a card (`true`) or, under a negation, against.
-    fn each_test(&self, positive: bool, visit: &mut impl FnMut(&Query, bool)) {
+    pub(crate) fn each_test(&self, positive: bool, visit: &mut impl FnMut(&Query, bool)) {
         match self {
             Self::All(parts) | Self::Any(parts) => {
                 parts.iter().for_each(|part| part.each_test(positive, visit))
@@ -114,10 +133,25 @@ impl Query {
         found
     }
 
+    pub(crate) fn mentions_anchor(&self) -> bool {
+        let mut found = false;
+        self.each_test(true, &mut |test, _| found |= matches!(test, Self::Anchored { .. }));
+        found
+    }
+
+    /// How many tests of any kind the query makes.
+    pub(crate) fn tests(&self) -> usize {
+        let mut tests = 0;
+        self.each_test(true, &mut |_, _| tests += 1);
+        tests
+    }
+
     /// How many tests of attributes the query makes.
     pub(crate) fn comparisons(&self) -> usize {
         let mut comparisons = 0;
-        self.each_test(true, &mut |test, _| comparisons += usize::from(matches!(test, Self::Attribute(..))));
+        self.each_test(true, &mut |test, _| {
+            comparisons += usize::from(matches!(test, Self::Attribute(..) | Self::Anchored { .. }))
+        });
         comparisons
     }
 

@@ -5,9 +5,20 @@ use std::cmp::Ordering;
 use super::sort::{self, MAX_SORT_FIELDS, SortField};
 use super::{Filter, QueryError};
 use crate::catalogue::{CardIndex, CardSet, Catalogue, Key, Viewer};
-use crate::text::fold;
+use crate::text::{fold, identity};
 
 /// What to look for.
+///
+/// ```
+/// use quarterdeck_cards::query::Search;
+///
+/// let snapshot = quarterdeck_cards::example::snapshot();
+/// let search = Search { query: "faction:reef|deep and cost>=2", sort: "-cost", limit: 10, ..Search::default() };
+/// let found = snapshot.search(&search, "2026-06-15".parse()?)?;
+/// let names: Vec<_> = found.cards.iter().map(|card| &snapshot.catalogue().card(*card).face.name).collect();
+/// assert_eq!(names, ["Kraken", "Eel"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Search<'a> {
     pub query: &'a str,
@@ -36,21 +47,39 @@ pub enum SearchError {
 }
 
 impl Search<'_> {
-    /// `legal` gives the cards that a format allows, if the viewer can see that format.
+    /// `legal` gives the cards that a format allows, if the viewer can see that format. With `among`, only
+    /// those cards are searched.
     pub(crate) fn run(
         &self,
         catalogue: &Catalogue,
+        among: Option<&CardSet>,
         legal: impl Fn(&str) -> Option<CardSet>,
     ) -> Result<Found, SearchError> {
         let fields = sort::parse(self.sort, catalogue).map_err(SearchError::Sort)?;
-        let exact = catalogue.named(self.query).filter(|card| catalogue.is_official(*card));
-        let mut cards = match Filter::new(self.query, catalogue, self.viewer, legal) {
-            Ok(filter) => filter.in_catalogue(),
+        let mut named: Vec<_> =
+            catalogue.named(self.query).filter(|card| catalogue.is_official(*card)).collect();
+        if let Some(among) = among {
+            let name = fold(self.query);
+            let fan_cards = among.iter().rev().take_while(|card| catalogue.is_fan_card(*card));
+            named.extend(fan_cards.filter(|card| catalogue.folded_name(*card) == name));
+        }
+        let mut cards = match (Filter::new(self.query, catalogue, self.viewer, legal), among) {
+            (Ok(filter), None) => filter.in_catalogue(),
+            (Ok(filter), Some(among)) => filter.among(among),
             // A pasted name need not be a valid query.
-            Err(_) if exact.clone().next().is_some() => catalogue.no_cards(),
-            Err(error) => return Err(error.into()),
+            (Err(_), _) if !named.is_empty() => catalogue.no_cards(),
+            (Err(error), _) => return Err(error.into()),
         };
-        cards.extend(exact);
+        cards.extend(named.into_iter().filter(|card| among.is_none_or(|among| among.contains(*card))));
+        if cards.is_empty() && !self.query.contains([':', '=', '<', '>']) {
+            let searched = among.unwrap_or(catalogue.official());
+            let name = fold(self.query);
+            cards.extend(
+                searched
+                    .iter()
+                    .filter(|card| is_same_but_for_punctuation(catalogue.folded_name(*card), &name)),
+            );
+        }
         Ok(self.page(catalogue, &cards, &fields))
     }
 
@@ -79,11 +108,13 @@ impl Search<'_> {
         if fields.is_empty() && namesakes.is_empty() {
             return cards.iter().skip_while(|card| Some(*card) <= self.after).take(self.wanted()).collect();
         }
+        let exact_name = identity(self.query);
         let ranks: Vec<_> = fields.iter().map(|field| field.ranks(catalogue)).collect();
         let key = |card: CardIndex| {
             let ranks: [u32; MAX_SORT_FIELDS] =
                 std::array::from_fn(|field| ranks.get(field).map_or(0, |ranks| ranks[card.get()]));
-            (!namesakes.contains(card), ranks, card)
+            let is_named = namesakes.contains(card);
+            (closeness(is_named, || catalogue.identity(card) == exact_name), ranks, card)
         };
         let keys = self.first_after(cards.iter().map(key), self.after.map(key), Ord::cmp);
         keys.into_iter().map(|(.., card)| card).collect()
@@ -91,11 +122,13 @@ impl Search<'_> {
 
     /// Orders cards of several layers, by comparing their values.
     fn first_by_keys(&self, catalogue: &Catalogue, cards: &CardSet, fields: &[SortField]) -> Vec<CardIndex> {
-        type Keys = (bool, Vec<Option<Key>>, CardIndex);
+        type Keys = (u8, Vec<Option<Key>>, CardIndex);
         let name = fold(self.query);
+        let exact_name = identity(self.query);
         let key = |card: CardIndex| -> Keys {
             let values = fields.iter().map(|field| field.key(catalogue, card)).collect();
-            (catalogue.folded_name(card) != name, values, card)
+            let is_named = catalogue.folded_name(card) == name;
+            (closeness(is_named, || catalogue.identity(card) == exact_name), values, card)
         };
         let compare = |left: &Keys, right: &Keys| {
             let values = fields.iter().zip(left.1.iter().zip(&right.1));
@@ -124,4 +157,16 @@ impl Search<'_> {
         keys.sort_unstable_by(compare);
         keys
     }
+}
+
+/// 0 for the card that the query names, 1 for one whose name differs only in accents, and 2 for any other.
+fn closeness(is_named: bool, has_same_accents: impl FnOnce() -> bool) -> u8 {
+    if is_named { u8::from(!has_same_accents()) } else { 2 }
+}
+
+/// `smugglers lugger` names Smuggler's Lugger.
+fn is_same_but_for_punctuation(name: &str, typed: &str) -> bool {
+    let is_letter = |letter: &char| letter.is_alphanumeric();
+    name.chars().filter(is_letter).eq(typed.chars().filter(is_letter))
+        && typed.contains(char::is_alphanumeric)
 }

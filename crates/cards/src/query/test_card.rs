@@ -25,10 +25,10 @@ impl Context<'_> {
             Query::Not(inner) => !self.test(inner, index),
             Query::Contains(field, part) => prose(field).contains(part),
             Query::Is(field, whole) => prose(field) == whole,
-            Query::Id(id) => card.id.as_str().ends_with(id) && card.id == full_id(catalogue, id),
+            Query::Id(id) => card.id.as_str().ends_with(id) && card.id == full_id(catalogue.id(), id),
             Query::Type(kind) => Key::text(&card.face.kind) == *kind,
             Query::Set(set) => matches!(set, Key::Text(set) if card.is_in(set)),
-            Query::Zone(None) => false,
+            Query::Zone(None) | Query::Anchored { .. } => false,
             Query::Zone(Some(zone)) if self.zone.is_some() => self.zone == Some(*zone),
             Query::Zone(Some(zone)) => {
                 let allowed = system.types.get(&card.face.kind);

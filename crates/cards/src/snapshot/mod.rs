@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock};
 
 use chrono::NaiveDate;
 
-use crate::catalogue::{CardIndex, Catalogue, FormatId, Viewer, author_of};
-use crate::deck::{Compiled, FormatSpec, Judge};
+use crate::catalogue::{CardIndex, CardSet, Catalogue, FormatId, Viewer, author_of};
+use crate::deck::{Compiled, FormatSpec, FormatWarning, Judge};
 use crate::json::FieldError;
 use crate::query::{Found, Search, SearchError};
 use crate::text::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose};
@@ -142,7 +142,17 @@ impl Snapshot {
     }
 
     pub fn search(&self, search: &Search, date: NaiveDate) -> Result<Found, SearchError> {
-        search.run(&self.catalogue, |id| {
+        self.search_among(search, None, date)
+    }
+
+    /// With `among`, only those cards are searched.
+    pub(crate) fn search_among(
+        &self,
+        search: &Search,
+        among: Option<&CardSet>,
+        date: NaiveDate,
+    ) -> Result<Found, SearchError> {
+        search.run(&self.catalogue, among, |id| {
             let format = self.format(id).filter(|format| self.can_see(format, search.viewer))?;
             let pool =
                 self.compiled(format).map(|compiled| compiled.pool(&self.catalogue)).unwrap_or_default();
@@ -196,6 +206,14 @@ impl Snapshot {
         faults
     }
 
+    /// What is doubtful in a format without faults that is saved under `id`, such as a card that does not exist.
+    pub fn format_warnings(&self, id: &str, spec: &FormatSpec) -> Vec<FormatWarning> {
+        let author = Viewer::from(self.owner_of(id));
+        self.compile(id, spec)
+            .map(|compiled| compiled.warnings(id, &self.catalogue, author))
+            .unwrap_or_default()
+    }
+
     /// Why a stored format no longer fits the system, if it does not.
     pub fn defect<'a>(&'a self, format: &'a Format) -> Option<&'a str> {
         self.compiled(format).err()
@@ -212,7 +230,7 @@ impl Snapshot {
     fn compile(&self, id: &str, spec: &FormatSpec) -> Result<Compiled, Vec<FieldError>> {
         let ancestry =
             self.ancestry(id, spec).map_err(|message| vec![FieldError::new("/extends", message)])?;
-        Compiled::new(&ancestry.into_iter().map(|(_, spec)| spec).collect::<Vec<_>>(), &self.catalogue)
+        Compiled::new(&ancestry, &self.catalogue)
     }
 
     /// A format, then the one that it extends, and so on.

@@ -15,6 +15,7 @@ pub(super) enum Column {
     Text,
     Effects,
     ImageUrl,
+    DeckRules,
     /// By its place among the system's.
     Attribute(usize),
 }
@@ -41,10 +42,14 @@ impl<'a> Vocabulary<'a, Column> {
             ("effects", Column::Effects),
             ("image_url", Column::ImageUrl),
         ];
+        // The column is newer than some systems, whose own attribute of that name wins.
+        let is_taken = system.attributes.keys().any(|name| loose(name) == "deckrules");
+        let deck_rules = (!is_taken).then_some(("deck_rules", Column::DeckRules));
         let attributes = system.attributes.keys().enumerate();
         Self::new(
             fixed
                 .into_iter()
+                .chain(deck_rules)
                 .chain(attributes.map(|(index, name)| (name.as_str(), Column::Attribute(index)))),
         )
     }

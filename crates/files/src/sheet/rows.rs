@@ -7,6 +7,7 @@ use super::ids::{self, Claim};
 use super::{MAX_ROWS, MAX_VALUES, Row, Sheet, SheetError, Target, too_many_rows};
 use crate::syntax::excerpt;
 use quarterdeck_cards::catalogue::{AttributeKind, CardId, Face, Value};
+use quarterdeck_cards::deck::read_deck_rules;
 use quarterdeck_cards::text::fold;
 
 pub(super) struct Rows<'a> {
@@ -107,6 +108,9 @@ impl<'a> Rows<'a> {
                 );
             }
             Column::Effects => partial.face.effects = cells::effects(text)?,
+            Column::DeckRules => {
+                partial.face.deck_rules = read_deck_rules(text, self.target.system_id, self.target.system)?
+            }
             Column::Attribute(index)
                 if let Some((name, kind)) = attribute(index)
                     && (!is_nested || *kind == AttributeKind::List) =>

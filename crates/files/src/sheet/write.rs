@@ -32,11 +32,15 @@ pub fn write(catalogue: &Catalogue, set: &str, kind: SheetKind) -> Export {
 
     let attributes = catalogue.system().attributes.keys().map(String::as_str);
     let effects = catalogue.game().map(|_| "effects");
+    let has_rules = cards.iter().any(|(_, card)| !card.face.deck_rules.is_empty());
+    let is_taken = catalogue.system().attributes.contains_key("deck_rules");
+    let deck_rules = (has_rules && !is_taken).then_some("deck_rules");
     let columns: Vec<_> = ["id", "name", "type", "number"]
         .into_iter()
         .chain(attributes)
         .chain(["text"])
         .chain(effects)
+        .chain(deck_rules)
         .chain(["image_url"])
         .collect();
     let rows = cards
@@ -70,6 +74,9 @@ fn value(card: &Card, number: Option<&str>, column: &str) -> Json {
         "text" => json!(Some(&face.text).filter(|text| !text.is_empty())),
         "effects" => json!(face.effects),
         "image_url" => json!(face.image_url),
+        "deck_rules" if !face.deck_rules.is_empty() && !face.attributes.contains_key(column) => {
+            json!(face.deck_rules)
+        }
         attribute => json!(face.attributes.get(attribute)),
     }
 }

@@ -3,7 +3,7 @@
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, delete, patch, put};
 use quarterdeck_cards::catalogue::Visibility;
-use quarterdeck_cards::deck::Rule;
+use quarterdeck_cards::deck::{Anchors, FormatWarning, Rule};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -60,7 +60,13 @@ struct FormatInput {
     /// Fan sets that join the system owner's sets in the pool.
     #[schema(max_items = 100)]
     sets: Option<Vec<String>>,
-    #[schema(max_items = 200)]
+    /// Names for some of a deck's cards, each with a query: `{"leader": "zone:leader"}` lets a rule say
+    /// `faction:$leader`. Null for none.
+    #[serde(default, deserialize_with = "never_null")]
+    #[schema(value_type = Option<BTreeMap<String, String>>)]
+    anchors: Option<Option<Anchors>>,
+    /// At most 200 may be in force on any one day, inherited ones included.
+    #[schema(max_items = 2000)]
     rules: Option<Vec<Rule>>,
 }
 
@@ -68,7 +74,7 @@ impl Input for FormatInput {
     const ECHOED: &[&str] = READ_ONLY;
 }
 
-/// A JSON Merge Patch. `sets` and `rules` are replaced whole; null resets a field that has a default.
+/// A JSON Merge Patch. `sets`, `anchors` and `rules` are replaced whole; null resets a field that has a default.
 #[derive(Default, Deserialize, Validate, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schema(examples(json!({"visibility": "public"})))]
@@ -92,6 +98,9 @@ struct FormatPatch {
     extends: Option<Option<String>>,
     #[serde(deserialize_with = "null_as_default")]
     sets: Option<Vec<String>>,
+    #[serde(deserialize_with = "never_null")]
+    #[schema(value_type = Option<BTreeMap<String, String>>)]
+    anchors: Option<Option<Anchors>>,
     #[serde(deserialize_with = "null_as_default")]
     rules: Option<Vec<Rule>>,
 }
@@ -113,14 +122,17 @@ struct SavedFormat {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     decks_made_illegal: Option<usize>,
+    /// What is probably a mistake, such as an `id:` that matches no card.
+    warnings: Vec<FormatWarning>,
 }
 
-fn answer(caller: &Caller, Saved { id, is_new, may_be_shown, system }: Saved) -> Result<HttpResponse> {
+fn answer(caller: &Caller, (save, warnings): (Saved, Vec<FormatWarning>)) -> Result<HttpResponse> {
+    let Saved { id, is_new, may_be_shown, system } = save;
     let details = system.format_details(system.format(&id).ok_or_else(|| Error::not_found("format"))?);
     let revision = details.label.version;
     let format = Format::from(details);
     let response = saved(caller, is_new, &format!("/formats/{id}"), &format, revision)?;
-    let body = SavedFormat { format, created: is_new, dry_run: false, decks_made_illegal: None };
+    let body = SavedFormat { format, created: is_new, dry_run: false, decks_made_illegal: None, warnings };
     Ok(with_body(response, &body, may_be_shown))
 }
 
@@ -130,6 +142,7 @@ fn preview(preview: FormatPreview) -> HttpResponse {
         created: preview.is_new,
         dry_run: true,
         decks_made_illegal: Some(preview.decks_made_illegal),
+        warnings: preview.warnings,
     };
     with_body(HttpResponse::Ok(), &body, preview.may_be_shown)
 }
@@ -158,9 +171,10 @@ async fn put_format(
     body: Result<Body<FormatInput>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
-    let FormatInput { system, name, description, visibility, archived, extends, sets, rules } = body?.0;
+    let FormatInput { system, name, description, visibility, archived, extends, sets, anchors, rules } =
+        body?.0;
     let details = Details { name: Some(name), description, visibility, archived };
-    let changes = FormatChanges { system: Some(system), details, extends, sets, rules };
+    let changes = FormatChanges { system: Some(system), details, extends, sets, anchors, rules };
     let save = FormatSave::put(&app, publisher, &id, changes, expected).await?;
     if dry_run { save.dry_run(&app).await.map(preview) } else { answer(&caller, save.commit(&app).await?) }
 }
@@ -184,9 +198,9 @@ async fn patch_format(
     body: Result<Body<FormatPatch>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
-    let FormatPatch { system, name, description, visibility, archived, extends, sets, rules } = body?.0;
+    let FormatPatch { system, name, description, visibility, archived, extends, sets, anchors, rules } = body?.0;
     let details = Details { name, description, visibility, archived };
-    let changes = FormatChanges { system, details, extends, sets, rules };
+    let changes = FormatChanges { system, details, extends, sets, anchors, rules };
     answer(&caller, FormatSave::patch(&app, publisher, &id, changes, expected).await?.commit(&app).await?)
 }
 

@@ -52,7 +52,7 @@ struct UploadParams {
 /// Upload a set
 ///
 /// The set comes to hold exactly the sheet's cards; one bad cell refuses all of it. The columns are `name`,
-/// `type`, optionally `id`, `text`, `number` and `image_url`, one for each attribute, and in a playable system
+/// `type`, optionally `id`, `text`, `number`, `image_url` and `deck_rules`, one for each attribute, and in a playable system
 /// `effects`. In someone else's system the set's id is `<your name>~<slug>`, and a bare slug is given that
 /// prefix.
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])),

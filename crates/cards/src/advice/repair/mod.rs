@@ -1,29 +1,43 @@
 //! The fewest additions and removals that make a list legal.
 //!
-//! 1. `survey` lists every place that a card can take, and groups those that the rules cannot tell apart.
-//! 2. `model` finds how many cards each group gains or loses, as an integer program, and deals them out.
-//! 3. `polish` swaps those cards for ones that `taste` prefers, wherever the list stays legal.
+//! 1. `pool` lists every slot that a card can take, and `anchors` the choices of anchor cards.
+//! 2. For each choice, `model` states the rules as an integer `program`, which `groups` solves.
+//! 3. `search` has the validator confirm each answer, and keeps the shortest.
+//! 4. `picks` swaps its cards for ones that `preferences` rates higher, wherever the list stays legal.
 
+mod anchors;
+mod forbids;
+mod groups;
+mod limits;
+mod linear;
 mod model;
-mod polish;
-mod survey;
-mod taste;
+mod picks;
+mod pool;
+mod preferences;
+mod program;
+mod search;
+mod work;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use self::model::{Caps, Model};
-use self::survey::Survey;
-use super::budget::Budget;
+use self::pool::Pool;
+use self::search::{Found, search};
+use self::work::WorkLimit;
 use super::diff::{Diff, diff, surplus};
-use crate::deck::{DeckList, Judge, Line, Verdict};
+use crate::catalogue::{CardId, CardIndex};
+use crate::deck::{Compiled, DeckEntry, DeckList, Evaluation, Judge, Line, Verdict};
+use crate::query::full_id;
 
-/// The steps of work that each stage may take.
-const SURVEY_STEPS: usize = 35_000_000;
-const SEARCH_STEPS: usize = 30_000_000;
-const FALLBACK_STEPS: usize = 15_000_000;
-const POLISH_STEPS: usize = 20_000_000;
+/// The steps of work for the search of the whole pool, for that of each sample, and for picking the cards.
+const SEARCH_STEPS: usize = 600_000_000;
+const SAMPLE_STEPS: usize = 200_000_000;
+const PICK_STEPS: usize = 20_000_000;
+/// Slots times tests. A larger pool is sampled from the start.
+const MAX_CELLS: usize = 3_000_000;
+/// The sizes of the samples that are tried while no repair is found. The last is modelled exactly.
+const SAMPLES: [usize; 3] = [4000, 600, 100];
 
 /// The shortest way found to make a list legal. Where none was found, `cards` is the list as it was and
 /// its verdict is illegal.
@@ -43,62 +57,137 @@ pub struct Repair {
     pub(crate) minimal: bool,
 }
 
-/// Makes a list legal with as few changes as it can, each change being one copy added or removed. Among
-/// equally short repairs it takes one that removes the fewest, and adds cards that suit the list.
-pub fn repair(judge: &Judge, list: &DeckList) -> Repair {
+/// Makes a list legal with as few changes as it can, each change being one copy added or removed.
+///
+/// It removes no copy of a card in `keep`. It keeps the list's anchor cards too, unless no legal list holds
+/// them. Among equally short repairs it takes one that removes the fewest, and adds cards that suit the list.
+///
+/// ```
+/// use quarterdeck_cards::advice::repair;
+/// use quarterdeck_cards::catalogue::Viewer;
+/// use quarterdeck_cards::example;
+///
+/// let snapshot = example::snapshot();
+/// let judge = snapshot.judge("standard", Viewer::Stranger, "2026-06-15".parse()?).ok_or("no such format")?;
+/// let list = example::list(&[("admiral", 1), ("crab", 3), ("kraken", 1)]);
+///
+/// let repaired = repair(&judge, &list, &[]);
+/// assert_eq!(repaired.remove, example::list(&[("kraken", 1)]));
+/// assert_eq!(repaired.add, example::list(&[("eel", 1)]));
+/// assert!(!repair(&judge, &list, &["tide.kraken".into()]).verdict.legal);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn repair(judge: &Judge, list: &DeckList, keep: &[CardId]) -> Repair {
     let verdict = judge.verdict(list);
-    let mended = if verdict.legal { None } else { mend(judge, list) };
-    mended.unwrap_or_else(|| {
+    let solved = if verdict.legal { None } else { solve(judge, list, keep) };
+    solved.unwrap_or_else(|| {
         let Diff { add, remove } = Diff::default();
         Repair { add, remove, cards: list.clone(), minimal: verdict.legal, verdict }
     })
 }
 
-fn mend(judge: &Judge, list: &DeckList) -> Option<Repair> {
-    let compiled = judge.snapshot.compiled(judge.format).ok()?;
-    let survey = Survey::new(*judge, compiled, list, &mut Budget::new(SURVEY_STEPS));
-    let (counts, proven) = match search(&survey) {
-        Some((counts, true)) => (counts, survey.is_complete),
-        found => {
-            let candidates = found.into_iter().chain(fall_back(&survey)).map(|(counts, _)| counts);
-            (candidates.min_by_key(|counts| survey.changes(counts))?, false)
-        }
-    };
-    let polished = polish::polish(&survey, list, &counts, &mut Budget::new(POLISH_STEPS));
-    // More variety can take more entries than a list may have.
-    let cards = rewrite(judge, list, &polished).or_else(|| rewrite(judge, list, &survey.lines(&counts)))?;
-    let Diff { add, remove } = diff(judge.catalogue(), list, &cards);
-    let verdict = judge.verdict(&cards);
-    verdict.legal.then_some(Repair { add, remove, cards, verdict, minimal: proven })
-}
+fn solve(judge: &Judge, list: &DeckList, keep: &[CardId]) -> Option<Repair> {
+    let catalogue = judge.catalogue();
+    let compiled = judge.compiled().ok()?;
+    let keep: HashSet<_> = keep.iter().map(|id| full_id(catalogue.id(), id.as_str())).collect();
+    let (well_placed, misplaced): (Vec<_>, Vec<_>) =
+        list.entries().iter().cloned().partition(|entry| is_well_placed(judge, entry));
+    if misplaced.iter().any(|entry| keep.contains(&entry.card)) {
+        return None;
+    }
+    let held = judge.resolve(&DeckList::try_from(well_placed).ok()?).lines;
+    // An anchor card that names a wrong zone is among these lines, so it is moved to its default zone.
+    let written = judge.resolve(list).lines;
+    let anchors: HashSet<_> =
+        Evaluation::new(compiled, catalogue, &written).matcher.anchors.into_iter().flatten().collect();
+    let is_kept = |line: &Line| keep.contains(&catalogue.card(line.card).id);
+    let kept: Vec<_> = written.iter().copied().filter(is_kept).collect();
+    let anchored: Vec<_> =
+        written.iter().copied().filter(|line| is_kept(line) || anchors.contains(&line.card)).collect();
 
-/// Solves a model that is looser than the rules, so that its optimum, if legal, is the true one. Each
-/// name that the answer holds too often is spelt out in the next model.
-fn search(survey: &Survey) -> Option<(Vec<u32>, bool)> {
-    let (mut budget, mut spelt_out) = (Budget::new(SEARCH_STEPS), BTreeSet::new());
-    loop {
-        let (counts, proven) =
-            Model::new(survey, Caps::Hopeful, &spelt_out, &mut budget).ok()?.solve(&mut budget)?;
-        let crowded = survey.crowded_names(&counts, &mut budget);
-        if crowded.is_empty() {
-            return Some((counts, proven));
+    let problem = Problem { judge, compiled, list, held: &held, anchors: &anchors };
+    match problem.solve(&anchored) {
+        Ok(repair) => Some(repair),
+        Err(NoRepair { is_proven }) if anchored.len() > kept.len() => {
+            problem.solve(&kept).ok().map(|repair| Repair { minimal: repair.minimal && is_proven, ..repair })
         }
-        spelt_out.extend(crowded);
+        Err(_) => None,
     }
 }
 
-/// Solves a model that is stricter than the rules, so that any answer is legal.
-fn fall_back(survey: &Survey) -> Option<(Vec<u32>, bool)> {
-    let mut budget = Budget::new(FALLBACK_STEPS);
-    Model::new(survey, Caps::Safe, &BTreeSet::new(), &mut budget).ok()?.solve(&mut budget)
+/// Every repair removes an entry that names an unknown card or a wrong zone.
+fn is_well_placed(judge: &Judge, entry: &DeckEntry) -> bool {
+    let catalogue = judge.catalogue();
+    catalogue.find(entry.card.as_str(), judge.viewer).is_some_and(|card| {
+        let is_allowed = |zone: usize| catalogue.zones_of(card).contains(&zone);
+        entry.zone.as_ref().is_none_or(|zone| catalogue.system().zone(zone).is_some_and(is_allowed))
+    })
+}
+
+struct Problem<'a> {
+    judge: &'a Judge<'a>,
+    compiled: &'a Compiled,
+    list: &'a DeckList,
+    /// The lines of the list that are well placed.
+    held: &'a [Line],
+    anchors: &'a HashSet<CardIndex>,
+}
+
+struct NoRepair {
+    /// Whether it is certain that there is none.
+    is_proven: bool,
+}
+
+impl Problem<'_> {
+    /// The shortest repair found that holds the `locked` lines.
+    fn solve(&self, locked: &[Line]) -> Result<Repair, NoRepair> {
+        let whole =
+            Pool::new(*self.judge, self.compiled, self.held, locked).ok_or(NoRepair { is_proven: true })?;
+        let largest = MAX_CELLS / whole.tests_per_slot();
+        let first = whole.slots.len().min(largest);
+        let smaller = SAMPLES.into_iter().filter(|size| *size < first).map(|size| (size, SAMPLE_STEPS));
+        for (size, steps) in std::iter::once((first, SEARCH_STEPS)).chain(smaller) {
+            let sample = (size < whole.slots.len()).then(|| whole.sample(size));
+            let pool = sample.as_ref().unwrap_or(&whole);
+            let is_exact = sample.is_some() && SAMPLES.last() == Some(&size);
+            let Found { best, is_proven } = search(pool, is_exact, WorkLimit::new(steps));
+            match best {
+                Some(answer) => {
+                    let picked = picks::improve(
+                        pool,
+                        self.list,
+                        &answer,
+                        self.anchors,
+                        &mut WorkLimit::new(PICK_STEPS),
+                    );
+                    // More variety can take more entries than a list may have.
+                    let repair = [picked, pool.lines(&answer.counts)]
+                        .into_iter()
+                        .find_map(|lines| self.repair_to(&lines));
+                    let repair = repair.ok_or(NoRepair { is_proven: false })?;
+                    return Ok(Repair { minimal: is_proven && pool.is_whole, ..repair });
+                }
+                None if is_proven => return Err(NoRepair { is_proven: pool.is_whole }),
+                None => {}
+            }
+        }
+        Err(NoRepair { is_proven: false })
+    }
+
+    fn repair_to(&self, lines: &[Line]) -> Option<Repair> {
+        let cards = rewrite(self.judge, self.list, lines)?;
+        let Diff { add, remove } = diff(self.judge.catalogue(), self.list, &cards);
+        let verdict = self.judge.verdict(&cards);
+        verdict.legal.then_some(Repair { add, remove, cards, verdict, minimal: false })
+    }
 }
 
 /// The lines as a list that keeps the order and spelling of the player's own, with new cards last.
 fn rewrite(judge: &Judge, original: &DeckList, lines: &[Line]) -> Option<DeckList> {
     let catalogue = judge.catalogue();
-    let counts = lines.iter().map(|&Line { position, zone, count, .. }| {
-        let zone = (zone != catalogue.zones_of(position)[0]).then(|| catalogue.system().zones[zone].clone());
-        (catalogue.card(position).id.clone(), zone, count)
+    let counts = lines.iter().map(|&Line { card, zone, count }| {
+        let zone = (zone != catalogue.zones_of(card)[0]).then(|| catalogue.system().zones[zone].clone());
+        (catalogue.card(card).id.clone(), zone, count)
     });
     let Diff { add, remove } = diff(catalogue, original, &DeckList::from_counts(counts).ok()?);
     let kept = surplus(catalogue, original, &remove);

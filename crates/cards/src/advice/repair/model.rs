@@ -1,186 +1,347 @@
-//! A repair as an integer program: how many copies each group of slots keeps, and how many it gains.
+//! A format's constraints as an integer program over totals of the pool's slots.
+//!
+//! The program is a relaxation: it leaves out the rules of cards, and the limits on small groups such as one
+//! name, that involve no slot in `exact`. So if its best answer is legal, no repair is shorter; and if not, the
+//! slots that it used are made exact and it is solved again (lazy constraint generation).
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap};
 
-use super::survey::{MOST_CARDS, Slot, Survey, Tracked};
-use crate::advice::budget::{Budget, Spent};
-use crate::advice::program::{Column, Demand, Outcome, Program, Span, minimise};
+use indexmap::IndexMap;
+
+use super::anchors::{Choice, Profiles};
+use super::linear::Linear;
+use super::pool::Pool;
+use super::program::Program;
+use super::work::{TooMuchWork, WorkLimit};
 use crate::catalogue::CardIndex;
-use crate::deck::Rule;
+use crate::deck::constraint::{AnchorSet, Constraint, Guard, Number, Sum, Tally, Term, Test};
+use crate::deck::{LineSet, Matcher, Selector};
 
-/// A safe model proves nothing, so among more groups than this it adds cards from a sample only.
-const MOST_SAFE_GROUPS: usize = 2000;
-
-/// How `copies` rules limit the slots of the names that are not spelt out.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Caps {
-    /// As if no other slot had the same name, and no other card met a `when`.
-    Hopeful,
-    /// So that the rules are kept whatever else the list holds.
-    Safe,
+/// What is assumed of the repaired list's anchor cards.
+#[derive(Clone, Copy)]
+pub(super) enum Anchoring<'c> {
+    Chosen(&'c Choice),
+    /// Only that so many profiles are removed and added, at least. Rules that mention an anchor are left out.
+    Changed {
+        removed: usize,
+        added: usize,
+    },
 }
 
-impl Caps {
-    fn of(self, slot: &Slot) -> u32 {
-        match self {
-            Self::Hopeful => slot.most,
-            Self::Safe => slot.safe,
-        }
-    }
+/// A weighted total of slots.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Total {
+    pub(super) weights: Vec<(usize, Number)>,
+    /// With this, a slot counts once if it holds so many copies, and not for each copy.
+    pub(super) threshold: Option<Number>,
 }
 
-/// Slots that are interchangeable in the program.
-#[derive(Default)]
-struct Group {
-    slots: Vec<usize>,
-    weights: Vec<(usize, i64)>,
+/// No slot among some holds more than `limit` copies, wherever `truth` is 1.
+pub(super) struct SlotLimit {
+    pub(super) slots: Vec<usize>,
+    pub(super) truth: Linear,
+    pub(super) limit: Linear,
 }
 
-pub(super) struct Model<'a> {
-    survey: &'a Survey<'a>,
-    caps: Caps,
-    groups: Vec<Group>,
-    /// A copy added costs 1 and a copy kept costs -1, which is the number of changes less a constant.
-    program: Program,
-    /// The group of each column.
-    owners: Vec<usize>,
+/// A constraint, with the card that carries it.
+pub(super) type Carried<'m> = (&'m Constraint, Option<CardIndex>);
+
+pub(super) struct Model<'m> {
+    pub(super) pool: &'m Pool<'m>,
+    pub(super) exact: &'m LineSet,
+    /// The most copies that the repair adds. It keeps every total bounded.
+    pub(super) max_added: u32,
+    pub(super) matcher: Matcher<'m>,
+    /// No legal list has more copies in a slot.
+    pub(super) most: Vec<u32>,
+    pub(super) program: Program,
+    pub(super) totals: IndexMap<Total, Linear>,
+    pub(super) slot_limits: Vec<SlotLimit>,
+    /// `None` where rules that mention an anchor are left out.
+    held_anchors: Option<AnchorSet>,
+    /// The slots that each selector matches, by its address.
+    selected: HashMap<*const Selector, LineSet>,
+    /// Work done since it was last charged.
+    pub(super) steps: usize,
 }
 
-impl<'a> Model<'a> {
-    /// Each slot of a name in `spelt_out` is a group of its own, under the exact `copies` rules.
+impl<'m> Model<'m> {
     pub(super) fn new(
-        survey: &'a Survey,
-        caps: Caps,
-        spelt_out: &BTreeSet<CardIndex>,
-        budget: &mut Budget,
-    ) -> Result<Self, Spent> {
-        budget.spend(survey.slots.len() * Budget::LOOKUP / 2 + survey.classes.len() * 2 * Budget::LOOKUP)?;
-        let demand = |rule: &Tracked| {
-            let when = rule.trigger.into_iter().collect();
-            Some(Demand { row: rule.total?, allowed: allowed_totals(&rule.compiled.rule), when })
-        };
-        let demands = survey.rules.iter().filter_map(demand).collect();
-        let program =
-            Program { columns: Vec::new(), rows: survey.rows, demands, most_units: MOST_CARDS.into() };
-        let groups =
-            survey.classes.iter().map(|weights| Group { slots: Vec::new(), weights: weights.clone() });
-        let mut model = Self { survey, caps, groups: groups.collect(), program, owners: Vec::new() };
-
-        let mut start = 0;
-        for namesakes in survey.slots.chunk_by(|left, right| left.name == right.name) {
-            let slots = (start..).zip(namesakes);
-            start += namesakes.len();
-            if spelt_out.contains(&namesakes[0].name) {
-                budget.spend(namesakes.len() * (survey.rules.len() + 1) * 4 * Budget::LOOKUP)?;
-                model.spell_out(slots.collect());
-            } else {
-                slots.for_each(|(index, slot)| model.groups[slot.class].slots.push(index));
+        pool: &'m Pool<'m>,
+        profiles: &Profiles,
+        anchoring: Anchoring,
+        exact: &'m LineSet,
+        max_added: u32,
+        work: &mut WorkLimit,
+    ) -> Result<Self, TooMuchWork> {
+        let (anchors, held_anchors) = match anchoring {
+            Anchoring::Chosen(choice) => {
+                let anchors = profiles.anchor_cards(choice, pool);
+                let bits = anchors
+                    .iter()
+                    .enumerate()
+                    .map(|(index, cards)| AnchorSet::from(!cards.is_empty()) << index);
+                let held = bits.sum();
+                (anchors, Some(held))
             }
+            Anchoring::Changed { .. } => (Vec::new(), None),
+        };
+        let mut model = Self {
+            pool,
+            exact,
+            max_added,
+            matcher: Matcher::new(pool.judge.catalogue(), &pool.slots, anchors),
+            most: pool.slots.iter().map(|slot| slot.count + max_added).collect(),
+            program: Program::default(),
+            totals: IndexMap::new(),
+            slot_limits: Vec::new(),
+            held_anchors,
+            selected: HashMap::new(),
+            steps: pool.slots.len(),
+        };
+        if let Anchoring::Chosen(choice) = anchoring {
+            let others = profiles.0.iter().filter(|profile| !profile.facts.is_subset(&choice.facts));
+            others.flat_map(|profile| &profile.slots).for_each(|slot| model.most[*slot] = 0);
         }
-        model.add_columns();
+        // The first pass only lowers `most`, with which the second can decide more conditions.
+        for is_final in [false, true] {
+            model.program = Program::default();
+            model.totals.clear();
+            model.add_constraints(is_final, work)?;
+        }
+        model.require_anchoring(profiles, anchoring);
+        if pool.least.iter().zip(&model.most).any(|(least, most)| least > most) {
+            model.program.require(Linear::TRUE, Linear::ZERO);
+        }
         Ok(model)
     }
 
-    fn spell_out(&mut self, namesakes: Vec<(usize, &Slot)>) {
-        let (survey, first_group) = (self.survey, self.groups.len());
-        let alone = |(index, slot): &(usize, &Slot)| Group {
-            slots: vec![*index],
-            weights: survey.classes[slot.class].clone(),
-        };
-        self.groups.extend(namesakes.iter().map(alone));
-        for Tracked { compiled, trigger, .. } in survey.rules.iter().filter(|rule| rule.total.is_none()) {
-            let mut by_limit = BTreeMap::<Option<i64>, Vec<usize>>::new();
-            for (group, (_, slot)) in (first_group..).zip(&namesakes) {
-                if compiled.of.contains(survey.judge.catalogue(), slot.position, slot.zone) {
-                    let limit = compiled.copy_limit(survey.judge.catalogue(), slot.position);
-                    by_limit.entry(limit).or_default().push(group);
+    fn require_anchoring(&mut self, profiles: &Profiles, anchoring: Anchoring) {
+        match anchoring {
+            Anchoring::Chosen(choice) => {
+                let mut givers = BTreeMap::<usize, Vec<usize>>::new();
+                for profile in profiles.0.iter().filter(|profile| profile.facts.is_subset(&choice.facts)) {
+                    profile
+                        .facts
+                        .iter()
+                        .for_each(|fact| givers.entry(*fact).or_default().extend(&profile.slots));
+                }
+                for slots in givers.into_values() {
+                    let copies = self.copies(slots);
+                    self.program.require(Linear::constant(1), copies);
                 }
             }
-            let row = self.count(by_limit.values().flatten());
-            for (limit, groups) in by_limit.iter().filter_map(|(limit, groups)| Some(((*limit)?, groups))) {
-                // A card's own limit binds its namesakes only while the list holds it.
-                let is_held = (by_limit.len() > 1).then(|| self.count(groups));
-                let when = trigger.iter().copied().chain(is_held).collect();
-                self.program.demands.push(Demand { row, allowed: vec![Span::at_most(limit.max(0))], when });
+            Anchoring::Changed { removed, added } => {
+                let (held, others): (Vec<_>, Vec<_>) = profiles.0.iter().partition(|profile| profile.is_held);
+                let new_copies = self.copies(others.iter().flat_map(|profile| &profile.slots).copied());
+                self.program.require(Linear::constant(added as Number), new_copies);
+                let gone =
+                    held.iter().map(|profile| self.holds_any(profile.slots.iter().copied()).negated()).sum();
+                self.program.require(Linear::constant(removed as Number), gone);
             }
         }
     }
 
-    /// A new row that counts the copies in some groups.
-    fn count<'g>(&mut self, groups: impl IntoIterator<Item = &'g usize>) -> usize {
-        let row = self.program.add_row();
-        groups.into_iter().for_each(|group| self.groups[*group].weights.push((row, 1)));
-        row
+    /// The format's constraints, and those of each available card that is exact or that may allow others.
+    fn constraints(&self) -> Vec<Carried<'m>> {
+        let pool = self.pool;
+        let mut constraints: Vec<_> =
+            pool.format_constraints().map(|constraint| (constraint, None)).collect();
+        for (card, rules) in &pool.card_rules {
+            let slots = pool.slots_of(*card);
+            if slots.clone().any(|slot| self.most[slot] > 0) {
+                let is_exact = self.exact.contains_any_in_range(slots);
+                let needed = rules.constraints.iter().filter(|constraint| {
+                    constraint.rule.is_in_force(pool.judge.date)
+                        && (constraint.is_allowance() || (is_exact && constraint.is_binding()))
+                });
+                constraints.extend(needed.map(|constraint| (constraint, Some(*card))));
+            }
+        }
+        constraints
     }
 
-    fn add_columns(&mut self) {
-        let stride = match self.caps {
-            Caps::Hopeful => 1,
-            Caps::Safe => self.groups.len().div_ceil(MOST_SAFE_GROUPS),
-        };
-        for (index, Group { slots, weights }) in self.groups.iter().enumerate() {
-            let slots = slots.iter().map(|slot| &self.survey.slots[*slot]);
-            let room: i64 = slots.clone().map(|slot| i64::from(self.caps.of(slot))).sum();
-            let kept: i64 = slots.map(|slot| i64::from(slot.held.min(self.caps.of(slot)))).sum();
-            let may_grow = kept > 0 || index.is_multiple_of(stride);
-            let spare = if may_grow { (room - kept).min(MOST_CARDS.into()) } else { 0 };
-            for (cost, max) in [(-1, kept), (1, spare)] {
-                if max > 0 {
-                    self.program.columns.push(Column { cost, max, weights: weights.clone() });
-                    self.owners.push(index);
+    fn add_constraints(&mut self, is_final: bool, work: &mut WorkLimit) -> Result<(), TooMuchWork> {
+        let mut by_code = BTreeMap::<&str, Vec<Carried>>::new();
+        for carried @ (constraint, _) in self.constraints() {
+            match constraint.limit() {
+                Some(limit) if is_final => self.add_limit(carried, limit)?,
+                Some(limit) => self.tighten(carried, limit),
+                None => by_code.entry(&constraint.rule.code).or_default().push(carried),
+            }
+            work.spend(std::mem::take(&mut self.steps))?;
+        }
+        for rules in by_code.into_values() {
+            self.add_forbids(&rules, is_final, work)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a constraint depends on anchors of which nothing is assumed.
+    pub(super) fn is_undecided(&self, constraint: &Constraint) -> bool {
+        constraint.anchors != 0 && self.held_anchors.is_none()
+    }
+
+    /// The truth that a constraint applies. One that is undecided does not.
+    pub(super) fn applies(&mut self, (constraint, carrier): Carried) -> Linear {
+        if constraint.anchors & !self.held_anchors.unwrap_or(0) != 0 {
+            return Linear::FALSE;
+        }
+        let is_carried = carrier.map_or(Linear::TRUE, |card| self.holds_any(self.pool.slots_of(card)));
+        if is_carried == Linear::FALSE {
+            return is_carried;
+        }
+        let guard = self.guard(&constraint.guard);
+        self.program.all([is_carried, guard])
+    }
+
+    /// The matching slots that can hold a copy.
+    pub(super) fn select(&mut self, selector: &Selector) -> Vec<usize> {
+        let matching = self.selected.entry(selector).or_insert_with(|| {
+            self.steps += self.pool.slots.len() * WorkLimit::MATCH;
+            self.matcher.select(selector)
+        });
+        let slots: Vec<_> = matching.ones().filter(|slot| self.most[*slot] > 0).collect();
+        self.steps += slots.len() * WorkLimit::MATCH;
+        slots
+    }
+
+    fn guard(&mut self, guard: &Guard) -> Linear {
+        let when = self.all_pass(&guard.when);
+        match &guard.unless {
+            Some(tests) if when != Linear::FALSE => {
+                let unless = self.all_pass(tests);
+                self.program.all([when, unless.negated()])
+            }
+            _ => when,
+        }
+    }
+
+    fn all_pass(&mut self, tests: &[Test]) -> Linear {
+        let mut truths = Vec::new();
+        for test in tests {
+            match test {
+                Test::Holds(selector) => {
+                    let slots = self.select(selector);
+                    truths.push(self.holds_any(slots));
+                }
+                Test::Between { term, min, max } => {
+                    let value = self.term(term);
+                    truths.extend(min.map(|min| self.program.at_least(value.clone(), min.into())));
+                    truths
+                        .extend(max.map(|max| self.program.at_least(value, Number::from(max) + 1).negated()));
                 }
             }
         }
+        self.program.all(truths)
     }
 
-    /// Each slot's count in the shortest repair found, and whether it is proven the shortest in this model.
-    pub(super) fn solve(mut self, budget: &mut Budget) -> Option<(Vec<u32>, bool)> {
-        let Outcome { best, proven } = minimise(&self.program, None, budget);
-        let values = self.keep_most(best?, budget)?;
-        let mut totals = vec![0; self.groups.len()];
-        self.owners.iter().zip(values).for_each(|(group, value)| totals[*group] += value as u32);
-        let mut counts = vec![0; self.survey.slots.len()];
-        self.groups.iter().zip(totals).for_each(|(group, total)| self.deal(group, total, &mut counts));
-        Some((counts, proven))
+    pub(super) fn sum(&mut self, sum: &Sum) -> Linear {
+        sum.terms.iter().map(|term| self.term(term)).sum::<Linear>() + sum.constant
     }
 
-    /// Among the solutions that cost no more than this one, one that keeps the most copies.
-    fn keep_most(&mut self, values: Vec<i64>, budget: &mut Budget) -> Option<Vec<i64>> {
-        let program = &mut self.program;
-        if program.columns.iter().zip(&values).all(|(column, value)| column.cost > 0 || *value == column.max)
-        {
-            return Some(values);
+    fn term(&mut self, term: &Term) -> Linear {
+        let slots = self.select(&term.of);
+        let guard = if slots.is_empty() { Linear::FALSE } else { self.guard(&term.guard) };
+        if guard == Linear::FALSE {
+            return Linear::ZERO;
         }
-        let (allowed, row) = (vec![Span::at_most(program.cost(&values))], program.add_row());
-        program.demands.push(Demand { row, allowed, when: Vec::new() });
-        for column in &mut program.columns {
-            column.weights.push((row, column.cost));
-            column.cost = column.cost.min(0);
-        }
-        minimise(program, Some(values), budget).best
+        let tally = self.tally(&term.tally, &slots);
+        let quotient = self.program.quotient(tally, term.every.into());
+        self.program.product(&guard, quotient) * term.times.into()
     }
 
-    /// Deals a group's copies to its slots: those held before new ones, and safe ones before the rest.
-    fn deal(&self, group: &Group, mut left: u32, counts: &mut [u32]) {
-        for (only_held, caps) in
-            [(true, Caps::Safe), (true, self.caps), (false, Caps::Safe), (false, self.caps)]
-        {
-            for &index in &group.slots {
-                let slot = &self.survey.slots[index];
-                let level = if only_held { caps.of(slot).min(slot.held) } else { caps.of(slot) };
-                let dealt = level.saturating_sub(counts[index]).min(left);
-                counts[index] += dealt;
-                left -= dealt;
+    pub(super) fn weight(&self, tally: &Tally, slot: usize) -> Number {
+        tally.weight.of(self.matcher.catalogue, self.pool.slots[slot].card)
+    }
+
+    pub(super) fn tally(&mut self, tally: &Tally, slots: &[usize]) -> Linear {
+        self.steps += slots.len() * WorkLimit::LOOKUP / 2;
+        let Some(distinct) = tally.distinct else {
+            return self.total(slots.iter().map(|slot| (*slot, self.weight(tally, *slot))).collect(), None);
+        };
+        // A value that only one slot has needs no variable of its own.
+        let mut alone = BTreeMap::<usize, Number>::new();
+        let mut shared = Vec::new();
+        self.matcher.each_value(distinct.field, slots.iter().copied(), |_, holders| match holders {
+            [slot] => *alone.entry(*slot).or_default() += self.weight(tally, *slot),
+            _ => shared.push(holders.to_vec()),
+        });
+        let having = Number::from(distinct.having);
+        let mut total = self.total(alone.into_iter().collect(), Some(having));
+        // A program that is past its size is never solved, so the rest of it is not built.
+        for holders in shared {
+            if self.program.check_size().is_ok() {
+                total = total + self.heaviest(tally, holders, having);
             }
         }
+        total
     }
-}
 
-fn allowed_totals(rule: &Rule) -> Vec<Span> {
-    let Some(totals) = &rule.one_of else {
-        return vec![Span { min: rule.min.unwrap_or(i64::MIN), max: rule.greatest().unwrap_or(i64::MAX) }];
-    };
-    let totals: BTreeSet<i64> =
-        totals.iter().copied().filter(|total| rule.admits(*total, rule.max)).collect();
-    totals.into_iter().map(|total| Span { min: total, max: total }).collect()
+    /// The greatest weight among those of some slots that are filled, if they hold `having` copies in all.
+    fn heaviest(&mut self, tally: &Tally, slots: Vec<usize>, having: Number) -> Linear {
+        let mut weighed: Vec<_> = slots.iter().map(|slot| (self.weight(tally, *slot), *slot)).collect();
+        weighed.sort_unstable();
+        if weighed.iter().all(|(weight, _)| *weight == 0) {
+            return Linear::ZERO;
+        }
+        let copies = self.copies(slots);
+        let counts = self.program.at_least(copies, having);
+        let mut heaviest = counts.clone() * weighed[0].0;
+        for step in (1..weighed.len()).filter(|step| weighed[*step].0 > weighed[step - 1].0) {
+            if self.program.check_size().is_ok() {
+                let is_heavier = self.holds_any(weighed[step..].iter().map(|(_, slot)| *slot));
+                let rise = weighed[step].0 - weighed[step - 1].0;
+                heaviest = heaviest + self.program.all([counts.clone(), is_heavier]) * rise;
+            }
+        }
+        heaviest
+    }
+
+    pub(super) fn copies(&mut self, slots: impl IntoIterator<Item = usize>) -> Linear {
+        self.total(slots.into_iter().map(|slot| (slot, 1)).collect(), None)
+    }
+
+    pub(super) fn holds_any(&mut self, slots: impl IntoIterator<Item = usize>) -> Linear {
+        let copies = self.copies(slots);
+        self.program.at_least(copies, 1)
+    }
+
+    /// A variable for a total, which `groups` later ties to the slots.
+    fn total(&mut self, mut weights: Vec<(usize, Number)>, threshold: Option<Number>) -> Linear {
+        weights.retain(|(slot, weight)| {
+            *weight != 0 && Number::from(self.most[*slot]) >= threshold.unwrap_or(1)
+        });
+        weights.sort_unstable();
+        self.steps += weights.len() * WorkLimit::LOOKUP / 2;
+        let total = Total { weights, threshold };
+        if let Some(known) = self.totals.get(&total) {
+            return known.clone();
+        }
+        let variable = self.program.variable(-self.greatest(&total, -1), self.greatest(&total, 1));
+        self.totals.insert(total, variable.clone());
+        variable
+    }
+
+    /// The most that a total times `sign` can be.
+    fn greatest(&self, total: &Total, sign: Number) -> Number {
+        let units = |copies: u32| {
+            total.threshold.map_or(copies.into(), |least| Number::from(Number::from(copies) >= least))
+        };
+        let mut without_additions = 0;
+        let mut all_additions = 0;
+        let mut heaviest = 0;
+        for (slot, weight) in total.weights.iter().map(|(slot, weight)| (*slot, weight * sign)) {
+            let most = self.most[slot];
+            if weight < 0 {
+                without_additions += weight * units(self.pool.least[slot].min(most));
+            } else {
+                let held = units(self.pool.slots[slot].count.min(most));
+                without_additions += weight * held;
+                all_additions += weight * (units(most) - held);
+                heaviest = heaviest.max(weight);
+            }
+        }
+        without_additions + all_additions.min(heaviest * Number::from(self.max_added))
+    }
 }

@@ -1,17 +1,20 @@
 //! What a list holds: its counts, its curve and its odds.
 
+mod budgets;
 mod limits;
 mod odds;
 
 use std::collections::BTreeMap;
 
-use limits::{RuleTotal, ZoneCount};
+use budgets::Budget;
+pub use budgets::{Costs, costs};
+use limits::{AnchorCards, Residents, RuleTotal, ZoneCount};
 use odds::Odds;
 use serde::{Deserialize, Serialize};
 
 use super::curve_attribute;
 use crate::catalogue::{Catalogue, Face};
-use crate::deck::{DeckList, Judge, Line};
+use crate::deck::{DeckList, Evaluation, Judge, Line};
 use crate::json::FieldError;
 
 /// What to work out. A fault in a field is reported at `/<field>`.
@@ -56,6 +59,9 @@ pub struct Stats {
     pub(crate) odds: Odds,
     /// Each of today's `count` and `sum` rules, with the list's total.
     pub(crate) rules: Vec<RuleTotal>,
+    /// What the list uses of each limit that applies to it, and each card's share.
+    pub(crate) budgets: Vec<Budget>,
+    pub(crate) anchors: Vec<AnchorCards>,
 }
 
 /// The cards of one type.
@@ -92,7 +98,8 @@ pub(crate) struct CurvePoint {
 
 /// Describes a list, legal or not.
 pub fn stats(judge: &Judge, list: &DeckList, request: &StatsRequest) -> Result<Stats, FieldError> {
-    let (catalogue, lines) = (judge.catalogue(), judge.resolve(list).lines);
+    let catalogue = judge.catalogue();
+    let lines = judge.resolve(list).lines;
     let system = catalogue.system();
     let attribute = match &request.curve {
         Some(asked) => {
@@ -106,14 +113,25 @@ pub fn stats(judge: &Judge, list: &DeckList, request: &StatsRequest) -> Result<S
         kind: kind.clone(),
         count: copies(lines.iter().filter(|line| face(catalogue, line).kind == *kind)),
     };
-    Ok(Stats {
+    let mut stats = Stats {
         odds: Odds::new(judge, &drawn, request)?,
         total: copies(&lines),
         zones: limits::zone_counts(judge, &lines),
         types: system.types.keys().map(of_type).collect(),
         curve: attribute.map(|attribute| Curve::new(catalogue, &drawn, attribute)),
-        rules: limits::rule_totals(judge, &lines),
-    })
+        rules: Vec::new(),
+        budgets: Vec::new(),
+        anchors: Vec::new(),
+    };
+    if let Ok(compiled) = judge.compiled() {
+        let deck = Evaluation::new(compiled, catalogue, &lines);
+        let residents = Residents::new(judge);
+        limits::add_zone_limits(&mut stats.zones, &deck, &residents, judge.date);
+        stats.rules = limits::rule_totals(&deck, judge.date);
+        stats.budgets = budgets::budgets(&deck, judge.date);
+        stats.anchors = limits::anchor_cards(&deck, &residents);
+    }
+    Ok(stats)
 }
 
 impl Curve {
@@ -134,7 +152,7 @@ impl Curve {
 }
 
 fn face<'a>(catalogue: &'a Catalogue, line: &Line) -> &'a Face {
-    &catalogue.card(line.position).face
+    &catalogue.card(line.card).face
 }
 
 fn copies<'a>(lines: impl IntoIterator<Item = &'a Line>) -> u32 {

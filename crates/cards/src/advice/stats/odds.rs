@@ -56,9 +56,10 @@ impl Odds {
             let in_opening_hand = chances.next().unwrap_or_default();
             CardOdds { card, count, in_opening_hand, by_turn: chances.take(turn as usize).collect() }
         };
-        let of_card = |line: &Line| odds(Some(judge.catalogue().card(line.position).id.clone()), line.count);
+        let of_card = |line: &Line| odds(Some(judge.catalogue().card(line.card).id.clone()), line.count);
         let matching = request.query.as_ref().map(|query| count_matching(judge, drawn, query)).transpose()?;
-        let (cards, query) = (drawn.iter().map(of_card).collect(), matching.map(|count| odds(None, count)));
+        let cards = drawn.iter().map(of_card).collect();
+        let query = matching.map(|count| odds(None, count));
         Ok(Self { deck_size, opening_hand, turn, cards, query })
     }
 }
@@ -84,12 +85,13 @@ fn chances(deck_size: u32, count: u32) -> impl Iterator<Item = f64> {
 }
 
 fn count_matching(judge: &Judge, drawn: &[Line], query: &str) -> Result<u32, FieldError> {
-    let (snapshot, catalogue) = (judge.snapshot, judge.catalogue());
+    let snapshot = judge.snapshot;
+    let catalogue = judge.catalogue();
     let allowed_in = |id: &str| {
         let format = snapshot.judge(id, judge.viewer, judge.date)?.format;
         let mut allowed = catalogue.no_cards();
-        let positions = drawn.iter().map(|line| line.position);
-        allowed.extend(positions.filter(|position| snapshot.allows(format, *position, judge.date)));
+        let cards = drawn.iter().map(|line| line.card);
+        allowed.extend(cards.filter(|card| snapshot.allows(format, *card, judge.date)));
         Some(allowed)
     };
     let filter = match Filter::new(query, catalogue, judge.viewer, allowed_in) {
@@ -100,8 +102,8 @@ fn count_matching(judge: &Judge, drawn: &[Line], query: &str) -> Result<u32, Fie
     };
     let name = fold(query);
     let matches = |line: &&Line| {
-        catalogue.folded_name(line.position) == name
-            || filter.as_ref().is_some_and(|filter| filter.matches(line.position, 0))
+        catalogue.folded_name(line.card) == name
+            || filter.as_ref().is_some_and(|filter| filter.matches(line.card, 0))
     };
     Ok(copies(drawn.iter().filter(matches)))
 }

@@ -1,32 +1,52 @@
 //! Repair against a search of every short sequence of changes, on small random formats.
 
-use super::{changes, checked_repair, size};
+use super::{changes, checked_repair_keeping, size};
+use crate::advice::Repair;
+use crate::catalogue::CardId;
 use crate::deck::tests::random::{Dice, World, list};
-use crate::deck::{Compiled, Judge, Line};
+use crate::deck::{Evaluation, Judge, Line};
 use crate::testing::judge;
 
-const DEPTH: u32 = 6;
+const CARDS: usize = 4;
+const DEPTH: u32 = 5;
 
 struct Exhaustive<'a> {
     judge: Judge<'a>,
-    compiled: &'a Compiled,
     /// Every card in every zone that it may be in, empty ones included.
     lines: Vec<Line>,
+    /// The cards of which no copy may be removed.
+    locked: Vec<CardId>,
 }
 
-impl Exhaustive<'_> {
+impl<'a> Exhaustive<'a> {
+    fn new(judge: Judge<'a>, held: &[Line], locked: Vec<CardId>) -> Self {
+        let catalogue = judge.catalogue();
+        let lines = catalogue.cards_of(None).flat_map(|card| {
+            catalogue.zones_of(card).iter().map(move |zone| {
+                let held = held.iter().find(|line| (line.card, line.zone) == (card, *zone));
+                Line { card, zone: *zone, count: held.map_or(0, |line| line.count) }
+            })
+        });
+        Self { judge, lines: lines.collect(), locked }
+    }
+
+    /// The fewest changes to a legal list, and the fewest removals among them.
+    fn shortest(&mut self) -> Option<(u32, u32)> {
+        (0..=DEPTH).find_map(|changes| Some((changes, self.fewest_removals(0, changes)?)))
+    }
+
     /// The fewest removals in any legal list that is exactly `changes` away, in the lines from `first` on.
     fn fewest_removals(&mut self, first: usize, changes: u32) -> Option<u32> {
+        let catalogue = self.judge.catalogue();
         if changes == 0 {
             let lines: Vec<_> = self.lines.iter().filter(|line| line.count > 0).copied().collect();
-            return self.judge.is_legal(self.compiled, &lines).then_some(0);
+            return Evaluation::new(self.judge.compiled().unwrap(), catalogue, &lines).is_legal(self.judge.date).then_some(0);
         }
-        let held = self.lines.get(first)?.count;
-        let outcomes = (held.saturating_sub(changes)..=held + changes).filter_map(|count| {
+        let Line { card, count: held, .. } = *self.lines.get(first)?;
+        let least = if self.locked.contains(&catalogue.card(card).id) { held } else { held.saturating_sub(changes) };
+        let outcomes = (least..=held + changes).filter_map(|count| {
             self.lines[first].count = count;
-            Some(
-                self.fewest_removals(first + 1, changes - count.abs_diff(held))? + held.saturating_sub(count),
-            )
+            Some(self.fewest_removals(first + 1, changes - count.abs_diff(held))? + held.saturating_sub(count))
         });
         let fewest = outcomes.min();
         self.lines[first].count = held;
@@ -34,45 +54,42 @@ impl Exhaustive<'_> {
     }
 }
 
-#[test]
-fn repair_is_as_short_as_brute_force_and_removes_as_few() {
-    let (mut compared, mut long) = (0, 0);
-    for seed in 0..700 {
-        let dice = &mut Dice::new(seed);
-        let world = World::new(dice, 4, 2 + seed as usize % 4);
-        let (judge, mut entries) = (judge(&world.snapshot, "standard"), world.entries(dice, 4, 15));
-        let repair = checked_repair(&judge, &list(&entries));
+fn removes_any(repair: &Repair, cards: &[CardId]) -> bool {
+    repair.remove.entries().iter().any(|entry| cards.contains(&entry.card))
+}
 
-        // Unknown cards and wrong zones have to go, whatever else is done.
-        let written = size(&list(&entries));
-        entries.retain(|(card, zone, _)| {
-            *card < 4 && zone.is_none_or(|zone| world.zones(*card).contains(&zone))
-        });
-        let (forced, held) = (written - size(&list(&entries)), judge.resolve(&list(&entries)).lines);
-        let lines = judge.catalogue().cards_of(None).flat_map(|position| {
-            let line = |zone: &usize| Line {
-                name: judge.catalogue().first_namesake(position),
-                position,
-                zone: *zone,
-                count: Line::count_of(&held, position, *zone),
-            };
-            judge.catalogue().zones_of(position).iter().map(line).collect::<Vec<_>>()
-        });
-        let compiled = world.snapshot.compiled(judge.format).unwrap();
-        let mut search = Exhaustive { judge, compiled, lines: lines.collect() };
-        match (0..=DEPTH).find_map(|changes| Some((changes, search.fewest_removals(0, changes)?))) {
+#[test]
+fn repair_is_as_short_as_brute_force_among_those_that_keep_what_they_must() {
+    let seeds = std::env::var("QUARTERDECK_TEST_SEEDS").map_or(900, |seeds| seeds.parse().unwrap());
+    let mut lengths = [0; DEPTH as usize + 1];
+    let mut anchors_given_up = 0;
+    for seed in 0..seeds {
+        let dice = &mut Dice::new(seed);
+        let world = World::new(dice, CARDS, 1 + seed as usize % 4);
+        let judge = judge(&world.snapshot, "standard");
+        let list = list(&world.entries(dice, 4, usize::MAX));
+        let keep: Vec<_> = list.entries().iter().filter(|_| dice.one_in(8)).map(|entry| entry.card.clone()).collect();
+        let repair = checked_repair_keeping(&judge, &list, &keep);
+
+        let held = judge.resolve(&list).lines;
+        let anchors = Evaluation::new(judge.compiled().unwrap(), judge.catalogue(), &held).matcher.anchors.concat();
+        let anchors: Vec<_> = anchors.into_iter().map(|card| judge.catalogue().card(card).id.clone()).collect();
+        let mut shortest = Exhaustive::new(judge, &held, [keep.clone(), anchors.clone()].concat()).shortest();
+        if removes_any(&repair, &anchors) || !repair.verdict.legal {
+            assert_eq!(shortest, None, "seed {seed}: the anchors could have stayed");
+            shortest = Exhaustive::new(judge, &held, keep).shortest();
+            anchors_given_up += usize::from(repair.verdict.legal);
+        }
+        match shortest {
             Some((fewest, removals)) => {
-                assert!(repair.minimal, "seed {seed}");
-                assert_eq!(
-                    (changes(&repair), size(&repair.remove)),
-                    (forced + fewest, forced + removals),
-                    "seed {seed}"
-                );
-                compared += 1;
-                long += usize::from(fewest >= 3);
+                assert_eq!((changes(&repair), repair.minimal), (fewest, true), "seed {seed}");
+                // With anchors, a tie goes first to leaving them as they are.
+                let has_anchors = !judge.compiled().unwrap().anchors.is_empty();
+                assert!(has_anchors || size(&repair.remove) == removals, "seed {seed}");
+                lengths[fewest as usize] += 1;
             }
-            None => assert!(!repair.verdict.legal || changes(&repair) > forced + DEPTH, "seed {seed}"),
+            None => assert!(!repair.verdict.legal || changes(&repair) > DEPTH, "seed {seed}"),
         }
     }
-    assert!(compared > 350 && long > 100, "{compared} repairs were compared, and {long} were long");
+    assert!(lengths.iter().all(|repairs| *repairs > 10) && anchors_given_up > 10, "{lengths:?}, {anchors_given_up}");
 }

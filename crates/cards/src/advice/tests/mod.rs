@@ -8,6 +8,7 @@ mod scale;
 mod statistics;
 
 use super::{Repair, diff, repair};
+use crate::catalogue::CardId;
 use crate::deck::{DeckList, Judge};
 
 fn size(list: &DeckList) -> u32 {
@@ -21,7 +22,13 @@ fn changes(repair: &Repair) -> u32 {
 /// Repairs a list, and checks that the parts of the answer agree.
 #[track_caller]
 fn checked_repair(judge: &Judge, list: &DeckList) -> Repair {
-    let repair = repair(judge, list);
+    checked_repair_keeping(judge, list, &[])
+}
+
+#[track_caller]
+fn checked_repair_keeping(judge: &Judge, list: &DeckList, keep: &[CardId]) -> Repair {
+    let repair = repair(judge, list, keep);
+    assert!(repair.remove.entries().iter().all(|entry| !keep.contains(&entry.card)));
     assert_eq!(repair.verdict, judge.verdict(&repair.cards));
     let difference = diff(judge.catalogue(), list, &repair.cards);
     assert_eq!((&difference.add, &difference.remove), (&repair.add, &repair.remove));

@@ -1,12 +1,12 @@
 //! Repairs in made-up formats.
 
-use crate::catalogue::Viewer;
 use serde_json::{Value as Json, json};
 
-use super::checked_repair;
+use super::{changes, checked_repair, checked_repair_keeping};
 use crate::advice::Repair;
+use crate::catalogue::Viewer;
 use crate::deck::tests::{cards, deck, with_fans};
-use crate::testing::{TODAY, judge, tide};
+use crate::testing::{TODAY, anchored_tide, judge, tide};
 
 fn repaired(rules: &Json, list: &str) -> Repair {
     checked_repair(&judge(&tide(&cards(), rules), "standard"), &deck(list))
@@ -55,7 +55,7 @@ fn removing_one_card_can_lift_a_rule_from_many() {
 }
 
 #[test]
-fn a_sum_can_be_mended_by_adding_a_negative_card() {
+fn a_sum_can_be_repaired_by_adding_a_negative_card() {
     check(&json!([{"kind": "sum", "code": "budget", "attribute": "cost", "max": 6}]), "10 crab", "2 ebb", "");
 }
 
@@ -100,4 +100,55 @@ fn only_cards_in_the_pool_are_kept_or_added() {
     };
     assert!(!repair("alice~open").verdict.legal);
     assert_eq!(repair("alice~draft").cards, deck("1 alice~coral, 1 alice~ghost"));
+}
+
+/// Relics lead, and the other cards have to be of the leader's faction.
+fn led(list: &str, keep: &[&str]) -> Repair {
+    let card = |(name, kind, faction)| json!({"name": name, "type": kind, "faction": faction});
+    let cards = [
+        ("Pearl", "relic", "reef"), ("Lure", "relic", "deep"), ("Idol", "relic", "deep"),
+        ("Crab", "spell", "reef"), ("Eel", "spell", "deep"),
+    ];
+    let rules = json!([
+        {"kind": "count", "code": "leader", "of": "zone:relics", "min": 1, "max": 1},
+        {"kind": "count", "code": "size", "of": "zone:main", "min": 4},
+        {"kind": "forbid", "code": "faction", "of": "-faction:$leader"},
+        {"kind": "forbid", "code": "banned", "of": "id:idol"},
+    ]);
+    let snapshot = anchored_tide(&json!(cards.map(card)), &json!({"leader": "zone:relics"}), &rules);
+    let keep: Vec<_> = keep.iter().map(|card| format!("tide.{card}").as_str().into()).collect();
+    checked_repair_keeping(&judge(&snapshot, "standard"), &deck(list), &keep)
+}
+
+#[test]
+fn the_leader_stays_even_where_another_would_be_a_shorter_repair() {
+    let repair = led("1 pearl, 4 eel", &[]);
+    assert_eq!((repair.cards, repair.minimal), (deck("1 pearl, 4 crab"), true));
+    assert_eq!(led("1 pearl@main, 4 eel", &[]).cards, deck("1 pearl, 4 crab"));
+}
+
+#[test]
+fn a_leader_that_no_legal_deck_holds_is_like_any_other_card() {
+    for (list, keep) in [("1 idol, 4 eel", &[][..]), ("1 pearl, 1 lure, 4 eel", &[]), ("1 pearl, 4 eel", &["eel"]), ("4 eel", &[])] {
+        let repair = led(list, keep);
+        let mut cards: Vec<_> = repair.cards.entries().iter().map(|entry| entry.card.slug()).collect();
+        cards.sort_unstable();
+        assert_eq!((cards, repair.minimal), (vec!["eel", "lure"], true), "{list}");
+    }
+}
+
+#[test]
+fn there_is_no_repair_if_no_legal_deck_holds_the_cards_to_keep() {
+    assert!(!led("1 pearl, 4 eel", &["pearl", "eel"]).verdict.legal);
+    assert!(!led("1 pearl, 4 crab, 1 squid", &["squid"]).verdict.legal);
+    assert_eq!(changes(&led("1 pearl, 3 crab", &["eel"])), 1, "a card that the list lacks is not asked for");
+}
+
+#[test]
+fn a_card_whose_own_rule_allows_the_others_may_be_the_shortest_repair() {
+    let mut cards = cards();
+    cards[8]["deck_rules"] = json!([{"kind": "allow", "code": "deep", "max": 3}]);
+    let snapshot = tide(&cards, &json!([{"kind": "forbid", "code": "deep", "of": "faction:deep"}]));
+    let repair = checked_repair(&judge(&snapshot, "standard"), &deck("4 eel"));
+    assert_eq!((repair.cards, repair.minimal), (deck("3 eel, 1 pearl"), true));
 }

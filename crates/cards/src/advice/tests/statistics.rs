@@ -2,11 +2,11 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::advice::{Stats, StatsRequest, stats};
+use crate::advice::{Stats, StatsRequest, costs, stats};
 use crate::deck::DeckList;
 use crate::deck::tests::{cards, deck};
 use crate::json::FieldError;
-use crate::testing::{judge, snapshot, tide};
+use crate::testing::{anchored_tide, judge, snapshot, tide};
 
 fn described(list: &str, request: Json) -> Result<Stats, FieldError> {
     let rules = json!([
@@ -125,4 +125,36 @@ fn a_bad_request_names_its_field() {
     for (field, value) in cases {
         assert_eq!(described("", json!({field: value})).unwrap_err().pointer, format!("/{field}"));
     }
+}
+
+#[test]
+fn a_budget_gives_each_cards_share_after_its_discount() {
+    let rules = json!([
+        {"kind": "sum", "code": "influence", "of": "-faction:$leader", "attribute": "cost",
+         "max": [5, {"of": "id:kraken"}], "plus": {"of": "id:eel", "times": -1}},
+        {"kind": "count", "code": "guests", "per": "faction", "max": 3},
+        {"kind": "count", "code": "size", "min": 1},
+        {"kind": "forbid", "code": "spells", "of": "type:spell"},
+        {"kind": "allow", "code": "spells", "max": 1},
+    ]);
+    let snapshot = anchored_tide(&cards(), &json!({"leader": "zone:side"}), &rules);
+    let judge = judge(&snapshot, "standard");
+    let list = deck("1 crab@side, 3 eel, 1 kraken, 2 surge");
+    let stats = stats(&judge, &list, &StatsRequest::default()).unwrap();
+    let budgets = stats.budgets.iter().map(|budget| {
+        let shares: Vec<_> = budget.cards.iter().map(|share| (share.card.slug(), share.share)).collect();
+        json!([budget.label, budget.value, budget.actual, budget.max, budget.kept, shares])
+    });
+    let expected = json!([
+        ["Influence", null, 12, 6, false, [["eel", 3], ["kraken", 9]]],
+        ["Guests", "deep", 4, 3, false, [["eel", 3], ["kraken", 1]]],
+        ["Guests", "reef", 1, 3, true, [["crab", 1]]],
+        ["Spells", null, 2, 1, false, [["surge", 2]]],
+    ]);
+    assert_eq!(budgets.collect::<Json>(), expected);
+    assert_eq!(json!(stats.anchors), json!([{"name": "leader", "of": "zone:side", "zone": "side", "cards": ["tide.crab"]}]));
+
+    let offered = ["tide.eel", "tide.crab", "tide.pearl"].map(|id| snapshot.catalogue().index_of(id).unwrap());
+    let expected = json!({"tide.eel": {"guests": 1, "influence": 1}, "tide.crab": {"guests": 1}, "tide.pearl": {}});
+    assert_eq!(json!(costs(&judge, &list, &offered, None)), expected);
 }

@@ -20,10 +20,22 @@ fn copies_split_over_entries_or_zones_add_up() {
 }
 
 #[test]
-fn copies_split_over_reprints_add_up_however_the_name_is_spelt() {
-    let cards = json!([{"id": "a", "name": "Café Noir", "type": "unit"}, {"id": "b", "name": "CAFE noir", "type": "unit"}]);
+fn copies_split_over_reprints_add_up_whatever_the_case_of_the_name() {
+    let cards = json!([{"id": "a", "name": "Café Noir", "type": "unit"}, {"id": "b", "name": "CAFE\u{301} noir", "type": "unit"}]);
     let verdict = judge(&tide(&cards, &three_copies()), "standard").verdict(&deck("2 a, 2 b"));
     assert_eq!(verdict.violations[0].cards, ["tide.a", "tide.b"].map(CardId::from));
+}
+
+#[test]
+fn names_that_differ_in_an_accent_are_different_cards() {
+    let card = |(id, name)| json!({"id": id, "name": name, "type": "unit"});
+    let cards = [("a", "Má"), ("b", "Mã"), ("c", "MÁ")].map(card);
+    let names = json!({"kind": "count", "code": "names", "distinct": "name", "min": 2});
+    let snapshot = tide(&json!(cards), &json!([three_copies()[0], names]));
+    let verdict = |list: &str| judge(&snapshot, "standard").verdict(&deck(list));
+    assert!(verdict("3 a, 3 b").legal);
+    assert_eq!(codes(&verdict("2 a, 1 b, 2 c")), ["copy_limit"]);
+    assert_eq!(codes(&verdict("1 a, 1 c")), ["names"]);
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! Tests of the validator, and the made-up decks and formats that other modules' tests share.
 
+mod allowances;
+mod anchors;
 mod faults;
 mod formats;
+mod measures;
 mod naive;
 pub(crate) mod random;
 mod rules;
+mod sentences;
 mod tiers;
 
 use serde_json::{Value as Json, json};
@@ -82,5 +86,5 @@ pub(crate) fn with_fans(formats: &[(&str, Json)]) -> Snapshot {
 fn spec(fields: &Json) -> super::FormatSpec {
     let mut spec = json!({"system": "tide", "name": "Test", "visibility": "public"});
     spec.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    serde_json::from_value(spec).unwrap()
+    serde_json::from_value::<super::FormatSpec>(spec).unwrap().newly_written()
 }

@@ -1,14 +1,14 @@
 //! Each kind of rule, and each field that a rule may carry.
 
-use crate::catalogue::Viewer;
 use serde_json::{Value as Json, json};
 
 use super::{cards, codes, deck, spec, verdict};
+use crate::catalogue::Viewer;
 use crate::deck::Verdict;
 use crate::testing::{self, TODAY, tide};
 
 #[track_caller]
-fn check(mut rule: Json, legal: &[&str], illegal: &[&str]) {
+pub(super) fn check(mut rule: Json, legal: &[&str], illegal: &[&str]) {
     rule["code"] = json!("rule");
     let rules = json!([rule]);
     legal.iter().for_each(|list| assert_eq!(verdict(&rules, list).violations, [], "{list}"));
@@ -103,33 +103,6 @@ fn a_warning_leaves_the_deck_and_the_card_legal() {
         snapshot.catalogue().find("tide.crab", Viewer::Stranger).unwrap(),
         TODAY
     ));
-}
-
-#[test]
-fn every_violation_comes_at_once_with_a_sentence() {
-    let rules = json!([
-        {"kind": "count", "code": "size", "of": "zone:main", "min": 40, "max": 60},
-        {"kind": "count", "code": "relics", "of": "type:relic", "one_of": [0, 5]},
-        {"kind": "copies", "code": "copy_limit", "max": 3},
-        {"kind": "sum", "code": "budget", "attribute": "cost", "max": 10},
-        {"kind": "forbid", "code": "sides", "of": "faction:deep", "when": "faction:reef"},
-        {"kind": "count", "code": "own", "of": "id:eel", "min": 1, "max": 2, "message": "{cards}: {actual}, not {min}-{max}."},
-    ]);
-    let verdict = verdict(&rules, "4 crab, 5 eel, 1 pearl");
-    let messages: Vec<_> = verdict.violations.iter().map(|violation| violation.message.as_str()).collect();
-    let expected = [
-        "The deck has 9 cards matching `zone:main`; it must have 40 to 60.",
-        "The deck has 1 card matching `type:relic`; it must have 0 or 5.",
-        "Crab: 4 copies, at most 3 allowed.",
-        "Eel: 5 copies, at most 3 allowed.",
-        "The total cost of the cards is 14; it must be at most 10.",
-        "Eel: not allowed in this format with Crab.",
-        "Eel: 5, not 1-2.",
-    ];
-    assert_eq!(messages, expected);
-    let copy_limit =
-        json!({"code": "copy_limit", "message": expected[2], "cards": ["tide.crab"], "actual": 4, "max": 3});
-    assert_eq!(json!(verdict.violations[2]), copy_limit);
 }
 
 #[test]

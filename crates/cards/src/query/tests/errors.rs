@@ -29,6 +29,19 @@ fn an_error_gives_its_cause_and_its_position_in_characters() {
         ("a faction<reef", 2, "Only numbers"),
         ("cost>X", 0, "Only numbers"),
         ("legal:modern", 6, "no format `modern`"),
+        ("type:unit and", 13, "missing"),
+        ("faction:reef|", 13, "missing"),
+        ("text:/dra(w|g)/", 5, "Regular expressions"),
+        ("a /draw/", 2, "Regular expressions"),
+        ("name:cra*", 5, "Wildcards"),
+        ("type:unit && cost:1", 10, "write `and`"),
+        ("crab not type:unit", 5, "Put `-`"),
+        ("!crab", 0, "`name=`"),
+        ("faction==reef", 8, "The operators are"),
+        ("-faction:reef,deep", 9, "write `a|b`"),
+        ("name:'crab king'", 5, "double quotes"),
+        ("faction:$leader", 8, "Only a format's rules"),
+        ("traits<=$leader", 8, "Only a format's rules"),
     ];
     for (query, position, cause) in cases {
         let error = error(query).unwrap();
@@ -94,6 +107,10 @@ fn arbitrary_text_gets_an_answer_or_an_error_within_it() {
         "<",
         ">",
         "or",
+        "and",
+        "|",
+        "$",
+        "/",
         "cost",
         "name",
         "text",
@@ -120,7 +137,8 @@ fn arbitrary_text_gets_an_answer_or_an_error_within_it() {
         "İ",
     ];
     let dice = &mut Dice::new(1);
-    let (mut answers, mut errors) = (0, 0);
+    let mut answers = 0;
+    let mut errors = 0;
     for _ in 0..20_000 {
         let text: String = (0..dice.below(9)).map(|_| dice.pick(&pieces)).collect();
         match error(&text) {

@@ -5,6 +5,7 @@ mod meaning;
 mod naive;
 mod order;
 mod scope;
+mod syntax;
 
 use std::sync::LazyLock;
 
@@ -26,8 +27,8 @@ static TIDE: LazyLock<Snapshot> = LazyLock::new(|| {
 });
 
 fn slugs<'a>(snapshot: &'a Snapshot, search: &Search) -> Result<Vec<&'a str>, SearchError> {
-    let positions = snapshot.search(search, TODAY)?.cards;
-    Ok(positions.into_iter().map(|position| snapshot.catalogue().card(position).id.slug()).collect())
+    let cards = snapshot.search(search, TODAY)?.cards;
+    Ok(cards.into_iter().map(|card| snapshot.catalogue().card(card).id.slug()).collect())
 }
 
 fn everything(query: &str) -> Search<'_> {

@@ -1,0 +1,140 @@
+//! Rules that ship on a card, and apply in every format while it is in the deck.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use serde::de::IgnoredAny;
+
+use super::compiled::Compiled;
+use super::constraint::Constraint;
+use super::lower::{Lowered, Setting, lower};
+use super::{Rule, RuleSource};
+use crate::catalogue::{CardId, CardIndex, Catalogue, System};
+use crate::json::{self, FieldError};
+use crate::query::{Relation, Syntax};
+
+/// The most characters in one card's rules, written without spaces between tokens.
+pub const MAX_DECK_RULES_LENGTH: usize = 20_000;
+
+/// Reads and checks a sheet's `deck_rules` cell: a JSON array of rules.
+///
+/// ```
+/// use quarterdeck_cards::deck::read_deck_rules;
+///
+/// let snapshot = quarterdeck_cards::example::snapshot();
+/// let system = snapshot.catalogue().system();
+/// assert!(read_deck_rules(r#"[{"kind": "copies", "code": "singleton", "max": 1}]"#, "tide", system).is_ok());
+/// let fault = read_deck_rules(r#"[{"kind": "forbid", "code": "no", "of": "cots>1"}]"#, "tide", system);
+/// assert!(fault.is_err_and(|message| message.starts_with("At /0/of: There is no field `cots`.")));
+/// ```
+pub fn read_deck_rules(text: &str, system_id: &str, system: &System) -> Result<Vec<Rule>, String> {
+    let too_long = || format!("A card's deck rules have at most {MAX_DECK_RULES_LENGTH} characters.");
+    // Indentation does not count, but a cell far past the limit is not worth parsing.
+    if text.len() > 16 * MAX_DECK_RULES_LENGTH {
+        return Err(too_long());
+    }
+    let located = |fault: FieldError| match fault.pointer.as_str() {
+        _ if text.contains(['“', '”']) && serde_json::from_str::<IgnoredAny>(text).is_err() => {
+            "This is not JSON. Its quotes must be straight.".to_owned()
+        }
+        "" => format!("This is not a JSON array of rules: {}", fault.message),
+        pointer => format!("At {pointer}: {}", fault.message),
+    };
+    let rules: Vec<Rule> = json::from_slice(text.as_bytes()).map_err(located)?;
+    let compact = serde_json::to_string(&rules).unwrap_or_default();
+    if compact.chars().count() > MAX_DECK_RULES_LENGTH {
+        return Err(too_long());
+    }
+    if compact.contains("\\u0000") {
+        return Err("Text may not hold NUL.".to_owned());
+    }
+    let card = CardId::new(system_id, "");
+    let fault = lower_all(&rules, &card, system, &[])
+        .enumerate()
+        .find_map(|(index, lowered)| Some(lowered.faults.into_iter().next()?.within(&format!("/{index}"))));
+    fault.map_or(Ok(rules), |fault| Err(located(fault)))
+}
+
+fn lower_all<'a>(
+    rules: &'a [Rule],
+    card: &'a CardId,
+    system: &'a System,
+    anchors: &'a [String],
+) -> impl Iterator<Item = Lowered> {
+    let setting =
+        Setting { system_id: card.system(), system, syntax: Syntax::Current, anchors, is_on_card: true };
+    rules.iter().enumerate().map(move |(index, rule)| {
+        let source =
+            RuleSource { format: None, card: Some(card.clone()), pointer: format!("/deck_rules/{index}") };
+        lower(rule, source, setting)
+    })
+}
+
+/// One card's rules, lowered for one format.
+#[derive(Debug, Default)]
+pub(crate) struct CardRules {
+    /// Those that mention an anchor which the format lacks are left out.
+    pub(crate) constraints: Vec<Constraint>,
+    pub(crate) relations: Vec<(usize, Relation)>,
+    /// Why they no longer fit the system, if it has changed since the upload.
+    pub(crate) defect: Option<FieldError>,
+    /// The sum of the rules' [`Size::cost`](super::constraint::Size::cost).
+    pub(crate) cost: usize,
+}
+
+/// It holds only the system owner's cards, since a compiled format outlives fans' edits.
+#[derive(Debug, Default)]
+pub(super) struct CardRulesCache {
+    lowered: RwLock<HashMap<CardIndex, Arc<CardRules>>>,
+    official: OnceLock<Vec<Arc<CardRules>>>,
+    has_any: OnceLock<bool>,
+}
+
+impl Compiled {
+    /// `None` for a card without rules.
+    pub(crate) fn rules_of(&self, catalogue: &Catalogue, card: CardIndex) -> Option<Arc<CardRules>> {
+        if catalogue.card(card).face.deck_rules.is_empty() {
+            return None;
+        }
+        let cache = &self.card_rules.lowered;
+        let cached = cache.read().unwrap_or_else(PoisonError::into_inner).get(&card).cloned();
+        cached.or_else(|| {
+            let rules = Arc::new(self.lower_card(catalogue, card));
+            if !catalogue.is_fan_card(card) {
+                cache.write().unwrap_or_else(PoisonError::into_inner).insert(card, Arc::clone(&rules));
+            }
+            Some(rules)
+        })
+    }
+
+    fn lower_card(&self, catalogue: &Catalogue, card: CardIndex) -> CardRules {
+        let card = catalogue.card(card);
+        let mut rules = CardRules::default();
+        for lowered in lower_all(&card.face.deck_rules, &card.id, catalogue.system(), &self.anchor_names) {
+            rules.cost += lowered.constraint.size.cost();
+            if let Some(fault) = lowered.faults.into_iter().next() {
+                rules.defect.get_or_insert(fault.within(&lowered.constraint.source.pointer));
+            } else if lowered.missing_anchors.is_empty() {
+                rules.relations.extend(lowered.relations);
+                rules.constraints.push(lowered.constraint);
+            }
+        }
+        rules
+    }
+
+    /// Whether any of the system owner's cards carries rules.
+    pub(super) fn has_rules_on_cards(&self, catalogue: &Catalogue) -> bool {
+        let has_rules = |card: CardIndex| !catalogue.card(card).face.deck_rules.is_empty();
+        *self.card_rules.has_any.get_or_init(|| catalogue.cards_of(None).any(has_rules))
+    }
+
+    /// Every rule that an official card carries.
+    pub(super) fn rules_on_cards(
+        &self,
+        catalogue: &Catalogue,
+    ) -> impl Iterator<Item = &Constraint> + use<'_> {
+        let lower_official =
+            || catalogue.official().iter().filter_map(|card| self.rules_of(catalogue, card)).collect();
+        self.card_rules.official.get_or_init(lower_official).iter().flat_map(|rules| &rules.constraints)
+    }
+}

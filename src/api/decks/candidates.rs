@@ -1,0 +1,142 @@
+//! The cards that a deck may take.
+
+use std::borrow::Cow;
+
+use actix_web::http::header::ContentType;
+use actix_web::web::Data;
+use actix_web::{HttpRequest, HttpResponse, post};
+use quarterdeck_cards::advice::{self, Costs};
+use quarterdeck_cards::catalogue::{System, Viewer};
+use quarterdeck_cards::deck::DeckList;
+use quarterdeck_cards::json::FieldError;
+use quarterdeck_cards::query::{Search, SearchError};
+use quarterdeck_cards::text::join_prose;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+use validator::Validate;
+
+use super::advice::run_advice;
+use super::deck_json::FIELDS;
+use crate::api::catalogue::card_json::{Card, CardWriter};
+use crate::api::catalogue::cards::query_error;
+use crate::api::http::{Body, Cursor, Input, Limit, NoParams};
+use crate::auth::Visitor;
+use crate::error::{Error, Result};
+use crate::service::AppState;
+use crate::service::catalogue::LoadedSystem;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(list_candidates);
+}
+
+/// A list, and a search among the cards that it may take. A whole deck may be sent; its other fields are
+/// ignored.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"format": "ensign", "cards": [], "q": "type:ship rank<=2"})))]
+struct CandidateSearch {
+    format: String,
+    cards: DeckList,
+    /// A query, as in `GET /cards`.
+    #[schema(max_length = 500)]
+    q: Option<String>,
+    /// Up to three fields, separated by commas, each with `-` for descending. The default is `name`.
+    sort: Option<String>,
+    #[serde(default)]
+    #[schema(inline)]
+    limit: Limit,
+    #[schema(value_type = Option<String>)]
+    cursor: Option<Cursor>,
+    /// Gives only cards that may be in this zone, and tries them there instead of in their default one.
+    zone: Option<String>,
+    /// Whether to work out `costs`.
+    #[serde(default)]
+    costs: bool,
+}
+
+impl Input for CandidateSearch {
+    const ECHOED: &[&str] = FIELDS;
+}
+
+/// One page of the cards that a list may take.
+#[derive(Serialize, ToSchema)]
+struct CandidatePage<'a> {
+    #[schema(value_type = Vec<Card>)]
+    items: Vec<Cow<'a, RawValue>>,
+    /// Pass it as `cursor` to get the next page; null on the last.
+    #[schema(required, value_type = Option<String>)]
+    next_cursor: Option<Cursor>,
+    /// How many candidates match.
+    total: usize,
+    /// Only if asked for. By card id and then by code, what one more copy would add to the list's budgets.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<BTreeMap<String, BTreeMap<String, i64>>>, nullable = false)]
+    costs: Option<Costs>,
+}
+
+/// Search the cards that a list may take
+///
+/// A candidate is a card of the format's pool that no `forbid` would bar from this list, given its anchors and
+/// allowances. Counts, sums, copy limits and warnings exclude no card.
+#[utoipa::path(tag = "workshop", security((), ("bearer" = ["catalogue:read"])), request_body = CandidateSearch, responses(
+    (status = 200, description = "The matching candidates.", body = CandidatePage),
+    (status = 400, description = "`invalid_query`, with its `position` and perhaps a `suggestion`; or `invalid_parameter`"),
+    (status = 422, description = "`invalid_field` or `unknown_format`"),
+))]
+#[post("/decks/candidates")]
+async fn list_candidates(
+    app: Data<AppState>,
+    request: HttpRequest,
+    visitor: Visitor,
+    _: NoParams,
+    Body(search): Body<CandidateSearch>,
+) -> Result<HttpResponse> {
+    let viewer = visitor.catalogue_viewer();
+    let system = app.catalogues.for_format(&search.format).await?;
+    let is_quick = system.judge(&search.format, viewer)?.is_quick(&search.cards) && !search.costs;
+    let viewer = viewer.name().map(str::to_owned);
+    let page = move || search.page(&system, viewer.as_deref().into());
+    let json = run_advice(&app, &request, &visitor, is_quick, page).await?;
+    Ok(HttpResponse::Ok().insert_header(ContentType::json()).body(json))
+}
+
+impl CandidateSearch {
+    fn page(&self, system: &LoadedSystem, viewer: Viewer) -> Result<Vec<u8>> {
+        let judge = system.judge(&self.format, viewer)?;
+        let catalogue = judge.catalogue();
+        let zone = self.zone.as_ref().map(|zone| zone_index(catalogue.system(), zone)).transpose()?;
+        let after = Cursor::key::<String>(&self.cursor)?
+            .map(|id| catalogue.find(&id, viewer).ok_or_else(Cursor::invalid));
+        let search = Search {
+            query: self.q.as_deref().unwrap_or_default(),
+            sort: self.sort.as_deref().unwrap_or_default(),
+            after: after.transpose()?,
+            limit: self.limit.0,
+            viewer,
+        };
+        let found = judge.candidates(&self.cards, zone, &search).map_err(|error| match error {
+            SearchError::Query(error) => query_error("invalid_query", "q", error),
+            SearchError::Sort(error) => query_error("invalid_parameter", "sort", error),
+        })?;
+        let last = found.cards.last().filter(|_| found.has_more);
+        let page = CandidatePage {
+            next_cursor: last.map(|last| Cursor::after(&catalogue.card(*last).id)),
+            total: found.total,
+            costs: self.costs.then(|| advice::costs(&judge, &self.cards, &found.cards, zone)),
+            items: CardWriter::new(system, viewer).each(found.cards)?,
+        };
+        // Growing a buffer to a page's size would cost as much as the search.
+        let mut json =
+            Vec::with_capacity(page.items.iter().map(|card| card.get().len() + 1).sum::<usize>() + 256);
+        serde_json::to_writer(&mut json, &page).map_err(Error::internal)?;
+        Ok(json)
+    }
+}
+
+fn zone_index(system: &System, zone: &str) -> Result<usize, FieldError> {
+    let unknown =
+        || FieldError::new("/zone", format!("The system's zones are {}.", join_prose(&system.zones, "and")));
+    system.zone(zone).ok_or_else(unknown)
+}
