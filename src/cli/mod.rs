@@ -2,6 +2,7 @@
 
 mod admin;
 mod backup;
+mod folder;
 mod publish;
 mod serve;
 mod simulate;
@@ -30,7 +31,7 @@ struct Cli {
 enum Command {
     /// Run the service
     Serve(Box<Settings>),
-    /// Judge a deck list in a built-in format, with no server. Exits 0 if legal, 1 if illegal, 2 if unreadable
+    /// Judge a deck list, or check a designer's folder, with no server. Exits 0 if legal, 1 if illegal, 2 if unreadable
     Validate(validate::Arguments),
     /// Publish a folder of sheets and formats on a server
     Publish(publish::Arguments),
@@ -65,6 +66,11 @@ pub fn run() -> ExitCode {
         eprintln!("error: {error:#}");
         ExitCode::from(FAILURE)
     })
+}
+
+/// One line each. A sheet's text must not be able to drive the terminal.
+fn indented(lines: &[impl ToString]) -> String {
+    lines.iter().map(|line| format!("\n  {}", line.to_string().replace(char::is_control, " "))).collect()
 }
 
 /// Unlike `print!`, it does not panic when the reader has gone, as under `| head`.

@@ -1,6 +1,5 @@
 //! `quarterdeck publish`: a designer's folder goes to a server through the public API.
 
-mod folder;
 mod remote;
 
 use std::path::PathBuf;
@@ -11,15 +10,16 @@ use anyhow::Result;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use quarterdeck_cards::catalogue::System;
+use quarterdeck_cards::deck::FormatWarning;
 use quarterdeck_files::Charset;
 use quarterdeck_files::bundle::{Bundle, SetFile};
 use quarterdeck_files::sheet::CellFault;
 use serde_json::{Value, json};
 use url::Url;
 
-use self::folder::{Folder, system_folders};
 use self::remote::{Answer, Remote};
-use super::print;
+use super::folder::{Folder, system_folders};
+use super::{indented, print};
 use crate::auth::Secret;
 
 #[derive(Args)]
@@ -61,11 +61,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     })?;
     session.progress.finish_and_clear();
     print(if arguments.dry_run { "This was a dry run: nothing was stored.\n" } else { "Published.\n" })
-}
-
-/// One line each. A sheet's text must not be able to drive the terminal.
-fn indented(lines: &[impl ToString]) -> String {
-    lines.iter().map(|line| format!("\n  {}", line.to_string().replace(char::is_control, " "))).collect()
 }
 
 fn list_in<T: serde::de::DeserializeOwned>(answer: &Value, field: &str) -> Vec<T> {
@@ -177,7 +172,8 @@ impl Session<'_> {
     fn saved(&self, what: &str, answer: Answer) -> Result<()> {
         let done = if answer.status == 201 { "created" } else { "saved" };
         let saved = answer.accepted(what)?;
-        self.say(&format!("{what}: {done} as {}", saved["id"]))
+        let warnings = list_in::<FormatWarning>(&saved, "warnings");
+        self.say(&format!("{what}: {done} as {}{}", saved["id"], indented(&warnings)))
     }
 
     fn say(&self, line: &str) -> Result<()> {

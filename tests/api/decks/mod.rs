@@ -1,9 +1,11 @@
 //! Decks.
 
 mod command_line;
+mod examples;
 mod files;
 mod finding;
 mod history;
+mod rules;
 mod saving;
 mod sharing;
 mod workshop;

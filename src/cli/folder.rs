@@ -12,7 +12,7 @@ use quarterdeck_files::sheet::{self, SheetError, Target};
 use super::indented;
 
 /// What a folder holds, but for hidden files and the lock files of open workbooks.
-fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+pub(super) fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     let listed = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let listed = listed.with_context(|| format!("cannot read {}", folder.display()))?.into_iter();
     let named = listed.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
