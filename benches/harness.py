@@ -101,10 +101,11 @@ class Server(Process):
         database: str = "",
         rate_limit: str = "on",
         options: Sequence[str] = (),
+        binary: str = BINARY,
     ) -> None:
         database = database or f"sqlite://{folder}/{time.monotonic_ns()}.db"
         options = ["--bind", "127.0.0.1:0", "--database-url", database, "--rate-limit", rate_limit, *options]
-        super().__init__([BINARY, *options, "--trusted-proxies", "127.0.0.1"], cores)
+        super().__init__([binary, *options, "--trusted-proxies", "127.0.0.1"], cores)
 
     async def connect(self, token: str = "") -> Client:
         return await Client.connect(self.address, token)

@@ -12,11 +12,13 @@ from games import late_moves, moves, streams
 from playouts import playouts
 from publishing import imports, publishing
 from reads import reads
+from rules import rules
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
         reads,
+        rules,
         moves,
         late_moves,
         streams,
