@@ -184,7 +184,8 @@ impl FormatSave {
             let may_be_shown = publisher.reads_private()
                 || current.is_some_and(|format| system.can_see(format, Viewer::Stranger))
                 || spec == changes.clone().applied_to(system, &id, None);
-            let is_archived = changes.details.archived.unwrap_or(label.is_some_and(|label| label.is_archived));
+            let is_archived =
+                changes.details.archived.unwrap_or(label.is_some_and(|label| label.is_archived));
             // Warnings tell which cards exist, and suggest their names.
             let sees_cards = publisher.reads_private() || system.is_visible_to(Viewer::Stranger);
             let warnings = if sees_cards { system.format_warnings(&id, &spec) } else { Vec::new() };

@@ -62,7 +62,10 @@ fn validate_checks_a_whole_folder() {
         (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     };
     let (code, printed) = check(Path::new(EXAMPLES));
-    assert!(code == 0 && printed.matches("is legal").count() == 7 && !printed.contains("warning at"), "{printed}");
+    assert!(
+        code == 0 && printed.matches("is legal").count() == 7 && !printed.contains("warning at"),
+        "{printed}"
+    );
 
     let root = TempDir::new().unwrap();
     let folder = root.path().join("inks");

@@ -127,7 +127,11 @@ fn each_example_refuses_what_it_says_and_repair_mends_it() {
 
             let repair = server.post("/decks/repair", &list).expect(200);
             assert_eq!(
-                (&repair["verdict"]["legal"], &repair["minimal"], size(&repair["add"]) + size(&repair["remove"])),
+                (
+                    &repair["verdict"]["legal"],
+                    &repair["minimal"],
+                    size(&repair["add"]) + size(&repair["remove"])
+                ),
                 (&json!(true), &json!(true), *changes),
                 "{example}: {edits}"
             );
@@ -142,7 +146,9 @@ fn rotation_and_bans_follow_the_date() {
     format.as_object_mut().unwrap().retain(|field, _| ["system", "rules"].contains(&field.as_str()));
     let judged = |edits: &str, as_of: &str| {
         let cards = edited(&server, "rotation", edits)["cards"].take();
-        server.post("/decks/validate", &json!({"definition": format, "cards": cards, "as_of": as_of})).expect(200)
+        server
+            .post("/decks/validate", &json!({"definition": format, "cards": cards, "as_of": as_of}))
+            .expect(200)
     };
     assert!(codes(&judged("+1 hare", "2025-08-31")).is_empty());
     assert_eq!(codes(&judged("+1 hare", "2025-09-01")), ["rotated"]);

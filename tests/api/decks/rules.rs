@@ -20,7 +20,8 @@ fn a_budget_names_its_rule_and_each_cards_share() {
     assert_eq!(violation["rule"], json!({"format": "influence", "pointer": "/rules/4"}));
 
     let stats = server.post("/decks/stats", &list).expect(200);
-    let budget = stats["budgets"].as_array().unwrap().iter().find(|budget| budget["code"] == "influence").unwrap();
+    let budget =
+        stats["budgets"].as_array().unwrap().iter().find(|budget| budget["code"] == "influence").unwrap();
     assert_eq!((&budget["actual"], &budget["max"], &budget["kept"]), (&json!(7), &json!(6), &json!(false)));
     assert_eq!(
         budget["cards"],
@@ -37,7 +38,10 @@ fn candidates_follow_the_leader_and_page_like_a_search() {
     // The Smuggler's allowance is full, and still offers level 0.
     assert_eq!(candidates("", json!({"q": "type:spell"})).each("name"), ["Chalk Circle"]);
     let archivist = "-1 smuggler, +1 archivist";
-    assert_eq!(candidates(archivist, json!({"q": "type:spell"})).each("name"), ["Chalk Circle", "Second Sight"]);
+    assert_eq!(
+        candidates(archivist, json!({"q": "type:spell"})).each("name"),
+        ["Chalk Circle", "Second Sight"]
+    );
     assert_eq!(candidates("-1 smuggler", json!({})).expect(200)["total"], 12);
 
     let first = candidates("", json!({"q": "type:tool", "sort": "-level", "limit": 2}));
@@ -59,7 +63,8 @@ fn candidates_follow_the_leader_and_page_like_a_search() {
 fn repair_removes_no_card_that_is_to_be_kept() {
     let server = published();
     let list = edited(&server, "lists", "+1 hour-key");
-    let keeping = |keep: &[&str]| server.post("/decks/repair", &with(list.clone(), &json!({"keep": keep}))).expect(200);
+    let keeping =
+        |keep: &[&str]| server.post("/decks/repair", &with(list.clone(), &json!({"keep": keep}))).expect(200);
     assert_eq!(keeping(&["lists.hour-key"])["remove"], json!([{"card": "lists.glass-crown", "count": 3}]));
     let impossible = keeping(&["lists.hour-key", "lists.glass-crown"]);
     assert_eq!((&impossible["verdict"]["legal"], &impossible["remove"]), (&json!(false), &json!([])));
@@ -99,7 +104,9 @@ fn two_eels() -> Value {
 fn a_format_is_tried_unsaved_and_saved_with_warnings() {
     let server = Server::start();
     let alice = tidewater(&server);
-    let tried = |definition: Value| server.post("/decks/validate", &json!({"definition": definition, "cards": two_eels()}));
+    let tried = |definition: Value| {
+        server.post("/decks/validate", &json!({"definition": definition, "cards": two_eels()}))
+    };
     assert_eq!(codes(&tried(standard()).expect(200)), ["faction"]);
     tried(with(standard(), &json!({"anchors": {}}))).invalid("/definition/rules/0/of");
     let nested = json!([{"kind": "count", "code": "size", "max": [1, {"evry": 2}]}]);

@@ -110,7 +110,8 @@ impl<'a> Judge<'a> {
         const LONGEST_QUICK_LIST: usize = 128;
         let entries = list.entries();
         // A fan card's rules are lowered anew for each verdict.
-        if entries.len() > LONGEST_QUICK_LIST || entries.iter().any(|entry| entry.card.as_str().contains('~')) {
+        if entries.len() > LONGEST_QUICK_LIST || entries.iter().any(|entry| entry.card.as_str().contains('~'))
+        {
             return false;
         }
         let on_cards = self.cost_of_card_rules(list);
@@ -121,10 +122,12 @@ impl<'a> Judge<'a> {
 
     fn cost_of_card_rules(&self, list: &DeckList) -> usize {
         let catalogue = self.catalogue();
-        let Some(compiled) = self.compiled().ok().filter(|compiled| compiled.has_rules_on_cards(catalogue)) else {
+        let Some(compiled) = self.compiled().ok().filter(|compiled| compiled.has_rules_on_cards(catalogue))
+        else {
             return 0;
         };
-        let cards = list.entries().iter().filter_map(|entry| catalogue.find(entry.card.as_str(), self.viewer));
+        let cards =
+            list.entries().iter().filter_map(|entry| catalogue.find(entry.card.as_str(), self.viewer));
         cards.filter_map(|card| compiled.rules_of(catalogue, card)).map(|rules| rules.cost).sum()
     }
 

@@ -198,7 +198,8 @@ async fn patch_format(
     body: Result<Body<FormatPatch>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
-    let FormatPatch { system, name, description, visibility, archived, extends, sets, anchors, rules } = body?.0;
+    let FormatPatch { system, name, description, visibility, archived, extends, sets, anchors, rules } =
+        body?.0;
     let details = Details { name, description, visibility, archived };
     let changes = FormatChanges { system, details, extends, sets, anchors, rules };
     answer(&caller, FormatSave::patch(&app, publisher, &id, changes, expected).await?.commit(&app).await?)

@@ -40,13 +40,18 @@ impl<'a> Exhaustive<'a> {
         let catalogue = self.judge.catalogue();
         if changes == 0 {
             let lines: Vec<_> = self.lines.iter().filter(|line| line.count > 0).copied().collect();
-            return Evaluation::new(self.judge.compiled().unwrap(), catalogue, &lines).is_legal(self.judge.date).then_some(0);
+            return Evaluation::new(self.judge.compiled().unwrap(), catalogue, &lines)
+                .is_legal(self.judge.date)
+                .then_some(0);
         }
         let Line { card, count: held, .. } = *self.lines.get(first)?;
-        let least = if self.locked.contains(&catalogue.card(card).id) { held } else { held.saturating_sub(changes) };
+        let least =
+            if self.locked.contains(&catalogue.card(card).id) { held } else { held.saturating_sub(changes) };
         let outcomes = (least..=held + changes).filter_map(|count| {
             self.lines[first].count = count;
-            Some(self.fewest_removals(first + 1, changes - count.abs_diff(held))? + held.saturating_sub(count))
+            Some(
+                self.fewest_removals(first + 1, changes - count.abs_diff(held))? + held.saturating_sub(count),
+            )
         });
         let fewest = outcomes.min();
         self.lines[first].count = held;
@@ -68,12 +73,15 @@ fn repair_is_as_short_as_brute_force_among_those_that_keep_what_they_must() {
         let world = World::new(dice, CARDS, 1 + seed as usize % 4);
         let judge = judge(&world.snapshot, "standard");
         let list = list(&world.entries(dice, 4, usize::MAX));
-        let keep: Vec<_> = list.entries().iter().filter(|_| dice.one_in(8)).map(|entry| entry.card.clone()).collect();
+        let keep: Vec<_> =
+            list.entries().iter().filter(|_| dice.one_in(8)).map(|entry| entry.card.clone()).collect();
         let repair = checked_repair_keeping(&judge, &list, &keep);
 
         let held = judge.resolve(&list).lines;
-        let anchors = Evaluation::new(judge.compiled().unwrap(), judge.catalogue(), &held).matcher.anchors.concat();
-        let anchors: Vec<_> = anchors.into_iter().map(|card| judge.catalogue().card(card).id.clone()).collect();
+        let anchors =
+            Evaluation::new(judge.compiled().unwrap(), judge.catalogue(), &held).matcher.anchors.concat();
+        let anchors: Vec<_> =
+            anchors.into_iter().map(|card| judge.catalogue().card(card).id.clone()).collect();
         let mut shortest = Exhaustive::new(judge, &held, [keep.clone(), anchors.clone()].concat()).shortest();
         if removes_any(&repair, &anchors) || !repair.verdict.legal {
             assert_eq!(shortest, None, "seed {seed}: the anchors could have stayed");
@@ -91,5 +99,8 @@ fn repair_is_as_short_as_brute_force_among_those_that_keep_what_they_must() {
             None => assert!(!repair.verdict.legal || changes(&repair) > DEPTH, "seed {seed}"),
         }
     }
-    assert!(lengths.iter().all(|repairs| *repairs > 10) && anchors_given_up > 10, "{lengths:?}, {anchors_given_up}");
+    assert!(
+        lengths.iter().all(|repairs| *repairs > 10) && anchors_given_up > 10,
+        "{lengths:?}, {anchors_given_up}"
+    );
 }

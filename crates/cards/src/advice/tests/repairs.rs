@@ -106,8 +106,11 @@ fn only_cards_in_the_pool_are_kept_or_added() {
 fn led(list: &str, keep: &[&str]) -> Repair {
     let card = |(name, kind, faction)| json!({"name": name, "type": kind, "faction": faction});
     let cards = [
-        ("Pearl", "relic", "reef"), ("Lure", "relic", "deep"), ("Idol", "relic", "deep"),
-        ("Crab", "spell", "reef"), ("Eel", "spell", "deep"),
+        ("Pearl", "relic", "reef"),
+        ("Lure", "relic", "deep"),
+        ("Idol", "relic", "deep"),
+        ("Crab", "spell", "reef"),
+        ("Eel", "spell", "deep"),
     ];
     let rules = json!([
         {"kind": "count", "code": "leader", "of": "zone:relics", "min": 1, "max": 1},
@@ -129,7 +132,12 @@ fn the_leader_stays_even_where_another_would_be_a_shorter_repair() {
 
 #[test]
 fn a_leader_that_no_legal_deck_holds_is_like_any_other_card() {
-    for (list, keep) in [("1 idol, 4 eel", &[][..]), ("1 pearl, 1 lure, 4 eel", &[]), ("1 pearl, 4 eel", &["eel"]), ("4 eel", &[])] {
+    for (list, keep) in [
+        ("1 idol, 4 eel", &[][..]),
+        ("1 pearl, 1 lure, 4 eel", &[]),
+        ("1 pearl, 4 eel", &["eel"]),
+        ("4 eel", &[]),
+    ] {
         let repair = led(list, keep);
         let mut cards: Vec<_> = repair.cards.entries().iter().map(|entry| entry.card.slug()).collect();
         cards.sort_unstable();

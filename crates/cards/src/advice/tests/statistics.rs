@@ -152,9 +152,14 @@ fn a_budget_gives_each_cards_share_after_its_discount() {
         ["Spells", null, 2, 1, false, [["surge", 2]]],
     ]);
     assert_eq!(budgets.collect::<Json>(), expected);
-    assert_eq!(json!(stats.anchors), json!([{"name": "leader", "of": "zone:side", "zone": "side", "cards": ["tide.crab"]}]));
+    assert_eq!(
+        json!(stats.anchors),
+        json!([{"name": "leader", "of": "zone:side", "zone": "side", "cards": ["tide.crab"]}])
+    );
 
-    let offered = ["tide.eel", "tide.crab", "tide.pearl"].map(|id| snapshot.catalogue().index_of(id).unwrap());
-    let expected = json!({"tide.eel": {"guests": 1, "influence": 1}, "tide.crab": {"guests": 1}, "tide.pearl": {}});
+    let offered =
+        ["tide.eel", "tide.crab", "tide.pearl"].map(|id| snapshot.catalogue().index_of(id).unwrap());
+    let expected =
+        json!({"tide.eel": {"guests": 1, "influence": 1}, "tide.crab": {"guests": 1}, "tide.pearl": {}});
     assert_eq!(json!(costs(&judge, &list, &offered, None)), expected);
 }

@@ -47,7 +47,8 @@ fn warnings_are_shared_out_apart_from_violations() {
 fn a_cards_rules_apply_once_while_it_is_in_the_deck() {
     let mut cards = cards();
     let missing_anchor = json!({"kind": "forbid", "code": "never", "of": "-faction:$leader"});
-    cards[0]["deck_rules"] = json!([allow("id:eel", 2), {"kind": "count", "code": "size", "max": 5}, missing_anchor]);
+    cards[0]["deck_rules"] =
+        json!([allow("id:eel", 2), {"kind": "count", "code": "size", "max": 5}, missing_anchor]);
     let snapshot = tide(&cards, &json!([forbid("faction:deep")]));
     let judge = judge(&snapshot, "standard");
     let verdict = |list: &str| judge.verdict(&deck(list));
@@ -57,7 +58,8 @@ fn a_cards_rules_apply_once_while_it_is_in_the_deck() {
     assert_eq!(codes(&twice), ["barred", "size"]);
     assert_eq!(json!(twice.violations[1].rule), json!({"card": "tide.crab", "pointer": "/deck_rules/1"}));
 
-    let is_allowed = |id: &str| snapshot.allows(judge.format, snapshot.catalogue().index_of(id).unwrap(), TODAY);
+    let is_allowed =
+        |id: &str| snapshot.allows(judge.format, snapshot.catalogue().index_of(id).unwrap(), TODAY);
     assert!(is_allowed("tide.eel") && !is_allowed("tide.kraken"));
 }
 
@@ -104,7 +106,9 @@ fn no_allowance_lifts_a_rule_that_a_rulebook_relies_on() {
     let mixed = Format::new("mixed".into(), 1, serde_json::from_value(mixed).unwrap());
     let catalogue = built_in.catalogue().clone().with_game(Some(&Fleet));
     let of_side = |side: &str| {
-        let units = catalogue.cards().filter(|card| card.face.string("side") == Some(side) && card.face.kind != "tactic");
+        let units = catalogue
+            .cards()
+            .filter(|card| card.face.string("side") == Some(side) && card.face.kind != "tactic");
         json!({"card": units.min_by_key(|card| card.face.integer("cost")).unwrap().id, "count": 1})
     };
     let list = serde_json::from_value(json!([of_side("crown"), of_side("league")])).unwrap();

@@ -30,7 +30,8 @@ fn candidates(judge: &Judge, list: &str, zone: Option<usize>, query: &str) -> Ve
 fn each_kind_of_term_matches_by_the_anchors_values() {
     let matching = |of: &str, leaders: &str| {
         let snapshot = led(&json!([{"kind": "forbid", "code": "found", "of": format!("zone:main {of}")}]));
-        let verdict = judge(&snapshot, "standard").verdict(&deck(&format!("1 crab, 1 eel, 1 coin, {leaders}")));
+        let verdict =
+            judge(&snapshot, "standard").verdict(&deck(&format!("1 crab, 1 eel, 1 coin, {leaders}")));
         let cards = verdict.violations.iter().flat_map(|violation| &violation.cards);
         cards.map(|card| card.slug()).collect::<Vec<_>>().join(" ")
     };

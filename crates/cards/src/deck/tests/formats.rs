@@ -58,7 +58,10 @@ fn each_faulty_field_of_a_rule_is_pointed_at() {
         (json!({"kind": "count", "max": [1, {"tims": 2}]}), "max/1/tims"),
         (json!({"kind": "count", "max": {"min": 1}}), "max/min"),
         (json!({"kind": "count", "max": {"attribute": "cost", "points": {}}}), "max/points"),
-        (json!({"kind": "count", "max": 1, "plus": [{"when": ["", {"of": "cots>1", "min": 1}]}]}), "plus/0/when/1/of"),
+        (
+            json!({"kind": "count", "max": 1, "plus": [{"when": ["", {"of": "cots>1", "min": 1}]}]}),
+            "plus/0/when/1/of",
+        ),
         (json!({"kind": "forbid", "when": {"of": "id:crab"}}), "when"),
         (json!({"kind": "forbid", "when": 3}), "when"),
         (json!({"kind": "forbid", "unless": {"min": 2, "max": 1}}), "unless/max"),
@@ -161,19 +164,36 @@ fn a_stored_format_that_no_longer_fits_its_system_admits_nothing() {
 
 #[test]
 fn each_faulty_anchor_or_use_of_one_is_pointed_at() {
-    for (name, query) in [("2nd", "type:relic"), ("a.b", "type:relic"), ("mate", "cots>1"), ("mate", "faction:$leader")] {
+    for (name, query) in
+        [("2nd", "type:relic"), ("a.b", "type:relic"), ("mate", "cots>1"), ("mate", "faction:$leader")]
+    {
         let format = json!({"anchors": {"leader": "zone:relics", name: query}});
         assert_eq!(pointers(faults(&format)), [format!("/anchors/{name}")]);
     }
-    let faults = |of: &str| faults(&json!({"anchors": {"leader": "zone:relics"}, "rules": [{"kind": "forbid", "code": "no", "of": of}]}));
+    let faults = |of: &str| {
+        faults(
+            &json!({"anchors": {"leader": "zone:relics"}, "rules": [{"kind": "forbid", "code": "no", "of": of}]}),
+        )
+    };
     let refused = [
-        "id:$leader", "zone:$leader", "name:$leader.id", "text:$leader", "cost<=$leader", "name<=$leader",
-        "traits<=$leader.cost", "cost>$leader", "faction:$leader.alies", "faction:$laeder", "$leader",
+        "id:$leader",
+        "zone:$leader",
+        "name:$leader.id",
+        "text:$leader",
+        "cost<=$leader",
+        "name<=$leader",
+        "traits<=$leader.cost",
+        "cost>$leader",
+        "faction:$leader.alies",
+        "faction:$laeder",
+        "$leader",
     ];
     for of in refused {
         assert_eq!(pointers(faults(of)), ["/rules/0/of"], "{of}");
     }
-    for of in ["cost:$leader.limit", "type=$LEADER", "faction<=$leader.traits", "faction:\"$other\"", "text:$5"] {
+    for of in
+        ["cost:$leader.limit", "type=$LEADER", "faction<=$leader.traits", "faction:\"$other\"", "text:$5"]
+    {
         assert_eq!(faults(of), [], "{of}");
     }
     assert!(faults("faction:$laeder")[0].message.contains("Did you mean `leader`?"));
@@ -185,14 +205,15 @@ fn anchors_are_inherited_and_cannot_be_redefined() {
     let faults = |fields: Json| pointers(snapshot.format_faults("new", &spec(&fields)));
     let rules = json!([{"kind": "forbid", "code": "no", "of": "-faction:$leader"}]);
     assert!(faults(json!({"extends": "standard", "rules": rules})).is_empty());
-    assert_eq!(faults(json!({"extends": "standard", "anchors": {"leader": "zone:relics"}})), ["/anchors/leader"]);
+    assert_eq!(
+        faults(json!({"extends": "standard", "anchors": {"leader": "zone:relics"}})),
+        ["/anchors/leader"]
+    );
 }
 
 #[test]
 fn only_the_rules_of_one_day_count_toward_the_limit() {
-    let ban = |from: u32, until: u32| {
-        json!({"kind": "forbid", "code": "banned", "of": "cost>1", "from": format!("{from}-01-01"), "until": format!("{until}-01-01")})
-    };
+    let ban = |from: u32, until: u32| json!({"kind": "forbid", "code": "banned", "of": "cost>1", "from": format!("{from}-01-01"), "until": format!("{until}-01-01")});
     let years = (0..10).flat_map(|year| vec![ban(2000 + 2 * year, 2001 + 2 * year); 200]);
     let mut rules: Vec<_> = years.collect();
     assert_eq!(faults(&json!({"rules": rules})), []);
@@ -227,7 +248,8 @@ fn a_card_that_does_not_exist_is_a_warning() {
         {"kind": "allow", "code": "baned", "of": "id:alice~coral"},
     ]}));
     let warnings = with_fans(&[]).format_warnings("new", &format);
-    let warnings: Vec<_> = warnings.iter().map(|warning| (warning.pointer.as_str(), warning.message.as_str())).collect();
+    let warnings: Vec<_> =
+        warnings.iter().map(|warning| (warning.pointer.as_str(), warning.message.as_str())).collect();
     let expected = [
         ("/anchors/leader", "No card has the id `tide.perl`. Did you mean `pearl`?"),
         ("/rules/0/of", "No card is named `krakken`. Did you mean `kraken`?"),
@@ -243,7 +265,9 @@ fn a_format_stored_before_there_were_anchors_keeps_its_meaning() {
     let card = |id: &str, faction: &str| json!({"id": id, "name": id, "type": "unit", "faction": faction, "text": id});
     let cards = json!([card("cash", "$cash"), card("both", "a|b"), card("a", "a"), card("sand", "/x/")]);
     let mut snapshot = tide(&cards, &json!([]));
-    for (of, banned) in [("faction:$cash", "cash"), ("faction:a|b", "both"), ("a and s", "sand"), ("faction:/x/", "sand")] {
+    for (of, banned) in
+        [("faction:$cash", "cash"), ("faction:a|b", "both"), ("a and s", "sand"), ("faction:/x/", "sand")]
+    {
         let written = json!({"system": "tide", "name": "Old", "visibility": "public", "rules": [{"kind": "forbid", "code": "old", "of": of}]});
         let stored: FormatSpec = serde_json::from_value(written).unwrap();
         let renamed = FormatSpec { name: "Renamed".into(), ..stored.clone() }.replacing(&stored);

@@ -16,7 +16,11 @@ fn a_distinct_value_counts_once_and_a_list_gives_each_item() {
 #[test]
 fn having_counts_only_the_values_that_enough_copies_hold() {
     let rule = json!({"kind": "count", "distinct": "name", "having": 2, "max": 1});
-    check(rule, &["2 crab, 1 eel, 1 ebb"], &["2 crab, 1 siren-old, 1 siren-new", "2 eel, 1 crab, 1 crab@side"]);
+    check(
+        rule,
+        &["2 crab, 1 eel, 1 ebb"],
+        &["2 crab, 1 siren-old, 1 siren-new", "2 eel, 1 crab, 1 crab@side"],
+    );
 }
 
 #[test]
@@ -39,7 +43,11 @@ fn division_rounds_down_and_comes_before_multiplication() {
 #[test]
 fn conditions_take_queries_measures_and_lists() {
     let when = json!({"kind": "forbid", "of": "id:kraken", "when": ["id:crab", {"of": "id:eel", "min": 1, "max": 2}]});
-    check(when, &["1 kraken, 1 crab", "1 kraken, 1 eel", "1 kraken, 1 crab, 3 eel"], &["1 kraken, 1 crab, 2 eel"]);
+    check(
+        when,
+        &["1 kraken, 1 crab", "1 kraken, 1 eel", "1 kraken, 1 crab, 3 eel"],
+        &["1 kraken, 1 crab, 2 eel"],
+    );
     let unless = json!({"kind": "forbid", "of": "id:kraken", "unless": ["id:crab", "id:eel"]});
     check(unless, &["1 kraken, 1 crab, 1 eel"], &["1 kraken, 1 crab"]);
     let discount = json!({"kind": "sum", "attribute": "cost", "max": 4, "plus": {"of": "id:eel", "times": -2, "when": "id:pearl"}});
@@ -48,17 +56,29 @@ fn conditions_take_queries_measures_and_lists() {
 
 #[test]
 fn per_gives_a_violation_for_each_value_against_limits_from_the_whole_deck() {
-    let rule = json!({"kind": "count", "code": "guests", "per": "faction", "min": 2, "max": {"of": "type:relic"}});
+    let rule =
+        json!({"kind": "count", "code": "guests", "per": "faction", "min": 2, "max": {"of": "type:relic"}});
     let verdict = verdict(&json!([rule]), "1 crab, 3 eel, 1 kraken, 3 minnow, 3 pearl");
-    let found = verdict.violations.iter().map(|violation| (violation.value.as_deref(), violation.actual, violation.max));
+    let found = verdict
+        .violations
+        .iter()
+        .map(|violation| (violation.value.as_deref(), violation.actual, violation.max));
     assert_eq!(found.collect::<Vec<_>>(), [(Some("deep"), 4, Some(3)), (Some("reef"), 1, Some(3))]);
 }
 
 #[test]
 fn by_says_what_makes_two_cards_the_same() {
-    check(json!({"kind": "copies", "by": ["name", "cost"], "max": 2}), &["2 siren-old, 2 siren-new"], &["3 siren-old"]);
+    check(
+        json!({"kind": "copies", "by": ["name", "cost"], "max": 2}),
+        &["2 siren-old, 2 siren-new"],
+        &["3 siren-old"],
+    );
     // Neither has a faction, and a mark is no cost.
-    check(json!({"kind": "copies", "by": ["faction", "cost"], "max": 1}), &["1 surge, 1 ebb"], &["1 surge, 1 pearl"]);
+    check(
+        json!({"kind": "copies", "by": ["faction", "cost"], "max": 1}),
+        &["1 surge, 1 ebb"],
+        &["1 surge, 1 pearl"],
+    );
 }
 
 #[test]

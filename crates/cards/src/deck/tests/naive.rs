@@ -31,12 +31,22 @@ pub(super) const QUERIES: [(&str, Predicate); 20] = [
     ("id:c0 or id:tide.c2", |(card, _), _| card["id"] == "c0" || card["id"] == "c2"),
     ("faction:deep and -zone:side", |(card, zone), _| card["faction"] == "deep" && zone != "side"),
     ("-faction:$leader", |copy, deck| !deck.shares(copy, "faction", "leader", "faction")),
-    ("zone:main faction:$leader.traits", |copy, deck| copy.1 == "main" && deck.shares(copy, "faction", "leader", "traits")),
-    ("-traits<=$leader", |copy, deck| !values(copy, "traits").is_subset(&deck.anchor_values("leader", "traits"))),
-    ("faction<=$mate.traits", |copy, deck| values(copy, "faction").is_subset(&deck.anchor_values("mate", "traits"))),
-    ("name:$leader or cost:1", |copy, deck| deck.shares(copy, "name", "leader", "name") || copy.0["cost"] == 1),
+    ("zone:main faction:$leader.traits", |copy, deck| {
+        copy.1 == "main" && deck.shares(copy, "faction", "leader", "traits")
+    }),
+    ("-traits<=$leader", |copy, deck| {
+        !values(copy, "traits").is_subset(&deck.anchor_values("leader", "traits"))
+    }),
+    ("faction<=$mate.traits", |copy, deck| {
+        values(copy, "faction").is_subset(&deck.anchor_values("mate", "traits"))
+    }),
+    ("name:$leader or cost:1", |copy, deck| {
+        deck.shares(copy, "name", "leader", "name") || copy.0["cost"] == 1
+    }),
     ("name:$mate.traits", |copy, deck| {
-        values(copy, "name").iter().any(|name| deck.anchor_values("mate", "traits").contains(&name.replace('í', "i")))
+        values(copy, "name")
+            .iter()
+            .any(|name| deck.anchor_values("mate", "traits").contains(&name.replace('í', "i")))
     }),
     ("cost:$leader.traits", |copy, deck| deck.shares(copy, "cost", "leader", "traits")),
     ("cost:$leader", |copy, deck| deck.shares(copy, "cost", "leader", "cost")),
@@ -113,27 +123,41 @@ impl<'a> Deck<'a> {
     fn holds(&self, condition: &Json) -> bool {
         match condition {
             Json::Array(conditions) => conditions.iter().all(|condition| self.holds(condition)),
-            Json::Object(_) => is_within(self.amount(condition).unwrap(), condition["min"].as_i64(), condition["max"].as_i64()),
+            Json::Object(_) => is_within(
+                self.amount(condition).unwrap(),
+                condition["min"].as_i64(),
+                condition["max"].as_i64(),
+            ),
             query => !self.matching(query).is_empty(),
         }
     }
 
     fn meets_conditions(&self, owner: &Json) -> bool {
-        (owner["when"].is_null() || self.holds(&owner["when"])) && (owner["unless"].is_null() || !self.holds(&owner["unless"]))
+        (owner["when"].is_null() || self.holds(&owner["when"]))
+            && (owner["unless"].is_null() || !self.holds(&owner["unless"]))
     }
 
     /// The rules of the format and of the deck's cards that apply today, each with where it is written.
     fn rules(&self) -> Vec<(String, &'a Json)> {
-        let own = self.world.rules.iter().enumerate().map(|(index, rule)| (format!("standard/rules/{index}"), rule));
+        let own = self
+            .world
+            .rules
+            .iter()
+            .enumerate()
+            .map(|(index, rule)| (format!("standard/rules/{index}"), rule));
         let held = self.world.cards.iter().filter(|card| self.copies.iter().any(|(other, _)| other == card));
         let on_cards = held.flat_map(|card| {
             let rules = card["deck_rules"].as_array().into_iter().flatten().enumerate();
-            rules.map(|(index, rule)| (format!("tide.{}/deck_rules/{index}", card["id"].as_str().unwrap()), rule))
+            rules.map(|(index, rule)| {
+                (format!("tide.{}/deck_rules/{index}", card["id"].as_str().unwrap()), rule)
+            })
         });
         let today = TODAY.to_string();
         let applies = |rule: &Json| {
             let is_held = |anchor: &Json| anchor.is_string() && !self.matching(anchor).is_empty();
-            ["leader", "mate"].iter().all(|name| !rule.to_string().contains(name) || is_held(&self.world.anchors[name]))
+            ["leader", "mate"]
+                .iter()
+                .all(|name| !rule.to_string().contains(name) || is_held(&self.world.anchors[name]))
                 && rule["from"].as_str().is_none_or(|from| *from <= *today)
                 && rule["until"].as_str().is_none_or(|until| *today <= *until)
                 && self.meets_conditions(rule)
@@ -147,7 +171,9 @@ impl<'a> Deck<'a> {
         let groups: Vec<Vec<Copy>> = match rule["per"].as_str() {
             Some(field) => by_value(&copies, field).into_values().collect(),
             None if rule["kind"] == "copies" => {
-                let by = rule["by"].as_array().map_or(vec!["name"], |by| by.iter().filter_map(Json::as_str).collect());
+                let by = rule["by"]
+                    .as_array()
+                    .map_or(vec!["name"], |by| by.iter().filter_map(Json::as_str).collect());
                 let mut same = BTreeMap::<Vec<_>, Vec<_>>::new();
                 for copy in copies {
                     same.entry(by.iter().map(|field| values(copy, field)).collect()).or_default().push(copy);
@@ -160,28 +186,45 @@ impl<'a> Deck<'a> {
             let max = self.amount(&rule["max"]);
             let own = |(card, _): &Copy| card["limit"].as_i64().or(max);
             let max = if rule["max_from"].is_string() { group.iter().filter_map(own).min() } else { max };
-            (Self::tally(rule, group) + self.amount(&rule["plus"]).unwrap_or(0), self.amount(&rule["min"]), max)
+            (
+                Self::tally(rule, group) + self.amount(&rule["plus"]).unwrap_or(0),
+                self.amount(&rule["min"]),
+                max,
+            )
         });
-        let is_listed = |total: i64| rule["one_of"].as_array().is_none_or(|totals| totals.contains(&total.into()));
+        let is_listed =
+            |total: i64| rule["one_of"].as_array().is_none_or(|totals| totals.contains(&total.into()));
         numbers.filter(|(total, min, max)| !is_within(*total, *min, *max) || !is_listed(*total)).collect()
     }
 
     fn of_kind(&self, kind: &str, code: &str) -> Vec<&'a Json> {
-        self.rules().into_iter().map(|(_, rule)| rule).filter(|rule| rule["kind"] == kind && rule["code"] == code).collect()
+        self.rules()
+            .into_iter()
+            .map(|(_, rule)| rule)
+            .filter(|rule| rule["kind"] == kind && rule["code"] == code)
+            .collect()
     }
 
     fn forbids(&self, code: &str, is_warning: bool) -> Vec<&'a Json> {
-        self.of_kind("forbid", code).into_iter().filter(|rule| (rule["severity"] == "warning") == is_warning).collect()
+        self.of_kind("forbid", code)
+            .into_iter()
+            .filter(|rule| (rule["severity"] == "warning") == is_warning)
+            .collect()
     }
 
     /// The fewest forbidden copies that any way of sharing leaves over.
     fn excess(&self, code: &str, is_warning: bool) -> i64 {
         let forbids = self.forbids(code, is_warning);
         let allowances = self.of_kind("allow", code);
-        let rooms: Vec<_> = allowances.iter().map(|rule| self.amount(&rule["max"]).unwrap_or(99).min(99)).collect();
+        let rooms: Vec<_> =
+            allowances.iter().map(|rule| self.amount(&rule["max"]).unwrap_or(99).min(99)).collect();
         let mut ways = BTreeSet::from([(0, rooms)]);
-        for copy in self.copies.iter().filter(|copy| forbids.iter().any(|rule| self.matches(&rule["of"], **copy))) {
-            let fitting: Vec<_> = (0..allowances.len()).filter(|index| self.matches(&allowances[*index]["of"], *copy)).collect();
+        for copy in
+            self.copies.iter().filter(|copy| forbids.iter().any(|rule| self.matches(&rule["of"], **copy)))
+        {
+            let fitting: Vec<_> = (0..allowances.len())
+                .filter(|index| self.matches(&allowances[*index]["of"], *copy))
+                .collect();
             for (excess, rooms) in std::mem::take(&mut ways) {
                 for index in fitting.iter().filter(|index| rooms[**index] > 0) {
                     let mut rooms = rooms.clone();
@@ -196,8 +239,11 @@ impl<'a> Deck<'a> {
 
     fn is_candidate(&self, copy: Copy) -> bool {
         CODES.iter().all(|code| {
-            let exempts = |rule: &&Json| self.matches(&rule["of"], copy) && self.amount(&rule["max"]).is_none_or(|max| max >= 1);
-            self.of_kind("allow", code).iter().any(exempts) || !self.forbids(code, false).iter().any(|rule| self.matches(&rule["of"], copy))
+            let exempts = |rule: &&Json| {
+                self.matches(&rule["of"], copy) && self.amount(&rule["max"]).is_none_or(|max| max >= 1)
+            };
+            self.of_kind("allow", code).iter().any(exempts)
+                || !self.forbids(code, false).iter().any(|rule| self.matches(&rule["of"], copy))
         })
     }
 }
@@ -257,9 +303,13 @@ fn check_report(deck: &Deck, report: &[Violation], is_warning: bool, seed: u64) 
     let mut is_kept = expected.is_empty();
     for code in CODES {
         // A copy that two `forbid`s match is reported by both.
-        let excesses: Vec<_> = today().filter(|violation| violation.code == code).map(|violation| violation.actual).collect();
+        let excesses: Vec<_> =
+            today().filter(|violation| violation.code == code).map(|violation| violation.actual).collect();
         let excess = deck.excess(code, is_warning);
-        assert!(excesses.iter().all(|actual| *actual <= excess) && excess <= excesses.iter().sum(), "seed {seed}: {code}");
+        assert!(
+            excesses.iter().all(|actual| *actual <= excess) && excess <= excesses.iter().sum(),
+            "seed {seed}: {code}"
+        );
         is_kept &= excess == 0;
     }
     is_kept
@@ -280,15 +330,26 @@ fn verdicts_and_candidates_agree_with_a_naive_validator_on_random_formats_and_de
             check_report(&deck, &verdict.warnings, true, seed);
             let others = super::codes(&verdict).into_iter().filter(|code| !code.starts_with("rule_"));
             assert_eq!(others.collect::<BTreeSet<_>>(), faults, "seed {seed}");
-            assert_eq!((verdict.legal, verdict.legal_in == ["standard"]), (is_legal, is_legal), "seed {seed}");
+            assert_eq!(
+                (verdict.legal, verdict.legal_in == ["standard"]),
+                (is_legal, is_legal),
+                "seed {seed}"
+            );
             outcomes[usize::from(is_legal)] += 1;
 
-            let found = judge.candidates(&list(&entries), None, &Search { limit: 99, ..Search::default() }).unwrap();
-            let found: BTreeSet<_> = found.cards.iter().map(|card| judge.catalogue().card(*card).id.slug()).collect();
-            let cards = world.cards.iter().enumerate().filter(|(index, card)| deck.is_candidate((card, world.zones(*index)[0])));
+            let found =
+                judge.candidates(&list(&entries), None, &Search { limit: 99, ..Search::default() }).unwrap();
+            let found: BTreeSet<_> =
+                found.cards.iter().map(|card| judge.catalogue().card(*card).id.slug()).collect();
+            let cards = world
+                .cards
+                .iter()
+                .enumerate()
+                .filter(|(index, card)| deck.is_candidate((card, world.zones(*index)[0])));
             assert_eq!(found, cards.map(|(_, card)| card["id"].as_str().unwrap()).collect(), "seed {seed}");
             if is_legal {
-                let is_allowed = |line: &crate::deck::Line| world.snapshot.allows(judge.format, line.card, TODAY);
+                let is_allowed =
+                    |line: &crate::deck::Line| world.snapshot.allows(judge.format, line.card, TODAY);
                 assert!(judge.resolve(&list(&entries)).lines.iter().all(is_allowed), "seed {seed}");
             }
         }

@@ -98,8 +98,13 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn card(&mut self, index: usize) -> Json {
         let dice = &mut *self.dice;
-        let name = if dice.one_in(3) { dice.pick(&["Twin", "TWIN", "Twín"]).to_owned() } else { format!("Card {index}") };
-        let traits: Vec<_> = (0..dice.below(4)).map(|_| dice.pick(&["reef", "deep", "Deep", "sky", "twin", "2"])).collect();
+        let name = if dice.one_in(3) {
+            dice.pick(&["Twin", "TWIN", "Twín"]).to_owned()
+        } else {
+            format!("Card {index}")
+        };
+        let traits: Vec<_> =
+            (0..dice.below(4)).map(|_| dice.pick(&["reef", "deep", "Deep", "sky", "twin", "2"])).collect();
         let mut card = json!({
             "id": format!("c{index}"), "name": name, "type": dice.pick(&["unit", "unit", "spell", "relic"]),
             "faction": dice.pick(&[Some("reef"), Some("Reef"), Some("deep"), Some("deep"), None]),
@@ -176,7 +181,9 @@ impl Writer<'_> {
             1 | 2 => {
                 let mut measure = self.measure(depth);
                 let low = self.dice.between(0, 3);
-                for (side, bound) in self.dice.pick(&[&[("min", low)][..], &[("max", low)], &[("min", low), ("max", low + 1)]]) {
+                for (side, bound) in
+                    self.dice.pick(&[&[("min", low)][..], &[("max", low)], &[("min", low), ("max", low + 1)]])
+                {
                     measure[side] = json!(bound);
                 }
                 measure
@@ -195,13 +202,18 @@ impl Writer<'_> {
 
     /// One rule, or a `forbid` with some allowances. Codes repeat, so that `forbid`s share allowances.
     fn rules(&mut self, index: usize) -> Vec<Json> {
-        let kind = self.dice.pick(&["count", "count", "count", "copies", "copies", "sum", "sum", "forbid", "forbid", "allow"]);
+        let kind = self.dice.pick(&[
+            "count", "count", "count", "copies", "copies", "sum", "sum", "forbid", "forbid", "allow",
+        ]);
         if !matches!(kind, "forbid" | "allow") {
             return vec![self.rule(kind, &format!("rule_{index}"))];
         }
         let code = self.dice.pick(&["rule_a", "rule_a", "rule_b"]);
         let allowances = self.dice.below(4);
-        std::iter::once(kind).chain(std::iter::repeat_n("allow", allowances)).map(|kind| self.rule(kind, code)).collect()
+        std::iter::once(kind)
+            .chain(std::iter::repeat_n("allow", allowances))
+            .map(|kind| self.rule(kind, code))
+            .collect()
     }
 
     fn rule(&mut self, kind: &str, code: &str) -> Json {
@@ -222,7 +234,8 @@ impl Writer<'_> {
         }
         self.add_conditions(&mut rule, 0);
         if self.dice.one_in(8) {
-            rule[self.dice.pick(&["from", "until"])] = json!(self.dice.pick(&["2026-06-14", "2026-06-15", "2026-06-16"]));
+            rule[self.dice.pick(&["from", "until"])] =
+                json!(self.dice.pick(&["2026-06-14", "2026-06-15", "2026-06-16"]));
         }
         if self.dice.one_in(10) {
             rule["severity"] = json!("warning");

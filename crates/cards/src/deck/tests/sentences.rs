@@ -60,7 +60,10 @@ fn a_ban_gives_its_date_and_a_coming_one_is_a_warning() {
         {"kind": "allow", "code": "banned", "of": "id:ebb", "from": "2027-07-01"},
     ]);
     let all = verdict(&rules, "1 eel, 1 crab, 1 kraken, 1 ebb");
-    assert_eq!(messages(&all.violations), ["Eel: not allowed in this format since 2026-01-01 until 2026-12-31."]);
+    assert_eq!(
+        messages(&all.violations),
+        ["Eel: not allowed in this format since 2026-01-01 until 2026-12-31."]
+    );
     let coming = [
         "Crab: not allowed in this format from 2027-01-01 until 2027-06-30.",
         "Kraken: not allowed in this format from 2027-07-01.",

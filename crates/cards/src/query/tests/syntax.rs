@@ -27,8 +27,19 @@ fn and_and_bars_mean_what_they_do_elsewhere() {
 
 #[test]
 fn a_pasted_name_comes_first_whatever_it_holds() {
-    let names = ["Fire and Ice", "Fire | Ice", "/Ice/", "Ice*", "Not (Ice)", "Fire && Ice", "Má", "Mã", "A Fire of Ice"];
-    let cards = names.iter().zip(0..).map(|(name, id)| json!({"id": format!("c{id}"), "name": name, "type": "unit"}));
+    let names = [
+        "Fire and Ice",
+        "Fire | Ice",
+        "/Ice/",
+        "Ice*",
+        "Not (Ice)",
+        "Fire && Ice",
+        "Má",
+        "Mã",
+        "A Fire of Ice",
+    ];
+    let cards =
+        names.iter().zip(0..).map(|(name, id)| json!({"id": format!("c{id}"), "name": name, "type": "unit"}));
     let snapshot = tide(&cards.collect(), &json!([]));
     for (name, id) in names.into_iter().zip(0..) {
         assert_eq!(slugs(&snapshot, &everything(name)).unwrap()[0], format!("c{id}"), "{name}");
