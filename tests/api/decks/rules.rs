@@ -1,10 +1,12 @@
 //! The routes that serve the rule language: budgets, candidates, `keep`, trials, warnings and rules on cards.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use super::codes;
 use super::examples::{edited, published};
-use crate::harness::{Client, Server};
+use crate::harness::{Client, Database, Server, quarterdeck};
 
 fn with(mut body: Value, fields: &Value) -> Value {
     body.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
@@ -162,4 +164,29 @@ fn rules_on_a_card_are_checked_revised_kept_and_exported() {
         let file = alice.get(&format!("/systems/tide/sets/core/sheet?as={kind}"));
         assert_eq!(alice.send("PUT", "/systems/tide/sets/core", &file.bytes).expect(200)["unchanged"], 3);
     }
+}
+
+#[test]
+fn a_backup_keeps_anchors_and_rules_on_cards() {
+    let server = Server::start();
+    let alice = tidewater(&server);
+    alice.put("/formats/standard", &standard()).expect(201);
+    let rules = json!([{"kind": "allow", "code": "faction", "of": "faction:deep", "max": 1}]);
+    alice.put("/systems/tide/sets/core", &sheet(&rules)).expect(200);
+
+    let target = Arc::new(Database::new());
+    let file = target.folder().join("backup");
+    for (database, command) in [(&server.database, "backup"), (&target, "restore")] {
+        let output =
+            quarterdeck().env("DATABASE_URL", &database.url).arg(command).arg(&file).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+
+    let restored = Server::on(&target, &[]);
+    assert_eq!(restored.get("/cards/tide.admiral").expect(200)["deck_rules"], rules);
+    let list = json!({"format": "standard", "cards": two_eels()});
+    let verdict = restored.post("/decks/validate", &list).expect(200);
+    // The format's anchor bars both eels, and the Admiral's rule lets one in.
+    assert_eq!(codes(&verdict), ["faction"]);
+    assert_eq!(verdict["violations"][0]["actual"], 1);
 }

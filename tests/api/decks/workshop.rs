@@ -28,7 +28,10 @@ fn a_verdict_needs_no_account_and_gives_every_violation_at_once() {
     );
     assert_eq!(
         verdict["violations"][5],
-        json!({"code": "copy_limit", "message": "Harbor Sloop: 4 copies, at most 3 allowed.", "cards": [SLOOP], "actual": 4, "max": 3})
+        json!({
+            "code": "copy_limit", "message": "Harbor Sloop: 4 copies, at most 3 allowed.", "cards": [SLOOP],
+            "actual": 4, "max": 3, "rule": {"format": "commander", "pointer": "/rules/3"},
+        })
     );
     server.post("/decks/validate", &json!({"format": "modern", "cards": []})).problem(422, "unknown_format");
     server

@@ -78,19 +78,23 @@ impl<'a> Pool<'a> {
         in_use
     }
 
-    /// The slots in use and about `size` others, evenly spaced within each type and zone.
+    /// The locked slots, up to `size` of the player's, and about `size` others that are evenly spaced within
+    /// each type and zone. A repair removes the player's copies in the slots that are left out.
     pub(super) fn sample(&self, size: usize) -> Self {
         let stratum = |slot: &Line| (&self.judge.catalogue().card(slot.card).face.kind, slot.zone);
         let mut sizes = HashMap::<_, usize>::new();
         self.slots.iter().for_each(|slot| *sizes.entry(stratum(slot)).or_default() += 1);
         let share = size.div_ceil(sizes.len().max(1));
-        let in_use = self.in_use();
+        let held: Vec<_> = self.in_use().ones().collect();
+        let mut chosen = LineSet::with_capacity(self.slots.len());
+        chosen.extend(held.iter().copied().step_by(held.len().div_ceil(size).max(1)));
+        chosen.extend(held.iter().copied().filter(|slot| self.least[*slot] > 0));
         let mut seen = HashMap::<_, usize>::new();
         let is_sampled = |index: &usize| {
             let stratum = stratum(&self.slots[*index]);
             let seen = seen.entry(stratum).or_default();
             *seen += 1;
-            in_use[*index] || (*seen - 1).is_multiple_of(sizes[&stratum].div_ceil(share))
+            chosen[*index] || (*seen - 1).is_multiple_of(sizes[&stratum].div_ceil(share))
         };
         let sampled: Vec<_> = (0..self.slots.len()).filter(is_sampled).collect();
         let mut sample = Self {

@@ -127,7 +127,7 @@ fn led(list: &str, keep: &[&str]) -> Repair {
 fn the_leader_stays_even_where_another_would_be_a_shorter_repair() {
     let repair = led("1 pearl, 4 eel", &[]);
     assert_eq!((repair.cards, repair.minimal), (deck("1 pearl, 4 crab"), true));
-    assert_eq!(led("1 pearl@main, 4 eel", &[]).cards, deck("1 pearl, 4 crab"));
+    assert_eq!(led("1 pearl@main, 4 eel", &[]).add, deck("4 crab, 1 pearl"));
 }
 
 #[test]

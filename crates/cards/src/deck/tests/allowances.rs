@@ -82,7 +82,10 @@ fn cards_rules_have_limits_of_their_own() {
     assert_eq!(codes(&verdict("1 crab, 1 eel, 1 ebb, 1 surge, 1 pearl")), ["too_many_rules"]);
 
     let read = |rules: &Json| read_deck_rules(&format!("{rules:#}"), "tide", snapshot.catalogue().system());
-    assert!(many.to_string().len() <= MAX_DECK_RULES_LENGTH && read(&many).is_ok());
+    // Only with its indentation is this past the limit.
+    let indented = json!(vec![forbid("cost>1"); 400]);
+    assert!(format!("{indented:#}").len() > MAX_DECK_RULES_LENGTH);
+    assert_eq!(read(&indented).map(|rules| rules.len()), Ok(400));
     assert!(read(&json!(vec![forbid(""); 1000])).unwrap_err().contains("at most 20000 characters"));
 }
 

@@ -94,7 +94,12 @@ fn each_tier_bars_the_types_of_those_above_it() {
         check(&["ensign"], &[extra], &["tier"]);
     }
     check(&["commander"], &[("base", 1)], &["tier"]);
-    let legal_in = |changes: &[(&str, usize)]| verdict("ensign", &changed(changes)).legal_in;
+    // The rulebook gives the tiers their order, and it is in another crate.
+    let legal_in = |changes: &[(&str, usize)]| {
+        let mut formats = verdict("ensign", &changed(changes)).legal_in;
+        formats.sort_by_key(|format| TIERS.iter().position(|tier| format == tier));
+        formats
+    };
     assert_eq!(legal_in(&[]), TIERS);
     assert_eq!(legal_in(&[("environment", 5)]), TIERS[1..]);
     assert_eq!(legal_in(&[("base", 1)]), TIERS[2..]);
