@@ -159,7 +159,7 @@ fn rules_on_a_card_are_checked_revised_kept_and_exported() {
     let admiral = server.get("/cards/tide.admiral").expect(200);
     assert_eq!((&admiral["revision"], &admiral["deck_rules"]), (&json!(2), &rules));
     let bulk = server.get("/systems/tide/bulk").expect(200);
-    assert_eq!((&bulk["cards"][0], &bulk["formats"][0]["anchors"]), (&admiral, &standard()["anchors"]));
+    assert_eq!((&bulk["items"][0], &bulk["formats"][0]["anchors"]), (&admiral, &standard()["anchors"]));
     for kind in ["csv", "json"] {
         let file = alice.get(&format!("/systems/tide/sets/core/sheet?as={kind}"));
         assert_eq!(alice.send("PUT", "/systems/tide/sets/core", &file.bytes).expect(200)["unchanged"], 3);
