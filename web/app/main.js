@@ -13,7 +13,7 @@ import { toastError } from "./ui/toast.js";
 
 const DECK_STYLES = ["cards/cards", "decks/decks"];
 const EDITOR_STYLES = [...DECK_STYLES, "editor/editor"];
-const DESIGNER_STYLES = ["designer/designer"];
+const DESIGNER_STYLES = ["decks/decks", "designer/designer"];
 
 function showAccount() {
   const name = username();
@@ -39,7 +39,7 @@ function lapseNotice() {
   );
 }
 
-// A refusal that no page handles is still told to the user. Anything else is a bug, and reaches the console.
+// An API error that no page catches becomes a toast. Any other error is a bug, and goes to the console.
 addEventListener("unhandledrejection", (event) => {
   if (event.reason instanceof ApiError) toastError(event.reason);
   if (event.reason instanceof ApiError || isAbort(event.reason)) event.preventDefault();
@@ -58,7 +58,7 @@ startRouter([
   { path: "/", page: "home/page", styles: ["home/home", "decks/decks"] },
   { path: "/cards", page: "cards/catalogue-page", styles: ["cards/cards"] },
   { path: "/cards/:id", page: "cards/card-page", styles: DECK_STYLES },
-  { path: "/decks", page: "decks/shelf-page", styles: DECK_STYLES },
+  { path: "/decks", page: "decks/browse-page", styles: DECK_STYLES },
   { path: "/decks/:id", page: "decks/deck-page", styles: DECK_STYLES },
   { path: "/decks/:id/print", page: "decks/print-page", styles: ["decks/print"] },
   { path: "/build/print", page: "decks/print-page", styles: ["decks/print"] },
@@ -69,7 +69,8 @@ startRouter([
   { path: "/designer/systems/:system", page: "designer/system-page", styles: DESIGNER_STYLES },
   { path: "/designer/systems/:system/definition", page: "designer/definition-page", styles: DESIGNER_STYLES },
   { path: "/designer/systems/:system/upload", page: "designer/upload-page", styles: DESIGNER_STYLES },
-  { path: "/designer/systems/:system/format", page: "designer/format-page", styles: DESIGNER_STYLES },
+  { path: "/designer/systems/:system/format", page: "designer/format/page", styles: DESIGNER_STYLES },
+  { path: "/designer/systems/:system/effects", page: "designer/effects-page", styles: DESIGNER_STYLES },
   { path: "/account", page: "account/page" },
   { path: "/play", page: "play/lobby", styles: ["play/play"] },
   { path: "/games/:id", page: "play/game", styles: ["play/play"], section: "/play" },

@@ -39,6 +39,10 @@ journey("a token is made and revoked, and the account exported and deleted", asy
   assert.equal(JSON.parse(await readFile(await download.path())).account.username, user.username);
 
   await press(page, "Delete the account");
+  await page
+    .getByRole("dialog")
+    .getByText("the games, card sets and formats that you have published")
+    .waitFor();
   await page.getByRole("dialog").getByLabel("Password").fill(PASSWORD);
   await press(page, "Delete it for good");
   await page.getByText("The account is deleted.").waitFor();

@@ -27,6 +27,12 @@ mainJourney(
     await press(page, "Search syntax");
     await press(page, "rank<=2");
     await page.waitForURL(/q=rank/);
+    await press(page, "Search syntax");
+    await press(page, "arrows:sw");
+    await page.waitForURL(/q=arrows%3Asw/);
+    await press(page, "Search syntax");
+    await press(page, "zone:main");
+    await page.waitForURL(/q=zone%3Amain/);
   },
 );
 

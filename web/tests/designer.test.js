@@ -19,7 +19,7 @@ mainJourney(
       page
         .locator("input[type=file]")
         .setInputFiles({ name: "Core.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
-    expectRefusal(422, /\/sets\/core|\/formats\/standard/);
+    expectRefusal(422, /\/sets\/core|\/formats\/standard|\/decks\/(validate|stats)/);
     await upload("name,type,cost,faction\nReef Guard,unit,two,coral\nUndertow,sorcery,1,deep\n");
     const table = page.getByRole("table", { name: "Bad cells" });
     await table.waitFor();
@@ -40,10 +40,11 @@ mainJourney(
     await page.goto("/designer/systems/tidewater/format");
     await page.getByLabel("Name").fill("Standard");
     await press(page, "Add a rule");
-    await page.getByLabel("Kind").selectOption("Add up");
+    await page.getByLabel("Kind", { exact: true }).selectOption("Add up");
     await page.getByLabel("Code").fill("budget");
     await page.getByLabel("Attribute", { exact: true }).selectOption("cost");
-    await page.getByLabel("At most").fill("5");
+    await page.getByLabel("At most", { exact: true }).fill("5");
+    expectRefusal(400, /\/cards\?.*factoin/);
     await page.getByLabel("Which cards").fill("factoin:coral");
     await press(page, "Save the format");
     await page.getByRole("alert").getByText("Did you mean “faction”?").waitFor();
@@ -52,11 +53,11 @@ mainJourney(
     await press(page, "Save the format");
 
     await page.getByRole("link", { name: "Edit Standard" }).click();
-    await page.getByLabel("At most").fill("4");
+    await page.getByLabel("At most", { exact: true }).fill("4");
     await press(page, "Save the format");
     await page.getByRole("link", { name: "Build a deck" }).click();
     await enter(page, "3x reef");
-    await page.getByText("6 / up to 4").waitFor();
+    await page.getByRole("meter", { name: "Budget" }).getByText("6 / up to 4").waitFor();
     await page.getByRole("heading", { name: "Not legal in Standard" }).waitFor();
   },
 );

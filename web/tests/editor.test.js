@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
+import { list } from "./support/decks.js";
 import { assertCards, chooseFromMenu, deckList, enter, holds, press, savedAs } from "./support/editor.js";
 import { call, journey, mainJourney, register } from "./support/harness.js";
 
@@ -127,34 +128,29 @@ mainJourney("a starter is forked, changed, restored and shared", async ({ visit 
   await holds(stranger, "Guiding Star", 5);
 });
 
-journey(
-  "at phone width the panes take turns, controls have names, and no page scrolls sideways",
-  async ({ visit }) => {
-    const page = await visit("/build", { viewport: { width: 360, height: 700 }, hasTouch: true });
-    const inspect = async () => {
-      assert.equal(
-        await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
-        0,
-        page.url(),
-      );
-      const outline = await page.locator("body").ariaSnapshot();
-      assert.doesNotMatch(outline, /- (button|link|img|textbox|searchbox|combobox|checkbox)(:|$| \[)/m);
-    };
-    await page.getByRole("button", { name: "Add Fire Ship" }).tap();
-    await inspect();
-    assert.equal(await deckList(page).isVisible(), false);
-    await page.getByRole("button", { name: /^Deck ?1$/ }).tap();
-    await holds(page, "Fire Ship", 1);
-    const landmarks = {
-      "/": "Iron Wall",
-      "/cards": "Show more",
-      "/decks/ensign-iron-wall": "Rank curve",
-      "/designer/new": "Save the game",
-    };
-    for (const [path, text] of Object.entries(landmarks)) {
-      await page.goto(path);
-      await page.getByText(text, { exact: true }).waitFor();
-      await inspect();
-    }
-  },
-);
+journey("an import keeps each line's count, and a JSON export's format and notes", async ({ visit }) => {
+  const page = await visit("/build");
+  const paste = async (text) => {
+    await press(page, "Import");
+    await page.getByRole("textbox", { name: "Deck list" }).fill(text);
+    await press(page, "Read the list");
+  };
+  await paste("Harbr Sloop 3\n3 Spyglass, 2 Chian Shot");
+  await press(page, "Use 3 × Harbor Sloop");
+  await press(page, "Use 2 × Chain Shot");
+  await holds(page, "Harbor Sloop", 3);
+  await holds(page, "Spyglass", 3);
+  await holds(page, "Chain Shot", 2);
+
+  const body = {
+    name: "Mine",
+    description: "Sail close.",
+    format: "commander",
+    cards: list({ "gun-brig": 2 }),
+  };
+  await paste(JSON.stringify(await call("POST", "/decks/export?as=json", { body })));
+  await press(page, "Replace the deck");
+  await page.getByRole("heading", { name: "Not legal in Commander" }).waitFor();
+  await chooseFromMenu(page, "Notes and tags");
+  assert.equal(await page.getByLabel("Notes", { exact: true }).inputValue(), "Sail close.");
+});

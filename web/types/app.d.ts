@@ -8,6 +8,10 @@ type Operation<P extends string, M extends string> = paths[`/api/v1${P}` & keyof
 type Parameters<O, Place extends string> = O extends { parameters: { [K in Place]?: infer T } }
   ? NonNullable<T>
   : never;
+/** A write that has an answer gives 204 only to tokens that may not read, and the app's token always may. */
+type Success<Status> = [Status & (200 | 201 | 202)] extends [never]
+  ? Status & 204
+  : Status & (200 | 201 | 202);
 
 declare global {
   /** A schema of the OpenAPI document. */
@@ -39,7 +43,7 @@ declare global {
   };
 
   type ApiAnswer<P extends string, M extends string> =
-    Operation<P, M> extends { responses: infer R } ? Content<R[keyof R & (200 | 201 | 202 | 204)]> : never;
+    Operation<P, M> extends { responses: infer R } ? Content<R[Success<keyof R>]> : never;
 
   type ApiItem<P extends string> = ApiAnswer<P, "get"> extends { items: (infer Item)[] } ? Item : never;
 
@@ -47,6 +51,9 @@ declare global {
     route: P,
     options?: ApiOptions<P, M>,
   ) => Promise<ApiAnswer<P, M>>;
+
+  /** A resource with its `ETag`. */
+  type Tagged<T> = { value: T; tag: string };
 
   /** What the router hands to a page. `signal` aborts when the user leaves it. */
   type Visit = { params: Record<string, string>; query: URLSearchParams; signal: AbortSignal };

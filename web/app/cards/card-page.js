@@ -117,7 +117,8 @@ function errata(earlier, later) {
   /** @param {import("./facts.js").Face} face */
   const fields = ({ name, type, text, attributes }) =>
     new Map(Object.entries({ name, type, text, ...attributes }));
-  const [before, after] = [fields(earlier), fields(later)];
+  const before = fields(earlier);
+  const after = fields(later);
   return [...new Set([...after.keys(), ...before.keys()])].map((name) => {
     const [was, is] = [before, after].map((face) => attributeText(face.get(name)) || "none");
     return was !== is && h("li", `${caption(name)}: `, h("del.muted", was), " → ", h("ins", is));

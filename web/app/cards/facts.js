@@ -1,4 +1,4 @@
-// What a card says, in words.
+// A card's text and attributes, for display.
 
 import { h } from "../core/dom.js";
 import { caption } from "../core/text.js";
@@ -31,7 +31,7 @@ export function costAttribute(system) {
 }
 
 /**
- * A card's cost in a roundel, or a blank of the same size.
+ * A card's cost in a circle, or a blank of the same size.
  * @param {Card | undefined} card
  * @param {System} system
  */
@@ -75,7 +75,7 @@ export function cardFacts({ text, attributes }, system) {
 }
 
 /**
- * A close look, without leaving the page.
+ * Shows a card in a dialog.
  * @param {Card} card
  * @param {System} system
  */

@@ -7,14 +7,15 @@ import { latest } from "../core/latest.js";
 import { caption, plural } from "../core/text.js";
 import { button, iconButton, segments, select } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
-import { isTaken } from "../ui/keys.js";
+import { isInFieldOrDialog } from "../ui/keys.js";
 import { pager } from "../ui/pager.js";
 import { emptyState, errorState, loadingState, notice } from "../ui/states.js";
 import { integerAttributes } from "./facts.js";
-import { searchCards } from "./query.js";
+import { catalogueSource, PAGE_SIZE, searchCards } from "./query.js";
 import { showSyntaxHelp } from "./syntax-help.js";
 
 const TYPING_PAUSE_MS = 140;
+const LONGEST_PAGE = 500;
 
 /** @typedef {import("./query.js").Search & { view: "pictures" | "list" }} FinderState */
 
@@ -25,9 +26,14 @@ const TYPING_PAUSE_MS = 140;
  * @property {(card: Card, view: FinderState["view"]) => HTMLLIElement} draw
  * @property {(state: FinderState) => void} [onShown] Called when new results are on the screen.
  * @property {(text: string) => string} [queryOf] Takes the query out of what was typed.
+ * @property {(q: string) => import("./query.js").Source} [sourceFor] By default, the system's catalogue.
+ * @property {() => Child} [widen] A way to find more, for when nothing is found.
  * @property {Child} [filters] More controls, which call `change`.
  * @property {AbortSignal} signal
  */
+
+/** @param {Card[]} cards */
+const idsOf = (cards) => cards.map(({ id }) => id).join(" ");
 
 export class Finder {
   /** @type {Card[]} The cards on the screen, in the order of `list`'s children. */
@@ -39,6 +45,8 @@ export class Finder {
   settled = Promise.resolve();
   #options;
   #search;
+  #isRefresh = false;
+  #pager = h("div");
   #results = h("div.results", loadingState());
   #fault = h("div.fault", { id: uniqueId() });
   #total = h("span.total", { role: "status" });
@@ -48,7 +56,7 @@ export class Finder {
   constructor(options) {
     const { system, start, signal } = (this.#options = options);
     /** @type {FinderState} */
-    this.state = { q: "", type: "", set: "", legal: "", sort: "", view: "pictures", ...start };
+    this.state = { q: "", type: "", set: "", legal: "", within: "", sort: "", view: "pictures", ...start };
     this.input = h("input", {
       type: "search",
       value: this.state.q,
@@ -94,7 +102,25 @@ export class Finder {
     if (this.input.value !== this.state.q) this.input.value = this.state.q;
     if (!pauseMs) this.#drawTypes();
     this.#results.ariaBusy = "true";
+    this.#isRefresh = false;
     this.settled = this.#search(pauseMs);
+  }
+
+  /** Searches again, for a source whose answer may have changed, and keeps the loaded pages and the scroll position. */
+  refresh() {
+    this.#isRefresh = this.isCurrent;
+    return (this.settled = this.#search());
+  }
+
+  /**
+   * Searches under the present filters, and shows nothing.
+   * @param {string} q
+   * @param {AbortSignal} signal
+   * @param {number} [size]
+   */
+  find(q, signal, size) {
+    const { system, sourceFor } = this.#options;
+    return searchCards(sourceFor?.(q) ?? catalogueSource(system.id), { ...this.state, q }, signal, size);
   }
 
   /** Whether the results on the screen answer what is in the box. */
@@ -104,7 +130,7 @@ export class Finder {
 
   /** @param {KeyboardEvent} event */
   #focusOnSlash(event) {
-    if (event.key !== "/" || isTaken(event)) return;
+    if (event.key !== "/" || isInFieldOrDialog(event)) return;
     event.preventDefault();
     this.input.focus();
     this.input.select();
@@ -148,16 +174,23 @@ export class Finder {
 
   /** @param {AbortSignal} signal */
   async #load(signal) {
-    const { system, queryOf = (text) => text, onShown } = this.#options;
+    const { queryOf = (text) => text, onShown } = this.#options;
     const q = queryOf(this.state.q);
+    const isRefresh = this.#isRefresh;
+    const size = isRefresh ? Math.min(Math.max(this.cards.length, PAGE_SIZE), LONGEST_PAGE) : PAGE_SIZE;
     try {
-      const found = await searchCards(system.id, { ...this.state, q }, signal);
+      const found = await this.find(q, signal, size);
       signal.throwIfAborted();
       this.#showFault(null);
-      this.#show(found);
+      const isSame = isRefresh && this.cards.length > 0 && idsOf(found.items) === idsOf(this.cards);
+      // Replacing the elements would lose a click in progress.
+      if (!isSame) this.#showCards(found.items);
+      this.#showRest(found);
+      if (isSame) return;
+      if (!isRefresh) this.#results.scrollTop = 0;
     } catch (error) {
       signal.throwIfAborted();
-      // Half-typed syntax is no reason to take the last results away.
+      // The last results stay while a query is half typed.
       if (isRefusal(error, "invalid_query")) this.#showFault(this.#explain(error.problem, q));
       else {
         this.cards = [];
@@ -172,28 +205,40 @@ export class Finder {
     onShown?.(this.state);
   }
 
-  /** @param {Awaited<ReturnType<typeof searchCards>>} found */
-  #show({ items, total, cursor, more }) {
-    const { view } = this.state;
-    const list = (this.list = h("ul.plain", { class: `card-${view}`, "aria-label": "Cards found" }));
-    const cards = (this.cards = /** @type {Card[]} */ ([]));
-    /** @param {Card[]} page */
-    const append = (page) => {
-      cards.push(...page);
-      list.append(...page.map((card) => this.#options.draw(card, view)));
-    };
-    append(items);
-    this.total = total;
+  /** @param {Card[]} cards */
+  #showCards(cards) {
+    this.list = h("ul.plain", { class: `card-${this.state.view}`, "aria-label": "Cards found" });
+    this.cards = [];
+    this.#append(cards);
     const clear = button("Clear the search", () => this.change({ q: "", type: "" }));
     const canClear = Boolean(this.state.q || this.state.type);
-    fill(this.#total, plural(total, "card"));
     fill(
       this.#results,
-      total
-        ? [list, pager(cursor, more, append, { keepsPlace: true })]
-        : emptyState("No cards found", "Try fewer words or filters.", canClear && clear),
+      cards.length
+        ? [this.list, this.#pager]
+        : emptyState(
+            "No cards found",
+            "Try fewer words or filters.",
+            canClear && clear,
+            this.#options.widen?.(),
+          ),
     );
-    this.#results.scrollTop = 0;
+  }
+
+  /** @param {Card[]} cards */
+  #append(cards) {
+    this.cards.push(...cards);
+    this.list.append(...cards.map((card) => this.#options.draw(card, this.state.view)));
+  }
+
+  /** @param {Awaited<ReturnType<typeof searchCards>>} found */
+  #showRest({ total, cursor, more }) {
+    this.total = total;
+    fill(this.#total, plural(total, "card"));
+    fill(
+      this.#pager,
+      pager(cursor, more, (cards) => this.#append(cards), { restoresPages: true }),
+    );
   }
 
   /** @param {Child} fault */
@@ -210,11 +255,16 @@ export class Finder {
     const letters = [...q];
     const before = letters.slice(0, position).join("");
     const rest = letters.slice(position).join("");
-    const mended = () => this.change({ q: before + rest.replace(/^[\w-]*/, () => suggestion ?? "") });
+    const applySuggestion = () =>
+      this.change({ q: before + rest.replace(/^[\w-]*/, () => suggestion ?? "") });
     const message = plainWords(errors?.[0]?.message ?? detail);
     return notice(
       "warn",
-      h("div.row.spread", message, suggestion && button(`Use ${suggestion}`, mended, { class: "small" })),
+      h(
+        "div.row.spread",
+        message,
+        suggestion && button(`Use ${suggestion}`, applySuggestion, { class: "small" }),
+      ),
     );
   }
 }

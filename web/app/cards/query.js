@@ -1,9 +1,9 @@
 // Searching with typed text and filters together.
 
 import { api } from "../core/api.js";
-import { rememberCards } from "../core/catalogue.js";
+import { cacheCards } from "../core/catalogue.js";
 
-const PAGE_SIZE = 48;
+export const PAGE_SIZE = 48;
 
 /**
  * @typedef {object} Search
@@ -11,8 +11,32 @@ const PAGE_SIZE = 48;
  * @property {string} type
  * @property {string} set
  * @property {string} legal A format.
+ * @property {string} within A query that the cards must match too.
  * @property {string} sort
  */
+
+/**
+ * Where cards are searched.
+ * @typedef {(query: { q: string, sort?: string, limit: number, cursor?: string }, signal: AbortSignal)
+ *   => Promise<Schema<"CardPage">>} Source
+ */
+
+/**
+ * @param {string} system
+ * @returns {Source}
+ */
+export const catalogueSource = (system) => (query, signal) =>
+  api.get("/cards", { query: { system, ...query }, signal });
+
+/**
+ * The first zone that a query asks for.
+ * @param {string} query
+ * @param {System} system
+ */
+export function zoneNamedBy(query, { zones }) {
+  const [, named] = /(?:^|\s)\(*zone[:=]"?([\w-]+)/i.exec(query) ?? [];
+  return zones.find((zone) => zone === named?.toLowerCase());
+}
 
 /**
  * A term of the query language.
@@ -33,26 +57,28 @@ export function fold(text) {
 
 /**
  * The first page of a search, and a way to the others.
- * @param {string} system
+ * @param {Source} source
  * @param {Search} search
  * @param {AbortSignal} signal
+ * @param {number} [size] The first page's.
  */
-export async function searchCards(system, { q, type, set, legal, sort }, signal) {
+export async function searchCards(source, { q, type, set, legal, within, sort }, signal, size = PAGE_SIZE) {
   /** @param {{ q: string, limit?: number, cursor?: string }} query */
   const get = async (query) => {
-    const page = await api.get("/cards", { query: { system, sort, limit: PAGE_SIZE, ...query }, signal });
-    rememberCards(page.items);
+    const page = await source({ sort: sort || undefined, limit: PAGE_SIZE, ...query }, signal);
+    cacheCards(page.items);
     return page;
   };
   const filters = Object.entries({ type, set, legal }).flatMap(([field, value]) =>
     value ? term(field, value) : [],
   );
+  if (within) filters.push(`(${within})`);
   const isMixed = filters.length > 0 && q.trim() !== "";
   const whole = isMixed ? `(${q}) ${filters.join(" ")}` : filters.join(" ") || q;
   // Only the text by itself can be taken for a pasted name, or give an error's true position.
   const [alone, filtered] = await Promise.allSettled([
     isMixed ? get({ q, limit: 1 }) : null,
-    get({ q: whole }),
+    get({ q: whole, limit: size }),
   ]);
   if (alone.status === "rejected") throw alone.reason;
   const named = alone.value?.items.find((card) => fold(card.name) === fold(q));

@@ -1,15 +1,21 @@
+import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { plainWords } from "../core/errors.js";
+import { plural } from "../core/text.js";
 import { button } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
+import { deferred } from "../ui/states.js";
 import { costAttribute } from "./facts.js";
 import { term } from "./query.js";
 
-const OPERATORS = {
-  integer: "a whole number",
-  text: "the whole text",
-  list: "one item of the list",
-  boolean: "true or false",
+/** @type {Record<string, string>} */
+const TAKES = {
+  integer: "A whole number.",
+  text: "The whole text.",
+  list: "One item of the list.",
+  boolean: "True or false.",
 };
+const MOST_UNFOLDED = 12;
 
 /**
  * Explains the query language in a system's own terms.
@@ -27,19 +33,8 @@ export function showSyntaxHelp(system) {
     [`-${first}`, "A minus excludes"],
     ...(cost ? [[`${cost}<=2`, "Numbers compare with = != < <= > >="]] : []),
     [`(${first} or ${second}) text:draw`, "Either; brackets group"],
+    ["text:draw|discard", "Either value of one field"],
   ];
-  const fields = [
-    ["name, text", "contains"],
-    ["type", Object.keys(system.types).join(", ")],
-    ["zone", system.zones.join(", ")],
-    ["id, set, legal", "the id of a card, a set or a format"],
-    ...Object.entries(OPERATORS).map(([kind, takes]) => [
-      Object.keys(system.attributes)
-        .filter((name) => system.attributes[name] === kind)
-        .join(", "),
-      takes,
-    ]),
-  ].filter(([names]) => names);
   /** @param {(example?: string) => void} close */
   const content = (close) => [
     h(
@@ -57,10 +52,40 @@ export function showSyntaxHelp(system) {
       ]),
     ),
     h("h3", `Fields in ${system.name}`),
-    h(
-      "dl.syntax",
-      fields.map(([names, takes]) => [h("dt", h("code", names)), h("dd", takes)]),
-    ),
+    deferred(() => fieldList(system, close)),
   ];
   return openDialog("Search syntax", content, { wide: true });
+}
+
+/**
+ * @param {System} system
+ * @param {(query: string) => void} pick
+ */
+async function fieldList({ id }, pick) {
+  const { items: fields } = await api.get("/systems/{id}/fields", { path: { id } });
+  const rows = fields.map(({ name, kind, attribute, description, values: fixed, counts }) => {
+    /** @type {{ value: unknown, count?: number }[]} */
+    const known = fixed?.map((value) => ({ value })) ?? counts;
+    const values = known.map(({ value, count }) => {
+      const query = term(name, String(value));
+      const props = { class: "small", "aria-label": query, title: count && plural(count, "card") };
+      return button(
+        [h("span.truncate", String(value)), count && h("small", count)],
+        () => pick(query),
+        props,
+      );
+    });
+    const rest = values.slice(MOST_UNFOLDED);
+    return [
+      h("dt", h("code", name)),
+      h(
+        "dd.stack.tight",
+        attribute ? TAKES[kind] : plainWords(description),
+        values.length > 0 && h("div.values", values.slice(0, MOST_UNFOLDED)),
+        rest.length > 0 &&
+          h("details", h("summary", plural(rest.length, "more value")), h("div.values", rest)),
+      ),
+    ];
+  });
+  return h("dl.syntax.of-fields", rows);
 }

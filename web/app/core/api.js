@@ -9,7 +9,7 @@ export { randomKey } from "./idempotency.js";
 
 const PREFIX = "/api/v1";
 const LONGEST_PAGE = 500;
-/** A token this close to its end is renewed before use. */
+/** A token that expires this soon is refreshed before use. */
 const EXPIRY_MARGIN_MS = 30_000;
 const TIMEOUT_MS = 20_000;
 /** A file may take minutes to send over a slow line. */
@@ -22,7 +22,7 @@ const SMALL_FILE_BYTES = 100_000;
  * @property {object} [query]
  * @property {unknown} [body]
  * @property {Record<string, string>} [headers]
- * @property {string} [key] An `Idempotency-Key` that the caller keeps, to outlast the page.
+ * @property {string} [key] An `Idempotency-Key` that the caller stores, so that a retry works after a reload.
  * @property {AbortSignal} [signal]
  */
 
@@ -39,7 +39,7 @@ export function isRefusal(error, ...causes) {
  * Whether a request may have taken effect although it failed.
  * @param {unknown} error
  */
-export function isInDoubt(error) {
+export function mayHaveSucceeded(error) {
   return !(error instanceof ApiError) || error.status === 0 || error.status >= 500;
 }
 
@@ -78,7 +78,7 @@ export function apiUrl(route, { path = {}, query = {} } = {}) {
  * @param {Request} [request]
  */
 export function fetchApi(method, route, request = {}) {
-  return exchange(method, route, request, async (response) => response);
+  return sendWithKey(method, route, request, async (response) => response);
 }
 
 /** @param {Response} response */
@@ -91,11 +91,11 @@ const readJson = async (response) => (response.status === 204 ? undefined : resp
  * @param {Request} request
  * @param {(response: Response) => Promise<T>} read
  */
-async function exchange(method, route, request, read) {
+async function sendWithKey(method, route, request, read) {
   if (request.key || !takesKey(method, route)) return sendAsUser(method, route, request, read);
   const fingerprint = JSON.stringify([apiUrl(route, request), request.body]);
   const answer = await sendAsUser(method, route, { ...request, key: keyFor(fingerprint) }, read);
-  // A refusal keeps the key too: the server has not used it, and an earlier try may yet arrive.
+  // Only a success drops the key. After an error, an earlier attempt may still reach the server.
   markAnswered(fingerprint);
   return answer;
 }
@@ -171,11 +171,11 @@ async function refusalOf(response) {
 let renewing = Promise.resolve();
 
 /**
- * A refresh token works once, so requests and tabs take turns, and all but the first find the work done.
+ * Refreshes the tokens under a lock that all tabs share, since a refresh token works only once.
  * @param {string} staleToken
  */
 function renew(staleToken) {
-  const trade = async () => {
+  const refresh = async () => {
     const current = session();
     if (current?.access_token !== staleToken) return;
     const isUnchanged = () => session()?.access_token === staleToken;
@@ -188,9 +188,10 @@ function renew(staleToken) {
       if (isUnchanged()) lapseSession();
     }
   };
-  // Locks exist only on https and on localhost.
-  const turn = async () => await (navigator.locks?.request("quarterdeck.renew", trade) ?? trade());
-  return (renewing = renewing.then(turn, turn));
+  // The Web Locks API exists only on https and on localhost.
+  const refreshLocked = async () =>
+    await (navigator.locks?.request("quarterdeck.renew", refresh) ?? refresh());
+  return (renewing = renewing.then(refreshLocked, refreshLocked));
 }
 
 /**
@@ -198,7 +199,7 @@ function renew(staleToken) {
  * @returns {(route: string, request?: Request) => Promise<any>}
  */
 function caller(method) {
-  return (route, request = {}) => exchange(method, route, request, readJson);
+  return (route, request = {}) => sendWithKey(method, route, request, readJson);
 }
 
 export const api = {
@@ -208,6 +209,20 @@ export const api = {
   patch: /** @type {ApiCall<"patch">} */ (caller("PATCH")),
   delete: /** @type {ApiCall<"delete">} */ (caller("DELETE")),
 };
+
+/**
+ * A resource with its `ETag`, for a later `If-Match`.
+ * @template {ApiPath<"get">} P
+ * @param {P} route
+ * @param {ApiOptions<P, "get">} options
+ * @returns {Promise<Tagged<ApiAnswer<P, "get">>>}
+ */
+export function getTagged(route, options) {
+  return sendWithKey("GET", route, options, async (response) => ({
+    value: await response.json(),
+    tag: response.headers.get("ETag") ?? "",
+  }));
+}
 
 /**
  * Every item of a paged list.

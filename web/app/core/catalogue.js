@@ -3,7 +3,7 @@
 import { api, getAll } from "./api.js";
 import { onUserChange } from "./session.js";
 
-/** Long enough to spare a page its repeats, and short enough for an erratum to show. */
+/** How often the cache is cleared, so that edits to cards and formats show. */
 const LIFETIME_MS = 5 * 60_000;
 const LONGEST_LOOKUP = 1000;
 
@@ -24,12 +24,12 @@ function cached(key, load) {
 }
 
 /** Call it after publishing. */
-export function forgetCatalogue() {
+export function clearCatalogueCache() {
   answers.clear();
 }
 
-onUserChange(forgetCatalogue);
-setInterval(forgetCatalogue, LIFETIME_MS);
+onUserChange(clearCatalogueCache);
+setInterval(clearCatalogueCache, LIFETIME_MS);
 
 export const listSystems = () => cached("systems", () => getAll("/systems"));
 
@@ -63,28 +63,28 @@ export const getCard = (id) => cached(`card ${id}`, () => api.get("/cards/{id}",
 export const systemOf = (cardId) => cardId.slice(0, cardId.indexOf("."));
 
 /**
- * Shares cards that were found some other way.
+ * Adds cards from another request, such as a search, to the cache.
  * @param {Card[]} cards
  */
-export function rememberCards(cards) {
+export function cacheCards(cards) {
   for (const card of cards) answers.set(`card ${card.id}`, Promise.resolve(card));
 }
 
 /**
- * Cards by id, in as few requests as can be for those that are not at hand. One that does not exist is left out.
+ * Cards by id. Those not in the cache are fetched in batches. One that does not exist is left out.
  * @param {string[]} ids
  * @returns {Promise<Map<string, Card>>}
  */
 export async function lookUpCards(ids) {
   const wanted = [...new Set(ids)];
   const missing = wanted.filter((id) => !answers.has(`card ${id}`));
-  const held = wanted.flatMap((id) => answers.get(`card ${id}`)?.catch(() => []) ?? []);
-  // A request may name only so many systems and ids.
+  const hits = wanted.flatMap((id) => answers.get(`card ${id}`)?.catch(() => []) ?? []);
+  // The API limits the systems and the ids in one lookup.
   const batches = [
     ...Map.groupBy(missing, (id, index) => `${systemOf(id)} ${Math.floor(index / LONGEST_LOOKUP)}`).values(),
   ];
   const found = await Promise.all(batches.map((ids) => api.post("/cards/lookup", { body: { ids } })));
   const fetched = found.flatMap(({ items }) => items);
-  rememberCards(fetched);
-  return new Map([...fetched, ...(await Promise.all(held)).flat()].map((card) => [card.id, card]));
+  cacheCards(fetched);
+  return new Map([...fetched, ...(await Promise.all(hits)).flat()].map((card) => [card.id, card]));
 }

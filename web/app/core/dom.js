@@ -1,6 +1,6 @@
 // Builds elements. Strings only ever become text nodes or attribute values, so no data can turn into markup.
 
-/** Live state, which an attribute would only give a default. */
+/** These are set as properties, since their attributes give only a default. */
 const PROPERTIES = new Set(["value", "checked"]);
 
 /**
@@ -84,7 +84,7 @@ function nodes(child) {
 
 /**
  * Replaces an element's children. If the focus was on a child with a `data-key`, it moves to the new child with that
- * key, so that a keyboard user keeps their place.
+ * key, so that a keyboard user does not lose it.
  * @param {Element} parent
  * @param {Child[]} children
  */
@@ -148,7 +148,7 @@ function addSheet(name) {
   return { link, loaded };
 }
 
-/** The last page keeps its looks until `applyStyles`. */
+/** Starts collecting a new page's sheets. The last page's stay active until `applyStyles`. */
 export function beginStyles() {
   wanted.clear();
   isPageShown = false;

@@ -23,7 +23,7 @@ export function plainWords(message) {
 }
 
 /**
- * A fault with its place, for where it cannot stand beside its field: `/rules/0/max` reads "Rule 1, max".
+ * A fault with its location, for when no field can show it: `/rules/0/max` reads "Rule 1, max".
  * @param {Schema<"FieldError">} fault
  */
 export function describeFault({ pointer, message }) {

@@ -11,7 +11,7 @@ const KEYED_ROUTES = new Set([
   "/games/{id}/rematch",
   "/simulations",
 ]);
-/** After this long, the same request again is a new wish rather than a retry. */
+/** After this long, an identical request gets a new key. */
 const RETRY_WINDOW_MS = 10 * 60_000;
 
 /** @type {Map<string, { key: string, sentAt: number }>} */

@@ -1,8 +1,8 @@
 /**
- * Wraps work of which only the newest run matters: each call aborts the one before, and starts after a pause.
- * @param {(signal: AbortSignal) => Promise<void>} work It deals with its own failures.
+ * Debounces async work: each call aborts the one before, and starts after a pause.
+ * @param {(signal: AbortSignal) => Promise<void>} work It handles its own errors.
  * @param {AbortSignal} lifetime
- * @returns {(pauseMs?: number) => Promise<void>} Resolves when that run has ended, or has been overtaken.
+ * @returns {(pauseMs?: number) => Promise<void>} Resolves when that run has ended, or has been aborted by a later one.
  */
 export function latest(work, lifetime) {
   let current = new AbortController();

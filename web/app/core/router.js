@@ -1,6 +1,6 @@
 import { errorState, loadingState, emptyState } from "../ui/states.js";
 import { applyStyles, beginStyles, byId, fill, h, loadStyles } from "./dom.js";
-import { rememberPlace, resumePlace, scrollToPlace } from "./place.js";
+import { savePosition, loadPosition, restoreScroll } from "./scroll-position.js";
 import { onUserChange } from "./session.js";
 import { confirmLeaving, hasUnsaved } from "./unsaved.js";
 
@@ -13,12 +13,12 @@ import { confirmLeaving, hasUnsaved } from "./unsaved.js";
  */
 
 /** A page that is ready sooner replaces the last without a flash of "Loading". */
-const PATIENCE_MS = 200;
+const LOADING_DELAY_MS = 200;
 
 /** @type {Route[]} */
 let routes = [];
 let leaving = new AbortController();
-/** The path and query on show, which tell a step in history from a jump to a fragment. */
+/** The current path and query. A `popstate` that leaves them unchanged is only a jump to a fragment. */
 let shown = "";
 let pageTitle = document.title;
 let titleCount = 0;
@@ -30,16 +30,16 @@ export function startRouter(table) {
   routes = table;
   addEventListener("popstate", onHistoryStep);
   document.addEventListener("click", followLink);
-  // The browser's own try would come before the page is there.
+  // The browser would restore the position before the page is built.
   history.scrollRestoration = "manual";
-  document.addEventListener("scrollend", () => rememberPlace({ scrollY }));
+  document.addEventListener("scrollend", () => savePosition({ scrollY }));
   showEntry();
 }
 
 async function onHistoryStep() {
   if (here() === shown) return;
   if (hasUnsaved()) {
-    // The step cannot be cancelled, so the page's address is put back on top of where it led.
+    // A `popstate` cannot be cancelled, so the page's address is pushed again while the user is asked.
     history.pushState(null, "", shown);
     if (await confirmLeaving()) history.back();
     return;
@@ -47,13 +47,13 @@ async function onHistoryStep() {
   await showEntry();
 }
 
-/** Shows the current entry of the history, at the place where the user left it. */
+/** Shows the current entry of the history, at its saved scroll position. */
 async function showEntry() {
-  resumePlace();
+  loadPosition();
   const built = reload();
   const { signal } = leaving;
   await built;
-  if (!signal.aborted) scrollToPlace(signal);
+  if (!signal.aborted) restoreScroll(signal);
 }
 
 /**
@@ -63,14 +63,14 @@ async function showEntry() {
  */
 export async function navigate(url, { replace = false } = {}) {
   if (hasUnsaved() && !(await confirmLeaving())) return;
-  rememberPlace({ scrollY });
+  savePosition({ scrollY });
   history[replace ? "replaceState" : "pushState"](null, "", url);
   byId("main").focus({ preventScroll: true });
   await showEntry();
 }
 
 /**
- * Keeps the address in step with a page's state, without showing the page anew.
+ * Changes the address without building the page again.
  * @param {string} url
  */
 export function setUrl(url) {
@@ -98,7 +98,7 @@ export async function reload() {
   shown = here();
   setTitle("");
   beginStyles();
-  const timer = setTimeout(() => signal.aborted || fill(main, loadingState()), PATIENCE_MS);
+  const timer = setTimeout(() => signal.aborted || fill(main, loadingState()), LOADING_DELAY_MS);
   const content = await open(signal).catch((error) => {
     if (signal.aborted) return null;
     // The page may be one that only its owner can see.
@@ -132,7 +132,7 @@ async function open(signal) {
   }
   markSection("");
   return emptyState(
-    "Off the chart",
+    "Page not found",
     "There is no page at this address.",
     h("a.button", { href: "/" }, "Front page"),
   );

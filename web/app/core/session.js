@@ -3,9 +3,9 @@
 import { onStored, recall, store } from "./storage.js";
 
 /**
- * A session that the server has ended keeps its `username` alone, so that pages hold on to the user's work.
+ * A session that the server has ended keeps its `username` alone, so that the user's drafts stay visible.
  * @typedef {{ username: string, access_token: string, refresh_token: string, expires_at: number }} Session
- * @typedef {{ hasLeft: boolean }} UserChange `hasLeft` if a user signed out or gave way to another.
+ * @typedef {{ hasLeft: boolean }} UserChange `hasLeft` if a user signed out, or another signed in.
  */
 
 const KEY = "session";
@@ -23,7 +23,7 @@ export function username() {
 }
 
 /**
- * Who is signed in, or was until the sign-in lapsed.
+ * Who is signed in, or was until the session expired.
  * @returns {string | null}
  */
 export function lastUsername() {

@@ -1,4 +1,4 @@
-// The one guard for work that only the page holds. The router and the browser ask before that page is left.
+// Tracks unsaved changes, so that the router and the browser ask before the page is left.
 
 import { confirmAction } from "../ui/dialog.js";
 
@@ -16,7 +16,7 @@ export function guardUnsaved(isUnsaved, signal) {
 }
 
 /**
- * Guards a form for as long as it reads otherwise than it does now.
+ * Guards a form whenever its content differs from what it is now.
  * @param {() => unknown} read Gives the form's content as JSON values.
  * @param {AbortSignal} signal
  */

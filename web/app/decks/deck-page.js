@@ -13,6 +13,8 @@ import { icon } from "../ui/icons.js";
 import { withAccount } from "../ui/sign-in.js";
 import { deferred, emptyState, notice } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
+import { takenDownNotice, visibilityBadge } from "../ui/visibility.js";
+import { budgetMeters, budgetsOf, shareTags } from "./budgets.js";
 import { showExport } from "./export.js";
 import { fetchDeck } from "./fetch.js";
 import { showHistory } from "./history.js";
@@ -21,8 +23,8 @@ import { idsOf } from "./list.js";
 import { deckRecord } from "./record.js";
 import { showSharing } from "./share.js";
 import { unsavedNotice } from "./unsaved.js";
-import { culprits, pointAtLines, verdictReport } from "./verdict.js";
-import { arrange, gauge, lineLabel, typeGroups } from "./zones.js";
+import { cardsAtFault, highlightLines, verdictReport } from "./verdict.js";
+import { arrange, gauge, lineLabel, typeGroups, zoneOrder } from "./zones.js";
 
 /** @param {Visit} visit */
 export default async function deckPage({ params: { id = "" }, query, signal }) {
@@ -44,31 +46,37 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
   setTitle(deck.name);
 
   const list = h("div.deck-sheet");
-  const faults = culprits(deck.verdict);
+  const faults = cardsAtFault(deck.verdict);
   let view = query.get("view") === "list" ? "list" : "pictures";
-  /** @type {Schema<"ZoneCount">[]} */
-  let limits = [];
+  /** @type {Schema<"DeckStats"> | undefined} */
+  let stats;
   /** @param {import("./zones.js").Line} line */
   const draw = (line) => {
     const { face, card, count } = line;
     const props = { "data-card": card, class: faults.has(card) && "at-fault", title: faults.get(card) };
-    if (view === "list" || !face) return h("li.line", props, h("b.count", count), lineLabel(line, system));
+    const costs = h("span.costs", shareTags(budgetsOf(stats), card));
+    if (view === "list" || !face)
+      return h("li.line", props, h("b.count", count), lineLabel(line, system), costs);
     return h(
       "li.stacked",
       props,
       h("button.bare", { onclick: () => showCard(face, system) }, cardPicture(face)),
+      costs,
       h("b.copies", `×${count}`),
     );
   };
   const show = () => {
-    const zones = arrange(deck.cards, cards, system).filter(({ count }) => count > 0);
+    const order = zoneOrder(system, stats);
+    const zones = arrange(deck.cards, cards, system)
+      .filter(({ count }) => count > 0)
+      .sort((a, b) => order.indexOf(a.zone) - order.indexOf(b.zone));
     const sections = zones.map(({ zone, count, groups }) =>
       h(
         "section",
         gauge(
           caption(zone),
           count,
-          limits.find((limit) => limit.zone === zone),
+          stats?.zones.find((limit) => limit.zone === zone),
         ),
         view === "list"
           ? h("div.as-list", typeGroups(groups, draw))
@@ -78,11 +86,15 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
             ),
       ),
     );
-    fill(list, sections.length ? sections : h("p.muted", "This deck has no cards yet."));
+    fill(
+      list,
+      budgetMeters(budgetsOf(stats)),
+      sections.length ? sections : h("p.muted", "This deck has no cards yet."),
+    );
   };
-  const charts = insights(system, signal, (stats) => {
-    if (limits.length) return;
-    limits = stats.zones;
+  const charts = insights(system, signal, (first) => {
+    if (stats) return;
+    stats = first;
     show();
   });
   show();
@@ -104,12 +116,13 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
   );
   const verdict = h(
     "section.stack.tight",
-    verdictReport(deck.verdict, format, (ids) => pointAtLines(list, ids)),
+    verdictReport(deck.verdict, format, (ids) => highlightLines(list, ids)),
   );
   return h(
     "div.page",
     revision > 0 &&
       notice("info", `This is revision ${revision}. `, h("a", { href: `/decks/${id}` }, "See the newest")),
+    takenDownNotice(deck),
     unsavedNotice(id),
     heading(deck, format, system),
     h("div.row.spread", actions(deck, format, revision), views),
@@ -131,8 +144,9 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
  * @param {Format} format
  * @param {System} system
  */
-function heading({ name, description, tags, author, parent, visibility, updated_at }, format, system) {
-  const shelf = (/** @type {object} */ filter) => withQuery("/decks", filter);
+function heading(deck, format, system) {
+  const { name, description, tags, author, parent, visibility, updated_at } = deck;
+  const decksUrl = (/** @type {object} */ filter) => withQuery("/decks", filter);
   return h(
     "header.stack.tight",
     h("p.eyebrow", `${system.name} · ${format.name}`),
@@ -142,13 +156,13 @@ function heading({ name, description, tags, author, parent, visibility, updated_
       h(
         "span",
         author
-          ? ["By ", h("a", { href: shelf({ author }) }, author), `, saved ${ago(updated_at)}`]
+          ? ["By ", h("a", { href: decksUrl({ author }) }, author), `, saved ${ago(updated_at)}`]
           : "Starter deck",
       ),
       parent && h("a", { href: `/decks/${parent}` }, "Forked from another deck"),
-      visibility !== "public" && h("span.badge", caption(visibility)),
+      visibilityBadge(deck),
       tags.map((tag) =>
-        h("a.badge.info", { href: shelf({ tag, shelf: visibility === "public" ? null : "mine" }) }, tag),
+        h("a.badge.info", { href: decksUrl({ tag, shelf: visibility === "public" ? null : "mine" }) }, tag),
       ),
     ),
     description && h("p.prose", description),

@@ -12,7 +12,7 @@ import { errorState, loadingState, notice } from "../ui/states.js";
 import { zoneOf } from "./list.js";
 import { showSampleHand } from "./sample-hand.js";
 
-/** A fleet is set out whole. */
+/** In these games a player starts with the whole deck in play. */
 const SYSTEMS_WITHOUT_DRAWS = ["space-fleet"];
 const TURNS = 7;
 const TYPING_PAUSE_MS = 300;
@@ -25,7 +25,7 @@ const WIDEST_UNBROKEN_CURVE = 12;
 /**
  * @param {System} system
  * @param {AbortSignal} lifetime
- * @param {(stats: Schema<"DeckStats">) => void} onStats
+ * @param {(stats: Schema<"DeckStats">, list: Entry[]) => void} onStats
  */
 export function insights(system, lifetime, onStats) {
   /** @type {Subject} */
@@ -93,7 +93,7 @@ export function insights(system, lifetime, onStats) {
       openingHand = stats.odds.opening_hand;
       fill(curve, stats.curve && stats.curve.points.length > 0 && curveChart(stats.curve));
       fill(odds, fault ?? oddsChart(stats.odds));
-      onStats(stats);
+      onStats(stats, body.cards);
     } catch (error) {
       signal.throwIfAborted();
       fill(
@@ -122,7 +122,8 @@ export function insights(system, lifetime, onStats) {
 function curveChart({ attribute, points, mean }) {
   const title = `${caption(attribute)} curve`;
   const counts = new Map(points.map(({ value, count }) => [value, count]));
-  const [least, most] = [Math.min(1, ...counts.keys()), Math.max(5, ...counts.keys())];
+  const least = Math.min(1, ...counts.keys());
+  const most = Math.max(5, ...counts.keys());
   const isNarrow = most - least < WIDEST_UNBROKEN_CURVE;
   const values = isNarrow
     ? Array.from({ length: most - least + 1 }, (_, step) => least + step)

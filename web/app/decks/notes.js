@@ -4,7 +4,7 @@
 const linesOf = (text) => (text === "" ? [] : text.split("\n"));
 
 /**
- * The edit from one text to another, by their longest common run of lines.
+ * The edit from one text to another, by the longest common subsequence of their lines.
  * @param {string} from
  * @param {string} to
  * @returns {{ change: "kept" | "added" | "removed", line: string }[]}

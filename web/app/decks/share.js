@@ -3,7 +3,7 @@ import { fill, h } from "../core/dom.js";
 import { copyField, field } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { withAccount } from "../ui/sign-in.js";
-import { visibilitySelect } from "../ui/visibility.js";
+import { takenDownNotice, visibilitySelect } from "../ui/visibility.js";
 
 /**
  * @param {Deck} deck
@@ -11,6 +11,7 @@ import { visibilitySelect } from "../ui/visibility.js";
  * @param {Child} [caveat]
  */
 export function showSharing(deck, onChanged, caveat) {
+  if (deck.taken_down) return openDialog("Share", () => takenDownNotice(deck));
   const link = h("div");
   /** @type {HTMLSelectElement} */
   const choice = visibilitySelect(deck.visibility, async (visibility) => {

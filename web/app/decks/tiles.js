@@ -1,8 +1,9 @@
 import { getSystem, listFormats, lookUpCards } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
-import { ago, caption, plural } from "../core/text.js";
+import { ago, plural } from "../core/text.js";
 import { costAttribute } from "../cards/facts.js";
 import { cardPicture } from "../ui/card-picture.js";
+import { visibilityBadge } from "../ui/visibility.js";
 import { idsOf, sizeOf } from "./list.js";
 import { unsavedBadge } from "./unsaved.js";
 import { verdictBadge } from "./verdict.js";
@@ -31,12 +32,7 @@ export async function tilesOf(decks) {
         h("a", { href: `/decks/${deck.id}` }, deck.name),
         h("small", `${format} · ${plural(sizeOf(deck.cards), "card")}`),
         h("small.truncate", deck.starter ? "Starter deck" : `${deck.author} · ${ago(deck.updated_at)}`),
-        h(
-          "div.row",
-          verdictBadge(deck.verdict),
-          deck.visibility !== "public" && h("span.badge", caption(deck.visibility)),
-          unsavedBadge(deck.id),
-        ),
+        h("div.row", verdictBadge(deck.verdict), visibilityBadge(deck), unsavedBadge(deck.id)),
       ),
     );
   };

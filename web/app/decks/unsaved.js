@@ -1,4 +1,4 @@
-// Tells of drafts on the pages that show saved decks.
+// Marks unsaved drafts on the pages that show saved decks.
 
 import { h } from "../core/dom.js";
 import { storedDraft, unsavedDrafts } from "../editor/stored.js";
@@ -15,7 +15,7 @@ export function unsavedNotice(id) {
   return storedDraft(id) && notice("warn", "You have unsaved changes to this deck on this device. ", link);
 }
 
-/** Among them are the drafts that no list of decks leads to: the new one, and those of deleted decks. */
+/** Links to every draft, including the new one and those of deleted decks. */
 export function unsavedList() {
   const links = unsavedDrafts().map(({ saved, content }) =>
     h("a", { href: saved ? `/decks/${saved.id}/edit` : "/build" }, content.name || "Untitled deck"),

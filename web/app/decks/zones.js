@@ -9,6 +9,8 @@ import { sizeOf, zoneOf } from "./list.js";
 /** @typedef {Entry & { face: Card | undefined }} Line `face` is missing for a card that the viewer cannot see. */
 /** @typedef {Pick<Schema<"ZoneCount">, "min" | "max" | "one_of">} Limits */
 
+const MOST_TOTALS_SHOWN = 3;
+
 /**
  * @param {Entry[]} list
  * @param {Map<string, Card>} cards
@@ -27,26 +29,51 @@ export function arrange(list, cards, system) {
   });
 }
 
+/**
+ * A system's zones, with those of the format's anchors first.
+ * @param {System} system
+ * @param {Schema<"DeckStats"> | undefined} stats
+ */
+export function zoneOrder(system, stats) {
+  const leading = (stats?.anchors ?? []).flatMap(({ zone }) => zone ?? []);
+  return [...new Set([...leading, ...system.zones])];
+}
+
 /** @param {Line} line */
 export const nameOf = ({ face, card }) => face?.name ?? card;
 
-/** @param {Limits} limits */
-function limitText({ min, max, one_of }) {
-  if (one_of) return one_of.join(" or ");
+/**
+ * @param {Limits} limits
+ * @param {number} count
+ */
+function limitText({ min, max, one_of }, count) {
+  if (one_of) return nearest(one_of, count).join(" or ");
   if (min == null) return max == null ? "" : `up to ${max}`;
-  if (max == null) return `${min} or more`;
+  if (max == null) return min === 0 ? "" : `${min} or more`;
   return min === max ? String(min) : `${min}–${max}`;
 }
 
 /**
- * How a total stands: `warn` while it is short, and no tone where there is nothing to keep.
+ * A few allowed totals, or of many, those on either side of the count.
+ * @param {number[]} totals
+ * @param {number} count
+ */
+function nearest(totals, count) {
+  const sorted = totals.toSorted((a, b) => a - b);
+  if (sorted.length <= MOST_TOTALS_SHOWN) return sorted;
+  const next = sorted.findIndex((total) => total > count);
+  return next < 0 ? sorted.slice(-1) : sorted.slice(Math.max(next - 1, 0), next + 1);
+}
+
+/**
+ * A total's colour: `bad` above its limits, `warn` while it is short, and none if it has no limits.
  * @param {number} count
  * @param {Limits} limits
  */
 export function toneOf(count, limits) {
   const isKept = count >= (limits.min ?? 0) && (limits.one_of?.includes(count) ?? true);
   if (count > greatest(limits)) return "bad";
-  return isKept ? count > 0 && limitText(limits) !== "" && "good" : "warn";
+  return isKept ? count > 0 && limitText(limits, count) !== "" && "good" : "warn";
 }
 
 /** @param {Limits} limits */
@@ -59,13 +86,24 @@ const greatest = ({ max, one_of }) => (one_of ? Math.max(...one_of) : (max ?? In
  * @param {Limits} [limits]
  */
 export function gauge(title, count, limits = {}) {
-  const text = limitText(limits);
+  const text = limitText(limits, count);
   const filled = count > 0 ? Math.min(count / (limits.min || greatest(limits)), 1) : 0;
+  const reading = text && {
+    role: "meter",
+    "aria-label": title,
+    "aria-valuenow": count,
+    "aria-valuemax": Math.max(
+      count,
+      Number.isFinite(greatest(limits)) ? greatest(limits) : (limits.min ?? 0),
+    ),
+    "aria-valuetext": `${count} of ${text}`,
+    title: limits.one_of && `Allowed: ${limits.one_of.join(", ")}`,
+  };
   return h(
     "header.gauge",
     { class: toneOf(count, limits), style: { "--filled": filled } },
     h("h2", title),
-    h("span", h("b", count), text && ` / ${text}`),
+    h("span", reading || {}, h("b", count), text && ` / ${text}`),
   );
 }
 
@@ -98,7 +136,10 @@ export function lineLabel(line, system, props) {
     h("span.truncate", nameOf(line)),
   );
   if (face)
-    name.addEventListener("pointerenter", (event) => event.pointerType === "mouse" && peek(name, face));
+    name.addEventListener(
+      "pointerenter",
+      (event) => event.pointerType === "mouse" && showPreview(name, face),
+    );
   return [costPip(face, system), name];
 }
 
@@ -106,15 +147,17 @@ export function lineLabel(line, system, props) {
  * @param {HTMLElement} anchor
  * @param {Card} card
  */
-function peek(anchor, card) {
-  const [width, height, gap] = [252, 352, 12];
+function showPreview(anchor, card) {
+  const width = 252;
+  const height = 352;
+  const gap = 12;
   const box = (anchor.parentElement ?? anchor).getBoundingClientRect();
   const left =
     box.left > width + 2 * gap ? box.left - width - gap : Math.min(box.right + gap, innerWidth - width);
   const top = Math.max(gap, Math.min(box.top - height / 2, innerHeight - height - gap));
   const style = { left: `${left}px`, top: `${top}px`, width: `${width}px` };
-  const picture = h("div.peek", { style, "aria-hidden": true }, cardPicture(card, { eager: true }));
-  // As a sibling, it goes when the line does.
+  const picture = h("div.card-preview", { style, "aria-hidden": true }, cardPicture(card, { eager: true }));
+  // As a sibling, it is removed together with the line.
   anchor.after(picture);
   anchor.addEventListener("pointerleave", () => picture.remove(), { once: true });
 }

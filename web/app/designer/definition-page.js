@@ -1,11 +1,23 @@
 // A system's zones, card types and attributes.
 
-import { api, ApiError, getAll } from "../core/api.js";
+import { api, getTagged } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { itemsOf } from "../core/text.js";
-import { field, form, select } from "../ui/controls.js";
+import { field, select } from "../ui/controls.js";
 import { panel } from "../ui/records.js";
-import { detailFields, editableList, heading, publish, systemUrl, textField } from "./parts.js";
+import {
+  detailFields,
+  detailsOf,
+  editableList,
+  heading,
+  keyField,
+  NO_DETAILS,
+  systemUrl,
+  textField,
+} from "./parts.js";
+import { publishingForm } from "./publishing-form.js";
+
+/** @typedef {import("./parts.js").Details & Pick<System, "zones" | "types" | "attributes">} Values */
 
 /** @type {[Schema<"AttributeKind">, string][]} */
 const KINDS = [
@@ -14,14 +26,59 @@ const KINDS = [
   ["list", "List"],
   ["boolean", "Yes or no"],
 ];
-/** @type {Pick<System, "zones" | "types" | "attributes">} */
-const EXAMPLE = { zones: ["main"], types: { unit: "main", spell: "main" }, attributes: { cost: "integer" } };
+/** @type {Values} */
+const EXAMPLE = {
+  ...NO_DETAILS,
+  zones: ["main"],
+  types: { unit: ["main"], spell: ["main"] },
+  attributes: { cost: "integer" },
+};
 
 /** @param {Visit} visit */
 export default async function definitionPage({ params: { system: id }, signal }) {
-  const system = id ? await api.get("/systems/{id}", { path: { id }, signal }) : null;
-  const start = system ?? EXAMPLE;
-  const details = detailFields(system);
+  /** @param {string} id */
+  const load = async (id) => {
+    const { value: system, tag } = await getTagged("/systems/{id}", { path: { id }, signal });
+    return { system, tag, value: valuesOf(system) };
+  };
+  const stored = id ? await load(id) : null;
+  const system = stored?.system ?? null;
+  /** @type {import("./publishing-form.js").Subject<Values>} */
+  const subject = {
+    noun: "game",
+    stored,
+    start: stored?.value ?? EXAMPLE,
+    draw: (values) => definitionFields(values, system),
+    load,
+    save: (id, body, headers) => api.put("/systems/{id}", { path: { id }, body, headers }),
+    dryRun: (id, body, headers) =>
+      api.put("/systems/{id}", { path: { id }, query: { dry_run: true }, body, headers }),
+    urlAfter: systemUrl,
+    signal,
+  };
+  return h(
+    "div.page.narrow",
+    heading(system ? "Edit the game" : "New game", system),
+    publishingForm(subject),
+  );
+}
+
+/**
+ * @param {System} system
+ * @returns {Values}
+ */
+function valuesOf(system) {
+  const types = Object.entries(system.types).map(([name, zones]) => [name, [zones].flat()]);
+  const { zones, attributes } = system;
+  return { ...detailsOf(system), zones, types: Object.fromEntries(types), attributes };
+}
+
+/**
+ * @param {Values} start
+ * @param {System | null} system
+ */
+function definitionFields(start, system) {
+  const details = detailFields(start, system);
   const zones = h("input", {
     name: "/zones",
     required: true,
@@ -36,7 +93,7 @@ export default async function definitionPage({ params: { system: id }, signal })
     types,
     () => ({ name: "", zones: itemsOf(zones.value).slice(0, 1) }),
     (type) => [
-      textField("Type", { required: true, value: type.name }, (name) => (type.name = name)),
+      keyField("Type", "/types", type, types),
       textField(
         "Its zones, the usual one first",
         { required: true, value: type.zones.join(", ") },
@@ -49,30 +106,15 @@ export default async function definitionPage({ params: { system: id }, signal })
     attributes,
     () => ({ name: "", kind: /** @type {const} */ ("integer") }),
     (attribute) => [
-      textField("Attribute", { required: true, value: attribute.name }, (name) => (attribute.name = name)),
+      keyField("Attribute", "/attributes", attribute, attributes),
       field(
         "Holds",
         select(KINDS, attribute.kind, (kind) => Object.assign(attribute, { kind })),
       ),
     ],
   );
-
-  const write = async () => {
-    const path = { id: details.id() };
-    if (!system) await refuseIfTaken(path.id);
-    const body = {
-      ...details.read(),
-      zones: itemsOf(zones.value),
-      types: Object.fromEntries(types.map(({ name, zones }) => [name, zones])),
-      attributes: Object.fromEntries(attributes.map(({ name, kind }) => [name, kind])),
-    };
-    await api.put("/systems/{id}", { path, body });
-  };
-  return h(
-    "div.page.narrow",
-    heading(system ? "Edit the game" : "New game", system),
-    form(
-      () => publish(write, "The game is saved.", systemUrl(details.id())),
+  return {
+    elements: [
       h("div.panel.stack", details.elements),
       panel(
         "Decks",
@@ -81,23 +123,13 @@ export default async function definitionPage({ params: { system: id }, signal })
         typeList,
       ),
       panel("Cards", h("small", "Besides a name, a type and text"), attributeList),
-      h("div.row.end", h("button.primary", "Save the game")),
-    ),
-  );
-}
-
-/**
- * Saving under the id of one of the user's own games would replace it.
- * @param {string} id
- */
-async function refuseIfTaken(id) {
-  const known = await Promise.all(
-    [false, true].map((archived) => getAll("/systems", { query: { archived } })),
-  );
-  if (!known.flat().some((system) => system.id === id)) return;
-  throw new ApiError({
-    status: 409,
-    code: "conflict",
-    detail: `There is already a game with the id “${id}”.`,
-  });
+    ],
+    id: details.id,
+    read: () => ({
+      ...details.read(),
+      zones: itemsOf(zones.value),
+      types: Object.fromEntries(types.map(({ name, zones }) => [name, zones])),
+      attributes: Object.fromEntries(attributes.map(({ name, kind }) => [name, kind])),
+    }),
+  };
 }

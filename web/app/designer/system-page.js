@@ -1,15 +1,18 @@
-import { api, fetchApi, getAll, withQuery } from "../core/api.js";
+import { api, fetchApi, getAll, getTagged, withQuery } from "../core/api.js";
 import { getSystem, listFormats, listSets } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { reload } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
 import { plural } from "../core/text.js";
-import { form, iconButton } from "../ui/controls.js";
+import { iconButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { saveResponse } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
 import { panel, records } from "../ui/records.js";
-import { badges, confirmDeletion, detailFields, heading, publish, systemUrl } from "./parts.js";
+import { notice } from "../ui/states.js";
+import { takenDownNotice } from "../ui/visibility.js";
+import { badges, confirmDeletion, detailFields, detailsOf, heading, systemUrl } from "./parts.js";
+import { publishingForm } from "./publishing-form.js";
 
 /** @param {{ owner: string | null }} thing */
 const isOwn = ({ owner }) => owner !== null && owner === username();
@@ -30,6 +33,7 @@ export default async function systemPage({ params: { system: id = "" }, signal }
   const url = systemUrl(id);
   const actions = [
     h("a.button", { href: withQuery("/cards", { system: id }) }, "See the cards"),
+    system.play && h("a.button", { href: `${url}/effects` }, "Card effects"),
     isOwn(system) && [
       h("a.button", { href: `${url}/definition` }, icon("edit"), "Edit the game"),
       iconButton("trash", "Delete the game", () =>
@@ -40,7 +44,9 @@ export default async function systemPage({ params: { system: id = "" }, signal }
   return h(
     "div.page.narrow",
     heading(system.name, null, actions),
-    h("p.row.muted", system.description, badges(system)),
+    h("p.row.muted", h("span", system.description), badges(system)),
+    takenDownNotice(system),
+    isOwn(system) && formatsHint(system, formats),
     panel(
       "Sets",
       h(
@@ -59,9 +65,48 @@ export default async function systemPage({ params: { system: id = "" }, signal }
       h("a.button", { href: `${url}/format` }, icon("plus"), "New format"),
       records(
         [...formats, ...archivedFormats].map(formatRecord),
-        "No formats yet. Decks need one, even if it has no rules.",
+        isOwn(system)
+          ? "No formats yet. Decks need one, even if it has no rules."
+          : "The game's owner has listed no format, and decks need one. You can write your own.",
       ),
     ),
+  );
+}
+
+/**
+ * @param {System} system
+ * @param {Format[]} formats
+ */
+function formatsHint(system, formats) {
+  const isUnusable =
+    system.visibility !== "private" && formats.every(({ visibility }) => visibility !== "public");
+  const advice =
+    "Others can see this game, but none of its formats is public, so they have none to build a deck in.";
+  return isUnusable && notice("warn", advice);
+}
+
+/**
+ * @param {Schema<"CardSet">} set
+ * @param {System} system
+ */
+async function editSet(set, system) {
+  const path = { id: system.id, set: set.id };
+  const load = async () => {
+    const { value, tag } = await getTagged("/systems/{id}/sets/{set}", { path });
+    return { value: detailsOf(value), tag };
+  };
+  const stored = await load();
+  return openDialog("Set details", (close) =>
+    publishingForm({
+      noun: "set",
+      stored,
+      start: stored.value,
+      draw: (values) => detailFields(values, set, { canHide: set.owner !== system.owner }),
+      load,
+      save: (_, body, headers) =>
+        api.patch("/systems/{id}/sets/{set}", { path, body, headers }).then(() => close()),
+      urlAfter: () => systemUrl(system.id),
+    }),
   );
 }
 
@@ -70,21 +115,10 @@ export default async function systemPage({ params: { system: id = "" }, signal }
  * @param {System} system
  */
 function setRecord(set, system) {
-  const [path, url] = [{ id: system.id, set: set.id }, systemUrl(system.id)];
+  const path = { id: system.id, set: set.id };
+  const url = systemUrl(system.id);
   const download = async () =>
     saveResponse(await fetchApi("GET", "/systems/{id}/sets/{set}/sheet", { path }));
-  const edit = () => {
-    const details = detailFields(set, { canHide: set.owner !== system.owner });
-    return openDialog("Set details", (close) => {
-      const write = () =>
-        api.patch("/systems/{id}/sets/{set}", { path, body: details.read() }).then(() => close());
-      return form(
-        () => publish(write, "The set is saved.", url),
-        details.elements,
-        h("button.primary", "Save"),
-      );
-    });
-  };
   return {
     title: [
       h("a", { href: withQuery("/cards", { system: system.id, set: set.id }) }, h("b", set.name)),
@@ -96,7 +130,7 @@ function setRecord(set, system) {
         h("a.button.small", { href: withQuery(`${url}/upload`, { set: set.id }) }, "Upload a new sheet"),
       iconButton("download", `Download ${set.name} as a sheet`, download),
       isOwn(set) && [
-        iconButton("edit", `Edit the details of ${set.name}`, edit),
+        iconButton("edit", `Edit the details of ${set.name}`, () => editSet(set, system)),
         iconButton("trash", `Delete ${set.name}`, () =>
           confirmDeletion(set.name, () => api.delete("/systems/{id}/sets/{set}", { path }), url),
         ),

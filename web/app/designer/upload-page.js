@@ -1,189 +1,155 @@
-import { api, ApiError, withQuery } from "../core/api.js";
-import { getSystem, listSets } from "../core/catalogue.js";
+import { api, ApiError, getTagged, isRefusal, withQuery } from "../core/api.js";
+import { getSystem } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import { username } from "../core/session.js";
-import { plural } from "../core/text.js";
+import { guardUnsaved } from "../core/unsaved.js";
 import { button, field, form } from "../ui/controls.js";
+import { encodingChoice } from "../ui/encoding.js";
 import { acceptDrops, fileButton } from "../ui/files.js";
 import { signInWall, withAccount } from "../ui/sign-in.js";
 import { loadingState, notice } from "../ui/states.js";
-import { visibilitySelect } from "../ui/visibility.js";
-import { heading, identityFields, NEEDS_ACCOUNT, publish } from "./parts.js";
-
-const MOST_NAMED = 60;
+import { takenDownNotice, visibilitySelect } from "../ui/visibility.js";
+import {
+  heading,
+  identityFields,
+  idInUse,
+  NEEDS_ACCOUNT,
+  precondition,
+  publish,
+  systemUrl,
+} from "./parts.js";
+import { badCells, movedNames, uploadReport } from "./upload-report.js";
 
 /** @param {Visit} visit */
 export default async function uploadPage({ params: { system: id = "" }, query, signal }) {
   if (!username()) return signInWall(NEEDS_ACCOUNT, signal);
   const set = query.get("set");
-  const [system, sets, existing] = await Promise.all([
-    getSystem(id),
-    listSets(id),
-    set ? api.get("/systems/{id}/sets/{set}", { path: { id, set }, signal }) : null,
-  ]);
-  const identity = identityFields(
-    existing,
-    sets.filter(({ owner }) => owner === username()).map((own) => own.id),
-  );
+  const loadSet = async () =>
+    set ? getTagged("/systems/{id}/sets/{set}", { path: { id, set }, signal }) : null;
+  const [system, existing] = await Promise.all([getSystem(id), loadSet()]);
+  const identity = identityFields(existing?.value.name ?? "", existing?.value.id);
   const isFan = system.owner !== username();
-  let visibility = existing?.visibility ?? "private";
-  /** @type {Blob | null} */
+  let tag = existing?.tag;
+  /** @type {Schema<"Visibility"> | undefined} Sent only once it is chosen, so that it undoes no change made elsewhere. */
+  let visibility;
+  /** @type {{ body: Blob, charset?: string, allow_moves?: boolean } | null} The file, and the options that the user chose for it. */
   let sheet = null;
-  const [chosen, outcome] = [h("b", "Drop a sheet here"), h("div.stack")];
-  let turn = 0;
+  const chosen = h("b", "Drop a sheet here");
+  const outcome = h("div.stack");
+  let lastCheck = 0;
 
-  async function check() {
-    const mine = ++turn;
+  /** @param {boolean} dry_run */
+  function send(dry_run) {
+    const { body, ...reading } = sheet ?? {};
+    const { name } = identity;
+    const details = { name: name.value === existing?.value.name ? undefined : name.value, visibility };
+    return api.put("/systems/{id}/sets/{set}", {
+      path: { id, set: identity.id.value },
+      query: { ...details, ...reading, dry_run },
+      headers: precondition(tag),
+      body,
+    });
+  }
+
+  /** @param {Child} [warning] */
+  async function check(warning) {
+    const thisCheck = ++lastCheck;
     if (!sheet) return fill(outcome, notice("warn", "Choose a sheet first."));
-    const [body, path] = [sheet, { id, set: identity.id.value }];
-    const details = { name: identity.name.value, visibility: isFan ? visibility : undefined };
-    const send = (/** @type {boolean} */ dry_run) =>
-      api.put("/systems/{id}/sets/{set}", { path, body, query: { ...details, dry_run } });
     fill(outcome, loadingState("Reading the sheet…"));
-    const report = await withAccount({}, () => send(true)).catch((error) =>
-      error instanceof ApiError ? error : Promise.reject(error),
+    try {
+      const report = await withAccount({}, () => send(true));
+      if (thisCheck !== lastCheck) return;
+      const go = report && button("Publish", () => publishSheet(report.id), { class: "primary" });
+      show(warning, report && [uploadReport(report), h("div.row.end", go)]);
+    } catch (error) {
+      if (thisCheck === lastCheck) await explain(error);
+    }
+  }
+
+  /** @param {string} set */
+  function publishSheet(set) {
+    const url = withQuery("/cards", { system: id, set });
+    return publish(() => send(false), `${identity.name.value} is published.`, url).catch((error) =>
+      isRefusal(error, 412, 422) ? explain(error) : Promise.reject(error),
     );
-    if (mine !== turn) return;
-    if (!report || report instanceof ApiError) return fill(outcome, report && refusal(report));
-    const go = () =>
-      publish(
-        () => send(false),
-        `${details.name} is published.`,
-        withQuery("/cards", { system: id, set: report.id }),
-      );
-    fill(outcome, dryRun(report), h("div.row.end", button("Publish", go, { class: "primary" })));
+  }
+
+  /**
+   * Says why the sheet was refused, and how to go on. A field's error is rethrown for the form to show.
+   * @param {unknown} error
+   * @returns {Promise<void>}
+   */
+  async function explain(error) {
+    fill(outcome);
+    if (!(error instanceof ApiError) || !sheet) throw error;
+    const refused = sheet;
+    /** @param {object} answer */
+    const retry = (answer) => {
+      sheet = { ...refused, ...answer };
+      request.requestSubmit();
+    };
+    if (error.code === "invalid_encoding")
+      show(await encodingChoice(refused.body, (charset) => retry({ charset })));
+    else if (error.code === "names_moved") show(movedNames(error, () => retry({ allow_moves: true })));
+    else if (error.problem.cells?.length) show(badCells(error.problem.cells));
+    else if (error.status !== 412) throw error;
+    else if (!existing) throw idInUse();
+    else {
+      tag = (await loadSet())?.tag;
+      const warning =
+        "This set was changed elsewhere in the meantime, so nothing was published. Here is what your sheet would do to it now.";
+      await check(notice("warn", warning));
+    }
+  }
+
+  /** @param {Child[]} content */
+  function show(...content) {
+    fill(outcome, content);
+    outcome.firstElementChild?.scrollIntoView({ block: "center" });
   }
 
   /** @param {File} file */
   async function choose(file) {
     // What is published must be what was checked, even if the file changes on disk.
-    sheet = new Blob([await file.arrayBuffer()]);
+    sheet = { body: new Blob([await file.arrayBuffer()]) };
     fill(chosen, file.name);
-    if (!identity.name.value) {
-      identity.name.value = file.name.replace(/\.\w+$/, "");
-      identity.name.dispatchEvent(new Event("input"));
-    }
+    identity.suggestName(file.name.replace(/\.\w+$/, ""));
     request.requestSubmit();
   }
 
-  const columns = [
-    "name",
-    "type",
-    "id",
-    "text",
-    "number",
-    ...Object.keys(system.attributes),
-    ...(system.play ? ["effects"] : []),
-  ];
-  const drop = h(
-    "div.drop-zone",
-    chosen,
-    fileButton("Choose a file", choose),
-    h(
-      "small",
-      "CSV, TSV, Excel or JSON, with a row for each card. The columns may be:  ",
-      h("code", columns.join(", ")),
-    ),
-  );
+  const sharing = visibilitySelect(existing?.value.visibility ?? "private", (value) => (visibility = value));
   const request = form(
-    check,
+    () => check(),
     identity.element,
-    isFan &&
-      field(
-        "Who can see it",
-        visibilitySelect(visibility, (value) => (visibility = value)),
-      ),
-    drop,
+    takenDownNotice(existing?.value) ?? (isFan && field("Who can see it", sharing)),
+    h("div.drop-zone", chosen, fileButton("Choose a file", choose), columnsHint(system)),
     h("div.row.end", h("button", "Check the sheet")),
   );
-  // A dry run speaks only for the settings that it was made with.
+  // A change to the form makes the dry run stale.
   request.addEventListener("input", () => {
-    turn++;
+    lastCheck++;
     fill(outcome);
   });
+  guardUnsaved(() => sheet !== null, signal);
   const page = h(
     "div.page.narrow",
-    heading(existing ? `A new sheet for ${existing.name}` : "Upload a set", system),
+    heading(existing ? `A new sheet for ${existing.value.name}` : "Upload a set", system),
     h("div.panel", request),
     outcome,
   );
   return acceptDrops(page, choose);
 }
 
-/** @param {ApiError} error */
-function refusal({ message, problem: { cells = [] } }) {
-  if (!cells.length) return notice("bad", message);
-  return [
-    notice(
-      "bad",
-      `Nothing was published. Mend ${cells.length > 1 ? "these cells" : "this cell"} and choose the file again.`,
-    ),
-    cellTable("Bad cells", cells),
-  ];
-}
-
-/**
- * @param {string} label
- * @param {Schema<"CellFault">[]} cells
- */
-function cellTable(label, cells) {
-  const head = h(
-    "thead",
-    h(
-      "tr",
-      ["Row", "Column", "Trouble"].map((title) => h("th", { scope: "col" }, title)),
-    ),
-  );
-  const rows = cells.map(({ row, column, message }) =>
-    h("tr", h("td", row), h("td", h("code", column)), h("td", message)),
-  );
-  return h("div.panel.scrolls", h("table", { "aria-label": label }, head, h("tbody", rows)));
-}
-
-/** @param {Schema<"UploadReport">} report */
-function dryRun({
-  added,
-  changed,
-  withdrawn,
-  removed,
-  revised_reprints,
-  unchanged,
-  warnings,
-  decks_made_illegal,
-}) {
-  const groups = Object.entries({
-    Added: added,
-    Changed: changed,
-    Withdrawn: withdrawn,
-    "Left to other sets": removed,
-    "Revised in other sets too": revised_reprints,
-  }).filter(([, ids], index) => index < 3 || ids.length > 0);
-  /** @param {string[]} ids */
-  const names = (ids) =>
-    ids.slice(0, MOST_NAMED).join(", ") +
-    (ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : "");
-  /**
-   * @param {string} title
-   * @param {number} count
-   */
-  const figure = (title, count) => h("li", h("b", count.toLocaleString("en")), " ", h("small", title));
-  return [
-    notice("good", "The sheet is sound. This was a dry run: nothing changes until you publish."),
-    decks_made_illegal > 0 &&
-      notice("warn", `Publishing would make ${plural(decks_made_illegal, "saved deck")} illegal.`),
-    h(
-      "section.panel.stack",
-      { "aria-label": "Dry run" },
-      h(
-        "ul.plain.figures",
-        groups.map(([title, ids]) => figure(title, ids.length)),
-        figure("Unchanged", unchanged),
-      ),
-      groups.map(([title, ids]) => ids.length > 0 && h("div", h("h3", title), h("code", names(ids)))),
-    ),
-    warnings.length > 0 && [
-      notice("warn", "Some of the sheet was read but not used."),
-      cellTable("Warnings", warnings),
+/** @param {System} system */
+function columnsHint({ id, attributes, play }) {
+  const columns = ["name", "type", "id", "text", "number", ...Object.keys(attributes), "deck_rules"];
+  return h(
+    "small",
+    "CSV, TSV, Excel or JSON, with a row for each card. The columns may be: ",
+    h("code", columns.join(", ")),
+    play && [
+      ", and ",
+      h("a", { href: `${systemUrl(id)}/effects`, target: "_blank" }, "effects, which say what a card does"),
     ],
-  ];
+  );
 }

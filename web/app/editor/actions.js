@@ -20,6 +20,9 @@ import { forgetDraft } from "./stored.js";
 /** @import { Draft } from "./draft.js" */
 /** @import { MenuItem } from "../ui/menu.js" */
 
+const MOST_TAGS = 20;
+const LONGEST_TAG = 40;
+
 /**
  * @param {Draft} draft
  * @param {System} system
@@ -47,11 +50,11 @@ export function deckActions(draft, system) {
       ["edit", "Notes and tags", () => showNotes(draft)],
       saved && !isGone && ["history", "History", history],
       ["print", "Print", () => navigate(saved ? `/decks/${saved.id}/print?draft` : "/build/print")],
-      system.play && ["play", mustSave ? "Save and play" : "Play", () => takeTo("/play", draft)],
+      system.play && ["play", mustSave ? "Save and play" : "Play", () => saveAndOpen("/play", draft)],
       system.play && [
         "anchor",
         mustSave ? "Save and play-test" : "Play-test",
-        () => takeTo("/playtest", draft),
+        () => saveAndOpen("/playtest", draft),
       ],
       saved && !isGone && ["search", "View the saved deck", () => navigate(`/decks/${saved.id}`)],
       saved && isDirty && ["trash", "Discard changes", () => discard(draft, saved)],
@@ -65,7 +68,7 @@ export function deckActions(draft, system) {
  * @param {string} page
  * @param {Draft} draft
  */
-async function takeTo(page, draft) {
+async function saveAndOpen(page, draft) {
   if (!(await getFormat(draft.content.format)).playable_as)
     return toast("Games cannot be played in this format.", { tone: "bad" });
   const deck = await save(draft);
@@ -80,7 +83,7 @@ async function takeTo(page, draft) {
 async function discard(draft, saved) {
   if (!draft.isGone) {
     const newest = draft.newest ?? saved;
-    draft.editAndTell(contentOf(newest), "The changes are discarded.");
+    draft.editWithToast(contentOf(newest), "The changes are discarded.");
     return draft.observe(newest);
   }
   if (!(await confirmAction("Discard the draft?", "It is all that is left of this deck.", "Discard"))) return;
@@ -89,7 +92,7 @@ async function discard(draft, saved) {
 }
 
 /**
- * Shares the deck as it was saved, and saves nothing unasked.
+ * Shares the last saved revision. Unsaved changes are not saved.
  * @param {Draft} draft
  */
 async function share(draft) {
@@ -103,12 +106,23 @@ async function share(draft) {
   if (draft.newest) await showSharing(draft.newest, (deck) => draft.observe(deck), caveat);
 }
 
+/**
+ * Why a save would refuse some tags, to be said beside their field.
+ * @param {string[]} tags
+ */
+function tagFault(tags) {
+  if (tags.length > MOST_TAGS) return `A deck has at most ${MOST_TAGS} tags.`;
+  const long = tags.find((tag) => [...tag].length > LONGEST_TAG);
+  return long ? `“${long}” is longer than ${LONGEST_TAG} characters.` : "";
+}
+
 /** @param {Draft} draft */
 function showNotes(draft) {
   const description = h("textarea", { rows: 6, maxlength: 10_000, value: draft.content.description });
   const tags = h("input", { value: draft.content.tags.join(", ") });
   const keep = () => {
     draft.edit({ description: description.value, tags: [...new Set(itemsOf(tags.value))] }, "notes");
+    tags.setCustomValidity(tagFault(draft.content.tags));
   };
   // Closing the dialog any way at all keeps what was typed.
   for (const control of [description, tags]) control.addEventListener("input", keep);

@@ -1,4 +1,4 @@
-// What the user is asked when the deck has changed under their draft.
+// The dialogs for a deck that was saved or deleted elsewhere while it was being edited.
 
 import { getFormat } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
@@ -13,7 +13,7 @@ import { changedDetails } from "./content.js";
 /** @import { Content } from "./content.js" */
 
 /** @returns {Promise<true | undefined>} */
-export function askAboutLoss() {
+export function askAboutDeletion() {
   return openDialog("This deck is gone", (close) => [
     h("p", "It has been deleted since you opened it. Your draft is still here."),
     h(

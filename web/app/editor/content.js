@@ -44,7 +44,7 @@ export function differs(from, to) {
 }
 
 /**
- * Both sides' changes since `base`. Where both changed the name, the format or one card's count, mine stands.
+ * Both sides' changes since `base`. Where both changed the name, the format or one card's count, mine wins.
  * @param {Content} base
  * @param {Content} mine
  * @param {Content} theirs
@@ -63,13 +63,13 @@ export function mergeContent(base, mine, theirs) {
 }
 
 /**
- * Takes one change back, and keeps those that were made after it.
+ * Reverts one change, and keeps those that were made after it.
  * @param {Content} before
  * @param {Content} after
  * @param {Content} now
  * @returns {Content}
  */
-export function takeBack(before, after, now) {
+export function revertChange(before, after, now) {
   const { add, remove } = difference(before.cards, after.cards);
   const removals = add.map((entry) => ({ ...entry, count: -entry.count }));
   return { ...mergeContent(after, now, before), cards: plus(now.cards, [...removals, ...remove]) };

@@ -1,8 +1,8 @@
-// The deck being edited. It is written to local storage on every change, so that it outlasts the page and the
-// sign-in, and it is passed to every other tab that edits the same deck, so that they cannot drift apart.
+// The deck being edited. It is written to local storage on every change, so that it survives a reload or an
+// expired session. It is also broadcast to other tabs that edit the same deck.
 
 import { toast } from "../ui/toast.js";
-import { contentOf, differs, mergeContent, takeBack } from "./content.js";
+import { contentOf, differs, mergeContent, revertChange } from "./content.js";
 import { hasChanges, ownerFor, slotOf, storeDraft } from "./stored.js";
 
 /** @import { Content } from "./content.js" */
@@ -84,20 +84,20 @@ export class Draft extends EventTarget {
   edit(changes, typingIn) {
     const content = { ...this.content, ...changes };
     if (!differs(this.content, content)) return;
-    if (!typingIn || typingIn !== this.#typingIn) this.#remember();
+    if (!typingIn || typingIn !== this.#typingIn) this.#pushUndoStep();
     this.#typingIn = typingIn;
     this.#publish({ content });
   }
 
   /**
-   * Makes a change and tells of it in a toast, whose Undo takes back that change alone.
+   * Makes a change and shows a toast, whose Undo reverts only that change.
    * @param {Partial<Content>} changes
    * @param {string} message
    */
-  editAndTell(changes, message) {
+  editWithToast(changes, message) {
     const before = this.content;
     const after = { ...before, ...changes };
-    const run = () => this.edit(takeBack(before, after, this.content));
+    const run = () => this.edit(revertChange(before, after, this.content));
     this.edit(changes);
     toast(message, { action: { label: "Undo", run }, signal: this.#lifetime });
   }
@@ -107,7 +107,7 @@ export class Draft extends EventTarget {
    * @param {Content} content
    */
   startAnew(content) {
-    this.#remember();
+    this.#pushUndoStep();
     this.#publish({ content, attempt: null });
   }
 
@@ -120,7 +120,7 @@ export class Draft extends EventTarget {
   }
 
   /**
-   * Records a save. What was edited while it was on its way stays.
+   * Records a save, and keeps any edits made while the request was in flight.
    * @param {Deck} saved
    * @param {Content} sent The content when the save began.
    */
@@ -133,38 +133,41 @@ export class Draft extends EventTarget {
   }
 
   /**
-   * Learns how the deck stands on the server. It is taken as it is, unless that would clash with unsaved changes.
+   * Updates the draft from the server's copy of the deck, unless that would overwrite unsaved changes.
    * @param {Deck} deck
    */
   observe(deck) {
     if (deck.id !== this.saved?.id || deck.revision < this.saved.revision) return;
     this.#seen = deck;
-    const isNews = deck.revision > this.saved.revision || deck.visibility !== this.saved.visibility;
+    const isNewer =
+      deck.revision > this.saved.revision ||
+      deck.visibility !== this.saved.visibility ||
+      deck.taken_down !== this.saved.taken_down;
     if (!differs(this.saved, deck) || !differs(this.content, deck)) {
-      if (isNews || this.isGone) this.#publish({ saved: deck, isGone: false });
+      if (isNewer || this.isGone) this.#publish({ saved: deck, isGone: false });
     } else if (!differs(this.saved, this.content)) this.reset(deck);
     else this.#publish({ isGone: false });
   }
 
   /**
-   * Lays the unsaved changes over a revision that was saved elsewhere.
+   * Merges the unsaved changes with a revision that was saved elsewhere.
    * @param {Deck} theirs
    */
   mergeWith(theirs) {
-    this.#remember();
+    this.#pushUndoStep();
     this.#publish({ content: mergeContent(this.saved ?? theirs, this.content, theirs), saved: theirs });
   }
 
   /**
-   * Takes a saved revision as it is. Undo brings back what was there.
+   * Replaces the content with a saved revision. It can be undone.
    * @param {Deck} saved
    */
   reset(saved) {
-    this.#remember();
+    this.#pushUndoStep();
     this.#publish({ content: contentOf(saved), saved, isGone: false });
   }
 
-  #remember() {
+  #pushUndoStep() {
     this.#past = [...this.#past.slice(1 - MOST_UNDO_STEPS), this.content];
     this.#future = [];
     this.#typingIn = undefined;
@@ -188,14 +191,14 @@ export class Draft extends EventTarget {
     // A save may end after the user has left the page.
     if (!this.#lifetime.aborted) this.#tabs?.postMessage(state);
     storeDraft(this.#state, state);
-    this.#take(state);
+    this.#setState(state);
   }
 
   /** @param {State} state */
-  #take(state) {
-    const hasMoved = slotOf(state) !== slotOf(this.#state);
+  #setState(state) {
+    const hasNewSlot = slotOf(state) !== slotOf(this.#state);
     this.#state = state;
-    if (hasMoved && !this.#lifetime.aborted) this.#listen();
+    if (hasNewSlot && !this.#lifetime.aborted) this.#listen();
     this.dispatchEvent(new Event("change"));
   }
 
@@ -203,8 +206,8 @@ export class Draft extends EventTarget {
     this.#tabs?.close();
     this.#tabs = new BroadcastChannel(`quarterdeck.${slotOf(this.#state)}`);
     this.#tabs.onmessage = (/** @type {MessageEvent<State>} */ { data }) => {
-      if (differs(this.content, data.content)) this.#remember();
-      this.#take(data);
+      if (differs(this.content, data.content)) this.#pushUndoStep();
+      this.#setState(data);
     };
   }
 }

@@ -1,9 +1,13 @@
 import { api, ApiError } from "../core/api.js";
+import { getFormat } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
+import { plainWords } from "../core/errors.js";
 import { plural } from "../core/text.js";
 import { plus, sizeOf } from "../decks/list.js";
+import { mergeLines } from "../decks/notes.js";
 import { button, field } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
+import { encodingChoice } from "../ui/encoding.js";
 import { acceptDrops, fileButton } from "../ui/files.js";
 import { notice } from "../ui/states.js";
 
@@ -25,13 +29,22 @@ export function showImport(draft, source) {
       placeholder: "3 Harbor Sloop\n2x Gun Brig",
     });
     const outcome = h("div.stack");
-    /** @param {Blob} body */
-    const read = async (body) => {
+    /**
+     * @param {Blob} body
+     * @param {string} [charset]
+     */
+    const read = async (body, charset) => {
       try {
-        review(draft, await parse(draft, body), outcome, close);
+        await review(draft, await parse(draft.content.format, body, charset), outcome, close);
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
-        fill(outcome, notice("bad", error.message));
+        const isUndecoded = error.code === "invalid_encoding";
+        fill(
+          outcome,
+          isUndecoded
+            ? await encodingChoice(body, (chosen) => read(body, chosen))
+            : notice("bad", error.message),
+        );
       }
     };
     const readText = () => read(new Blob([text.value]));
@@ -51,11 +64,12 @@ export function showImport(draft, source) {
 }
 
 /**
- * @param {Draft} draft
+ * @param {string} format
  * @param {Blob} body
+ * @param {string} [charset]
  */
-function parse(draft, body) {
-  return api.post("/decks/import", { query: { format: draft.content.format }, body });
+function parse(format, body, charset) {
+  return api.post("/decks/import", { query: { format, charset }, body });
 }
 
 /**
@@ -64,26 +78,35 @@ function parse(draft, body) {
  * @param {HTMLElement} outcome
  * @param {() => void} close
  */
-function review(draft, imported, outcome, close) {
+async function review(draft, imported, outcome, close) {
   const { cards, problems } = imported;
+  // A JSON export is read in its own format, which may be another game's.
+  const [ours, theirs] = await Promise.all([getFormat(draft.content.format), getFormat(imported.format)]);
   const isEmpty = draft.content.cards.length === 0;
   /** @param {Entry[]} kept */
   const apply = (kept) => {
-    const changes = { cards: plus(kept, cards), name: draft.content.name || (imported.name ?? "") };
+    const { name, description, tags, format } = draft.content;
+    const changes = {
+      cards: plus(kept, cards),
+      name: name || (imported.name ?? ""),
+      // What the user has written stays, and the file's notes join it.
+      description: mergeLines("", imported.description ?? "", description),
+      tags: [...new Set([...tags, ...imported.tags])],
+      format: kept.length ? format : imported.format,
+    };
     close();
-    draft.editAndTell(changes, `Imported ${plural(sizeOf(cards), "card")}.`);
+    draft.editWithToast(changes, `Imported ${plural(sizeOf(cards), "card")}.`);
   };
   if (isEmpty && cards.length && !problems.length) return apply([]);
 
   /** @param {Schema<"ImportProblem">} problem */
   const item = (problem) => {
-    const count =
-      Number(/^\W*(\d{1,3})\s*[x×,;\s]|[x×,;(\t]\s*(\d{1,3})\W*$/i.exec(problem.text)?.slice(1).join("")) ||
-      1;
+    const count = problem.count ?? 1;
     const accept = async (/** @type {string} */ name) => {
-      const mended = await parse(draft, new Blob([`${count} ${name}`]));
+      const corrected = await parse(imported.format, new Blob([`${count} ${name}`]));
+      const placed = corrected.cards.map((entry) => ({ ...entry, zone: problem.zone ?? undefined }));
       const others = problems.filter((other) => other !== problem);
-      review(draft, { ...imported, cards: plus(cards, mended.cards), problems: others }, outcome, close);
+      await review(draft, { ...imported, cards: plus(cards, placed), problems: others }, outcome, close);
     };
     const offers = problem.suggestions.map((name) =>
       button(`Use ${count} × ${name}`, () => accept(name), { class: "small" }),
@@ -91,7 +114,7 @@ function review(draft, imported, outcome, close) {
     return h(
       "li.stack.tight.warn",
       h("div", `Line ${problem.line}: `, h("code", problem.text)),
-      h("div.row", h("small", problem.message), offers),
+      h("div.row", h("small", plainWords(problem.message)), offers),
     );
   };
   const summary = `${plural(sizeOf(cards), "card")} read${problems.length ? `, with trouble on ${plural(problems.length, "line")}` : ""}.`;
@@ -106,7 +129,9 @@ function review(draft, imported, outcome, close) {
     cards.length > 0 &&
       h(
         "div.row.end",
-        !isEmpty && button("Add to the deck", () => apply(draft.content.cards)),
+        !isEmpty &&
+          ours.system === theirs.system &&
+          button("Add to the deck", () => apply(draft.content.cards)),
         button(isEmpty ? "Import these cards" : "Replace the deck", () => apply([]), { class: "primary" }),
       ),
   );

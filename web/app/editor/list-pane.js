@@ -1,8 +1,9 @@
 import { fill, h } from "../core/dom.js";
 import { caption } from "../core/text.js";
+import { budgetMeters, budgetsOf, shareTags } from "../decks/budgets.js";
 import { countAt, keyOf, plus, withCount, zoneOf, zonesOf } from "../decks/list.js";
-import { culprits } from "../decks/verdict.js";
-import { arrange, gauge, lineLabel, nameOf, toneOf, typeGroups } from "../decks/zones.js";
+import { cardsAtFault } from "../decks/verdict.js";
+import { arrange, gauge, lineLabel, nameOf, toneOf, typeGroups, zoneOrder } from "../decks/zones.js";
 import { button, iconButton, select } from "../ui/controls.js";
 import { emptyState } from "../ui/states.js";
 
@@ -11,7 +12,7 @@ import { emptyState } from "../ui/states.js";
 
 /**
  * What is known of the list. The verdict and the stats may lag a moment behind it.
- * @typedef {{ cards: Map<string, Card>, verdict?: Schema<"Verdict">, stats?: Schema<"DeckStats"> }} Findings
+ * @typedef {{ cards: Map<string, Card>, verdict?: Schema<"Verdict">, stats?: Schema<"DeckStats"> }} Analysis
  */
 
 /**
@@ -23,27 +24,29 @@ import { emptyState } from "../ui/states.js";
  */
 export function listPane(draft, system, findCardsFor) {
   const totals = h("div.totals");
-  // The zones further down are in sight here, wherever the list is scrolled to.
+  // A sticky footer with every zone's count.
   const overview = h("div.overview", { hidden: system.zones.length < 2 });
   const zones = system.zones.map((zone) => {
-    const [head, body] = [h("div"), h("div")];
+    const head = h("div");
+    const body = h("div");
     const section = h("section", { "aria-label": caption(zone) }, head, body);
     const tab = h("button.badge", { type: "button", onclick: () => section.scrollIntoView() });
     overview.append(tab);
-    return { head, body, section, tab, drawn: "" };
+    return { zone, head, body, section, tab, drawn: "" };
   });
+  const sections = h("div.zones");
   const starters = h("a", { href: "/decks?shelf=starter" }, "start from a starter deck");
-  const welcome = emptyState("An empty hold", [
-    "Click a card to add it, paste or drop a list, or ",
-    starters,
-    ".",
+  const placeholder = emptyState("No cards yet", [
+    "Click a card to add it, or paste or drop a list.",
+    // Only the built-in games have starter decks.
+    system.owner === null && [" You can also ", starters, "."],
   ]);
   const element = h(
     "section.pane.list-pane",
     { "aria-label": "Deck list", tabindex: -1 },
     totals,
-    zones.map(({ section }) => section),
-    welcome,
+    sections,
+    placeholder,
     overview,
   );
 
@@ -126,6 +129,7 @@ export function listPane(draft, system, findCardsFor) {
       "li.line",
       { "data-card": line.card, onkeydown: (event) => onKey(event, line) },
       lineLabel(line, system, { "data-key": keyOf(line) }),
+      h("span.costs"),
       zoneControl(line),
       h(
         "span.stepper",
@@ -136,16 +140,19 @@ export function listPane(draft, system, findCardsFor) {
     );
   }
 
-  /** @param {Findings} findings */
+  /** @param {Analysis} analysis */
   function show({ cards, verdict, stats }) {
-    welcome.hidden = draft.content.cards.length > 0;
-    const sums = stats?.rules.filter(({ kind, applies }) => kind === "sum" && applies) ?? [];
-    fill(
-      totals,
-      sums.map((rule) => gauge(caption(rule.code), rule.actual, rule)),
-    );
+    placeholder.hidden = draft.content.cards.length > 0;
+    const budgets = budgetsOf(stats);
+    fill(totals, budgetMeters(budgets));
+    const order = zoneOrder(system, stats).flatMap((name) => zones.find(({ zone }) => zone === name) ?? []);
+    if (order.some(({ section }, index) => section !== sections.children[index])) {
+      sections.replaceChildren(...order.map(({ section }) => section));
+      overview.replaceChildren(...order.map(({ tab }) => tab));
+    }
     arrange(draft.content.cards, cards, system).forEach(({ zone, count, groups }, index) => {
-      const [place, limits] = [zones[index], stats?.zones[index]];
+      const place = zones[index];
+      const limits = stats?.zones[index];
       if (!place) return;
       place.section.hidden = place.tab.hidden = count === 0 && (limits ? limits.max === 0 : index > 0);
       place.tab.className = `badge ${toneOf(count, limits ?? {}) || ""}`;
@@ -157,13 +164,19 @@ export function listPane(draft, system, findCardsFor) {
       if (signature === place.drawn) return;
       place.drawn = signature;
       const find = button(`Find cards for ${caption(zone)}`, () => findCardsFor(zone), { class: "link" });
-      fill(place.body, count ? typeGroups(groups, draw) : h("p.vacant", find));
+      fill(place.body, count ? typeGroups(groups, draw) : h("p.empty-zone", find));
     });
-    const faults = culprits(verdict);
+    const faults = cardsAtFault(verdict);
+    const priced = new Set();
     for (const line of element.querySelectorAll("li")) {
       const fault = faults.get(line.dataset.card ?? "");
       line.classList.toggle("at-fault", Boolean(fault));
       line.title = fault ?? "";
+      const costs = line.querySelector(".costs");
+      // A card that is in two zones has one share, which stands on its first line.
+      const isFirst = !priced.has(line.dataset.card);
+      if (costs) fill(costs, isFirst && shareTags(budgets, line.dataset.card ?? ""));
+      priced.add(line.dataset.card);
     }
   }
 

@@ -1,4 +1,4 @@
-// Works out which draft an address means.
+// Opens the draft that the editor's URL names.
 
 import { api, isRefusal } from "../core/api.js";
 import { getCard, getFormat, getSystem, listFormats } from "../core/catalogue.js";
@@ -68,7 +68,7 @@ async function firstFormat(card) {
 }
 
 /**
- * Puts something else in the draft's place, having asked if that would lose any work.
+ * Replaces the draft's content. It asks first if there are unsaved changes.
  * @param {Draft} draft
  * @param {import("./content.js").Content} content
  */

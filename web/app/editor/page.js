@@ -5,12 +5,13 @@ import { fill, h } from "../core/dom.js";
 import { latest } from "../core/latest.js";
 import { navigate, reload, setTitle, setUrl } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
+import { budgetMeters, budgetsOf } from "../decks/budgets.js";
 import { insights } from "../decks/insights.js";
 import { idsOf, sizeOf } from "../decks/list.js";
-import { pointAtLines, verdictBadge } from "../decks/verdict.js";
+import { highlightLines, verdictBadge } from "../decks/verdict.js";
 import { button, segments } from "../ui/controls.js";
 import { acceptDrops } from "../ui/files.js";
-import { isTaken } from "../ui/keys.js";
+import { isInFieldOrDialog } from "../ui/keys.js";
 import { signInWall } from "../ui/sign-in.js";
 import { emptyState } from "../ui/states.js";
 import { blank } from "./content.js";
@@ -24,7 +25,7 @@ import { verdictPane } from "./verdict-pane.js";
 
 /** @import { Draft } from "./draft.js" */
 
-/** A run of clicks is judged once. */
+/** The debounce for validation. */
 const EDITING_PAUSE_MS = 120;
 
 /** @param {Visit} visit */
@@ -41,38 +42,44 @@ export default async function editorPage(visit) {
   const format = await getFormat(draft.content.format).catch((error) =>
     isRefusal(error, 404) ? null : Promise.reject(error),
   );
-  if (!format) return lostFormat(draft, signal);
-  const [system, cards] = await Promise.all([
+  if (!format) return missingFormat(draft, signal);
+  const body = { format: format.id, cards: draft.content.cards };
+  const [system, cards, stats] = await Promise.all([
     getSystem(format.system),
-    lookUpCards(idsOf(draft.content.cards)),
+    lookUpCards(idsOf(body.cards)),
+    // The stats say whether a leader is missing. If the request fails, the charts repeat it and show the error.
+    api.post("/decks/stats", { body, signal }).catch(() => undefined),
   ]);
   const bar = await toolbar(draft, system, signal);
   signal.throwIfAborted();
 
-  const showAddress = () => {
+  const updateUrl = () => {
     if (signal.aborted) return;
     setUrl(draft.saved ? `/decks/${draft.saved.id}/edit` : "/build");
     setTitle(draft.content.name || "Deck editor");
   };
-  draft.addEventListener("change", showAddress);
-  showAddress();
+  draft.addEventListener("change", updateUrl);
+  updateUrl();
   watchSaved(draft, signal);
   addEventListener("paste", (event) => importPasted(event, draft), { signal });
-  return acceptDrops(workbench(draft, system, cards, bar, signal), (file) => showImport(draft, file));
+  return acceptDrops(editorPanes(draft, system, { cards, stats }, bar, signal), (file) =>
+    showImport(draft, file),
+  );
 }
 
 /**
- * The three panes, kept in step with the draft. On a narrow screen they take turns.
+ * The three panes, kept in step with the draft. A narrow screen shows one at a time.
  * @param {Draft} draft
  * @param {System} system
- * @param {Map<string, Card>} cards
+ * @param {import("./list-pane.js").Analysis} analysis
  * @param {HTMLElement} bar
  * @param {AbortSignal} signal
  */
-function workbench(draft, system, cards, bar, signal) {
-  /** @type {import("./list-pane.js").Findings} */
-  const findings = { cards };
-  const [size, badge] = [h("span.badge"), h("span")];
+function editorPanes(draft, system, analysis, bar, signal) {
+  const { cards } = analysis;
+  const size = h("span.badge");
+  const badge = h("span");
+  const meters = h("div.totals");
   const tabs = segments(
     "Pane",
     [
@@ -84,26 +91,33 @@ function workbench(draft, system, cards, bar, signal) {
     (pane) => (element.dataset.pane = pane),
   );
   /** @param {number} index */
-  const turnTo = (index) => tabs.querySelectorAll("button")[index]?.click();
+  const showPane = (index) => tabs.querySelectorAll("button")[index]?.click();
 
-  const search = searchPane(draft, system, signal);
+  const search = searchPane(draft, system, analysis.stats, signal);
   const list = listPane(draft, system, (zone) => {
-    turnTo(0);
+    showPane(0);
     search.finder.change({ q: term("zone", zone), type: "" });
     search.finder.input.focus();
   });
-  const verdict = verdictPane(draft, (ids) => {
-    turnTo(1);
-    pointAtLines(list.element, ids);
+  const verdict = verdictPane(draft, cards, (ids) => {
+    showPane(1);
+    highlightLines(list.element, ids);
   });
-  const charts = insights(system, signal, (stats) => list.show(Object.assign(findings, { stats })));
+  const charts = insights(system, signal, (stats, entries) => {
+    // Stats of an earlier list could ask again for a leader that has just been chosen.
+    if (JSON.stringify(entries) !== JSON.stringify(draft.content.cards)) return;
+    analysis.stats = stats;
+    list.show(analysis);
+    search.show(stats);
+    fill(meters, budgetMeters(budgetsOf(stats)));
+  });
   const advice = h("aside.pane.advice-pane.stack", verdict.element, charts.element);
   /** @type {HTMLElement} */
   const element = h(
     "div.editor",
     { "data-pane": "search" },
     bar,
-    h("div.pane-tabs", tabs),
+    h("div.pane-tabs", meters, tabs),
     search.element,
     list.element,
     advice,
@@ -114,13 +128,13 @@ function workbench(draft, system, cards, bar, signal) {
     try {
       const format = await getFormat(id);
       if (format.system !== system.id) return await reload();
-      await learnCards();
+      await loadCards();
       signal.throwIfAborted();
       charts.show({ format: id, list: entries, cards });
-      findings.verdict = await api.post("/decks/validate", { body: { format: id, cards: entries }, signal });
-      verdict.show(findings.verdict, format);
-      fill(badge, verdictBadge(findings.verdict));
-      list.show(findings);
+      analysis.verdict = await api.post("/decks/validate", { body: { format: id, cards: entries }, signal });
+      verdict.show(analysis.verdict, format);
+      fill(badge, verdictBadge(analysis.verdict));
+      list.show(analysis);
     } catch (error) {
       signal.throwIfAborted();
       fill(badge);
@@ -128,8 +142,8 @@ function workbench(draft, system, cards, bar, signal) {
     }
   }, signal);
 
-  /** Cards that came from a search are at hand, and take no request. */
-  async function learnCards() {
+  /** Cards that came from a search are cached, and need no request. */
+  async function loadCards() {
     const unknown = idsOf(draft.content.cards).filter((id) => !cards.has(id));
     for (const [id, card] of await lookUpCards(unknown)) cards.set(id, card);
   }
@@ -142,10 +156,10 @@ function workbench(draft, system, cards, bar, signal) {
     judge(judged ? EDITING_PAUSE_MS : 0);
     judged = subject;
     fill(size, sizeOf(entries));
-    const draw = () => list.show(findings);
-    // If the cards cannot be had, their ids stand in, and the verdict's place tells why.
+    const draw = () => list.show(analysis);
+    // If the cards fail to load, the list shows their ids, and the verdict pane shows the error.
     if (entries.every(({ card }) => cards.has(card))) draw();
-    else learnCards().then(draw, draw);
+    else loadCards().then(draw, draw);
   };
   draft.addEventListener("change", show);
   onUserChange(() => judge(), signal);
@@ -163,7 +177,7 @@ function importPasted(event, draft) {
   const [file] = event.clipboardData?.files ?? [];
   const text = event.clipboardData?.getData("text/plain").trim() ?? "";
   const isSearch = event.target instanceof HTMLInputElement && event.target.type === "search";
-  const isList = isSearch ? file || text.includes("\n") : !isTaken(event) && (file || text);
+  const isList = isSearch ? file || text.includes("\n") : !isInFieldOrDialog(event) && (file || text);
   if (!isList) return;
   event.preventDefault();
   showImport(draft, text || file);
@@ -173,9 +187,9 @@ function importPasted(event, draft) {
  * @param {Draft} draft
  * @param {AbortSignal} signal
  */
-function lostFormat(draft, signal) {
+function missingFormat(draft, signal) {
   onUserChange(reload, signal);
   const startAnew = async () => (await replace(draft, blank(FIRST_FORMAT))) && reload();
   const advice = `The draft is for “${draft.content.format}”, which is private or has been deleted. If it is yours, sign in.`;
-  return emptyState("The draft's format is out of reach", advice, button("Start a new deck", startAnew));
+  return emptyState("The draft's format is not available", advice, button("Start a new deck", startAnew));
 }

@@ -1,10 +1,10 @@
 // Keeps a draft and the server's deck in step.
 
-import { api, isAbort, isInDoubt, isRefusal } from "../core/api.js";
+import { api, isAbort, mayHaveSucceeded, isRefusal } from "../core/api.js";
 import { randomKey } from "../core/idempotency.js";
 import { username } from "../core/session.js";
 import { withAccount } from "../ui/sign-in.js";
-import { askAboutConflict, askAboutLoss } from "./conflict.js";
+import { askAboutConflict, askAboutDeletion } from "./conflict.js";
 import { differs } from "./content.js";
 
 /** @import { Content } from "./content.js" */
@@ -15,22 +15,22 @@ const PROMPT = { reason: "Decks are saved with an account. Your draft stays just
 const CHECK_EVERY_MS = 30_000;
 
 /** @type {WeakMap<Draft, Promise<unknown>>} */
-const underWay = new WeakMap();
+const pendingSaves = new WeakMap();
 
 /**
- * Saves any changes, asking for an account or about a conflict if it has to. Saves of one draft take turns.
+ * Saves any changes, asking for an account or about a conflict if it has to. Saves of one draft are queued.
  * @param {Draft} draft
  * @returns {Promise<Deck | undefined>} Undefined if the user backed out.
  */
 export function save(draft) {
   const run = () => withAccount(PROMPT, () => write(draft));
-  const turn = (underWay.get(draft) ?? Promise.resolve()).then(run, run);
-  underWay.set(draft, turn);
-  return turn;
+  const queued = (pendingSaves.get(draft) ?? Promise.resolve()).then(run, run);
+  pendingSaves.set(draft, queued);
+  return queued;
 }
 
 /**
- * Asks the server how the saved deck stands now.
+ * Fetches the saved deck, to notice a change or a deletion made elsewhere.
  * @param {Draft} draft
  * @param {AbortSignal} [signal]
  */
@@ -42,7 +42,7 @@ export async function checkSaved(draft, signal) {
   try {
     const deck = await api.get("/decks/{id}", { path: { id: saved.id }, signal });
     // It may be this draft's own save, whose answer is still on its way.
-    await underWay.get(draft)?.catch(() => null);
+    await pendingSaves.get(draft)?.catch(() => null);
     draft.observe(deck);
   } catch (error) {
     if (!isRefusal(error, 404)) throw error;
@@ -51,15 +51,17 @@ export async function checkSaved(draft, signal) {
 }
 
 /**
- * Checks whenever the user comes back to the page, and now and then while they look at it.
+ * Polls the saved deck while the page is visible, and checks it when the user returns.
  * @param {Draft} draft
  * @param {AbortSignal} signal
  */
 export function watchSaved(draft, signal) {
   const check = () =>
     document.hidden ||
-    // The user did not ask for this check, and the next may get through.
-    checkSaved(draft, signal).catch((error) => isAbort(error) || isInDoubt(error) || Promise.reject(error));
+    // A network error in a background check is ignored.
+    checkSaved(draft, signal).catch(
+      (error) => isAbort(error) || mayHaveSucceeded(error) || Promise.reject(error),
+    );
   const timer = setInterval(check, CHECK_EVERY_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
   addEventListener("focus", check, { signal });
@@ -79,7 +81,7 @@ async function write(draft) {
 const bodyOf = (content) => ({ ...content, name: content.name.trim() || UNTITLED });
 
 /**
- * A try whose answer was lost is sent again as it was, so that it makes one deck. Later edits follow as a revision.
+ * An attempt whose response was lost is repeated with the same idempotency key and body. Later edits follow as a revision.
  * @param {Draft} draft
  * @returns {Promise<Deck | undefined>}
  */
@@ -87,7 +89,7 @@ async function create(draft) {
   const isRetry = Boolean(draft.attempt);
   const { key, content } = (draft.attempt ??= { key: randomKey(), content: draft.content });
   const deck = await api.post("/decks", { body: bodyOf(content), key }).catch((error) => {
-    if (!isInDoubt(error) && !isRefusal(error, 401, 429)) draft.attempt = null;
+    if (!mayHaveSucceeded(error) && !isRefusal(error, 401, 429)) draft.attempt = null;
     throw error;
   });
   draft.markSaved(deck, content);
@@ -96,25 +98,25 @@ async function create(draft) {
 
 /**
  * @param {Draft} draft
- * @param {Deck} over The revision to replace.
+ * @param {Deck} previous The revision to replace.
  * @returns {Promise<Deck | undefined>}
  */
-async function update(draft, over) {
+async function update(draft, previous) {
   const { content } = draft;
-  const path = { id: over.id };
+  const path = { id: previous.id };
   try {
-    const headers = { "If-Match": `"${over.revision}"` };
+    const headers = { "If-Match": `"${previous.revision}"` };
     const deck = await api.put("/decks/{id}", { path, headers, body: bodyOf(content) });
     draft.markSaved(deck, content);
     return deck;
   } catch (error) {
     if (isRefusal(error, 404)) {
       draft.markGone();
-      return (await askAboutLoss()) && create(draft);
+      return (await askAboutDeletion()) && create(draft);
     }
     if (!isRefusal(error, 412)) throw error;
   }
-  const base = draft.saved ?? over;
+  const base = draft.saved ?? previous;
   const theirs = await api.get("/decks/{id}", { path });
   const isClash = differs(base, theirs) && differs(draft.content, theirs);
   const choice = isClash ? await askAboutConflict(base, draft.content, theirs) : "merge";

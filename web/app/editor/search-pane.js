@@ -1,12 +1,14 @@
-import { cardLine, costAttribute, costPip, showCard } from "../cards/facts.js";
+import { costAttribute } from "../cards/facts.js";
 import { Finder } from "../cards/finder.js";
-import { fold, searchCards } from "../cards/query.js";
-import { getFormat } from "../core/catalogue.js";
+import { catalogueSource, fold, zoneNamedBy } from "../cards/query.js";
+import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { budgetsOf, costTags } from "../decks/budgets.js";
 import { plus, sizeOf, zoneOf, zonesOf } from "../decks/list.js";
-import { cardPicture } from "../ui/card-picture.js";
-import { iconButton } from "../ui/controls.js";
+import { button } from "../ui/controls.js";
 import { toast } from "../ui/toast.js";
+import { leaderStep } from "./leader.js";
+import { offer, updateOffer } from "./offer.js";
 
 /** @import { Draft } from "./draft.js" */
 
@@ -17,89 +19,73 @@ const QUANTITY = /^\s*(\d{1,3})\s*[x×]\s+/i;
  * Finds cards, and adds and removes them by click or without leaving the search box.
  * @param {Draft} draft
  * @param {System} system
+ * @param {Schema<"DeckStats"> | undefined} stats
  * @param {AbortSignal} signal
  */
-export function searchPane(draft, system, signal) {
+export function searchPane(draft, system, stats, signal) {
   let selected = -1;
+  /** @type {Record<string, Record<string, number>>} What each card would cost, by budget. */
+  let costs = {};
   const announcer = h("span.visually-hidden", { role: "status" });
+  const onlyCandidates = h("input", { type: "checkbox", checked: true });
+  const leader = leaderStep(stats?.anchors ?? [], () => finder.change({ within: leader.query() }));
   const copiesOf = (/** @type {Card} */ card) =>
     sizeOf(draft.content.cards.filter((entry) => entry.card === card.id));
   const queryOf = (/** @type {string} */ text) => text.replace(QUANTITY, "");
+  /** A search for a zone's cards adds them to that zone. */
+  const zoneOfSearch = (/** @type {string} */ q) => leader.zone() ?? zoneNamedBy(q, system);
 
-  /**
-   * @param {Card} card
-   * @param {number} count Negative to remove.
-   */
-  function adjust(card, count) {
-    const { cards } = draft.content;
-    const held = cards.filter((entry) => entry.card === card.id);
-    const usual = held.find((entry) => zoneOf(entry, card, system) === zonesOf(card, system)[0]);
-    const place = usual ?? (count < 0 ? held[0] : null) ?? { card: card.id };
-    draft.edit({ cards: plus(cards, [{ ...place, count }]) });
-    announcer.textContent = `${card.name}: ${copiesOf(card)} in the deck`;
+  /** @param {string} q */
+  function sourceFor(q) {
+    if (!onlyCandidates.checked) return catalogueSource(system.id);
+    const { format, cards } = draft.content;
+    const deck = { format, cards, zone: zoneOfSearch(q), costs: true };
+    /** @type {import("../cards/query.js").Source} */
+    const candidates = async (query, signal) => {
+      const page = await api.post("/decks/candidates", { body: { ...deck, ...query }, signal });
+      for (const { id } of page.items) costs[id] = page.costs?.[id] ?? {};
+      return page;
+    };
+    return candidates;
   }
 
   /**
    * @param {Card} card
-   * @param {string} view
+   * @param {number} count Negative to remove.
+   * @param {string} typed The search that found it.
    */
-  function draw(card, view) {
-    const small = { class: "quiet small square", tabindex: -1 };
-    const look = iconButton("search", `Look at ${card.name}`, () => showCard(card, system), small);
-    const less = iconButton("minus", `Remove ${card.name}`, () => adjust(card, -1), {
-      ...small,
-      class: "quiet small square less",
-      "data-repeats": true,
-    });
-    const face =
-      view === "list"
-        ? [
-            costPip(card, system),
-            h(
-              "span.grow",
-              h("b", card.name),
-              " ",
-              h("small", cardLine(card, system)),
-              h("span.text", card.text),
-            ),
-          ]
-        : cardPicture(card);
-    /** @param {KeyboardEvent} event */
-    const onkeydown = ({ key }) => {
-      if (key === "+" || key === "=") adjust(card, 1);
-      if (key === "-") adjust(card, -1);
-      if (key === "i") showCard(card, system);
-    };
-    const add = h(
-      "button.bare",
-      {
-        type: "button",
-        "aria-label": `Add ${card.name}`,
-        "data-repeats": true,
-        onclick: () => adjust(card, 1),
-        onkeydown,
-      },
-      face,
-    );
-    const item = h(
-      "li.offer",
-      { class: view === "pictures" && "stacked" },
-      add,
-      h("b.copies"),
-      h("div.offer-tools", less, look),
-    );
-    showCopies(item, card);
-    return item;
+  function adjust(card, count, typed) {
+    const { cards } = draft.content;
+    const zones = zonesOf(card, system);
+    const zone = zones.find((zone) => zone === zoneOfSearch(typed)) ?? zones[0];
+    const held = cards.filter((entry) => entry.card === card.id);
+    const there = held.find((entry) => zoneOf(entry, card, system) === zone);
+    const newEntry = { card: card.id, zone: zone === zones[0] ? undefined : zone };
+    const place = there ?? (count < 0 ? held[0] : null) ?? newEntry;
+    draft.edit({ cards: plus(cards, [{ ...place, count }]) });
+    announcer.textContent = `${card.name}: ${copiesOf(card)} in the deck`;
+    if (count < 0 || !leader.query()) return;
+    leader.choose(card);
+    if (finder.input.value === typed) finder.change({ q: "", type: "" });
   }
 
   /**
    * @param {Element} item
    * @param {Card} card
    */
-  function showCopies(item, card) {
-    const copies = copiesOf(card);
-    item.classList.toggle("held", copies > 0);
-    item.querySelector(".copies")?.replaceChildren(copies ? `×${copies}` : "");
+  const update = (item, card) =>
+    updateOffer(item, copiesOf(card), costTags(budgetsOf(stats), costs[card.id] ?? {}));
+  const updateAll = () =>
+    finder.cards.forEach((card, index) => update(/** @type {Element} */ (finder.list.children[index]), card));
+
+  /**
+   * @param {Card} card
+   * @param {"pictures" | "list"} view
+   */
+  function draw(card, view) {
+    const item = offer(card, system, view, (count) => adjust(card, count, finder.input.value));
+    update(item, card);
+    return item;
   }
 
   /** @param {number} index */
@@ -110,8 +96,11 @@ export function searchPane(draft, system, signal) {
     announcer.textContent = finder.cards[selected]?.name ?? "";
   }
 
+  /** @type {Promise<unknown>} Entries are queued, since each may change the candidates for the next. */
+  let entering = Promise.resolve();
+
   /** @param {KeyboardEvent} event */
-  async function onKey(event) {
+  function onKey(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing || (!step && event.key !== "Enter")) return;
     event.preventDefault();
@@ -122,36 +111,56 @@ export function searchPane(draft, system, signal) {
     }
     const typed = finder.input.value;
     finder.input.select();
+    const shown = finder.isCurrent ? { card: finder.cards[selected], total: finder.total } : null;
+    const run = () => enter(typed, event.shiftKey ? -1 : 1, shown);
+    entering = entering.then(run, run);
+  }
+
+  /**
+   * @param {string} typed
+   * @param {number} sign
+   * @param {{ card: Card | undefined, total: number } | null} shown
+   */
+  async function enter(typed, sign, shown) {
     const q = queryOf(typed);
     // A quick typist presses Enter, and goes on to the next name, before the results are in.
-    const found = finder.isCurrent ? null : await searchCards(system.id, { ...finder.state, q }, signal);
-    const card = found ? found.items[namedBy(q, found.items, found.total)] : finder.cards[selected];
-    if (card) adjust(card, Number(QUANTITY.exec(typed)?.[1] ?? 1) * (event.shiftKey ? -1 : 1));
-    else if (!(found?.total ?? finder.total)) toast(`No card matches “${q}”.`, { tone: "bad" });
+    const search = async () => {
+      const { items, total } = await finder.find(q, signal);
+      return { card: items[indexOfNamed(q, items, total)], total };
+    };
+    const { card, total } = shown ?? (await search());
+    const among = onlyCandidates.checked ? " that this deck can take" : "";
+    if (card) adjust(card, sign * Number(QUANTITY.exec(typed)?.[1] ?? 1), typed);
+    else if (!total) toast(`No card${among} matches “${q}”.`, { tone: "bad" });
     else if (q) toast(`“${q}” names no single card. Choose one with the arrow keys.`, { tone: "bad" });
   }
 
-  const onlyLegal = h("input", { type: "checkbox", checked: true });
-  const legal = () => (onlyLegal.checked ? draft.content.format : "");
+  function widen() {
+    if (leader.query()) return button("Search all types of card", leader.skip);
+    return (
+      onlyCandidates.checked &&
+      button("Include cards that the deck cannot take", () => onlyCandidates.click())
+    );
+  }
+
   /** @type {Finder} */
   const finder = new Finder({
     system,
     signal,
     draw,
     queryOf,
-    start: { legal: legal(), sort: costAttribute(system) ?? "" },
-    onShown: ({ q }) => choose(namedBy(queryOf(q), finder.cards, finder.total)),
-    filters: h("label.choice", onlyLegal, "Legal only"),
+    sourceFor,
+    widen,
+    start: { within: leader.query(), sort: costAttribute(system) ?? "" },
+    onShown: ({ q }) => choose(indexOfNamed(queryOf(q), finder.cards, finder.total)),
+    filters: h("label.choice", { title: "Only cards that this deck can take" }, onlyCandidates, "Legal only"),
   });
   finder.input.addEventListener("keydown", onKey);
-  onlyLegal.addEventListener("change", () => finder.change({ legal: legal() }));
-  draft.addEventListener("change", async () => {
-    finder.cards.forEach((card, index) =>
-      showCopies(/** @type {Element} */ (finder.list.children[index]), card),
-    );
-    if (finder.state.legal === legal()) return;
-    if ((await getFormat(draft.content.format)).system === system.id) finder.change({ legal: legal() });
+  onlyCandidates.addEventListener("change", () => {
+    costs = {};
+    finder.change({});
   });
+  draft.addEventListener("change", updateAll);
   const keys = h(
     "p.key-hints",
     h("span", h("kbd", "↑"), h("kbd", "↓"), " choose"),
@@ -161,19 +170,33 @@ export function searchPane(draft, system, signal) {
     h("span", h("kbd", "/"), " search"),
   );
   return {
-    element: h("section.pane.search-pane", { "aria-label": "Card search" }, finder.element, keys, announcer),
+    element: h(
+      "section.pane.search-pane",
+      { "aria-label": "Card search" },
+      leader.element,
+      finder.element,
+      keys,
+      announcer,
+    ),
     finder,
+    /** @param {Schema<"DeckStats">} latest Those of the list as it is now. */
+    async show(latest) {
+      stats = latest;
+      leader.show(stats.anchors);
+      if (onlyCandidates.checked) await finder.refresh();
+      updateAll();
+    },
   };
 }
 
 /**
- * The place of the card that Enter takes: the one with that very name, or the only one whose name has words that begin
- * so. Otherwise -1, since any choice would be a guess.
+ * The index of the card that Enter adds: an exact match of the name, or else the only name that the typed words are
+ * prefixes of. Otherwise -1.
  * @param {string} q
  * @param {Card[]} cards The first page of those found.
  * @param {number} total
  */
-function namedBy(q, cards, total) {
+function indexOfNamed(q, cards, total) {
   const wordsOf = (/** @type {string} */ text) =>
     fold(text)
       .split(/[\s-]+/)

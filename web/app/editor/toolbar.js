@@ -6,7 +6,7 @@ import { sizeOf } from "../decks/list.js";
 import { button, iconButton } from "../ui/controls.js";
 import { confirmAction } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
-import { isTaken } from "../ui/keys.js";
+import { isInFieldOrDialog } from "../ui/keys.js";
 import { menu } from "../ui/menu.js";
 import { deckActions } from "./actions.js";
 import { save } from "./saving.js";
@@ -58,9 +58,9 @@ export async function toolbar(draft, system, signal) {
   function onKey(event) {
     if (!(event.ctrlKey || event.metaKey) || document.querySelector("dialog")) return;
     const key = event.key.toLowerCase();
-    // The search box hardly needs an undo of its own, and is where the focus is while cards are added.
+    // In the search box, undo applies to the deck, since the focus stays there while cards are added.
     const isSearch = event.target instanceof HTMLInputElement && event.target.type === "search";
-    const canStep = isSearch || !isTaken(event);
+    const canStep = isSearch || !isInFieldOrDialog(event);
     const control = key === "s" ? saveButton : canStep && { z: event.shiftKey ? redo : undo, y: redo }[key];
     if (!control) return;
     event.preventDefault();
@@ -82,7 +82,7 @@ export async function toolbar(draft, system, signal) {
       undo,
       redo,
       actions.frequent.map(([symbol, label, run]) =>
-        button([icon(symbol), label], run, { class: "quiet roomy" }),
+        button([icon(symbol), label], run, { class: "quiet wide-only" }),
       ),
       menu("More", actions.all),
       saveButton,
@@ -95,6 +95,7 @@ function saveStatus({ saved, newest, isDirty, isGone }) {
   if (!saved || !newest) return isDirty && "Draft, kept on this device";
   if (isGone) return "Deleted elsewhere. Save keeps it as a new deck";
   if (newest !== saved) return `Unsaved changes, and revision ${newest.revision} was saved elsewhere`;
-  const sharing = saved.visibility === "private" ? "" : ` · ${caption(saved.visibility)}`;
-  return (isDirty ? "Unsaved changes" : `Saved as revision ${saved.revision}`) + sharing;
+  const status = isDirty ? "Unsaved changes" : `Saved as revision ${saved.revision}`;
+  if (saved.taken_down) return `${status} · Taken down`;
+  return saved.visibility === "private" ? status : `${status} · ${caption(saved.visibility)}`;
 }

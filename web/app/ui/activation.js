@@ -1,13 +1,13 @@
-// One gesture does one thing. Without this, the second click of a double click, or a held key, would press whatever
-// the first press put in its place.
+// Ignores the second click of a double click, and the repeats of a held key. They would otherwise press whatever
+// control the first press put in the same spot.
 
-/** @type {string | null} What the first click of a run pressed, if that may be pressed again. */
+/** @type {string | null} The label of the control under the first click, if it has `data-repeats`. */
 let repeatable = null;
 
 /** @param {EventTarget | null} target */
 function repeatableAt(target) {
   const control = target instanceof Element ? target.closest("[data-repeats]") : null;
-  // By name, since a press may draw the control anew.
+  // Controls are compared by label, since a press may replace the element.
   return control && (control.ariaLabel ?? control.textContent);
 }
 

@@ -1,5 +1,5 @@
 import { apiUrl, fetchApi } from "../core/api.js";
-import { getSystem, systemOf } from "../core/catalogue.js";
+import { getSystem, listSets, systemOf } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { username } from "../core/session.js";
 
@@ -23,16 +23,19 @@ export function cardPicture({ id, name }, { eager = false } = {}) {
   if (!username()) showPublic();
   else {
     const shown = mayBePrivate(id).then((isPrivate) => (isPrivate ? showPrivate() : void showPublic()));
-    // The name stands in for a picture that cannot be had.
+    // If the picture cannot be loaded, its alt text shows the name.
     shown.catch(() => image.dispatchEvent(new Event("error")));
   }
   return image;
 }
 
 /**
- * An `img` cannot send a token, which the user's private systems and fan cards need.
+ * An `img` cannot send a token, which the user's private systems, fan cards and taken-down sets need.
  * @param {string} id
  */
 async function mayBePrivate(id) {
-  return id.includes(`.${username()}~`) || (await getSystem(systemOf(id))).visibility === "private";
+  if (id.includes(`.${username()}~`)) return true;
+  const system = await getSystem(systemOf(id));
+  if (system.owner !== username()) return false;
+  return system.visibility === "private" || (await listSets(system.id)).some((set) => set.taken_down);
 }

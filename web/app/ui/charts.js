@@ -3,8 +3,12 @@
 import { h, svg } from "../core/dom.js";
 import { percent } from "../core/text.js";
 
-const [WIDTH, HEIGHT] = [320, 130];
-const [TOP, BASE] = [16, 110];
+const WIDTH = 320;
+const HEIGHT = 130;
+/** The y of the greatest value. */
+const TOP = 16;
+/** The y of the axis. */
+const BASE = 110;
 /** More labels than this would overlap. */
 const MOST_LABELS = 12;
 
@@ -41,7 +45,8 @@ function place(data, most) {
   const step = WIDTH / Math.max(data.length, 1);
   const every = Math.ceil(data.length / MOST_LABELS);
   return data.map((datum, index) => {
-    const [x, y] = [(index + 0.5) * step, BASE - ((BASE - TOP) * datum.value) / most];
+    const x = (index + 0.5) * step;
+    const y = BASE - ((BASE - TOP) * datum.value) / most;
     const labels = index % every === 0 && [
       svg("text", { x, y: HEIGHT - 4 }, datum.label),
       svg("text.value", { x, y: y - 6 }, datum.text ?? datum.value),

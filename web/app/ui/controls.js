@@ -1,6 +1,6 @@
 import { ApiError } from "../core/api.js";
 import { fill, h, uniqueId } from "../core/dom.js";
-import { clearFaults, showFaults } from "./faults.js";
+import { clearFaults, showFaults, unfold } from "./faults.js";
 import { icon } from "./icons.js";
 import { toast } from "./toast.js";
 
@@ -102,6 +102,8 @@ export function form(submit, ...children) {
   };
   /** @type {HTMLFormElement} */
   const element = h("form.stack", { onsubmit }, children.slice(0, -1), fault, children.at(-1));
+  // The browser cannot show a validation message inside a closed `details`.
+  element.addEventListener("invalid", ({ target }) => target instanceof Element && unfold(target), true);
   return element;
 }
 

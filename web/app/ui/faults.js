@@ -32,13 +32,21 @@ function mark(control, message) {
   control.setAttribute("aria-errormessage", note.id);
   if (control instanceof HTMLFieldSetElement) control.append(note);
   else (control.closest("label") ?? control).after(note);
-  for (let fold = control.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
-    fold.open = true;
+  unfold(control);
   const unmark = () => {
     note.remove();
     control.ariaInvalid = null;
   };
   control.addEventListener("input", unmark, { once: true });
+}
+
+/**
+ * Opens every `details` around a control.
+ * @param {Element} control
+ */
+export function unfold(control) {
+  for (let fold = control.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
+    fold.open = true;
 }
 
 /** @param {HTMLElement} scope */
@@ -53,12 +61,12 @@ export function clearFaults(scope) {
 /**
  * Marks the fields at fault, without moving the focus.
  * @param {HTMLElement} scope
- * @param {ApiError} error
- * @returns {string[]} The faults that no field answers for.
+ * @param {Schema<"FieldError">[]} faults
+ * @param {string} [code] The refusal's.
+ * @returns {string[]} The faults that match no field.
  */
-export function markFaults(scope, { code, problem }) {
+export function markFields(scope, faults, code = "") {
   clearFaults(scope);
-  const faults = problem.errors?.length ? problem.errors : [{ pointer: "", message: problem.detail }];
   return faults.flatMap(({ pointer, message }) => {
     const control = controlFor(scope, pointer, code);
     if (!control) return describeFault({ pointer, message });
@@ -74,11 +82,12 @@ export function markFaults(scope, { code, problem }) {
 
 /**
  * @param {HTMLElement} scope
- * @param {HTMLElement} summary Takes the faults that no field answers for.
+ * @param {HTMLElement} summary Takes the faults that match no field.
  * @param {ApiError} error
  */
 export function showFaults(scope, summary, error) {
-  const others = markFaults(scope, error);
+  const { errors, detail } = error.problem;
+  const others = markFields(scope, errors?.length ? errors : [{ pointer: "", message: detail }], error.code);
   const items = others.map((fault) => h("li", fault));
   fill(summary, others.length > 0 && notice("bad", others.length > 1 ? h("ul", items) : others));
   const first = scope.querySelector("[aria-errormessage]");

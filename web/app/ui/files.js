@@ -23,7 +23,7 @@ export async function saveResponse(response, fallbackName = "download") {
 export function fileButton(label, onFile) {
   const onchange = () => {
     const [file] = input.files ?? [];
-    // Choosing the same file again, once it has been mended, must count as a change.
+    // Choosing the same file again, after editing it, must count as a change.
     input.value = "";
     if (file) onFile(file);
   };

@@ -1,5 +1,5 @@
 import { fill, h } from "../core/dom.js";
-import { rememberPlace, takeResumedPages } from "../core/place.js";
+import { savePosition, takeSavedPageCount } from "../core/scroll-position.js";
 import { button } from "./controls.js";
 
 /**
@@ -8,9 +8,9 @@ import { button } from "./controls.js";
  * @param {string | null} cursor The first page's `next_cursor`.
  * @param {(cursor: string) => Promise<{ items: Item[], next_cursor: string | null }>} load
  * @param {(items: Item[]) => unknown} append
- * @param {{ keepsPlace?: boolean }} [options] For a page's main list: Back shows as much of it as was there.
+ * @param {{ restoresPages?: boolean }} [options] For a page's main list: Back loads as many pages as were shown.
  */
-export function pager(cursor, load, append, { keepsPlace = false } = {}) {
+export function pager(cursor, load, append, { restoresPages = false } = {}) {
   const place = h("div.pager");
   let pages = 1;
   const more = async () => {
@@ -19,19 +19,19 @@ export function pager(cursor, load, append, { keepsPlace = false } = {}) {
     cursor = page.next_cursor;
     await append(page.items);
     pages++;
-    if (keepsPlace && place.isConnected) rememberPlace({ pages });
+    if (restoresPages && place.isConnected) savePosition({ pages });
     if (!cursor) fill(place);
   };
   /** @param {number} wanted */
   const resume = async (wanted) => {
-    rememberPlace({ pages: wanted });
+    savePosition({ pages: wanted });
     try {
       while (cursor && pages < wanted) await more();
     } finally {
       if (cursor) fill(place, button("Show more", more));
     }
   };
-  if (keepsPlace) resume(takeResumedPages());
+  if (restoresPages) resume(takeSavedPageCount());
   else if (cursor) fill(place, button("Show more", more));
   return place;
 }

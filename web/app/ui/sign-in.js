@@ -47,7 +47,7 @@ export async function withAccount(prompt, work) {
 }
 
 /**
- * Stands in for a page that needs an account, and builds the page anew once there is one.
+ * A prompt in place of a page that needs an account. The page is built again after signing in.
  * @param {string} reason
  * @param {AbortSignal} signal
  */

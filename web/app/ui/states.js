@@ -1,4 +1,4 @@
-// What stands in for content that is absent, on its way, or failed.
+// Placeholders for content that is empty, loading or failed.
 
 import { ApiError, isAbort, isRefusal } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
@@ -39,7 +39,7 @@ export function errorState(error, retry) {
 }
 
 /**
- * A place that shows each of the three states in turn, and then what `load` gives.
+ * An element that shows a spinner, and then what `load` gives or its error.
  * @param {() => Promise<Child>} load
  * @returns {HTMLElement & { refresh: () => Promise<void> }}
  */

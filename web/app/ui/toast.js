@@ -5,7 +5,7 @@ const SHOWN_MS = 5000;
 /**
  * @param {string} message
  * @param {{ tone?: "good" | "bad", action?: { label: string, run: () => void }, signal?: AbortSignal }} [options]
- *   `signal` takes away an action that only makes sense on one page.
+ *   `signal` removes the action's button when the user leaves the page.
  */
 export function toast(message, { tone = "good", action, signal } = {}) {
   const tray = byId("toasts");
@@ -22,7 +22,7 @@ export function toast(message, { tone = "good", action, signal } = {}) {
   const control = note.querySelector("button");
   if (signal?.aborted) control?.remove();
   signal?.addEventListener("abort", () => control?.remove());
-  // Showing it anew lifts it above any open dialog.
+  // Reopening the popover puts it above any open dialog.
   tray.togglePopover(false);
   tray.togglePopover(true);
   tray.append(note);

@@ -7,7 +7,7 @@ import { startServer } from "./server.js";
 
 export const PASSWORD = "correct horse battery";
 /** Generous, since it only ever runs out in a failing test. */
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
 let server;
 let browser;
@@ -38,6 +38,9 @@ export async function call(method, path, { user, body } = {}) {
   return text ? JSON.parse(text) : undefined;
 }
 
+/** Runs `quarterdeck admin`. */
+export const admin = (...args) => server.admin(...args);
+
 /** A new account, with its `username` and tokens. */
 export async function register(username = `sailor${++users}`) {
   return { username, ...(await call("POST", "/auth/register", { body: { username, password: PASSWORD } })) };
@@ -60,7 +63,9 @@ export async function enterCredentials(page, username, { isNew = false } = {}) {
  */
 export function journey(name, body) {
   test(name, async () => {
-    const [contexts, faults, refusals] = [[], [], []];
+    const contexts = [];
+    const faults = [];
+    const refusals = [];
     const isExpected = (message) => {
       const failure = /^Failed to load resource: (?:.* status of (\d+))?/.exec(message.text());
       const matches = ({ status, pattern }) =>
@@ -78,7 +83,7 @@ export function journey(name, body) {
         ...options,
       });
       contexts.push(context);
-      context.setDefaultTimeout(PATIENCE_MS);
+      context.setDefaultTimeout(TIMEOUT_MS);
       context.on("weberror", (error) => faults.push(error.error().stack));
       context.on("console", (message) => {
         if (message.type() === "error" && !isExpected(message))

@@ -1,18 +1,19 @@
 // The real server on an empty database. A debug build serves the app from this folder.
 
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { promisify } from "node:util";
 
 const WEB = resolve(import.meta.dirname, "../..");
 const BINARY = resolve(process.env.QUARTERDECK_BIN ?? join(WEB, "../target/debug/quarterdeck"));
 const POSTGRES = process.env.QUARTERDECK_WEB_POSTGRES;
 
-/** Gives the service's `origin`, and `stop`. */
+/** Gives the service's `origin`, `admin` to run an admin's command on its database, and `stop`. */
 export const startServer = () => (POSTGRES ? startTwoNodes() : startOnSqlite());
 
 async function startOnSqlite() {
@@ -22,7 +23,7 @@ async function startOnSqlite() {
     await node.stop();
     await rm(folder, { recursive: true });
   };
-  return { origin: node.origin, stop };
+  return { ...node, stop };
 }
 
 async function startTwoNodes() {
@@ -39,7 +40,7 @@ async function startTwoNodes() {
     await Promise.all(nodes.map((node) => node.stop()));
     sql(`DROP DATABASE ${name} WITH (FORCE)`);
   };
-  return { origin: `http://127.0.0.1:${balancer.address().port}`, stop };
+  return { ...nodes[0], origin: `http://127.0.0.1:${balancer.address().port}`, stop };
 }
 
 /** Round robin by request, so that a page reads from one node what it wrote to the other. */
@@ -82,5 +83,6 @@ async function startNode(database) {
     child.once("exit", () => failed(new Error(`The server stopped:\n${output}`)));
   });
   const stop = async () => child.kill("SIGKILL") && (await once(child, "exit"));
-  return { origin, stop };
+  const admin = (...args) => promisify(execFile)(BINARY, ["admin", ...args], { env });
+  return { origin, admin, stop };
 }

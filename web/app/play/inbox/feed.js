@@ -1,7 +1,7 @@
 // What waits for the user, kept up to date on every page. One tab holds the stream of the user's events, and passes
 // what it learns to the others.
 
-import { ApiError, api, fetchApi } from "../../core/api.js";
+import { ApiError, api, fetchApi, isAbort } from "../../core/api.js";
 import { latest } from "../../core/latest.js";
 import { onUserChange, username } from "../../core/session.js";
 import { hasOtherUsers } from "../seats.js";
@@ -121,9 +121,9 @@ async function follow(lifetime) {
 }
 
 /**
- * The only lasting refusal is of an ended sign-in, which the page already reports.
+ * The only lasting refusal is of an ended sign-in, which the page already reports. A change of user aborts.
  * @param {unknown} error
  */
 function ignoreRefusal(error) {
-  if (!(error instanceof ApiError)) throw error;
+  if (!(error instanceof ApiError) && !isAbort(error)) throw error;
 }

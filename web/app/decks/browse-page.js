@@ -16,14 +16,14 @@ import { unsavedList } from "./unsaved.js";
 const PAGE_SIZE = 24;
 const TYPING_PAUSE_MS = 200;
 /** @type {[string, string][]} */
-const SHELVES = [
+const SCOPES = [
   ["public", "Public"],
   ["starter", "Starters"],
   ["mine", "My decks"],
 ];
 
 /** @param {Visit} visit */
-export default async function shelfPage({ query, signal }) {
+export default async function browsePage({ query, signal }) {
   const {
     shelf = "public",
     q = "",
@@ -41,7 +41,7 @@ export default async function shelfPage({ query, signal }) {
   setTitle("Decks");
 
   /** @param {AbortSignal} signal */
-  async function shelfContent(signal) {
+  async function loadResults(signal) {
     const { shelf, ...filters } = state;
     if (shelf === "mine" && !username())
       return signInWall("Your saved decks are kept with your account.", signal);
@@ -62,12 +62,12 @@ export default async function shelfPage({ query, signal }) {
     }
     const tiles = await deckTiles(first.items);
     const append = async (/** @type {Deck[]} */ decks) => tiles.append(...(await tilesOf(decks)));
-    return [tiles, pager(first.next_cursor, load, append, { keepsPlace: true })];
+    return [tiles, pager(first.next_cursor, load, append, { restoresPages: true })];
   }
 
   const refresh = latest(async (signal) => {
     setUrl(withQuery("/decks", state));
-    const content = await shelfContent(signal).catch(
+    const content = await loadResults(signal).catch(
       (error) => !signal.aborted && errorState(error, () => refresh()),
     );
     if (!signal.aborted) fill(results, state.shelf === "mine" && unsavedList(), content);
@@ -100,7 +100,9 @@ export default async function shelfPage({ query, signal }) {
       chip.remove();
       change({ [name]: "" });
     };
-    const chip = button([label, icon("close")], drop, { "aria-label": `Remove the filter: ${label}` });
+    const chip = button([h("span.truncate", label), icon("close")], drop, {
+      "aria-label": `Remove the filter: ${label}`,
+    });
     return label && chip;
   });
   refresh();
@@ -112,9 +114,9 @@ export default async function shelfPage({ query, signal }) {
       h("a.button.primary", { href: "/build" }, icon("plus"), "Build a deck"),
     ),
     h(
-      "div.row.shelf-tools",
+      "div.row.browse-tools",
       { role: "search" },
-      segments("Shelf", SHELVES, shelf, (shelf) => change({ shelf })),
+      segments("Which decks", SCOPES, shelf, (shelf) => change({ shelf })),
       words,
       formats,
       chips,

@@ -1,0 +1,124 @@
+// What the server found in a sheet.
+
+import { attributeText } from "../cards/facts.js";
+import { h } from "../core/dom.js";
+import { plainWords } from "../core/errors.js";
+import { caption, plural } from "../core/text.js";
+import { button } from "../ui/controls.js";
+import { notice } from "../ui/states.js";
+
+/** @typedef {Schema<"UploadReport">["cards"][number]} CardChange */
+
+/** More cards than this, under one heading, are folded away. */
+const MOST_UNFOLDED = 30;
+const MOST_LISTED = 1000;
+
+/** @param {Schema<"CellFault">[]} cells */
+export function badCells(cells) {
+  const advice = `Nothing was published. Mend ${cells.length > 1 ? "these cells" : "this cell"} and choose the file again.`;
+  return [notice("bad", advice), cellTable("Bad cells", cells)];
+}
+
+/**
+ * @param {string} label
+ * @param {Schema<"CellFault">[]} cells
+ */
+function cellTable(label, cells) {
+  const titles = ["Row", "Column", "Trouble"].map((title) => h("th", { scope: "col" }, title));
+  const rows = cells.map(({ row, column, message }) =>
+    h("tr", h("td", row), h("td", h("code", column)), h("td", plainWords(message))),
+  );
+  return h(
+    "div.panel.scrolls",
+    h("table", { "aria-label": label }, h("thead", h("tr", titles)), h("tbody", rows)),
+  );
+}
+
+/**
+ * @param {import("../core/errors.js").ApiError} error
+ * @param {() => unknown} allow
+ */
+export function movedNames(error, allow) {
+  return [
+    notice("bad", "Nothing was published: this sheet gives cards' names to other cards' ids."),
+    h(
+      "section.panel.stack",
+      { "aria-label": "Moved names" },
+      h(
+        "ul",
+        (error.problem.errors ?? []).map(({ message }) => h("li", plainWords(message))),
+      ),
+      h(
+        "p",
+        "Decks hold cards by id, so saved decks would get different cards. This happens when the ids are row numbers and a row is inserted or sorted. Give each card its old id back, and choose the file again.",
+      ),
+      h("div.row.end", button("I mean to move them", allow, { class: "danger" })),
+    ),
+  ];
+}
+
+/** @param {Schema<"UploadReport">} report */
+export function uploadReport(report) {
+  const { unchanged, warnings, decks_made_illegal } = report;
+  const cards = new Map(report.cards.map((card) => [card.id, card]));
+  const groups = Object.entries({
+    Added: report.added,
+    Changed: report.changed,
+    Withdrawn: report.withdrawn,
+    "Left to other sets": report.removed,
+    "Revised in other sets too": report.revised_reprints,
+  }).filter(([, ids], index) => index < 3 || ids.length > 0);
+  /**
+   * @param {string} title
+   * @param {number} count
+   */
+  const figure = (title, count) => h("li", h("b", count.toLocaleString("en")), " ", h("small", title));
+  return [
+    notice("good", "The sheet is sound. This was a dry run: nothing changes until you publish."),
+    decks_made_illegal > 0 &&
+      notice("warn", `Publishing would make ${plural(decks_made_illegal, "saved deck")} illegal.`),
+    h(
+      "section.panel.stack",
+      { "aria-label": "Dry run" },
+      h(
+        "ul.plain.figures",
+        groups.map(([title, ids]) => figure(title, ids.length)),
+        figure("Unchanged", unchanged),
+      ),
+      groups.map(([title, ids]) => ids.length > 0 && cardList(title, ids, cards)),
+    ),
+    warnings.length > 0 && [
+      notice("warn", "Some of the sheet was read but not used."),
+      cellTable("Warnings", warnings),
+    ],
+  ];
+}
+
+/**
+ * @param {string} title
+ * @param {string[]} ids
+ * @param {Map<string, CardChange>} cards
+ */
+function cardList(title, ids, cards) {
+  const listed = ids.flatMap((id) => cards.get(id) ?? []).slice(0, MOST_LISTED);
+  const rest = ids.length - listed.length;
+  return h(
+    "details",
+    { open: ids.length <= MOST_UNFOLDED },
+    h("summary", h("b", title)),
+    h(
+      "ul.plain.card-changes",
+      listed.map(cardChange),
+      rest > 0 && h("li.muted", `and ${plural(rest, "more card")}`),
+    ),
+  );
+}
+
+/** @param {CardChange} card */
+function cardChange({ name, fields }) {
+  const spell = (/** @type {any} */ value) => attributeText(value) || "none";
+  const changes = fields.map(({ field, before, after }) =>
+    h("li", `${caption(field)}: `, h("del.muted", spell(before)), " → ", h("ins", spell(after))),
+  );
+  return h("li", name, changes.length > 0 && h("ul", changes));
+}
