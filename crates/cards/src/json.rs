@@ -59,13 +59,10 @@ pub fn from_value<T: DeserializeOwned>(value: &serde_json::Value) -> Result<T, F
 }
 
 pub fn from_slice<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, FieldError> {
-    // Tracking the path is slow, so only a document that fails is read a second time.
-    serde_json::from_slice(bytes).map_err(|plain| {
-        match serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(bytes)) {
-            Err(located) => located.into(),
-            Ok(_) => FieldError::new("", plain.to_string()),
-        }
-    })
+    let mut reader = serde_json::Deserializer::from_slice(bytes);
+    let value = serde_path_to_error::deserialize(&mut reader)?;
+    reader.end().map_err(|trailing| FieldError::new("", trailing.to_string()))?;
+    Ok(value)
 }
 
 #[cfg(test)]

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::syntax::json::{Shape, shape};
+use serde_json::value::RawValue;
+
+use crate::syntax::json::{self, JsonError};
 use crate::syntax::{clean, quoted, whole_number};
 use quarterdeck_cards::catalogue::{AttributeKind, Value};
 use quarterdeck_cards::text::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose, fold};
@@ -77,14 +79,14 @@ fn boolean(text: &str) -> Result<Value, String> {
 
 /// Items between separators, or a JSON array, which lets an item hold them.
 fn list(text: &str, is_nested: bool) -> Result<Vec<String>, String> {
-    let item = |source: &str| match shape(source, 0) {
-        Ok(Shape::Scalar(item)) => Ok(clean(&item).into_owned()),
+    let too_long = || format!("A list has at most {MAX_LIST_ITEMS} items.");
+    let item = |value: &RawValue| match json::text(value) {
+        Ok(item) if !json::is_nested(value) && value.get() != "null" => Ok(clean(&item).into_owned()),
         _ => Err("A list's items are texts.".to_owned()),
     };
-    let mut items: Vec<String> = match text.starts_with('[').then(|| shape(text, MAX_LIST_ITEMS)) {
-        Some(Ok(Shape::Array(items))) => {
-            items.iter().map(|source| item(source.get())).collect::<Result<_, _>>()?
-        }
+    let mut items: Vec<String> = match text.starts_with('[').then(|| json::array(text, MAX_LIST_ITEMS)) {
+        Some(Ok(items)) => items.into_iter().map(item).collect::<Result<_, _>>()?,
+        Some(Err(JsonError::TooLong(_))) => return Err(too_long()),
         _ if is_nested => return Err("A list is an array of texts.".to_owned()),
         _ => {
             let items = text.split(LIST_SEPARATORS).map(clean).filter(|item| !item.is_empty());
@@ -92,7 +94,7 @@ fn list(text: &str, is_nested: bool) -> Result<Vec<String>, String> {
         }
     };
     if items.len() > MAX_LIST_ITEMS {
-        return Err(format!("A list has at most {MAX_LIST_ITEMS} items."));
+        return Err(too_long());
     }
     items.retain(|item| !item.is_empty());
     for item in &items {

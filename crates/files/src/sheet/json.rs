@@ -5,26 +5,28 @@ use std::collections::HashSet;
 use serde_json::value::RawValue;
 
 use super::cells::Cell;
-use super::rows::Rows;
+use super::rows::RowReader;
 use super::{MAX_COLUMNS, MAX_FAULTS, MAX_ROWS, Sheet, SheetError, Target, too_many_rows};
-use crate::syntax::json::{Shape, shape, uncommented};
+use crate::syntax::json::{self, JsonError};
 
 pub(super) fn read(text: &str, target: Target) -> Result<Sheet, SheetError> {
-    let text = uncommented(text);
-    let Shape::Array(items) = shape(&text, MAX_ROWS).map_err(SheetError::Unreadable)? else {
+    let text = json::uncommented(text);
+    if !text.trim_start().starts_with('[') {
         return Err(SheetError::Unreadable(
             "A JSON sheet is an array with an object for each card.".to_owned(),
         ));
-    };
-    if items.len() > MAX_ROWS {
-        return Err(too_many_rows());
     }
-    let (mut rows, mut unknown_keys) = (Rows::new(target), HashSet::new());
+    let items = json::array(&text, MAX_ROWS).map_err(|error| match error {
+        JsonError::Malformed(_) => SheetError::Unreadable(error.to_string()),
+        JsonError::TooLong(_) => too_many_rows(),
+    })?;
+    let mut rows = RowReader::new(target);
+    let mut unknown_keys = HashSet::new();
     for (item, row) in items.into_iter().zip(1..) {
-        let members = match shape(item.get(), MAX_COLUMNS) {
-            Ok(Shape::Object(members)) => members,
-            other => {
-                rows.faults.add(row, "", || other.err().unwrap_or_else(|| "A card is an object.".to_owned()));
+        let members = match json::object(item.get(), MAX_COLUMNS) {
+            Ok(members) => members,
+            Err(_) => {
+                rows.faults.add(row, "", || format!("A card is an object of at most {MAX_COLUMNS} keys."));
                 continue;
             }
         };
@@ -48,12 +50,8 @@ pub(super) fn read(text: &str, target: Target) -> Result<Sheet, SheetError> {
 }
 
 fn cell(value: &RawValue) -> Cell<'_> {
-    if value.get().starts_with(['[', '{']) {
+    if json::is_nested(value) {
         return Cell::Nested(value.get());
     }
-    match shape(value.get(), 0) {
-        Ok(Shape::Scalar(text)) => Cell::Text(text.into()),
-        Ok(_) => Cell::Text("".into()),
-        Err(cause) => Cell::Bad(cause.into()),
-    }
+    json::text(value).map_or_else(|error| Cell::Bad(error.to_string().into()), Cell::Text)
 }

@@ -119,6 +119,24 @@ fn summary(faults: &[CellFault]) -> String {
 }
 
 /// Reads a sheet, whose kind is told from its bytes. Any bad cell refuses all of it.
+///
+/// ```
+/// use quarterdeck_files::Charset;
+/// use quarterdeck_files::sheet::{SheetError, Target, read};
+///
+/// let system = serde_json::from_str(
+///     r#"{"name": "Tide", "zones": ["main"], "types": {"unit": "main"}, "attributes": {"cost": "integer"}}"#,
+/// )?;
+/// let target = Target::new("tide", &system, None);
+///
+/// let sheet = read(b"Name;Type;Cost\nReef Diver;unit;2", Charset::default(), target)?;
+/// assert_eq!(sheet.rows[0].id.as_str(), "tide.reef-diver");
+/// assert_eq!(sheet.rows[0].face.integer("cost"), Some(2));
+///
+/// let refusal = read(b"name,type,cost\nCrab,unit,two", Charset::default(), target);
+/// assert!(matches!(refusal, Err(SheetError::Cells(faults)) if faults[0].column == "cost"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn read(bytes: &[u8], charset: Charset, target: Target) -> Result<Sheet, SheetError> {
     if bytes.len() > MAX_BYTES {
         return Err(SheetError::TooLarge(format!("A sheet is at most {} MiB.", MAX_BYTES >> 20)));

@@ -1,4 +1,4 @@
-//! Rows of cells as cards, whatever file they came from.
+//! Turns rows of cells into cards, whatever file they came from.
 
 use super::cells::{self, Cell};
 use super::columns::{Column, Vocabulary};
@@ -10,7 +10,7 @@ use quarterdeck_cards::catalogue::{AttributeKind, CardId, Face, Value};
 use quarterdeck_cards::deck::read_deck_rules;
 use quarterdeck_cards::text::fold;
 
-pub(super) struct Rows<'a> {
+pub(super) struct RowReader<'a> {
     target: Target<'a>,
     pub(super) columns: Vocabulary<'a, Column>,
     types: Vocabulary<'a, &'a str>,
@@ -32,7 +32,7 @@ struct PartialRow {
     bad: Vec<Column>,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowReader<'a> {
     pub(super) fn new(target: Target<'a>) -> Self {
         Self {
             target,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::cells::Cell;
 use super::columns::Column;
-use super::rows::Rows;
+use super::rows::RowReader;
 use super::{Sheet, SheetError, Target};
 use crate::syntax::delimited::{Malformed, records, unguarded};
 use crate::syntax::quoted;
@@ -33,8 +33,9 @@ pub(super) fn read_delimited(text: &str, target: Target) -> Result<Sheet, SheetE
             Err(error @ Malformed::TooWide(_)) => Err(SheetError::TooLarge(error.to_string())),
         })
     };
-    let mut rows = Rows::new(target);
-    let headers = ['|', '\t', ';', ','].map(|delimiter| (Header::find(grid(delimiter), &rows), delimiter));
+    let mut rows = RowReader::new(target);
+    let headers =
+        [b'|', b'\t', b';', b','].map(|delimiter| (Header::find(grid(delimiter), &rows), delimiter));
     // The last wins a tie, so a file with no header is refused for what is wrong with it as CSV.
     let best = headers.into_iter().max_by_key(|(header, _)| header.as_ref().ok().copied());
     let (header, delimiter) = best.ok_or_else(no_header)?;
@@ -58,7 +59,7 @@ impl Header {
     /// The first row with the required columns, or else the one that comes nearest.
     pub(super) fn find<'a>(
         grid: impl Iterator<Item = Result<GridRow<'a>, SheetError>>,
-        rows: &Rows,
+        rows: &RowReader,
     ) -> Result<Self, SheetError> {
         let mut best = None;
         for read in grid.take(MAX_TITLE_ROWS + 1) {
@@ -83,9 +84,10 @@ impl Header {
     pub(super) fn read<'a>(
         self,
         grid: impl Iterator<Item = Result<GridRow<'a>, SheetError>>,
-        rows: &mut Rows,
+        rows: &mut RowReader,
     ) -> Result<(), SheetError> {
-        let (mut slots, mut missing) = (Vec::new(), Vec::new());
+        let mut slots = Vec::new();
+        let mut missing = Vec::new();
         for read in grid {
             let (row, cells) = read?;
             if row < self.row && cells.len() > 2 {
@@ -93,7 +95,7 @@ impl Header {
                     || format!("This row is above the header in row {}, and is not read.", self.row);
                 rows.warnings.add(row, "", message);
             } else if row == self.row {
-                slots = headed(row, &cells, rows);
+                slots = read_header(row, &cells, rows);
                 missing.extend(REQUIRED.into_iter().filter(|column| !slots.contains(&Slot::Read(*column))));
                 for column in &missing {
                     let name = rows.columns.word(*column);
@@ -104,7 +106,7 @@ impl Header {
                     Some(Slot::Read(column)) => Some((*column, cell)),
                     Some(Slot::Refused) => None,
                     Some(Slot::Unheaded) | None => {
-                        rows.faults.add(row, &letters(index), || unheaded(&cell));
+                        rows.faults.add(row, &column_letters(index), || unheaded_message(&cell));
                         None
                     }
                 });
@@ -125,11 +127,11 @@ enum Slot {
     Unheaded,
 }
 
-fn headed(row: usize, cells: &[(usize, Cell)], rows: &mut Rows) -> Vec<Slot> {
+fn read_header(row: usize, cells: &[(usize, Cell)], rows: &mut RowReader) -> Vec<Slot> {
     let mut slots = Vec::new();
     for (index, cell) in cells {
         slots.resize(*index, Slot::Unheaded);
-        let header = cell.clean().unwrap_or_else(|_| letters(*index).into());
+        let header = cell.clean().unwrap_or_else(|_| column_letters(*index).into());
         slots.push(match rows.columns.find(&header) {
             Some(column) if !slots.contains(&Slot::Read(column)) => Slot::Read(column),
             known => {
@@ -144,7 +146,7 @@ fn headed(row: usize, cells: &[(usize, Cell)], rows: &mut Rows) -> Vec<Slot> {
     slots
 }
 
-fn unheaded(cell: &Cell) -> String {
+fn unheaded_message(cell: &Cell) -> String {
     let text = quoted(&cell.clean().unwrap_or_default());
     format!(
         "{text} is in a column with no header. In CSV, put quotes around a cell that holds the separator."
@@ -152,7 +154,7 @@ fn unheaded(cell: &Cell) -> String {
 }
 
 /// A column as a spreadsheet names it.
-fn letters(index: usize) -> String {
+fn column_letters(index: usize) -> String {
     let last = char::from(b'A' + (index % 26) as u8);
-    if index < 26 { last.to_string() } else { format!("{}{last}", letters(index / 26 - 1)) }
+    if index < 26 { last.to_string() } else { format!("{}{last}", column_letters(index / 26 - 1)) }
 }

@@ -1,9 +1,14 @@
 //! CSV and its relatives.
 //!
-//! The `csv` crate cannot read a quoted cell that follows `, `, and lets an unclosed quote swallow the
-//! rows below it in silence. People's files have both.
+//! Cells are read one at a time with `csv_core`, the parser inside the `csv` crate. That bounds the memory of
+//! a row of any width, and shows each cell's source, in which an unclosed quote can be found.
 
 use std::borrow::Cow;
+
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
+
+/// The widest table that is read.
+pub(crate) const MAX_COLUMNS: usize = 256;
 
 /// One row that is not blank.
 #[derive(Debug)]
@@ -25,66 +30,92 @@ pub(crate) enum Malformed {
     TooWide(usize),
 }
 
-/// The widest table that is read.
-pub(crate) const MAX_COLUMNS: usize = 256;
-
 /// The records of a text with `\n` line ends. They end at the first error.
-pub(crate) fn records(text: &str, delimiter: char) -> impl Iterator<Item = Result<Record<'_>, Malformed>> {
-    let (mut rest, mut row) = (text, 0);
-    std::iter::from_fn(move || {
-        while !rest.is_empty() {
-            row += 1;
-            let start = std::mem::take(&mut rest);
-            let (cells, after) = match read_row(start, delimiter, row) {
-                Ok(read) => read,
-                Err(error) => return Some(Err(error)),
-            };
-            rest = after.strip_prefix('\n').unwrap_or(after);
+pub(crate) fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Record<'_>, Malformed>> {
+    let parser = ReaderBuilder::new().delimiter(delimiter).terminator(Terminator::Any(b'\n')).build();
+    let mut records =
+        Records { parser, delimiter: delimiter.into(), text, rest: text, row: 0, unquoted: vec![0; 256] };
+    std::iter::from_fn(move || records.next_record().inspect_err(|_| records.rest = "").transpose())
+}
+
+struct Records<'a> {
+    parser: Reader,
+    delimiter: char,
+    text: &'a str,
+    rest: &'a str,
+    row: usize,
+    /// The parser's output for the current cell.
+    unquoted: Vec<u8>,
+}
+
+impl<'a> Records<'a> {
+    fn next_record(&mut self) -> Result<Option<Record<'a>>, Malformed> {
+        while !self.skip_padding().is_empty() {
+            self.row += 1;
+            // The parser would skip an empty line without a word, but it counts as a row.
+            if let Some(rest) = self.rest.strip_prefix('\n') {
+                self.rest = rest;
+                continue;
+            }
+            let offset = self.text.len() - self.rest.len();
+            let mut cells = Vec::new();
+            for column in 0.. {
+                let (cell, ends_row) = self.next_cell()?;
+                match cell.trim().is_empty() {
+                    true => {}
+                    false if column < MAX_COLUMNS => cells.push((column, cell)),
+                    false => return Err(Malformed::TooWide(self.row)),
+                }
+                if ends_row {
+                    break;
+                }
+            }
             if !cells.is_empty() {
-                let source = &start[..start.len() - after.len()];
-                return Some(Ok(Record { row, offset: text.len() - start.len(), source, cells }));
+                let source = self.text[offset..self.text.len() - self.rest.len()].trim_end_matches('\n');
+                return Ok(Some(Record { row: self.row, offset, source, cells }));
             }
         }
-        None
-    })
-}
+        Ok(None)
+    }
 
-type Cells<'a> = Vec<(usize, Cow<'a, str>)>;
+    /// People type a space between a comma and a quoted cell.
+    fn skip_padding(&mut self) -> &'a str {
+        let is_padding = |letter: char| {
+            (letter.is_whitespace() || letter == '\u{feff}') && letter != self.delimiter && letter != '\n'
+        };
+        self.rest = self.rest.trim_start_matches(is_padding);
+        self.rest
+    }
 
-fn read_row(mut rest: &str, delimiter: char, row: usize) -> Result<(Cells<'_>, &str), Malformed> {
-    let mut cells = Vec::new();
-    for column in 0.. {
-        let (cell, after) = read_cell(rest, delimiter).ok_or(Malformed::Quote(row))?;
-        if !cell.trim().is_empty() {
-            if column >= MAX_COLUMNS {
-                return Err(Malformed::TooWide(row));
+    /// A cell, and whether it is the last of its row.
+    fn next_cell(&mut self) -> Result<(Cow<'a, str>, bool), Malformed> {
+        let input = self.skip_padding();
+        let mut read = 0;
+        let mut written = 0;
+        let ends_row = loop {
+            let (result, more_read, more_written) =
+                self.parser.read_field(&input.as_bytes()[read..], &mut self.unquoted[written..]);
+            read += more_read;
+            written += more_written;
+            match result {
+                ReadFieldResult::InputEmpty => {}
+                ReadFieldResult::OutputFull => self.unquoted.resize(2 * written, 0),
+                ReadFieldResult::Field { record_end } => break record_end,
+                ReadFieldResult::End => break true,
             }
-            cells.push((column, cell));
+        };
+        self.rest = &input[read..];
+        let source = input[..read].strip_suffix([self.delimiter, '\n']).unwrap_or(&input[..read]);
+        let Some(opened) = source.trim_end().strip_prefix('"') else { return Ok((source.into(), ends_row)) };
+        let is_quoted = |inside: &str| inside.split("\"\"").all(|part| !part.contains('"'));
+        if opened.strip_suffix('"').is_some_and(is_quoted) {
+            Ok((String::from_utf8_lossy(&self.unquoted[..written]).into_owned().into(), ends_row))
+        } else if opened.contains('"') && !opened.contains([self.delimiter, '\n']) {
+            // The quotes belong to the text, as in `"Ace" Pilot`.
+            Ok((source.into(), ends_row))
+        } else {
+            Err(Malformed::Quote(self.row))
         }
-        rest = after.strip_prefix(delimiter).unwrap_or(after);
-        if rest.len() == after.len() {
-            break;
-        }
-    }
-    Ok((cells, rest))
-}
-
-fn read_cell(text: &str, delimiter: char) -> Option<(Cow<'_, str>, &str)> {
-    let is_padding = |letter: char| letter.is_whitespace() && letter != delimiter && letter != '\n';
-    let (plain, after_plain) = text.split_at(text.find([delimiter, '\n']).unwrap_or(text.len()));
-    let Some(inside) = text.trim_start_matches(is_padding).strip_prefix('"') else {
-        return Some((plain.into(), after_plain));
-    };
-    let mut end = inside.find('"')?;
-    while inside[end + 1..].starts_with('"') {
-        end += 2 + inside[end + 2..].find('"')?;
-    }
-    let (cell, after) = (&inside[..end], inside[end + 1..].trim_start_matches(is_padding));
-    if after.is_empty() || after.starts_with([delimiter, '\n']) {
-        Some((if cell.contains('"') { cell.replace("\"\"", "\"").into() } else { cell.into() }, after))
-    } else {
-        // The quotes belong to the text, as in `"Ace" Pilot`.
-        (after.len() > after_plain.len()).then_some((plain.into(), after_plain))
     }
 }
 

@@ -1,28 +1,32 @@
-//! JSON read one level at a time, which keeps order, repeated keys and places, and bounds memory.
+//! JSON read one level at a time. Nested values stay source text, which bounds memory and keeps their places.
 
 use std::borrow::Cow;
 use std::fmt;
 
 use serde::Deserializer as _;
-use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
-/// One level of a JSON value. What it holds is still source text.
-#[derive(Debug)]
-pub(crate) enum Shape<'a> {
-    Null,
-    /// A string, or a number or boolean as text.
-    Scalar(String),
-    Array(Vec<&'a RawValue>),
-    Object(Vec<(String, &'a RawValue)>),
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum JsonError {
+    #[error("The JSON is malformed: {0}.")]
+    Malformed(#[from] serde_json::Error),
+    #[error("This holds more than {0} items.")]
+    TooLong(usize),
 }
 
-/// Whether a text opens as a JSON array or object does, rather than as `[3] Name` or `[Main]`.
+/// The keys and values of an object, in order. A repeated key comes twice.
+pub(crate) type Members<'a> = Vec<(String, &'a RawValue)>;
+
+/// Whether a text opens as a JSON array or object does, rather than as `[3] Name`, `[[Name]]` or `[Main]`.
 pub(crate) fn is_likely(text: &str) -> bool {
     let mut letters = text[preamble(text)..].chars().filter(|letter| !letter.is_whitespace());
     matches!(
-        (letters.next(), letters.next()),
-        (Some('['), Some('{' | '"' | '[' | ']')) | (Some('{'), Some('"' | '}'))
+        (letters.next(), letters.next(), letters.next()),
+        (Some('['), Some('{' | '"' | ']'), _)
+            | (Some('['), Some('['), Some('{' | '"'))
+            | (Some('{'), Some('"' | '}'), _)
     )
 }
 
@@ -40,59 +44,57 @@ pub(crate) fn uncommented(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Reads the outermost level, keeping at most `limit + 1` items so that the caller can see an excess.
-pub(crate) fn shape(source: &str, limit: usize) -> Result<Shape<'_>, String> {
-    let mut reader = serde_json::Deserializer::from_str(source);
-    let shape = reader.deserialize_any(Level { limit }).and_then(|shape| reader.end().map(|()| shape));
-    shape.map_err(|error| format!("The JSON is malformed: {error}."))
+/// The items of an array of at most `limit`.
+pub(crate) fn array(source: &str, limit: usize) -> Result<Vec<&RawValue>, JsonError> {
+    // `IgnoredAny` has no size, so this counts the items without storing them.
+    if serde_json::from_str::<Vec<IgnoredAny>>(source)?.len() > limit {
+        return Err(JsonError::TooLong(limit));
+    }
+    Ok(serde_json::from_str(source)?)
 }
 
-struct Level {
+/// The members of an object of at most `limit`.
+pub(crate) fn object(source: &str, limit: usize) -> Result<Members<'_>, JsonError> {
+    let mut reader = serde_json::Deserializer::from_str(source);
+    let members = reader.deserialize_map(MembersVisitor { limit })?;
+    reader.end()?;
+    if members.len() > limit { Err(JsonError::TooLong(limit)) } else { Ok(members) }
+}
+
+/// A string, number or boolean as text. `null` is empty, and an array or object is its source.
+pub(crate) fn text(value: &RawValue) -> Result<Cow<'_, str>, JsonError> {
+    if is_nested(value) {
+        return Ok(value.get().into());
+    }
+    Ok(match serde_json::from_str(value.get())? {
+        Value::Null => "".into(),
+        Value::String(text) => text.into(),
+        // A float prints as `3` where JSON says `3.0`.
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string().into(),
+        _ => value.get().into(),
+    })
+}
+
+pub(crate) fn is_nested(value: &RawValue) -> bool {
+    value.get().starts_with(['[', '{'])
+}
+
+/// A map would drop a repeated key without a word. This keeps one member past the limit, to show the excess.
+struct MembersVisitor {
     limit: usize,
 }
 
-impl<'a> Visitor<'a> for Level {
-    type Value = Shape<'a>;
+impl<'a> Visitor<'a> for MembersVisitor {
+    type Value = Members<'a>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a JSON value")
+        formatter.write_str("an object")
     }
 
-    fn visit_unit<E>(self) -> Result<Shape<'a>, E> {
-        Ok(Shape::Null)
-    }
-
-    fn visit_bool<E>(self, flag: bool) -> Result<Shape<'a>, E> {
-        Ok(Shape::Scalar(flag.to_string()))
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Shape<'a>, E> {
-        Ok(Shape::Scalar(number.to_string()))
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Shape<'a>, E> {
-        Ok(Shape::Scalar(number.to_string()))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Shape<'a>, E> {
-        Ok(Shape::Scalar(number.to_string()))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Shape<'a>, E> {
-        Ok(Shape::Scalar(text.to_owned()))
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut array: A) -> Result<Shape<'a>, A::Error> {
-        let items = std::iter::from_fn(|| array.next_element().transpose());
-        let items = items.take(self.limit + 1).collect::<Result<_, _>>()?;
-        while array.next_element::<IgnoredAny>()?.is_some() {}
-        Ok(Shape::Array(items))
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Shape<'a>, A::Error> {
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Members<'a>, A::Error> {
         let members = std::iter::from_fn(|| object.next_entry().transpose());
         let members = members.take(self.limit + 1).collect::<Result<_, _>>()?;
         while object.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
-        Ok(Shape::Object(members))
+        Ok(members)
     }
 }

@@ -26,7 +26,7 @@ fn assert_uploads_unchanged(catalogue: &Catalogue, set: &str, target: Target, ro
         );
     }
     let csv = String::from_utf8(write(catalogue, set, SheetKind::Csv).bytes).unwrap();
-    for record in syntax::delimited::records(&csv, ',') {
+    for record in syntax::delimited::records(&csv, b',') {
         assert!(
             record.unwrap().cells.iter().all(|(_, cell)| !cell.starts_with(['=', '+', '-', '@'])),
             "{csv}"
@@ -67,10 +67,11 @@ proptest! {
         }
         let target = Target { author, ..target() };
         let rows = read(json!(cards).to_string().as_bytes(), Charset::default(), target).unwrap().rows;
+        let set = if author.is_some() { "alice~reef" } else { "core" };
         let cards = rows.iter().cloned().map(|Row { id, number, face }| {
-            Card { id, revision: 1, face, printings: vec![Printing { set: "core".into(), number }] }
+            Card { id, revision: 1, face, printings: vec![Printing { set: set.into(), number }] }
         });
         let catalogue = Catalogue::new("tide".into(), SYSTEM.clone(), Vec::new(), cards.collect(), |_| false);
-        assert_uploads_unchanged(&catalogue, "core", target, rows);
+        assert_uploads_unchanged(&catalogue, set, target, rows);
     }
 }

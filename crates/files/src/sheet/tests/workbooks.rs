@@ -5,40 +5,47 @@ use zip::{CompressionMethod, ZipWriter};
 
 use super::*;
 
-/// Shared strings 0 and 1 are `name` and `type`, and 2 is `string`. Style 1 pads to five digits; 2 is a date.
-fn workbook(worksheet: &str, string: &str) -> Vec<u8> {
-    let link = |id: &str, kind: &str, path: &str| {
-        format!(r#"<Relationship Id="{id}" Type="x/{kind}" Target="{path}"/>"#)
+/// Shared strings 0 and 1 are `name` and `type`, and 2 is `string`. Style 1 pads to five digits, 2 is a date,
+/// and 3 is a date in East Asian locales.
+fn parts(worksheet: &str, string: &str) -> Vec<(String, String)> {
+    let links = |kind: &str, ids: &[(&str, &str)]| {
+        let link = |(id, path): &(&str, &str)| {
+            format!(r#"<Relationship Id="{id}" Type="x/relationships/{kind}" Target="{path}"/>"#)
+        };
+        format!("<Relationships>{}</Relationships>", ids.iter().map(link).collect::<String>())
     };
-    let links = [
-        link("a", "worksheet", "/xl/a.xml"),
-        link("s", "sharedStrings", "s.xml"),
-        link("f", "styles", "f.xml"),
-    ];
+    let sheets = r#"<sheet name="Old" state="hidden" r:id="b"/><sheet name="Cards" r:id="a"/>"#;
+    let styles = r#"<numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>
+        <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="16"/><xf numFmtId="56"/></cellXfs>"#;
+    let strings = format!("<si><t>name</t></si><si><t>type</t></si><si><t>{string}</t></si>");
     let parts = [
-        ("_rels/.rels", link("w", "officeDocument", "xl/book.xml")),
-        ("xl/_rels/book.xml.rels", links.concat()),
-        (
-            "xl/book.xml",
-            r#"<sheet name="Old" state="hidden" r:id="b"/><sheet name="Cards" r:id="a"/>"#.into(),
-        ),
-        ("xl/s.xml", format!("<si><t>name</t></si><si><t>type</t></si><si><t>{string}</t></si>")),
-        (
-            "xl/f.xml",
-            r#"<numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>
-            <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="16"/></cellXfs>"#
-                .into(),
-        ),
-        ("xl/a.xml", worksheet.into()),
+        ("_rels/.rels", links("officeDocument", &[("w", "xl/book.xml")])),
+        ("xl/_rels/book.xml.rels", links("worksheet", &[("a", "/xl/a.xml"), ("b", "b.xml")])),
+        ("xl/book.xml", format!("<workbook><sheets>{sheets}</sheets></workbook>")),
+        ("xl/sharedStrings.xml", format!("<sst>{strings}</sst>")),
+        ("xl/styles.xml", format!("<styleSheet>{styles}</styleSheet>")),
+        ("xl/a.xml", format!("<worksheet><sheetData>{worksheet}</sheetData></worksheet>")),
     ];
+    parts.map(|(path, xml)| (path.to_owned(), xml)).into()
+}
+
+fn packed(parts: impl IntoIterator<Item = (String, String)>) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, xml) in parts {
-        archive
-            .start_file(path, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
-            .unwrap();
-        write!(archive, "<root>{xml}</root>").unwrap();
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+        archive.start_file(path, options).unwrap();
+        archive.write_all(xml.as_bytes()).unwrap();
     }
     archive.finish().unwrap().into_inner()
+}
+
+fn workbook(worksheet: &str, string: &str) -> Vec<u8> {
+    packed(parts(worksheet, string))
+}
+
+/// A workbook of one card, with one replacement in its XML.
+fn edited(from: &str, to: &str) -> Vec<u8> {
+    packed(parts(&one_card("text", ""), "A").into_iter().map(|(path, xml)| (path, xml.replace(from, to))))
 }
 
 /// A worksheet of one card, in row 5, with one more column.
@@ -58,6 +65,21 @@ fn a_workbook_from_another_program_reads_as_its_csv() {
 }
 
 #[test]
+fn part_names_in_any_spelling_and_an_overstated_dimension_are_read() {
+    let renamed = |rename: fn(&str) -> String| {
+        packed(parts(&one_card("text", ""), "A").into_iter().map(|(path, xml)| (rename(&path), xml)))
+    };
+    let files = [
+        renamed(str::to_uppercase),
+        renamed(|path| path.replace('/', "\\")),
+        edited("<sheetData>", r#"<dimension ref="A1:XFD1048576"/><sheetData>"#),
+    ];
+    for file in files {
+        assert_eq!(rows(file), rows("name,type\nA,unit"));
+    }
+}
+
+#[test]
 fn cells_read_as_the_spreadsheet_shows_them() {
     let cells = [
         ("id", r#"<c s="1"><v>1001</v></c>"#, "01001"),
@@ -65,7 +87,7 @@ fn cells_read_as_the_spreadsheet_shows_them() {
         ("unique", r#"<c t="b"><v>1</v></c>"#, "yes"),
         (
             "text",
-            r#"<c t="inlineStr"><is><r><t>R&amp;R </t></r><r><t>a_x000D_b</t></r><rPh><t>no</t></rPh></is></c>"#,
+            r#"<c t="inlineStr"><is><r><t xml:space="preserve">R&amp;R </t></r><r><t>a_x000D_b</t></r><rPh><t>no</t></rPh></is></c>"#,
             "\"R&R a\nb\"",
         ),
     ];
@@ -79,7 +101,13 @@ fn cells_read_as_the_spreadsheet_shows_them() {
 
 #[test]
 fn a_date_an_error_or_a_formula_without_a_result_is_a_fault() {
-    for cell in [r#"<c s="2"><v>45000</v></c>"#, r#"<c t="e"><v>#REF!</v></c>"#, "<c><f>1+1</f><v/></c>"] {
+    for cell in [
+        r#"<c s="2"><v>45000</v></c>"#,
+        r#"<c s="3"><v>45000</v></c>"#,
+        r#"<c s="9"><v>45000</v></c>"#,
+        r#"<c t="e"><v>#REF!</v></c>"#,
+        "<c><f>1+1</f><v/></c>",
+    ] {
         assert_eq!(places(workbook(&one_card("faction", cell), "A")), "5 faction", "{cell}");
     }
 }
@@ -97,7 +125,11 @@ fn a_workbook_past_a_limit_is_refused() {
     let repeats = format!("<row>{}</row>", r#"<c t="s"><v>2</v></c>"#.repeat(65));
     let files = [
         claiming(workbook(&card, "A"), MAX_UNPACKED_BYTES),
-        workbook(&format!(r#"<dimension ref="A1:XFD1048576"/>{card}"#), "A"),
+        edited("</sheets>", &r#"<sheet name="More" state="hidden" r:id="b"/>"#.repeat(1000)),
+        edited(
+            "<cellXfs>",
+            &format!(r#"<fonts><font><name val="{}"/></font></fonts><cellXfs>"#, "a".repeat(300)),
+        ),
         workbook(&one_card("text", r#"<c r="XFD5"><v>1</v></c>"#), "A"),
         workbook(&format!("{card}{repeats}"), &"a".repeat(1 << 20)),
     ];

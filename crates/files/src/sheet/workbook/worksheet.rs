@@ -1,217 +1,143 @@
 //! The rows of one worksheet, read as they are asked for.
 
-use std::borrow::Cow;
+use std::collections::HashSet;
+use std::io::Cursor;
 
-use super::damaged;
-use super::styles::NumberStyle;
+use calamine::{DataRef, XlsxCellReader};
+
+use super::limits::too_much_text;
+use super::{Workbook, damaged};
 use crate::sheet::cells::Cell;
 use crate::sheet::table::{GridRow, text_cell};
 use crate::sheet::{MAX_BYTES, MAX_COLUMNS, MAX_ROWS, SheetError};
 use crate::syntax::delimited::Malformed;
 use crate::syntax::quoted;
-use crate::syntax::xml::{Element, Xml, XmlError};
 
-/// The largest area that a worksheet may claim. Styling whole columns makes one claim a million rows.
-const MAX_CLAIMED_CELLS: usize = 4 * MAX_ROWS * MAX_COLUMNS;
+const DATE: &str = "The spreadsheet has made this a date or time. Format it as text, and type it again.";
+const NO_RESULT: &str = "This formula has no saved result. Open the workbook and save it, or type the value.";
+const NO_FORMAT: &str = "This number's format is missing. Open the workbook and save it again.";
 
-/// What the cells of all worksheets refer to.
-pub(super) struct Shared {
-    /// Every shared string, one after another.
-    strings: String,
-    ends: Vec<u32>,
-    styles: Vec<NumberStyle>,
-}
+/// A row and a column, both from 0.
+type Position = (u32, u32);
 
-impl Shared {
-    pub(super) fn new(strings: &str, styles: Vec<NumberStyle>) -> Result<Self, SheetError> {
-        let (mut xml, mut shared) =
-            (Xml::new(strings), Self { strings: String::new(), ends: vec![0], styles });
-        while let Some(element) = xml.element()? {
-            if element.name() == "si" {
-                shared.strings += &rich_text(&mut xml, &element)?;
-                shared.ends.push(u32::try_from(shared.strings.len()).map_err(damaged)?);
-            }
-        }
-        Ok(shared)
-    }
-
-    fn string(&self, index: &str) -> Option<&str> {
-        let [start, end] = self.ends.get(index.trim().parse::<usize>().ok()?..)?.first_chunk()?;
-        self.strings.get(*start as usize..*end as usize)
-    }
-}
-
-/// The runs of a string joined, without its phonetic guide.
-fn rich_text(xml: &mut Xml, string: &Element) -> Result<String, XmlError> {
-    let mut text = String::new();
-    while let Some(part) = xml.within(string)? {
-        match part.name() {
-            "t" => text += &xml.text(&part)?,
-            "rPh" => _ = xml.text(&part)?,
-            _ => {}
-        }
-    }
-    Ok(unescaped(text))
-}
-
-/// Undoes `_x000D_`, a workbook's way to write what XML cannot.
-fn unescaped(text: String) -> String {
-    if !text.contains("_x") {
-        return text;
-    }
-    let (mut plain, mut rest) = (String::new(), text.as_str());
-    while let Some((before, after)) = rest.split_once("_x") {
-        let code = after.get(..5).and_then(|code| u32::from_str_radix(code.strip_suffix('_')?, 16).ok());
-        plain += before;
-        rest = match code.and_then(char::from_u32) {
-            Some(letter) => {
-                plain.push(letter);
-                &after[5..]
-            }
-            None => {
-                plain += "_x";
-                after
-            }
-        };
-    }
-    plain + rest
-}
-
-/// The column and row of a reference such as `AB12`, both from 1.
-fn place(reference: &str) -> Option<(usize, usize)> {
-    let (letters, row) = reference.split_at(reference.bytes().take_while(u8::is_ascii_uppercase).count());
-    let column = letters.bytes().fold(0, |column: usize, letter| {
-        column.saturating_mul(26).saturating_add(usize::from(letter - b'A') + 1)
-    });
-    Some((column, row.parse().ok()?)).filter(|_| column > 0)
-}
-
-pub(super) struct Worksheet<'a> {
-    xml: Xml<'a>,
-    shared: &'a Shared,
-    row: usize,
+pub(super) struct Worksheet<'w, 'b> {
+    reader: XlsxCellReader<'w, Cursor<&'b [u8]>>,
+    formulas_without_result: HashSet<Position>,
+    last_position: Option<Position>,
+    /// The row that is being gathered.
+    row: Option<GridRow<'w>>,
+    is_finished: bool,
     /// One shared string can fill any number of cells, so the file's size does not bound this.
     text_bytes: usize,
 }
 
-impl<'a> Iterator for Worksheet<'a> {
-    type Item = Result<GridRow<'a>, SheetError>;
+impl<'w> Iterator for Worksheet<'w, '_> {
+    type Item = Result<GridRow<'w>, SheetError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.next_row().transpose()
     }
 }
 
-impl<'a> Worksheet<'a> {
-    pub(super) fn new(text: &'a str, shared: &'a Shared) -> Self {
-        Self { xml: Xml::new(text), shared, row: 0, text_bytes: 0 }
+impl<'w, 'b> Worksheet<'w, 'b> {
+    pub(super) fn open(workbook: &'w mut Workbook<'b>, name: &str) -> Result<Self, SheetError> {
+        Ok(Self {
+            reader: workbook.worksheet_cells_reader(name)?,
+            formulas_without_result: HashSet::new(),
+            last_position: None,
+            row: None,
+            is_finished: false,
+            text_bytes: 0,
+        })
     }
 
-    fn next_row(&mut self) -> Result<Option<GridRow<'a>>, SheetError> {
-        while let Some(element) = self.xml.element()? {
-            if element.name() == "dimension" {
-                check_dimension(&element.attribute("ref").unwrap_or_default())?;
-            } else if element.name() == "row" {
-                let stated = element.attribute("r").and_then(|row| row.parse::<u32>().ok());
-                let row = stated.map_or(self.row + 1, |row| row as usize);
-                if std::mem::replace(&mut self.row, row) >= row {
-                    return Err(damaged("its rows are out of order"));
-                }
-                let cells = self.cells(&element)?;
-                if !cells.is_empty() {
-                    return Ok(Some((row, cells)));
-                }
+    /// `calamine` gives a cell's formula or its style, but not both, so formulas take a pass of their own.
+    pub(super) fn open_checking_formulas(
+        workbook: &'w mut Workbook<'b>,
+        name: &str,
+    ) -> Result<Self, SheetError> {
+        let mut formulas_without_result = HashSet::new();
+        let mut reader = workbook.worksheet_cells_reader(name)?;
+        while formulas_without_result.len() < MAX_ROWS
+            && let Some(cell) = reader.next_cell_with_formula_metadata()?
+        {
+            if cell.formula.is_some() && cell.value == DataRef::Empty {
+                formulas_without_result.insert(cell.pos);
             }
         }
+        drop(reader);
+        Ok(Self { formulas_without_result, ..Self::open(workbook, name)? })
+    }
+
+    fn next_row(&mut self) -> Result<Option<GridRow<'w>>, SheetError> {
+        while let Some((position, cell)) = self.next_cell()? {
+            let row = position.0 as usize + 1;
+            let column = position.1 as usize;
+            if column >= MAX_COLUMNS {
+                return Err(SheetError::TooLarge(Malformed::TooWide(row).to_string()));
+            }
+            let finished = self.row.take_if(|(current, _)| *current != row);
+            self.row.get_or_insert((row, Vec::new())).1.push((column, cell));
+            if finished.is_some() {
+                return Ok(finished);
+            }
+        }
+        Ok(self.row.take())
+    }
+
+    /// The next cell that is not blank.
+    fn next_cell(&mut self) -> Result<Option<(Position, Cell<'w>)>, SheetError> {
+        while !self.is_finished
+            && let Some((read, style)) = self.reader.next_cell_with_style_id()?
+        {
+            let position = read.get_position();
+            if self.last_position.replace(position) >= Some(position) {
+                return Err(damaged("its cells are out of order"));
+            }
+            let cell = self.cell(position, read.get_value(), style);
+            let Cell::Text(text) = &cell else { return Ok(Some((position, cell))) };
+            self.text_bytes += text.len();
+            if self.text_bytes > MAX_BYTES {
+                return Err(too_much_text());
+            }
+            if !text.trim().is_empty() {
+                return Ok(Some((position, cell)));
+            }
+        }
+        self.is_finished = true;
         Ok(None)
     }
 
-    fn cells(&mut self, row: &Element) -> Result<Vec<(usize, Cell<'a>)>, SheetError> {
-        let (mut cells, mut last) = (Vec::new(), 0_usize);
-        while let Some(element) = self.xml.within(row)? {
-            let stated = element.attribute("r").and_then(|reference| place(&reference));
-            let column = stated.map_or(last.saturating_add(1), |(column, _)| column);
-            let cell = self.cell(&element)?;
-            if element.name() != "c" {
-                continue;
+    fn cell(&self, position: Position, value: &DataRef<'w>, style: usize) -> Cell<'w> {
+        match value {
+            DataRef::SharedString(text) => text_cell((*text).into()),
+            DataRef::String(text) => text_cell(text.clone().into()),
+            DataRef::Float(number) => self.number(*number, style),
+            DataRef::Int(number) => self.number(*number as f64, style),
+            DataRef::Bool(flag) => Cell::Text(if *flag { "TRUE" } else { "FALSE" }.into()),
+            DataRef::DateTime(_) | DataRef::DateTimeIso(_) | DataRef::DurationIso(_) => {
+                Cell::Bad(DATE.into())
             }
-            if std::mem::replace(&mut last, column) >= column {
-                return Err(damaged("its cells are out of order"));
+            DataRef::Error(error) => {
+                Cell::Bad(format!("This holds the spreadsheet error {}.", quoted(&error.to_string())).into())
             }
-            if let Cell::Text(text) = &cell {
-                self.text_bytes += text.len();
-                if self.text_bytes > MAX_BYTES {
-                    return Err(SheetError::TooLarge(format!(
-                        "A sheet holds at most {} MiB of text.",
-                        MAX_BYTES >> 20
-                    )));
-                } else if text.trim().is_empty() {
-                    continue;
-                }
-            }
-            if column > MAX_COLUMNS {
-                return Err(SheetError::TooLarge(Malformed::TooWide(self.row).to_string()));
-            }
-            cells.push((column - 1, cell));
+            DataRef::Empty if self.formulas_without_result.contains(&position) => Cell::Bad(NO_RESULT.into()),
+            DataRef::Empty => Cell::Text("".into()),
         }
-        Ok(cells)
     }
 
-    fn cell(&mut self, cell: &Element) -> Result<Cell<'a>, SheetError> {
-        let (mut value, mut is_formula) = (String::new(), false);
-        while let Some(part) = self.xml.within(cell)? {
-            match part.name() {
-                "v" => value = unescaped(self.xml.text(&part)?),
-                "is" => value = rich_text(&mut self.xml, &part)?,
-                "f" => is_formula = true,
-                _ => {}
-            }
-        }
-        let style = || self.shared.styles.get(cell.attribute("s")?.parse::<usize>().ok()?).copied();
-        Ok(match cell.attribute("t").as_deref() {
-            Some("str" | "inlineStr") => text_cell(value.into()),
-            _ if value.is_empty() && is_formula => Cell::Bad(
-                "This formula has no saved result. Open the workbook and save it, or type the value.".into(),
-            ),
-            _ if value.is_empty() => Cell::Text(value.into()),
-            Some("s") => text_cell(
-                self.shared.string(&value).ok_or_else(|| damaged("a cell's text is missing"))?.into(),
-            ),
-            Some("b") => {
-                Cell::Text(if matches!(value.trim(), "1" | "true") { "TRUE" } else { "FALSE" }.into())
-            }
-            Some("e") => Cell::Bad(format!("This holds the spreadsheet error {}.", quoted(&value)).into()),
-            Some("d") => number(value, NumberStyle::Date),
-            _ => number(value, style().unwrap_or_default()),
-        })
+    /// A number as the spreadsheet shows it.
+    fn number(&self, number: f64, style: usize) -> Cell<'w> {
+        let format = match self.reader.styles().get(style) {
+            Some(style) => style.number_format.as_ref().map_or("", |format| &format.format_code),
+            None if style == 0 => "",
+            // Without its format, a date cannot be told from a number.
+            None => return Cell::Bad(NO_FORMAT.into()),
+        };
+        // A format such as `00000` keeps the zeros of an id like `01001`.
+        let width = if format.bytes().all(|byte| byte == b'0') { format.len() } else { 0 };
+        // A spreadsheet shows 15 digits, which hides the error in a result such as 2.9999999999999996.
+        let shown = format!("{number:.14e}").parse().unwrap_or(number);
+        Cell::Text(format!("{shown:0width$}").into())
     }
-}
-
-fn number(value: String, style: NumberStyle) -> Cell<'static> {
-    // A spreadsheet shows 15 digits, which hides the error in a result such as 2.9999999999999996.
-    let shown =
-        value.trim().parse::<f64>().ok().and_then(|number| format!("{number:.14e}").parse::<f64>().ok());
-    Cell::Text(Cow::Owned(match (style, shown) {
-        (NumberStyle::Date, _) => {
-            return Cell::Bad(
-                "The spreadsheet has made this a date or time. Format it as text, and type it again.".into(),
-            );
-        }
-        (NumberStyle::Padded(digits), Some(number)) => {
-            format!("{number:0width$}", width = usize::from(digits))
-        }
-        (NumberStyle::Plain, Some(number)) => number.to_string(),
-        (_, None) => value,
-    }))
-}
-
-fn check_dimension(range: &str) -> Result<(), SheetError> {
-    let (columns, rows) = range.rsplit(':').next().and_then(place).unwrap_or_default();
-    if columns.saturating_mul(rows) > MAX_CLAIMED_CELLS {
-        let limit = format!("A sheet has at most {MAX_ROWS} cards and {MAX_COLUMNS} columns");
-        let message =
-            format!("{limit}, and this one claims {}. Copy the cards to a new workbook.", quoted(range));
-        return Err(SheetError::TooLarge(message));
-    }
-    Ok(())
 }
