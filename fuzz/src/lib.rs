@@ -4,11 +4,11 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use quarterdeck_cards::catalogue::{Viewer};
-use quarterdeck_cards::deck::Judge;
+use quarterdeck_cards::catalogue::{Card, Viewer};
+use quarterdeck_cards::deck::{DeckList, Judge};
 use quarterdeck_cards::snapshot::Snapshot;
 use quarterdeck_files::bundle::Bundle;
-use quarterdeck_files::{self as files, Charset, ExportKind, Exported};
+use quarterdeck_files::{self as files, Charset, Environment, ExportKind, Exported};
 use quarterdeck_games as games;
 
 /// In the order of `games::referees`, which starts with `naval`.
@@ -31,17 +31,33 @@ pub fn captain() -> Judge<'static> {
     SYSTEMS[0].1.judge("captain", Viewer::Stranger, Default::default()).unwrap()
 }
 
-/// Imports a file. Whatever it held has to survive an export as text.
+struct NoPictures;
+
+impl Environment for NoPictures {
+    fn picture_url(&self, _: &Card) -> String {
+        String::new()
+    }
+
+    fn card_back_url(&self) -> String {
+        String::new()
+    }
+
+    fn is_name_taken(&self, _: &Card) -> bool {
+        false
+    }
+}
+
+/// Imports a file. Whatever it held has to survive an export, of a kind that the file's length picks.
 pub fn import(file: &[u8]) {
+    use ExportKind::{Arena, Cockatrice, Csv, Forge, Mtgo, Octgn, Text};
+    let kinds = [Text, Csv, Arena, Mtgo, Forge, Octgn, Cockatrice];
     let judge = captain();
     let Ok(imported) = files::import(file, Charset::default(), &judge) else { return };
     let name = imported.name.unwrap_or_default();
     let deck = Exported { name: &name, description: "", tags: &[], list: &imported.cards };
-    let text = files::export(&deck, ExportKind::Text, &judge, &|_| String::new(), "").unwrap();
-    let again = files::import(&text.bytes, Charset::default(), &judge).unwrap();
-    assert_eq!(judge.verdict(&again.cards).legal, judge.verdict(&imported.cards).legal);
-    let copies = |list: &quarterdeck_cards::deck::DeckList| {
-        list.entries().iter().map(|entry| entry.count.get()).sum::<u32>()
-    };
+    let exported = files::export(&deck, kinds[file.len() % kinds.len()], &judge, &NoPictures).unwrap();
+    let again = files::import(&exported.bytes, Charset::default(), &judge).unwrap();
+    let copies = |list: &DeckList| list.entries().iter().map(|entry| entry.count.get()).sum::<u32>();
     assert_eq!(copies(&again.cards), copies(&imported.cards));
+    assert_eq!(judge.verdict(&again.cards).legal, judge.verdict(&imported.cards).legal);
 }

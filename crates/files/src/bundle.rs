@@ -12,15 +12,29 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::Charset;
 use crate::sheet::{self, Target};
+use crate::syntax::encoding::decode;
 use quarterdeck_cards::catalogue::{Card, Catalogue, Playable, Printing, Set, System, Visibility};
 use quarterdeck_cards::deck::{DeckList, FormatSpec};
 use quarterdeck_cards::json;
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 
 /// The files of one system, read but not yet checked against each other.
+///
+/// ```
+/// use quarterdeck_files::bundle::Bundle;
+///
+/// let files = [
+///     ("system.json", r#"{"name": "Tide", "zones": ["main"], "types": {"unit": "main"}}"#),
+///     ("sets/core.csv", "name,type\nCrab,unit\nEel,unit"),
+/// ];
+/// let bundle = Bundle::read("tide", files.map(|(path, text)| (path.into(), text.into())))?;
+/// assert_eq!(bundle.snapshot(None)?.catalogue().cards().count(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Bundle {
     pub id: String,
@@ -62,6 +76,13 @@ fn fault(file: impl ToString, message: impl ToString) -> BundleError {
     BundleError { file: file.to_string(), message: message.to_string() }
 }
 
+/// JSON is UTF-8, or UTF-16 with its byte-order mark.
+fn parse<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T, BundleError> {
+    let text = decode(bytes, Charset::default())
+        .map_err(|error| fault(file, format!("line {} is not UTF-8; save the file as UTF-8", error.line)))?;
+    json::from_slice(text.as_bytes()).map_err(|error| fault(file, error))
+}
+
 impl Bundle {
     /// Reads files given by their path within the system's folder, with `/` between its parts.
     pub fn read(id: &str, files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Self, BundleError> {
@@ -74,13 +95,12 @@ impl Bundle {
         };
         let mut set_names = IndexMap::<String, String>::new();
         for (path, bytes) in files.into_iter().collect::<BTreeMap<_, _>>() {
-            let (folder, file) = path.rsplit_once('/').unwrap_or(("", &path));
-            let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-            let unreadable = |error| fault(format!("{id}/{path}"), error);
-            let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+            let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
+            let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+            let file = format!("{id}/{path}");
             match (folder, stem, extension) {
-                ("", "system", "json") => bundle.system = Some(json::from_slice(text).map_err(unreadable)?),
-                ("", "sets", "json") => set_names = json::from_slice(text).map_err(unreadable)?,
+                ("", "system", "json") => bundle.system = Some(parse(&file, &bytes)?),
+                ("", "sets", "json") => set_names = parse(&file, &bytes)?,
                 ("sets", ..) => bundle.sets.push(SetFile {
                     id: stem.to_owned(),
                     name: stem.to_owned(),
@@ -88,18 +108,15 @@ impl Bundle {
                     charset: Charset::default(),
                 }),
                 ("formats", _, "json") => {
-                    let spec: FormatSpec = json::from_slice(text).map_err(unreadable)?;
+                    let spec: FormatSpec = parse(&file, &bytes)?;
                     bundle.formats.push((stem.to_owned(), spec.newly_written()));
                 }
                 ("decks", _, "json") => {
-                    bundle.decks.insert(stem.to_owned(), json::from_slice(text).map_err(unreadable)?);
+                    bundle.decks.insert(stem.to_owned(), parse(&file, &bytes)?);
                 }
                 ("", _, "md" | "txt" | "") => {}
                 _ => {
-                    return Err(fault(
-                        format!("{id}/{path}"),
-                        "a system's folder has no place for this file",
-                    ));
+                    return Err(fault(file, "a system's folder has no place for this file"));
                 }
             }
         }

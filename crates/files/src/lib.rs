@@ -1,4 +1,8 @@
-//! Files that people send and receive: card sheets and deck lists.
+//! Files that people send and receive: card sheets and deck lists. Nothing here does I/O.
+//!
+//! - [`import()`] reads a deck list of any kind, and [`export()`] writes one.
+//! - [`sheet`] reads and writes the cards of a set.
+//! - [`bundle`] reads a whole system from the files of a folder.
 
 pub mod bundle;
 mod code;
@@ -9,7 +13,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub use export::{ExportError, ExportKind, Exported, cockatrice_database, export};
+pub use export::{Environment, ExportError, ExportKind, Exported, cockatrice_database, export};
 pub use import::{ImportError, Imported, MAX_IMPORT_BYTES, Problem, import};
 pub use syntax::encoding::{Charset, EncodingError, UnknownCharset};
 
@@ -33,7 +37,11 @@ impl Export {
         Self { bytes: text.into(), media_type: "application/json", extension: "json" }
     }
 
-    fn text(text: String) -> Self {
-        Self { bytes: text.into(), media_type: "text/plain; charset=utf-8", extension: "txt" }
+    fn text(text: String, extension: &'static str) -> Self {
+        Self { bytes: text.into(), media_type: "text/plain; charset=utf-8", extension }
+    }
+
+    fn xml(text: String, extension: &'static str) -> Self {
+        Self { bytes: text.into(), media_type: "application/xml", extension }
     }
 }

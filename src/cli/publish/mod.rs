@@ -55,11 +55,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         .with_style(ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} {msg}")?)
         .with_finish(indicatif::ProgressFinish::AndClear);
     progress.enable_steady_tick(Duration::from_millis(100));
-    let session = Session { remote: Remote::new(&arguments.url, &arguments.token), arguments, progress };
+    let publisher = Publisher { remote: Remote::new(&arguments.url, &arguments.token), arguments, progress };
     folders.iter().try_for_each(|folder| {
-        if arguments.dry_run { session.rehearse(folder) } else { session.publish(folder) }
+        if arguments.dry_run { publisher.dry_run(folder) } else { publisher.publish(folder) }
     })?;
-    session.progress.finish_and_clear();
+    publisher.progress.finish_and_clear();
     print(if arguments.dry_run { "This was a dry run: nothing was stored.\n" } else { "Published.\n" })
 }
 
@@ -67,40 +67,41 @@ fn list_in<T: serde::de::DeserializeOwned>(answer: &Value, field: &str) -> Vec<T
     serde_json::from_value(answer[field].clone()).unwrap_or_default()
 }
 
-struct Session<'a> {
+struct Publisher<'a> {
     remote: Remote<'a>,
     arguments: &'a Arguments,
     progress: ProgressBar,
 }
 
-impl Session<'_> {
+impl Publisher<'_> {
     fn publish(&self, Folder { bundle, files }: &Folder) -> Result<()> {
-        let (path, what) = (["systems", &bundle.id], format!("{}/system.json", bundle.id));
+        let path = ["systems", &bundle.id];
+        let what = format!("{}/system.json", bundle.id);
         let define = || self.send("PUT", &path, &[], &files["system.json"]);
         let mut is_defined = true;
         if let Some(system) = &bundle.system {
             let answer = define()?;
-            // A type or attribute can go only once the sheets and formats have let go of it.
+            // A type or attribute can go only once the sheets and formats no longer use it.
             is_defined = answer.status != 422;
             if is_defined {
-                self.saved(&what, answer)?;
+                self.report_saved(&what, answer)?;
             } else {
-                self.widen(&bundle.id, system).or_else(|_| answer.accepted(&what).map(drop))?;
+                self.add_to_definition(&bundle.id, system).or_else(|_| answer.accepted(&what).map(drop))?;
             }
         }
         bundle.sets.iter().try_for_each(|set| self.upload(bundle, set))?;
         for (id, _) in &bundle.formats {
             let file = format!("formats/{id}.json");
-            self.saved(
+            self.report_saved(
                 &format!("{}/{file}", bundle.id),
                 self.send("PUT", &["formats", id], &[], &files[&file])?,
             )?;
         }
-        if is_defined { Ok(()) } else { self.saved(&what, define()?) }
+        if is_defined { Ok(()) } else { self.report_saved(&what, define()?) }
     }
 
     /// Adds what is new in a definition to the server's, and takes nothing away.
-    fn widen(&self, id: &str, system: &System) -> Result<()> {
+    fn add_to_definition(&self, id: &str, system: &System) -> Result<()> {
         let current = self.send("GET", &["systems", id], &[], b"")?.accepted(id)?;
         let mut zones = system.zones.clone();
         zones.extend(
@@ -111,13 +112,11 @@ impl Session<'_> {
     }
 
     /// The server can try a sheet only against the definition that it has.
-    fn rehearse(&self, Folder { bundle, .. }: &Folder) -> Result<()> {
+    fn dry_run(&self, Folder { bundle, .. }: &Folder) -> Result<()> {
         let id = &bundle.id;
         if let Some(system) = &bundle.system {
-            let (cards, answer) = (
-                bundle.snapshot(quarterdeck_games::playable(&bundle.id))?.catalogue().cards().count(),
-                self.send("GET", &["systems", id], &[], b"")?,
-            );
+            let cards = bundle.snapshot(quarterdeck_games::playable(&bundle.id))?.catalogue().cards().count();
+            let answer = self.send("GET", &["systems", id], &[], b"")?;
             let current = if answer.status == 404 { Value::Null } else { answer.accepted(id)? };
             if current["types"] != json!(system.types) || current["attributes"] != json!(system.attributes) {
                 let state = if current.is_null() { "new" } else { "redefined" };
@@ -169,7 +168,7 @@ impl Session<'_> {
         self.say(&format!("{what}: {counts}, {} unchanged{}", report["unchanged"], indented(&notes)))
     }
 
-    fn saved(&self, what: &str, answer: Answer) -> Result<()> {
+    fn report_saved(&self, what: &str, answer: Answer) -> Result<()> {
         let done = if answer.status == 201 { "created" } else { "saved" };
         let saved = answer.accepted(what)?;
         let warnings = list_in::<FormatWarning>(&saved, "warnings");

@@ -93,8 +93,8 @@ pub(super) struct Answer {
 
 impl Answer {
     pub(super) fn accepted(self, what: &str) -> Result<Value> {
-        let (cells, errors) =
-            (list_in::<CellFault>(&self.body, "cells"), list_in::<FieldError>(&self.body, "errors"));
+        let cells = list_in::<CellFault>(&self.body, "cells");
+        let errors = list_in::<FieldError>(&self.body, "errors");
         let detail = self.body["detail"].as_str().unwrap_or("The answer is not Quarterdeck's. Check --url.");
         Err(match self.status {
             200..300 if self.body.is_object() => return Ok(self.body),

@@ -1,114 +1,81 @@
-//! Cockatrice's deck file, and the card database that makes it usable there.
+//! The card database that Cockatrice needs to use a deck.
 
 use std::collections::HashSet;
 
-use super::{Exported, Line};
-use crate::import::{Fields, Names, Section};
-use crate::syntax::xml::escaped;
-use quarterdeck_cards::catalogue::{Card, CardIndex, Catalogue};
+use quarterdeck_cards::catalogue::{CardIndex, Catalogue, Printing, Viewer};
 
-const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+use super::Environment;
+use crate::Export;
+use crate::syntax::xml::{DECLARATION, escaped};
 
-/// Cockatrice knows a card by its name, so one that shares it carries its id too. A fan card never
-/// changes the name of the system owner's.
-fn unique_name(catalogue: &Catalogue, position: CardIndex) -> String {
-    let card = &catalogue.card(position);
-    let author = card.id.author();
-    let mut rivals = catalogue.all_named(&card.face.name).filter(|other| *other != position);
-    let is_rival = |other: CardIndex| {
-        catalogue.card(other).id.author().is_none()
-            || (author.is_some() && catalogue.is_visible(other, author.into()))
+/// Cockatrice knows a card by its name, across all the games that it has loaded, so one that shares its name
+/// carries its id too. A fan card never changes the name of the system owner's.
+pub(super) fn unique_name(catalogue: &Catalogue, index: CardIndex, environment: &dyn Environment) -> String {
+    let card = catalogue.card(index);
+    let name = &card.face.name;
+    let is_shared = match card.id.author() {
+        None => catalogue.named(name).any(|other| other != index),
+        Some(author) => catalogue.all_named(name).any(|other| {
+            other != index
+                && (!catalogue.is_fan_card(other) || catalogue.is_visible(other, Viewer::User(author)))
+        }),
     };
-    if rivals.any(is_rival) { format!("{} [{}]", card.face.name, card.id) } else { card.face.name.clone() }
+    if is_shared || environment.is_name_taken(card) { format!("{name} [{}]", card.id) } else { name.clone() }
 }
 
-pub(super) fn deck(deck: &Exported, lines: &[Line], names: &Names) -> String {
-    let mut xml = format!("{DECLARATION}<cockatrice_deck version=\"1\">\n");
-    xml += &format!("  <deckname>{}</deckname>\n", escaped(deck.name));
-    xml += &format!("  <comments>{}</comments>\n", escaped(deck.description));
-    let (main, side) = lines.split_at(lines.partition_point(|line| line.pile == 0));
-    for (zone, section, lines) in [("main", Section::Zone(0), main), ("side", names.side(), side)] {
-        if zone == "main" || !lines.is_empty() {
-            xml += &format!("  <zone name=\"{zone}\">\n");
-            for line in lines {
-                let attributes = attributes(line, &section, names).into_iter();
-                let attributes: String =
-                    attributes.map(|(name, value)| format!(" {name}=\"{}\"", escaped(&value))).collect();
-                xml += &format!("    <card{attributes}/>\n");
-            }
-            xml += "  </zone>\n";
-        }
-    }
-    xml + "</cockatrice_deck>\n"
-}
-
-/// Cockatrice's own attributes, and two that it ignores where those would not import as the same entry.
-fn attributes(line: &Line, section: &Section, names: &Names) -> Vec<(&'static str, String)> {
-    let mut attributes = vec![("number", line.count.to_string())];
-    let Some((position, card)) = line.card else {
-        attributes.push(("name", line.id.to_string()));
-        return attributes;
-    };
-    attributes.push(("name", unique_name(names.catalogue, position)));
-    if let Some(printing) = line.printing {
-        attributes.push(("setShortName", printing.set.to_uppercase()));
-        attributes.extend(printing.number.clone().map(|number| ("collectorNumber", number)));
-    }
-    let fields = Fields::cockatrice(|wanted| {
-        attributes.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.clone())
-    });
-    if card.id.author().is_some() || !names.entry(&fields).is_ok_and(|entry| entry.position == position) {
-        attributes.push(("cardId", card.id.to_string()));
-    }
-    if names.zone(position, section).as_ref() != Some(&line.zone) {
-        let pile = &names.catalogue.system().zones[line.pile];
-        attributes.push(("deckZone", line.zone.as_ref().unwrap_or(pile).clone()));
-    }
-    attributes
-}
-
-/// The cards at these positions as a Cockatrice card database. Withdrawn ones, which no set holds, are left out.
+/// These cards as a Cockatrice card database, with the printings that the viewer can see.
 pub fn cockatrice_database(
     catalogue: &Catalogue,
     cards: &[CardIndex],
-    pictures: &dyn Fn(&Card) -> String,
-) -> String {
-    let private: HashSet<_> =
-        catalogue.sets().filter(|set| !set.visibility.is_shared()).map(|set| &set.id).collect();
-    let (mut body, mut sets) = (String::new(), HashSet::new());
-    for position in cards {
-        let Some(card) = Some(catalogue.card(*position)).filter(|card| !card.is_withdrawn()) else {
-            continue;
-        };
-        let (name, text, kind) =
-            (unique_name(catalogue, *position), &card.face.text, escaped(&card.face.kind));
-        body += &format!(
-            "    <card>\n      <name>{}</name>\n      <text>{}</text>\n",
-            escaped(&name),
-            escaped(text)
-        );
-        body += &format!("      <prop>\n        <type>{kind}</type>\n        <maintype>{kind}</maintype>\n");
-        // An attribute's name is always a valid element's.
-        for (attribute, value) in &card.face.attributes {
-            body += &format!("        <{attribute}>{}</{attribute}>\n", escaped(&value.to_string()));
-        }
-        body += "      </prop>\n";
-        let picture = escaped(&pictures(card));
-        // A public fan card does not give away its author's private sets.
-        let is_shown = |set| catalogue.is_private(*position) || !private.contains(set);
-        for printing in card.printings.iter().filter(|printing| is_shown(&printing.set)) {
-            sets.insert(printing.set.as_str());
-            let number = escaped(printing.number.as_deref().unwrap_or_default());
-            let set = escaped(&printing.set.to_uppercase());
-            body += &format!("      <set picurl=\"{picture}\" num=\"{number}\">{set}</set>\n");
-        }
-        body += "    </card>\n";
+    viewer: Viewer,
+    environment: &dyn Environment,
+) -> Export {
+    let sets = catalogue.sets().filter(|set| viewer.can_see(set.visibility, catalogue.owner_of(&set.id)));
+    let visible: HashSet<_> = sets.clone().map(|set| &set.id).collect();
+    let mut used = HashSet::new();
+    let mut body = String::new();
+    for card in cards {
+        let printings = catalogue.card(*card).printings.iter();
+        let printings: Vec<_> = printings.filter(|printing| visible.contains(&printing.set)).collect();
+        used.extend(printings.iter().map(|printing| &printing.set));
+        body += &card_element(catalogue, *card, &printings, environment);
     }
     let mut xml = format!("{DECLARATION}<cockatrice_carddatabase version=\"4\">\n  <sets>\n");
-    for set in catalogue.sets().filter(|set| sets.contains(set.id.as_str())) {
-        let (code, name) = (escaped(&set.id.to_uppercase()), escaped(&set.name));
+    for set in sets.filter(|set| used.contains(&set.id)) {
+        let code = escaped(&set.id.to_uppercase());
+        let name = escaped(&set.name);
         xml +=
             &format!("    <set>\n      <name>{code}</name>\n      <longname>{name}</longname>\n    </set>\n");
     }
-    format!("{xml}  </sets>\n  <cards>\n{body}  </cards>\n</cockatrice_carddatabase>\n")
+    Export::xml(format!("{xml}  </sets>\n  <cards>\n{body}  </cards>\n</cockatrice_carddatabase>\n"), "xml")
+}
+
+fn card_element(
+    catalogue: &Catalogue,
+    index: CardIndex,
+    printings: &[&Printing],
+    environment: &dyn Environment,
+) -> String {
+    let card = catalogue.card(index);
+    let name = escaped(&unique_name(catalogue, index, environment));
+    let text = escaped(&card.face.text);
+    let kind = escaped(&card.face.kind);
+    let mut xml = format!("    <card>\n      <name>{name}</name>\n      <text>{text}</text>\n");
+    xml += &format!("      <prop>\n        <type>{kind}</type>\n        <maintype>{kind}</maintype>\n");
+    // An attribute's name is always a valid element's.
+    for (attribute, value) in &card.face.attributes {
+        xml += &format!("        <{attribute}>{}</{attribute}>\n", escaped(&value.to_string()));
+    }
+    xml += "      </prop>\n";
+    let picture = escaped(&environment.picture_url(card));
+    for printing in printings {
+        let number = escaped(printing.number.as_deref().unwrap_or_default());
+        let set = escaped(&printing.set.to_uppercase());
+        xml += &format!("      <set picurl=\"{picture}\" num=\"{number}\">{set}</set>\n");
+    }
+    // The picture belongs to a set, so a withdrawn card needs one too.
+    if printings.is_empty() {
+        xml += &format!("      <set picurl=\"{picture}\">WITHDRAWN</set>\n");
+    }
+    xml + "    </card>\n"
 }

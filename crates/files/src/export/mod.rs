@@ -1,20 +1,21 @@
-//! Writes a deck for people and for other programs. All but Tabletop Simulator's form import again.
+//! Writes a deck for people and for other programs. Every kind that is a list imports again.
 
 mod cockatrice;
 mod tabletop;
 mod text;
+mod xml;
 
-pub use cockatrice::cockatrice_database;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-pub(super) use tabletop::MAX_TABLETOP_CARDS;
-
-use super::Export;
-use super::code::{Code, Reference};
-use super::import::Names;
-use super::syntax::delimited::write_row;
 use quarterdeck_cards::catalogue::{Card, CardId, CardIndex, Printing};
 use quarterdeck_cards::deck::{DeckList, Judge};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+pub use self::cockatrice::cockatrice_database;
+pub(crate) use self::tabletop::MAX_TABLETOP_CARDS;
+use crate::Export;
+use crate::code::{Code, Reference};
+use crate::import::{CardLookup, Section};
+use crate::syntax::delimited::write_row;
 
 /// A deck to write, saved or not.
 #[derive(Debug, Clone, Copy)]
@@ -26,7 +27,9 @@ pub struct Exported<'a> {
     pub list: &'a DeckList,
 }
 
-/// `code` is a short deck code, `cockatrice` a `.cod` file, and `tts` a saved object for Tabletop Simulator.
+/// `code` is a short deck code, `arena` text for Arena, `mtgo` a `.dek` file, `forge` a `.dck`, `octgn` an
+/// `.o8d`, and `cockatrice` a `.cod`. `cockatrice_cards` is the card database that the `.cod` needs, and `tts` a
+/// saved object for Tabletop Simulator.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
@@ -36,11 +39,35 @@ pub enum ExportKind {
     Json,
     Csv,
     Code,
+    Arena,
+    Mtgo,
+    Forge,
+    Octgn,
     Cockatrice,
+    CockatriceCards,
     Tts,
 }
 
-/// Why a deck cannot be laid on a table. The other kinds of export never fail.
+impl ExportKind {
+    /// Whether the file links to pictures.
+    pub fn has_pictures(self) -> bool {
+        matches!(self, Self::CockatriceCards | Self::Tts)
+    }
+}
+
+/// What files for Cockatrice and Tabletop Simulator need to know beyond the catalogue.
+pub trait Environment {
+    /// The absolute address of a card's PNG or JPEG.
+    fn picture_url(&self, card: &Card) -> String;
+
+    /// The absolute address of the picture on the back of every card.
+    fn card_back_url(&self) -> String;
+
+    /// Whether another game, which a player may load beside this one, has a card of this card's name.
+    fn is_name_taken(&self, card: &Card) -> bool;
+}
+
+/// Why a deck cannot be written for Tabletop Simulator. The other kinds of export never fail.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ExportError {
     #[error("There is no card {0}, so it has no picture for Tabletop Simulator.")]
@@ -52,7 +79,7 @@ pub enum ExportError {
 /// Copies of one card in one zone.
 struct Line<'a> {
     id: CardId,
-    /// With its position; `None` if the catalogue lacks it.
+    /// `None` if the catalogue lacks it.
     card: Option<(CardIndex, &'a Card)>,
     /// The oldest that the viewer can see.
     printing: Option<&'a Printing>,
@@ -63,45 +90,102 @@ struct Line<'a> {
     pile: usize,
 }
 
-/// Writes a deck. `pictures` gives a card's PNG or JPEG by an absolute URL; only `tts` uses it and the back.
+impl Line<'_> {
+    /// The card's name, or its id if it is unknown.
+    fn name(&self) -> &str {
+        self.card.map_or(self.id.as_str(), |(_, card)| &card.face.name)
+    }
+
+    /// Whether an import puts the card back in its zone when it stands in this section.
+    fn lands_in_its_zone(&self, section: &Section, lookup: &CardLookup) -> bool {
+        let is_added = !matches!(section, Section::Maybe | Section::Tokens | Section::Companion(_));
+        let placement = self.card.map(|(card, _)| lookup.place(card, section));
+        is_added && placement.is_some_and(|placement| !placement.is_refused && placement.zone == self.zone)
+    }
+}
+
+/// Writes a deck.
+///
+/// ```
+/// use quarterdeck_cards::catalogue::Card;
+/// use quarterdeck_cards::deck::DeckList;
+/// use quarterdeck_files::{Environment, ExportKind, Exported, export};
+/// # use quarterdeck_cards::catalogue::Viewer;
+/// # let files = [
+/// #     ("system.json", r#"{"name": "Tide", "zones": ["main"], "types": {"unit": "main"}}"#),
+/// #     ("sets/core.csv", "name,type,number\nCrab,unit,7"),
+/// #     ("formats/open.json", r#"{"system": "tide", "name": "Open", "visibility": "public"}"#),
+/// # ];
+/// # let files = files.map(|(path, text)| (path.into(), text.into()));
+/// # let snapshot = quarterdeck_files::bundle::Bundle::read("tide", files)?.snapshot(None)?;
+/// # let judge = snapshot.judge("open", Viewer::Stranger, Default::default()).ok_or("no such format")?;
+///
+/// struct Site;
+///
+/// impl Environment for Site {
+///     fn picture_url(&self, card: &Card) -> String {
+///         format!("https://cards.example/{}.png", card.id)
+///     }
+///     fn card_back_url(&self) -> String {
+///         "https://cards.example/back.png".into()
+///     }
+///     fn is_name_taken(&self, _: &Card) -> bool {
+///         false
+///     }
+/// }
+///
+/// let list = DeckList::from_counts([("tide.crab".into(), None, 3)])?;
+/// let deck = Exported { name: "Low Tide", description: "", tags: &[], list: &list };
+/// let file = export(&deck, ExportKind::Forge, &judge, &Site)?;
+/// assert_eq!(file.bytes, b"[metadata]\nName=Low Tide\n[Main]\n3 Crab|CORE\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn export(
     deck: &Exported,
     kind: ExportKind,
     judge: &Judge,
-    pictures: &dyn Fn(&Card) -> String,
-    card_back_url: &str,
+    environment: &dyn Environment,
 ) -> Result<Export, ExportError> {
+    let catalogue = judge.catalogue();
+    let zones = &catalogue.system().zones;
     let lines = lines(deck.list, judge);
-    let zones = &judge.catalogue().system().zones;
+    let lookup = || CardLookup::new(judge);
     Ok(match kind {
-        ExportKind::Text => Export::text(text::write(deck.name, &lines, &Names::new(judge))),
+        ExportKind::Text => Export::text(text::plain(deck.name, &lines, &lookup()), "txt"),
         ExportKind::Json => Export::json(json(deck, judge)),
         ExportKind::Csv => Export::csv(csv(deck.name, &lines, zones)),
-        ExportKind::Code => Export::text(code(judge.catalogue().id(), &lines)),
-        ExportKind::Cockatrice => Export {
-            bytes: cockatrice::deck(deck, &lines, &Names::new(judge)).into(),
-            media_type: "application/xml",
-            extension: "cod",
-        },
-        ExportKind::Tts => Export::json(tabletop::write(deck, &lines, zones, pictures, card_back_url)?),
+        ExportKind::Code => Export::text(code(catalogue.id(), &lines), "txt"),
+        ExportKind::Arena => Export::text(text::arena(deck.name, &lines, &lookup()), "txt"),
+        ExportKind::Mtgo => Export::xml(xml::mtgo(&lines, &lookup()), "dek"),
+        ExportKind::Forge => Export::text(text::forge(deck.name, &lines, &lookup()), "dck"),
+        ExportKind::Octgn => Export::xml(xml::octgn(deck, &lines, &lookup()), "o8d"),
+        ExportKind::Cockatrice => Export::xml(xml::cockatrice(deck, &lines, &lookup(), environment), "cod"),
+        ExportKind::CockatriceCards => {
+            let mut cards: Vec<_> = lines.iter().filter_map(|line| Some(line.card?.0)).collect();
+            cards.sort_unstable();
+            cards.dedup();
+            cockatrice_database(catalogue, &cards, judge.viewer, environment)
+        }
+        ExportKind::Tts => Export::json(tabletop::write(deck, &lines, zones, environment)?),
     })
 }
 
 /// The list added up, by zone, type and name.
 fn lines<'a>(list: &DeckList, judge: &Judge<'a>) -> Vec<Line<'a>> {
-    let (catalogue, system) = (judge.catalogue(), judge.catalogue().system());
+    let catalogue = judge.catalogue();
+    let system = catalogue.system();
     let find = |id: &CardId| catalogue.find(id.as_str(), judge.viewer);
     let counts = list.entries().iter().map(|entry| {
-        let default = find(&entry.card).map(|position| &system.zones[catalogue.zones_of(position)[0]]);
+        let default = find(&entry.card).map(|card| &system.zones[catalogue.zones_of(card)[0]]);
         (entry.card.clone(), entry.zone.clone().filter(|zone| Some(zone) != default), entry.count.get())
     });
     // Adding up never lengthens a list.
     let merged = DeckList::from_counts(counts).unwrap_or_else(|_| list.clone());
     let lines = merged.entries().iter().map(|entry| {
-        let position = find(&entry.card);
-        let allowed = position.map_or(&[0][..], |position| catalogue.zones_of(position));
+        let index = find(&entry.card);
+        let allowed = index.map_or(&[0][..], |index| catalogue.zones_of(index));
         let asked = entry.zone.as_ref().and_then(|zone| system.zone(zone));
-        let card = position.map(|position| (position, &**catalogue.card(position)));
+        let card = index.map(|index| (index, &**catalogue.card(index)));
         let is_visible = |printing: &&Printing| catalogue.visible_set(&printing.set, judge.viewer).is_some();
         Line {
             id: entry.card.clone(),
@@ -113,14 +197,10 @@ fn lines<'a>(list: &DeckList, judge: &Judge<'a>) -> Vec<Line<'a>> {
         }
     });
     let mut lines: Vec<_> = lines.collect();
-    lines.sort_by_key(|line| {
-        (
-            line.pile,
-            line.card.map(|(position, card)| {
-                (system.types.get_index_of(&card.face.kind), catalogue.folded_name(position), &card.id)
-            }),
-        )
-    });
+    let order = |(index, card): (CardIndex, &'a Card)| {
+        (system.types.get_index_of(&card.face.kind), catalogue.folded_name(index), &card.id)
+    };
+    lines.sort_by_key(|line| (line.pile, line.card.map(order)));
     lines
 }
 

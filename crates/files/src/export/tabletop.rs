@@ -2,8 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{ExportError, Exported, Line};
-use quarterdeck_cards::catalogue::Card;
+use super::{Environment, ExportError, Exported, Line};
 
 /// The most physical cards in an export for Tabletop Simulator, which writes each one out.
 pub(crate) const MAX_TABLETOP_CARDS: u32 = 2000;
@@ -12,14 +11,15 @@ pub(super) fn write(
     deck: &Exported,
     lines: &[Line],
     zones: &[String],
-    pictures: &dyn Fn(&Card) -> String,
-    back: &str,
+    environment: &dyn Environment,
 ) -> Result<String, ExportError> {
     if lines.iter().map(|line| line.count).sum::<u32>() > MAX_TABLETOP_CARDS {
         return Err(ExportError::TooLarge);
     }
     // Keys are unique across piles, since the game merges sheets by key when piles are stacked.
-    let (mut piles, mut key) = (Vec::new(), 0);
+    let mut key = 0;
+    let mut piles = Vec::new();
+    let back = environment.card_back_url();
     for lines in lines.chunk_by(|left, right| left.pile == right.pile) {
         let zone = lines[0].pile;
         let transform = json!({
@@ -27,12 +27,14 @@ pub(super) fn write(
             "rotX": 0, "rotY": 180, "rotZ": if zone == 0 { 180 } else { 0 },
             "scaleX": 1, "scaleY": 1, "scaleZ": 1,
         });
-        let (mut sheets, mut cards) = (Map::new(), Vec::new());
+        let mut sheets = Map::new();
+        let mut cards = Vec::new();
         for line in lines {
             let (_, card) = line.card.ok_or_else(|| ExportError::UnknownCard(line.id.clone()))?;
             key += 1;
             let sheet = json!({
-                "FaceURL": pictures(card), "BackURL": back, "NumWidth": 1, "NumHeight": 1, "BackIsHidden": true,
+                "FaceURL": environment.picture_url(card), "BackURL": back,
+                "NumWidth": 1, "NumHeight": 1, "BackIsHidden": true,
             });
             let object = json!({
                 "Name": "Card", "CardID": key * 100, "Nickname": card.face.name, "Transform": transform,

@@ -1,6 +1,6 @@
 //! The ways to write how many copies. All text here is folded.
 
-use super::line::Fault;
+use super::entry::Fault;
 use crate::syntax::whole_number;
 use quarterdeck_cards::deck::Count;
 
@@ -61,5 +61,5 @@ pub(super) fn copies(count: Option<&str>) -> Result<u32, Fault> {
     let Some(count) = count else { return Ok(1) };
     let word = || WORDS.iter().zip(1..).find_map(|(word, number)| (*word == count).then_some(number));
     let number = whole_number(count).or_else(word).and_then(|number| Count::try_from(number).ok());
-    number.map(Count::get).ok_or_else(|| Fault::Count(count.to_owned()))
+    number.map(Count::get).ok_or_else(|| Fault::InvalidCount(count.to_owned()))
 }

@@ -1,15 +1,15 @@
 //! An entry whose parts come labelled: a row under a header, a JSON object or an XML element.
 
 use html_escape::decode_html_entities;
-use quarterdeck_cards::catalogue::CardIndex;
-
-use super::line::{Counted, Entry, Fault};
-use super::names::{Names, is_too_long};
-use super::{Section, counts};
+use quarterdeck_cards::catalogue::{CardIndex, Value};
 use quarterdeck_cards::text::fold;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Field {
+use super::entry::{CountStyle, Entry, Fault, is_too_long};
+use super::{CardLookup, Section, counts};
+use crate::syntax::quoted;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Field {
     Count,
     /// A name, or an id in its place.
     Card,
@@ -18,30 +18,11 @@ pub(super) enum Field {
     Set,
     Number,
     Zone,
-    /// A heading's text, which may or may not name a zone.
-    Group,
+    /// A heading or a tag, which may or may not name a zone.
+    Category,
+    /// Yes or no: whether the entry is in this section.
+    IsIn(Section),
     DeckName,
-}
-
-impl Field {
-    /// What a column's header or a JSON key stands for.
-    pub(super) fn of(label: &str) -> Option<Self> {
-        let label = fold(label);
-        Some(match label.replace([' ', '_', '-', '.', ':', '*'], "").as_str() {
-            "count" | "quantity" | "qty" | "amount" | "copies" | "n" | "x" | "indeck" | "cardcount" => {
-                Self::Count
-            }
-            "card" | "cards" => Self::Card,
-            "name" | "cardname" | "title" | "cardtitle" => Self::Name,
-            "id" | "cardid" | "slug" | "code" => Self::Id,
-            "set" | "setcode" | "setid" | "setname" | "edition" | "expansion" | "pack" => Self::Set,
-            "number" | "num" | "no" | "#" | "collectornumber" | "cardnumber" => Self::Number,
-            "zone" => Self::Zone,
-            "board" | "section" | "category" | "location" => Self::Group,
-            "deckname" => Self::DeckName,
-            _ => return None,
-        })
-    }
 }
 
 /// The labelled parts of one entry.
@@ -49,93 +30,126 @@ impl Field {
 pub(crate) struct Fields(Vec<(Field, String)>);
 
 impl Fields {
-    /// A Cockatrice `<card>`, by its attributes.
-    pub(crate) fn cockatrice(attribute: impl Fn(&str) -> Option<String>) -> Self {
-        let attributes = [
-            ("number", Field::Count),
-            ("name", Field::Name),
-            ("setShortName", Field::Set),
-            ("collectorNumber", Field::Number),
-            ("cardId", Field::Id),
-            ("deckZone", Field::Zone),
-        ];
-        attributes.into_iter().filter_map(|(name, field)| Some((field, attribute(name)?))).collect()
-    }
-
-    fn count(&self) -> Result<u32, Fault> {
-        let count = self.get(Field::Count).map(fold);
-        counts::copies(count.as_deref().map(|count| counts::whole(count).unwrap_or(count)))
-    }
-
-    pub(super) fn get(&self, wanted: Field) -> Option<&str> {
-        self.0.iter().find(|(field, _)| *field == wanted).map(|(_, text)| text.as_str())
+    pub(super) fn get(&self, wanted: &Field) -> Option<&str> {
+        self.0.iter().find(|(field, _)| field == wanted).map(|(_, text)| text.as_str())
     }
 }
 
-impl FromIterator<(Field, String)> for Fields {
-    fn from_iter<I: IntoIterator<Item = (Field, String)>>(fields: I) -> Self {
-        Self(fields.into_iter().filter(|(_, text)| !text.trim().is_empty()).collect())
+impl<T: Into<String>> FromIterator<(Field, T)> for Fields {
+    fn from_iter<I: IntoIterator<Item = (Field, T)>>(fields: I) -> Self {
+        let fields = fields.into_iter().map(|(field, text)| (field, text.into()));
+        Self(fields.filter(|(_, text)| !text.trim().is_empty()).collect())
     }
 }
 
-impl Names<'_> {
-    pub(crate) fn entry(&self, fields: &Fields) -> Result<Entry, Fault> {
-        if fields.0.iter().any(|(_, text)| is_too_long(text)) {
-            return Err(Fault::too_long());
-        }
-        let position = self.identify(fields)?;
-        Ok(Entry {
-            position,
-            count: fields.count()?,
-            section: self.section_in(fields),
-            counted: Counted::Before,
+impl CardLookup<'_> {
+    /// What a column's header or a JSON key stands for.
+    pub(super) fn field(&self, label: &str) -> Option<Field> {
+        let label = fold(label).replace([' ', '_', '-', '.', ':', '*', '?'], "");
+        Some(match label.as_str() {
+            "count" | "quantity" | "qty" | "amount" | "copies" | "n" | "x" | "indeck" | "cardcount" => {
+                Field::Count
+            }
+            "card" | "cards" => Field::Card,
+            "name" | "cardname" | "title" | "cardtitle" => Field::Name,
+            "id" | "cardid" | "slug" | "code" => Field::Id,
+            "set" | "setcode" | "setid" | "setname" | "edition" | "expansion" | "pack" => Field::Set,
+            "number" | "num" | "no" | "#" | "collectornumber" | "cardnumber" => Field::Number,
+            "zone" | "board" => Field::Zone,
+            "section" | "category" | "categories" | "location" => Field::Category,
+            "deckname" => Field::DeckName,
+            _ => {
+                let mut names = ["", "is", "in"].into_iter().filter_map(|prefix| label.strip_prefix(prefix));
+                let section = names.find_map(|name| self.headings.section_of_tag(name))?;
+                Some(section)
+                    .filter(|section| *section != Section::Zone(self.headings.main_zone))
+                    .map(Field::IsIn)?
+            }
         })
     }
 
-    fn section_in(&self, fields: &Fields) -> Option<Section> {
-        let group = || self.headings.find(fields.get(Field::Group)?)?.section.clone();
-        fields.get(Field::Zone).map(|zone| self.section_of(zone.trim())).or_else(group)
-    }
-
-    /// The count and section that an entry gives.
-    pub(super) fn asked_in(&self, fields: &Fields) -> (Option<u32>, Option<Section>) {
-        (fields.count().ok(), self.section_in(fields))
-    }
-
-    fn identify(&self, fields: &Fields) -> Result<CardIndex, Fault> {
-        let [id, card, set, number] =
-            [Field::Id, Field::Card, Field::Set, Field::Number].map(|field| fields.get(field).map(fold));
-        let written = fields.get(Field::Name).or(fields.get(Field::Card));
-        let full_id = [&id, &card].into_iter().flatten().find(|id| self.is_full_id(id));
-        if let Some(position) = full_id.and_then(|id| self.by_id(id)) {
-            // A card may have been renamed since, but another card's name is an edit that missed the id.
-            let name = fields.get(Field::Name).map(fold).unwrap_or_default();
-            return match self.named(&name).first() {
-                Some(other)
-                    if name != self.catalogue.folded_name(position)
-                        && !name.contains(self.card(position).id.as_str()) =>
-                {
-                    Err(Fault::Ambiguous(vec![*other, position]))
-                }
-                _ => Ok(position),
-            };
+    pub(crate) fn read_fields(&self, fields: &Fields) -> Entry {
+        if fields.0.iter().any(|(_, text)| is_too_long(text)) {
+            return Entry::too_long();
         }
-        let Some(written) = written.filter(|_| full_id.is_none() || id.is_none()) else {
+        let flagged = match flagged_section(fields) {
+            Ok(section) => section,
+            Err(cause) => return Entry::unreadable(cause),
+        };
+        let zone = fields.get(&Field::Zone).map(|zone| self.section_of_zone(zone.trim()));
+        let category = || {
+            let category = fold(fields.get(&Field::Category)?);
+            let heading =
+                || self.headings.find(&category)?.section.clone().filter(|found| *found != Section::Tokens);
+            self.headings.section_of_tag(&category).or_else(heading)
+        };
+        let count = fields.get(&Field::Count).map(fold);
+        Entry {
+            card: self.card_in(fields),
+            count: counts::copies(count.as_deref().map(|count| counts::whole(count).unwrap_or(count))),
+            section: flagged.or(zone).or_else(category),
+            count_style: CountStyle::Before,
+        }
+    }
+
+    fn card_in(&self, fields: &Fields) -> Result<CardIndex, Fault> {
+        let [id, card, set, number] =
+            [Field::Id, Field::Card, Field::Set, Field::Number].map(|field| fields.get(&field).map(fold));
+        let full_id = [&id, &card].into_iter().flatten().find(|id| self.is_full_id(id));
+        if let Some(found) = full_id.and_then(|id| self.by_id(id)) {
+            return self.check_name_against_id(fields.get(&Field::Name), found);
+        }
+        let typed = fields.get(&Field::Name).or(fields.get(&Field::Card));
+        let Some(typed) = typed.filter(|_| full_id.is_none() || id.is_none()) else {
             let id = id.ok_or_else(|| Fault::Unreadable("This entry names no card.".to_owned()))?;
             return self.by_id(&id).ok_or_else(|| Fault::unknown(&id));
         };
-        let notes: Vec<_> = [&id, &card, &set, &number].into_iter().flatten().map(String::as_str).collect();
-        let notes: Vec<_> = notes.into_iter().filter(|note| !self.is_full_id(note)).collect();
-        for name in [fold(written), fold(&decode_html_entities(written))] {
+        let labels = [&id, &card, &set, &number].into_iter().flatten().map(String::as_str);
+        let labels: Vec<_> = labels.filter(|label| !self.is_full_id(label)).collect();
+        for name in [fold(typed), fold(&decode_html_entities(typed))] {
             if !self.named(&name).is_empty() {
-                return self.choose(self.named(&name), &notes, written);
+                return self.choose(self.named(&name), &labels, typed);
             }
         }
-        // An id, or a name with its printing. A count in the name's place is some other card's name.
-        match self.line(written) {
-            Ok(entry) if entry.counted == Counted::Not => Ok(entry.position),
-            Err(fault @ Fault::Ambiguous(_)) => Err(fault),
-            _ => Err(Fault::unknown(written)),
+        // An id, a loose spelling, or a name with its printing. With a count, it is some other card's name.
+        match self.read_line(typed) {
+            Entry { card: Ok(card), count_style: CountStyle::Absent, .. } => Ok(card),
+            Entry { card: Err(Fault::Ambiguous(cards)), .. } => self.choose(&cards, &labels, typed),
+            _ => Err(Fault::unknown(typed)),
         }
     }
+
+    /// A card may have been renamed since the file was written, but another card's name beside its id is an
+    /// edit that missed the id.
+    fn check_name_against_id(&self, name: Option<&str>, card: CardIndex) -> Result<CardIndex, Fault> {
+        let name = name.map(fold).unwrap_or_default();
+        let agrees = name == self.catalogue.folded_name(card) || name.contains(self.card(card).id.as_str());
+        match self.named(&name).first() {
+            Some(other) if !agrees => Err(Fault::Ambiguous(vec![*other, card])),
+            _ => Ok(card),
+        }
+    }
+}
+
+/// The section whose yes-or-no field says yes.
+fn flagged_section(fields: &Fields) -> Result<Option<Section>, String> {
+    for (field, text) in &fields.0 {
+        let Field::IsIn(section) = field else { continue };
+        let folded = fold(text);
+        let is_ticked = matches!(folded.as_str(), "x" | "✓" | "✔" | "1.0");
+        match Value::boolean(&folded).or(is_ticked.then_some(true)) {
+            Some(true) => return Ok(Some(section.clone())),
+            // A number may count the copies there. Other text is an attribute, such as a card's side.
+            None if matches!(section, Section::Side(_) | Section::Maybe)
+                && counts::whole(&folded).is_some_and(|count| count != "0.0") =>
+            {
+                let value = quoted(text);
+                return Err(format!(
+                    "A column for a zone says yes or no, not {value}. Give each zone a row."
+                ));
+            }
+            Some(false) | None => {}
+        }
+    }
+    Ok(None)
 }

@@ -1,31 +1,31 @@
 //! Reads a deck list in any of its forms. Each line is understood or reported.
+//!
+//! A module in [`readers`] turns one kind of file into [`Entry`]s, and [`ListBuilder`] makes of them a list
+//! and its problems. A line of text is split by the [`grammar`], and [`CardLookup`] picks the split that names
+//! a card.
 
-mod cockatrice;
-mod code;
-mod columns;
+mod builder;
 mod counts;
-mod draft;
+mod entry;
 mod fields;
-mod headings;
-mod json;
+mod grammar;
 mod line;
-mod meaning;
-mod names;
-mod notes;
+mod lookup;
+mod readers;
+mod sections;
 mod suggestions;
-mod table;
-mod text;
 
-pub(super) use fields::Fields;
-pub(super) use headings::Section;
-pub(super) use meaning::Meaning;
-pub(super) use names::Names;
+use quarterdeck_cards::deck::{DeckList, Judge};
 use serde::{Deserialize, Serialize};
 
-use self::draft::Draft;
-use super::syntax::{self, encoding};
-use super::{Charset, EncodingError};
-use quarterdeck_cards::deck::{DeckList, Judge};
+use self::builder::ListBuilder;
+pub(crate) use self::entry::Entry;
+pub(crate) use self::fields::{Field, Fields};
+pub(crate) use self::lookup::CardLookup;
+pub(crate) use self::readers::LineKind;
+pub(crate) use self::sections::Section;
+use crate::syntax::encoding;
+use crate::{Charset, EncodingError};
 
 /// The largest deck list.
 pub const MAX_IMPORT_BYTES: usize = 2 << 20;
@@ -58,14 +58,16 @@ pub struct Problem {
     pub line: usize,
     /// What the line says.
     pub text: String,
-    /// An open set: `unknown_card`, `ambiguous_card`, `invalid_count`, `unreadable_line` and `maybeboard`
-    /// add nothing to the list; with `wrong_zone` the cards are added to their default zone.
+    /// An open set. `unknown_card`, `ambiguous_card`, `invalid_count`, `unreadable_line`, `maybeboard` and
+    /// `token` add nothing to the list. With `wrong_zone`, `unknown_heading` and `assumed_zone` the cards are
+    /// added, and the message says where. `nothing_read` is a file without cards.
     #[cfg_attr(feature = "openapi", schema(examples("unknown_card")))]
     pub code: String,
     pub message: String,
     /// Names that may have been meant, the likeliest first. Each imports as it is written.
     pub suggestions: Vec<String>,
-    /// How many copies the line asks for: 1 where it gives no count, and null where the count is at fault.
+    /// How many copies the line asks for: 1 where it gives no count. Null where the count is at fault, or
+    /// the problem is not about one card.
     #[cfg_attr(feature = "openapi", schema(required))]
     pub count: Option<u32>,
     /// The zone that the line or its heading names; null for the card's default.
@@ -84,7 +86,29 @@ pub enum ImportError {
     Encoding(#[from] EncodingError),
 }
 
-/// Reads plain text, CSV, JSON, a Cockatrice deck or a deck code, told apart by content.
+/// Reads a deck list, whose kind is told from its content. Names are looked up in the judge's format.
+///
+/// ```
+/// use quarterdeck_files::{Charset, import};
+/// # use quarterdeck_cards::catalogue::Viewer;
+/// # let files = [
+/// #     ("system.json", r#"{"name": "Tide", "zones": ["main"], "types": {"unit": "main"}}"#),
+/// #     ("sets/core.csv", "name,type\nCrab,unit\nEel,unit"),
+/// #     ("formats/open.json", r#"{"system": "tide", "name": "Open", "visibility": "public"}"#),
+/// # ];
+/// # let files = files.map(|(path, text)| (path.into(), text.into()));
+/// # let snapshot = quarterdeck_files::bundle::Bundle::read("tide", files)?.snapshot(None)?;
+/// let judge = snapshot.judge("open", Viewer::Stranger, Default::default()).ok_or("no such format")?;
+///
+/// let imported = import(b"Low Tide\n\n3 Crab\nEle x2", Charset::default(), &judge)?;
+/// assert_eq!(imported.name.as_deref(), Some("Low Tide"));
+/// assert_eq!(imported.cards.entries()[0].card.as_str(), "tide.crab");
+///
+/// let problem = &imported.problems[0];
+/// assert_eq!((problem.line, problem.count), (4, Some(2)));
+/// assert_eq!(problem.suggestions, ["Eel"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn import(bytes: &[u8], charset: Charset, judge: &Judge) -> Result<Imported, ImportError> {
     if bytes.len() > MAX_IMPORT_BYTES {
         return Err(ImportError::TooLarge(format!("A deck list is at most {} MiB.", MAX_IMPORT_BYTES >> 20)));
@@ -93,30 +117,16 @@ pub fn import(bytes: &[u8], charset: Charset, judge: &Judge) -> Result<Imported,
         return Err(ImportError::Unreadable(refusal));
     }
     let text = encoding::decode(bytes, charset)?;
-    let names = Names::new(judge);
-    let mut draft = Draft::new(&names);
-    // A card may be named like the opening of any format.
-    let first_line = text.trim_start().lines().next().filter(|line| line.contains(char::is_alphanumeric));
-    let opens_with_card = first_line.is_some_and(|line| names.is_name(line));
-    if opens_with_card {
-        text::read(&text, &mut draft)?;
-    } else if syntax::json::is_likely(&text) {
-        json::read(&text, &mut draft)?;
-    } else if cockatrice::is_likely(&text) {
-        cockatrice::read(&text, &mut draft)?;
-    } else if let Some((line, code)) = code::find(&text) {
-        code::read(line, &code, &mut draft)?;
-    } else if let Some(table) = table::Table::find(&text, &names) {
-        table.read(&mut draft)?;
-    } else {
-        text::read(&text, &mut draft)?;
-    }
-    draft.finish()
+    let lookup = CardLookup::new(judge);
+    let mut list = ListBuilder::new(&lookup);
+    readers::read(&text, &mut list)?;
+    list.finish()
+}
+
+fn too_many_lines() -> ImportError {
+    ImportError::TooLarge(format!("A deck list has at most {MAX_IMPORT_LINES} lines."))
 }
 
 fn check_lines(lines: usize) -> Result<(), ImportError> {
-    if lines > MAX_IMPORT_LINES {
-        return Err(ImportError::TooLarge(format!("A deck list has at most {MAX_IMPORT_LINES} lines.")));
-    }
-    Ok(())
+    if lines > MAX_IMPORT_LINES { Err(too_many_lines()) } else { Ok(()) }
 }

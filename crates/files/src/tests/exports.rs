@@ -25,24 +25,45 @@ fn csv_opens_formulas_as_text() {
 }
 
 #[test]
-fn a_cockatrice_deck_names_cards_as_the_database_does() {
-    let deck = written("2 R&R\n1 scout-b\n5 Star\n1 Xebec", ExportKind::Cockatrice);
+fn a_cockatrice_deck_names_cards_as_its_database_does() {
+    let list = "2 R&R\n1 scout-b\n5 Star\n1 Xebec\n1 Volley\n1 Hulk\n1 tide.alice~kraken\nSB: 1 R&R";
+    let deck = written(list, ExportKind::Cockatrice);
     assert!(deck.contains("<deckname>Raid &amp; &lt;Run&gt;</deckname>"), "{deck}");
     assert!(deck.contains("<zone name=\"side\">\n    <card number=\"5\" name=\"Star\" setShortName=\"CORE\" collectorNumber=\"2\"/>"));
 
-    let catalogue = TIDE.catalogue();
-    let cards = ["r-r", "scout-b", "xebec", "volley", "hulk"]
-        .map(|slug| catalogue.find(&format!("tide.{slug}"), Viewer::Stranger).unwrap());
-    let database = cockatrice_database(catalogue, &cards, &|_| "https://cards.example/?a&b".to_owned());
-    for name in ["R&amp;R", "Scout [tide.scout-b]", "Xebec"] {
-        assert!(
-            deck.contains(&format!("name=\"{name}\"")) && database.contains(&format!("<name>{name}</name>")),
-            "{name}"
-        );
+    let database = written(list, ExportKind::CockatriceCards);
+    let names =
+        ["R&amp;R", "Scout [tide.scout-b]", "Star", "Xebec", "Volley [tide.volley]", "Hulk", "Kraken"];
+    for name in names {
+        assert!(deck.contains(&format!("name=\"{name}\"")), "{name}");
+        assert!(database.contains(&format!("<name>{name}</name>")), "{name}");
     }
+    assert_eq!(database.matches("<card>").count(), names.len());
     assert!(database.contains("<name>GALE</name>\n      <longname>Gale &amp; Storm</longname>"));
-    assert!(database.contains(r#"<set picurl="https://cards.example/?a&amp;b" num="3">CORE</set>"#));
-    assert_eq!(database.matches("<card>").count(), 4);
+    assert!(
+        database
+            .contains(r#"<set picurl="https://cards.example/tide.volley.png?a&amp;b" num="3">CORE</set>"#)
+    );
+}
+
+#[test]
+fn other_programs_get_their_own_layout() {
+    let written = |kind| written("2 R&R\n3 Volley\nSB: 1 Cutter", kind);
+    assert_eq!(
+        written(ExportKind::Arena),
+        "About\nName Raid & <Run>\n\nDeck\n3 Volley (CORE) 3\n2 R&R (CORE) 1\n\nSideboard\n1 Cutter (CORE) 1\n"
+    );
+    assert_eq!(
+        written(ExportKind::Forge),
+        "[metadata]\nName=Raid & <Run>\n[Main]\n3 Volley|CORE\n2 R&R|CORE\n[Sideboard]\n1 Cutter|CORE\n"
+    );
+    assert!(written(ExportKind::Mtgo).ends_with(
+        "<Cards Quantity=\"2\" Sideboard=\"false\" Name=\"R&amp;R\"/>\n  \
+         <Cards Quantity=\"1\" Sideboard=\"true\" Name=\"Cutter\"/>\n</Deck>\n"
+    ));
+    assert!(written(ExportKind::Octgn).contains(
+        "<section name=\"side\" shared=\"False\">\n    <card qty=\"1\">Cutter</card>\n  </section>"
+    ));
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn refusal(file: impl AsRef<[u8]>) -> String {
 
 #[test]
 fn every_encoding_and_line_end_reads_alike() {
-    let text = "2 Bosun’s Café\n\n1 Leviathan\n3 Cutter";
+    let text = "2 Bosun’s Café\n#\n1 Leviathan\n3 Cutter";
     let utf_16 =
         |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
     let files = [
@@ -47,7 +47,9 @@ fn another_encoding_is_read_only_when_it_is_named() {
 #[test]
 fn a_file_that_is_no_list_is_refused_with_the_cause() {
     assert!(refusal(b"PK\x03\x04").contains("workbook"));
-    assert!(refusal("<!DOCTYPE html><html></html>").contains("`html`"));
+    assert!(refusal("<!DOCTYPE html><html></html>").contains("web page"));
+    assert!(refusal("<html></html>").contains("`html`"));
+    assert!(refusal("<deck>\n<card>R&R</card></deck>").contains("line 2"));
     assert!(refusal("<cockatrice_deck>\n<zone>").contains("line 2"));
     assert!(refusal("[{\"card\": \"Cutter\"},\n]").contains("line 2"));
     assert!(refusal(r#"{"error": "not found"}"#).contains("no deck list"));
@@ -98,7 +100,11 @@ fn json_reads_as_entries_a_deck_or_a_map() {
             r#"[{"card": "Star", "cuont": 5}, {"card": "Star", "count": null}, null]"#,
             "1:invalid_count, 1:invalid_count, 1:unreadable_line",
         ),
-        (r#"{"cards": []}"#, ""),
+        (
+            r#"{"main": ["2 Cutter"], "extras": [{"name": "Xebec", "qty": 1}]}"#,
+            "2 cutter, 1 xebec, 1:unknown_heading",
+        ),
+        (r#"{"Cutter": 2, "Cutter": 1}"#, "3 cutter"),
     ]);
 }
 
@@ -109,7 +115,7 @@ fn a_cockatrice_deck_reads_past_what_is_unknown() {
         <cockatrice_deck version="1">
           <deckname>R&amp;R &#233;</deckname><bannerCard providerId="">Xebec</bannerCard>
           <zone name="main">
-            <card number="2" name="R&amp;R"/><card number="1" name="R&R" price="0"></card>
+            <card number="2" name="R&amp;R"/><card number="1" name="R&#38;R" price="0"></card>
             <card number="1" name="Scout" setShortName="GALE" collectorNumber="7"/>
             <card number="1" name="Leviathan"/>
           </zone>

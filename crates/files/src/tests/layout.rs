@@ -17,10 +17,6 @@ fn headings_comments_and_totals_add_nothing() {
         "**Ships**",
         "[Main]",
         "Main Deck (40 cards)",
-        "== Raiders ==",
-        "Raiders:",
-        "Raiders (8)",
-        "Raiders\n=======",
         "2 Ships",
         "Ships - 2",
         "Actions: 7",
@@ -41,6 +37,23 @@ fn headings_comments_and_totals_add_nothing() {
 }
 
 #[test]
+fn an_unknown_heading_is_reported_with_where_its_cards_went() {
+    let headings = ["Raiders", "== Raiders ==", "Raiders:", "Raiders (8)", "Raiders\n======="];
+    let files = headings.map(|heading| format!("1 Star\n\n{heading}\n2 Cutter"));
+    assert_reads(files.iter().map(|file| (file.as_str(), "1 star, 2 cutter, 3:unknown_heading")));
+    assert_eq!(
+        read("Sideboard\n1 Xebec\n\nRaiders\n2 Cutter").problems[0].message,
+        "`Raiders` is an unknown heading. The cards below it were added to side."
+    );
+}
+
+#[test]
+fn a_file_without_cards_says_so() {
+    let files = ["", " \n", "# 2x Cutter\n// 1 Star", "Deck\n\nSideboard", "count,name", "[]", "<deck/>"];
+    assert_reads(files.map(|file| (file, "1:nothing_read")));
+}
+
+#[test]
 fn a_card_that_looks_like_a_heading_is_not_dropped() {
     assert_reads([
         ("Cutter\nBase\nStar", "1 cutter, 1 base, 1 star"),
@@ -49,6 +62,9 @@ fn a_card_that_looks_like_a_heading_is_not_dropped() {
         ("1 Cutter\nStars x5", "1 cutter, 2:unknown_card"),
         ("1 Cutter\nHarbor Slop (2)\n2 Xebec", "1 cutter, 2 xebec, 2:unknown_card"),
         ("1 Cutter\nHarbor Slop\n---\n2 Xebec", "1 cutter, 2 xebec, 2:unknown_card"),
+        ("1 Cutter\nSloop (3)\n2 Xebec", "1 cutter, 2 xebec, 2:unknown_card"),
+        ("1 Cutter\nStars: 5", "1 cutter, 2:unknown_card"),
+        ("Leviathan\nCutter", "1 cutter, 1:unknown_card"),
         ("1 Cutter\nnonsense here", "1 cutter, 2:unknown_card"),
     ]);
 }
@@ -108,7 +124,6 @@ fn lines_of_one_card_add_up() {
     assert_reads([
         ("2 Volley (CORE)\nVolley (GALE)\nvolley x4", "7 volley"),
         ("999 Star\n2 Star", "999 star, 2 star"),
-        ("", ""),
     ]);
 }
 
@@ -118,6 +133,8 @@ fn a_list_past_a_limit_is_refused() {
         " ".repeat(MAX_IMPORT_BYTES + 1),
         "x\n".repeat(MAX_IMPORT_LINES + 1),
         format!("[{}0]", "{},".repeat(MAX_IMPORT_LINES)),
+        format!("<deck>{}</deck>", "<a/>".repeat(100_000)),
+        format!("<deck{}/>", (0..201).map(|name| format!(" a{name}=''")).collect::<String>()),
         "999 Star\n".repeat(DeckList::MAX_ENTRIES + 1),
     ];
     for file in too_large {

@@ -63,6 +63,7 @@ fn a_count_reads_in_any_plain_spelling() {
         "3 **@**",
         "**3x** @",
         "3 [[@]]",
+        "[[@]] x3",
         "3 \"@\"",
         "3x [@](https://cards.example/1)",
         "3 @,",

@@ -5,6 +5,7 @@ mod exports;
 mod files;
 mod layout;
 mod lines;
+mod other_tools;
 mod problems;
 pub(super) mod round_trip;
 
@@ -112,16 +113,38 @@ fn brief(imported: &Imported) -> String {
 /// Checks that each file reads as the [`brief`] beside it, and names all that do not.
 #[track_caller]
 fn assert_reads<'a>(cases: impl IntoIterator<Item = (&'a str, &'a str)>) {
+    assert_reads_in(&standard(), cases);
+}
+
+#[track_caller]
+fn assert_reads_in<'a>(judge: &Judge, cases: impl IntoIterator<Item = (&'a str, &'a str)>) {
+    let read = |file: &str| import(file.as_bytes(), Charset::default(), judge).unwrap();
     let results = cases.into_iter().map(|(file, expected)| (file, expected, brief(&read(file))));
     let wrong: Vec<_> =
         results.filter(|(_, expected, found)| expected != found).map(|case| format!("{case:?}")).collect();
     assert!(wrong.is_empty(), "(file, expected, found):\n{}", wrong.join("\n"));
 }
 
+/// A server on which another game has a card named Volley.
+struct Site;
+
+impl Environment for Site {
+    fn picture_url(&self, card: &Card) -> String {
+        format!("https://cards.example/{}.png?a&b", card.id)
+    }
+
+    fn card_back_url(&self) -> String {
+        "https://cards.example/back.png".to_owned()
+    }
+
+    fn is_name_taken(&self, card: &Card) -> bool {
+        card.face.name == "Volley"
+    }
+}
+
 fn write(name: &str, list: &DeckList, kind: ExportKind, judge: &Judge) -> Result<String, ExportError> {
     let deck =
         Exported { name, description: "Maybeboard\n3 Cutter & <more>", tags: &["fast".to_owned()], list };
-    let picture = |card: &Card| format!("https://cards.example/{}.png?a&b", card.id);
-    let file = export(&deck, kind, judge, &picture, "https://cards.example/back.png")?;
+    let file = export(&deck, kind, judge, &Site)?;
     Ok(String::from_utf8(file.bytes).unwrap())
 }

@@ -7,11 +7,20 @@ use proptest::sample::{Index, select, subsequence};
 use super::*;
 use quarterdeck_cards::text::{MAX_NAME_LENGTH, check_name};
 
-pub(super) const KINDS: [ExportKind; 5] =
-    [ExportKind::Text, ExportKind::Json, ExportKind::Csv, ExportKind::Code, ExportKind::Cockatrice];
+pub(super) const KINDS: [ExportKind; 9] = [
+    ExportKind::Text,
+    ExportKind::Json,
+    ExportKind::Csv,
+    ExportKind::Code,
+    ExportKind::Arena,
+    ExportKind::Mtgo,
+    ExportKind::Forge,
+    ExportKind::Octgn,
+    ExportKind::Cockatrice,
+];
 
 /// Few enough that names often match, or are the start of, one another.
-const PIECES: [&str; 48] = [
+const PIECES: [&str; 53] = [
     "Pier",
     "pier",
     " ",
@@ -49,6 +58,11 @@ const PIECES: [&str; 48] = [
     "Deck",
     "main",
     "Maybeboard",
+    "Commander",
+    "About",
+    "[Sideboard]",
+    "+",
+    "[metadata]",
     "name",
     "count",
     "Name:",
@@ -75,6 +89,9 @@ fn catalogue() -> impl Strategy<Value = Snapshot> {
         "sideboard",
         "Deck",
         "maybe",
+        "commander",
+        "companion",
+        "tokens",
         "Row 1",
         "Row 2",
         "[?]",
@@ -107,7 +124,7 @@ fn totals(list: &DeckList, catalogue: &Catalogue) -> BTreeMap<(CardId, String), 
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn whatever_is_exported_imports_as_the_same_deck(
@@ -116,7 +133,8 @@ proptest! {
         name in awkward_name(),
         format in select(&["standard", "reef"][..]),
     ) {
-        let (judge, catalogue) = (judge(&snapshot, format), snapshot.catalogue());
+        let judge = judge(&snapshot, format);
+        let catalogue = snapshot.catalogue();
         let counts = entries.iter().map(|(card, zone, count)| {
             (card.get(&catalogue.cards().collect::<Vec<_>>()).id.clone(), catalogue.system().zones.get(*zone).cloned(), *count)
         });
@@ -124,9 +142,14 @@ proptest! {
         for kind in KINDS {
             let file = write(&name, &list, kind, &judge).unwrap();
             let imported = import(file.as_bytes(), Charset::default(), &judge).unwrap();
-            prop_assert_eq!(&imported.problems, &[], "{}", file);
+            let codes: Vec<_> = imported.problems.iter().map(|problem| &problem.code).collect();
+            prop_assert_eq!(codes, Vec::from_iter(entries.is_empty().then_some("nothing_read")), "{}", file);
             prop_assert_eq!(totals(&imported.cards, catalogue), totals(&list, catalogue), "{}", file);
-            let has_name = kind != ExportKind::Code && !(kind == ExportKind::Csv && entries.is_empty());
+            let has_name = match kind {
+                ExportKind::Code | ExportKind::Mtgo | ExportKind::Octgn => false,
+                ExportKind::Csv => !entries.is_empty(),
+                _ => true,
+            };
             prop_assert_eq!(imported.name.as_ref(), has_name.then_some(&name), "{}", file);
         }
     }
