@@ -1,10 +1,11 @@
-//! An SVG document in the making, measured in tenths of a millimetre. Users' text enters it only through
+//! An SVG document being built, measured in tenths of a millimetre. Users' text enters it only through
 //! [`Canvas::write`] and [`Canvas::finish`], which escape it.
 
 use std::collections::BTreeMap;
 
-use super::font::Style;
-use super::text::{Passage, Row, fit, printable};
+use super::font::{Style, system_font_attribute};
+use super::text::{Passage, fit, printable};
+use super::{Encoding, runs};
 
 /// Adds formatted markup to a canvas.
 macro_rules! draw {
@@ -43,20 +44,25 @@ pub(super) enum Align {
 
 /// How text is set. It shrinks from `size` as needed.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Pen {
+pub(super) struct TextStyle {
     pub(super) size: i32,
     pub(super) align: Align,
     pub(super) colour: &'static str,
 }
 
-#[derive(Default)]
 pub(super) struct Canvas {
+    /// What the markup will become. A browser finds its own fonts for letters that ours lacks.
+    encoding: Encoding,
     markup: String,
     /// The styles in use, and whether each needs its full font.
     styles: BTreeMap<Style, bool>,
 }
 
 impl Canvas {
+    pub(super) fn new(encoding: Encoding) -> Self {
+        Self { encoding, markup: String::new(), styles: BTreeMap::new() }
+    }
+
     pub(super) fn push(&mut self, markup: &str) {
         self.markup.push_str(markup);
     }
@@ -106,23 +112,36 @@ impl Canvas {
         self.rect(area, radius, &format!(r#"fill="url(#{id})""#));
     }
 
-    pub(super) fn write(&mut self, passages: &[Passage], area: Area, Pen { size, align, colour }: Pen) {
-        for Row { style, text, size, width, baseline } in fit(passages, area, size) {
-            *self.styles.entry(style).or_default() |=
-                text.chars().any(|letter| style.needs_full_font(letter));
-            let slack = area.width as f32 - width;
-            let x = area.x as f32 + [0.0, slack / 2.0, slack][align as usize];
-            draw!(
-                self,
-                r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{size}" fill="{colour}"{}"#,
-                style.attributes()
-            );
-            if text.chars().any(|letter| style.advance(letter).is_none()) {
-                // A browser borrows missing letters from some other font, whose widths are unknown here.
-                draw!(self, r#" textLength="{width:.1}" lengthAdjust="spacingAndGlyphs""#);
+    pub(super) fn write(&mut self, passages: &[Passage], area: Area, text_style: TextStyle) {
+        for row in fit(passages, area, text_style.size) {
+            let slack = area.width as f32 - row.width;
+            let x = area.x as f32 + [0.0, slack / 2.0, slack][text_style.align as usize];
+            let lacks_letters = row.text.chars().any(|letter| row.style.advance(letter).is_none());
+            let common =
+                format!(r#"y="{:.1}" font-size="{}" fill="{}""#, row.baseline, row.size, text_style.colour);
+            let embedded = format!("{common}{}", row.style.attributes());
+            if self.encoding == Encoding::Svg || !lacks_letters {
+                let needs_full_font = row.text.chars().any(|letter| row.style.needs_full_font(letter));
+                *self.styles.entry(row.style).or_default() |= needs_full_font;
+                self.text(x, &embedded, &row.text, lacks_letters.then_some(row.width));
+                continue;
             }
-            draw!(self, ">{}</text>", escape(&text));
+            let em = row.size as f32;
+            for run in runs::split(row.style, &row.text) {
+                let system = run.face.map(|face| format!("{common}{}", system_font_attribute(face)));
+                let width = system.is_some().then_some(run.width * em);
+                self.text(x + run.start * em, system.as_ref().unwrap_or(&embedded), &run.text, width);
+            }
         }
+    }
+
+    /// Text in a font whose widths are not known here is scaled to the `width` that the layout gave it.
+    fn text(&mut self, x: f32, attributes: &str, text: &str, width: Option<f32>) {
+        draw!(self, r#"<text x="{x:.1}" {attributes}"#);
+        if let Some(width) = width {
+            draw!(self, r#" textLength="{width:.1}" lengthAdjust="spacingAndGlyphs""#);
+        }
+        draw!(self, ">{}</text>", escape(text));
     }
 
     pub(super) fn finish(self, title: &str) -> String {

@@ -5,9 +5,14 @@ use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use resvg::usvg::{Font, FontData, FontKey, FontResolver, FontStyle};
+use resvg::usvg::{Font, FontData, FontFamily, FontKey, FontResolver, FontStyle};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
+
+use super::system_fonts::SYSTEM_FONTS;
+
+/// With a number, the family name by which a picture asks for a system font.
+const SYSTEM_FAMILY: &str = "system-";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Style {
@@ -39,9 +44,10 @@ static ADVANCES: LazyLock<[HashMap<char, f32>; 3]> = LazyLock::new(|| FILES.each
 
 fn advances(files: &Files) -> HashMap<char, f32> {
     let Ok(font) = FontRef::new(files.ttf) else { return HashMap::new() };
-    let (size, location) = (Size::unscaled(), LocationRef::default());
-    let (metrics, em) =
-        (font.glyph_metrics(size, location), f32::from(font.metrics(size, location).units_per_em));
+    let size = Size::unscaled();
+    let location = LocationRef::default();
+    let metrics = font.glyph_metrics(size, location);
+    let em = f32::from(font.metrics(size, location).units_per_em);
     let advance = |(letter, glyph)| Some((char::from_u32(letter)?, metrics.advance_width(glyph)? / em));
     font.charmap().mappings().filter_map(advance).collect()
 }
@@ -76,24 +82,37 @@ fn is_basic(letter: char) -> bool {
     letter.is_ascii() || "·–—‘’“”…".contains(letter)
 }
 
-/// Gives the renderer these fonts and no others, so that a picture is the same on every machine.
-pub(super) struct Embedded;
+/// The attribute that selects a system font on a `<text>`.
+pub(super) fn system_font_attribute(face: usize) -> String {
+    format!(r#" font-family="{SYSTEM_FAMILY}{face}""#)
+}
 
-impl FontResolver for Embedded {
+/// Gives the renderer the font that each `<text>` names. System fonts' keys follow the embedded ones'.
+pub(super) struct Resolver;
+
+impl FontResolver for Resolver {
     fn select_font(&self, font: &Font) -> Option<FontKey> {
+        let system_face = font.families().iter().find_map(|family| match family {
+            FontFamily::Named(name) => name.strip_prefix(SYSTEM_FAMILY)?.parse::<usize>().ok(),
+            _ => None,
+        });
         let style = match (font.style(), font.weight()) {
             (FontStyle::Normal, 700..) => Style::Bold,
             (FontStyle::Normal, _) => Style::Regular,
             _ => Style::Italic,
         };
-        Some(FontKey(style as u64))
+        Some(FontKey(system_face.map_or(style as usize, |face| FILES.len() + face) as u64))
     }
 
+    /// The canvas has already given each run of text a font that has all its letters.
     fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
         None
     }
 
-    fn load(&self, key: FontKey) -> Option<FontData> {
-        Some(FontData::new(FILES.get(key.0 as usize)?.ttf, 0))
+    fn load(&self, FontKey(key): FontKey) -> Option<FontData> {
+        match FILES.get(key as usize) {
+            Some(files) => Some(FontData::new(files.ttf, 0)),
+            None => SYSTEM_FONTS.load(key as usize - FILES.len()),
+        }
     }
 }

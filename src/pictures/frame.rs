@@ -2,7 +2,7 @@
 
 use quarterdeck_cards::catalogue::Card;
 
-use super::canvas::{Align, Area, CARD, Canvas, Pen};
+use super::canvas::{Align, Area, CARD, Canvas, TextStyle};
 use super::font::Style;
 use super::text::Passage;
 
@@ -17,7 +17,7 @@ pub(super) const BADGE_HEIGHT: i32 = 88;
 /// The space between panels.
 pub(super) const GAP: i32 = 10;
 
-/// The dark edge, which forgives a crooked cut, and the colours within it.
+/// The dark edge, which hides an uneven cut, and the colours within it.
 pub(super) fn border(canvas: &mut Canvas, colours: [&str; 2]) {
     canvas.rect(CARD, 30, &format!(r#"fill="{INK}""#));
     canvas.blend("frame", CARD.inset(16, 16), 18, colours);
@@ -34,7 +34,7 @@ pub(super) fn title(canvas: &mut Canvas, name: &str) {
     canvas.write(
         &[(Style::Bold, name)],
         area.inset(16, 5),
-        Pen { size: 40, align: Align::Centre, colour: INK },
+        TextStyle { size: 40, align: Align::Centre, colour: INK },
     );
 }
 
@@ -44,11 +44,11 @@ pub(super) const STRIP: Area = Area::new(LEFT + 6, 108, WIDTH - 12, 42);
 /// The artwork's place on a card with little text.
 pub(super) const ART: Area = Area::new(LEFT, STRIP.y + STRIP.height + 4, WIDTH, 370);
 
-/// The artwork's place once it has given up to `most` of its height to long text.
-pub(super) fn give_way(passages: &[Passage], most: usize) -> Area {
-    const ROOMY: usize = 200;
+/// The artwork's place on a card whose long text takes up to `max_shrink` of its height.
+pub(super) fn art_area(passages: &[Passage], max_shrink: usize) -> Area {
+    const SHORT_TEXT: usize = 200;
     let letters: usize = passages.iter().map(|(_, text)| text.chars().count()).sum();
-    Area { height: ART.height - (letters.saturating_sub(ROOMY) / 2).min(most) as i32, ..ART }
+    Area { height: ART.height - (letters.saturating_sub(SHORT_TEXT) / 2).min(max_shrink) as i32, ..ART }
 }
 
 /// Draws artwork, cut to an area whose top left corner is its origin.
@@ -62,7 +62,7 @@ pub(super) fn window(canvas: &mut Canvas, area: Area, artwork: impl FnOnce(&mut 
 
 pub(super) fn text_box(canvas: &mut Canvas, passages: &[Passage], area: Area, align: Align) {
     panel(canvas, area);
-    canvas.write(passages, area.inset(20, 10), Pen { size: 30, align, colour: INK });
+    canvas.write(passages, area.inset(20, 10), TextStyle { size: 30, align, colour: INK });
 }
 
 /// Labelled numbers side by side, each `(label, value, colour)`.
@@ -70,7 +70,7 @@ pub(super) fn badges(canvas: &mut Canvas, badges: &[(&str, String, &'static str)
     let width = (row.width + GAP) / badges.len().max(1) as i32 - GAP;
     for ((label, value, colour), index) in badges.iter().zip(0..) {
         let area = Area { x: row.x + index * (width + GAP), width, ..row };
-        let pen = |size| Pen { size, align: Align::Centre, colour };
+        let pen = |size| TextStyle { size, align: Align::Centre, colour };
         panel(canvas, area);
         canvas.write(&[(Style::Bold, value)], Area { height: 64, ..area }.inset(6, 0), pen(52));
         canvas.write(
@@ -84,7 +84,7 @@ pub(super) fn badges(canvas: &mut Canvas, badges: &[(&str, String, &'static str)
 /// The system, and where the card was last printed.
 pub(super) fn footer(canvas: &mut Canvas, system: &str, card: &Card, colour: &'static str) {
     let half = Area::new(LEFT + 6, BOTTOM + 4, WIDTH / 2 - 12, 24);
-    let pen = |align| Pen { size: 17, align, colour };
+    let pen = |align| TextStyle { size: 17, align, colour };
     canvas.write(&[(Style::Regular, system)], half, pen(Align::Left));
     let printing = card.printings.last().map(|printing| match &printing.number {
         Some(number) => format!("{} · {number}", printing.set),

@@ -2,13 +2,13 @@
 
 use quarterdeck_cards::catalogue::{AttributeKind, Card, System, Value};
 
-use super::canvas::{Align, Area, CARD, Canvas, Pen};
+use super::art_rng::ArtRng;
+use super::canvas::{Align, Area, CARD, Canvas, TextStyle};
 use super::font::Style;
 use super::frame::{self, BADGE_HEIGHT, BOTTOM, GAP, INK, LEFT, PAPER, STRIP, WIDTH, caption};
-use super::luck::Luck;
 
 /// Further numbers go in the text box.
-const MOST_BADGES: usize = 6;
+const MAX_BADGES: usize = 6;
 const FLAVOUR: [&str; 4] = ["flavor", "flavour", "flavor_text", "flavour_text"];
 
 pub(super) fn draw(canvas: &mut Canvas, system: &System, card: &Card) {
@@ -20,16 +20,18 @@ pub(super) fn draw(canvas: &mut Canvas, system: &System, card: &Card) {
     canvas.write(
         &[(Style::Bold, &caption(&face.kind))],
         STRIP,
-        Pen { size: 28, align: Align::Centre, colour: PAPER },
+        TextStyle { size: 28, align: Align::Centre, colour: PAPER },
     );
     frame::footer(canvas, &system.name, card, PAPER);
 
-    let (mut badges, mut facts, mut flavour) = (Vec::new(), Vec::new(), String::new());
+    let mut badges = Vec::new();
+    let mut facts = Vec::new();
+    let mut flavour = String::new();
     for (name, kind) in &system.attributes {
         match face.attributes.get(name) {
             None | Some(Value::Boolean(false)) => {}
             Some(Value::Boolean(true)) => facts.push(caption(name)),
-            Some(value) if *kind == AttributeKind::Integer && badges.len() < MOST_BADGES => {
+            Some(value) if *kind == AttributeKind::Integer && badges.len() < MAX_BADGES => {
                 badges.push((name.as_str(), value.to_string(), INK));
             }
             Some(value) if FLAVOUR.contains(&name.as_str()) => flavour = value.to_string(),
@@ -39,8 +41,8 @@ pub(super) fn draw(canvas: &mut Canvas, system: &System, card: &Card) {
     let facts = facts.join(" · ");
     let passages = [(Style::Bold, facts.as_str()), (Style::Regular, &face.text), (Style::Italic, &flavour)];
 
-    let art = frame::give_way(&passages, 320);
-    frame::window(canvas, art, |canvas| ornament(canvas, art, hue, &mut Luck::new(card.id.as_str())));
+    let art = frame::art_area(&passages, 320);
+    frame::window(canvas, art, |canvas| ornament(canvas, art, hue, &mut ArtRng::new(card.id.as_str())));
     let top = art.y + art.height + GAP;
     let bottom = if badges.is_empty() { BOTTOM } else { BOTTOM - BADGE_HEIGHT - GAP };
     frame::text_box(canvas, &passages, Area::new(LEFT, top, WIDTH, bottom - top), Align::Left);
@@ -52,7 +54,7 @@ fn shade(hue: i32, lightness: i32) -> String {
 }
 
 /// A symmetrical pattern of tiles, which tells a card from its neighbours and suits any theme.
-fn ornament(canvas: &mut Canvas, area: Area, hue: i32, luck: &mut Luck) {
+fn ornament(canvas: &mut Canvas, area: Area, hue: i32, rng: &mut ArtRng) {
     const TILE: i32 = 92;
     const SHAPES: [&str; 5] = [
         "M-46-46H46A92 92 0 0 1-46 46z",
@@ -61,14 +63,16 @@ fn ornament(canvas: &mut Canvas, area: Area, hue: i32, luck: &mut Luck) {
         "M0-32a32 32 0 1 0 .1 0z",
         "M-46 46A92 92 0 0 1 46-46A92 92 0 0 1-46 46z",
     ];
-    let accent = hue + luck.pick([-60, -35, 35, 60, 150, 180]);
+    let accent = hue + rng.pick([-60, -35, 35, 60, 150, 180]);
     let colours = [shade(hue, 42), shade(hue, 64), shade(accent, 58), shade(accent, 82)];
     canvas.rect(Area { x: 0, y: 0, ..area }, 0, &format!(r#"fill="{}""#, shade(hue, 16)));
-    let shapes = [luck.pick(SHAPES), luck.pick(SHAPES), luck.pick(SHAPES)];
+    let shapes = [rng.pick(SHAPES), rng.pick(SHAPES), rng.pick(SHAPES)];
     for (column, row) in (0..3).flat_map(|column| (0..2).map(move |row| (column, row))) {
-        let (shape, colour, turn) =
-            (luck.pick(shapes), luck.pick(colours.each_ref()), luck.between(0, 3) * 90);
-        let (x, y) = (column * TILE + TILE / 2, row * TILE + TILE / 2);
+        let shape = rng.pick(shapes);
+        let colour = rng.pick(colours.each_ref());
+        let turn = rng.between(0, 3) * 90;
+        let x = column * TILE + TILE / 2;
+        let y = row * TILE + TILE / 2;
         for mirror in ["1 1", "-1 1", "1 -1", "-1 -1"] {
             let centre = format!("translate({} {})", area.width / 2, area.height / 2);
             let transform =
@@ -80,7 +84,7 @@ fn ornament(canvas: &mut Canvas, area: Area, hue: i32, luck: &mut Luck) {
 
 pub(super) fn draw_back(canvas: &mut Canvas, system: &System) {
     const GOLD: &str = "#dcae4a";
-    let hue = Luck::new(&system.name).between(190, 260);
+    let hue = ArtRng::new(&system.name).between(190, 260);
     frame::border(canvas, [&shade(hue, 24), &shade(hue, 13)]);
     let field = CARD.inset(LEFT, LEFT);
     frame::window(canvas, field, |canvas| {
@@ -98,6 +102,6 @@ pub(super) fn draw_back(canvas: &mut Canvas, system: &System) {
     canvas.write(
         &[(Style::Bold, &system.name)],
         plate.inset(20, 10),
-        Pen { size: 66, align: Align::Centre, colour: GOLD },
+        TextStyle { size: 66, align: Align::Centre, colour: GOLD },
     );
 }

@@ -8,7 +8,7 @@ use quarterdeck_cards::catalogue::{Card, CardId, Face, System, Value};
 use resvg::usvg::{Node, Rect};
 use serde_json::json;
 
-use super::{back_svg, parse, png, render, svg};
+use super::{Encoding, back, back_markup, card_markup, parse, render};
 
 const LONG: &str = "The quick brown fox jumps over the lazy dog. ";
 
@@ -19,10 +19,16 @@ fn system() -> System {
 
 fn card(name: &str, kind: &str, text: &str) -> Card {
     let attributes = json!({"rank": 3, "movement": 2, "attack": 14, "defense": 16, "arrows": ["n", "se"], "flavor": "Ahoy."});
-    let (name, kind, text) = (name.to_owned(), kind.to_owned(), text.to_owned());
+    let name = name.to_owned();
+    let kind = kind.to_owned();
+    let text = text.to_owned();
     let face =
         Face { name, kind, text, attributes: serde_json::from_value(attributes).unwrap(), ..Face::default() };
     Card { id: CardId::from("naval.test"), revision: 1, face, printings: Vec::new() }
+}
+
+fn svg(system_id: &str, system: &System, card: &Card) -> String {
+    card_markup(system_id, system, card, Encoding::Svg)
 }
 
 /// Each line of text as the renderer read it, with the box around its ink in tenths of a millimetre.
@@ -82,7 +88,8 @@ fn each_type_has_its_own_colour_and_ships_are_brown() {
 
 #[test]
 fn the_artwork_follows_the_card_and_nothing_else() {
-    let (mut other, first) = (card("Test", "ship", ""), svg("naval", &system(), &card("Test", "ship", "")));
+    let mut other = card("Test", "ship", "");
+    let first = svg("naval", &system(), &card("Test", "ship", ""));
     other.face.image_url = Some("https://example.com/art.png".to_owned());
     assert_eq!(svg("naval", &system(), &other), first);
     other.id = CardId::from("naval.other");
@@ -114,9 +121,11 @@ fn markup_in_a_card_stays_text() {
     let mut hostile = card(markup, markup, &format!("{markup}\0\u{202e}\u{ffff}"));
     hostile.face.attributes.insert("flavor".to_owned(), Value::Text(markup.to_owned()));
     let system = System { name: markup.to_owned(), ..system() };
-    for (picture, times) in
-        [(svg("naval", &system, &hostile), 4), (svg("other", &system, &hostile), 5), (back_svg(&system), 1)]
-    {
+    for (picture, times) in [
+        (svg("naval", &system, &hostile), 4),
+        (svg("other", &system, &hostile), 5),
+        (back_markup(&system, Encoding::Svg), 1),
+    ] {
         assert!(!picture.contains("<script") && !picture.contains('\u{202e}'));
         assert_eq!(prose(&picture).replace(' ', "").matches(markup).count(), times);
     }
@@ -166,8 +175,52 @@ fn a_png_has_the_size_of_a_card_and_shows_its_text() {
     let ink = title.unwrap().pixels().iter().filter(|pixel| pixel.red() < 80).count();
     assert!((3000..15_000).contains(&ink), "{ink} dark pixels");
 
-    let bytes = png(&back_svg(&system())).unwrap();
+    let bytes = back(&system(), Encoding::Png).unwrap();
     assert_eq!(bytes[..4], *b"\x89PNG");
     assert_eq!(bytes[16..24], [745_u32.to_be_bytes(), 1040_u32.to_be_bytes()].concat());
-    assert!(png("<svg").is_err());
+    assert!(render("<svg").is_err());
+}
+
+/// The glyphs that the renderer draws for a card's name in a PNG, and the text that they stand for.
+fn title_glyphs(name: &str) -> (Vec<u32>, String) {
+    let tree = parse(&card_markup("other", &system(), &card(name, "ship", ""), Encoding::Png)).unwrap();
+    let texts = tree.root().children().iter().filter_map(|node| match node {
+        Node::Text(text) if text.bounding_box().top() < 90.0 => Some(text),
+        _ => None,
+    });
+    let glyphs = texts.clone().flat_map(|text| text.layouted()).flat_map(|span| &span.positioned_glyphs);
+    let chunks = texts.flat_map(|text| text.chunks()).map(|chunk| chunk.text());
+    (glyphs.map(|glyph| glyph.id.0.into()).collect(), chunks.collect::<Vec<_>>().join("|"))
+}
+
+#[test]
+fn a_png_takes_missing_letters_from_the_systems_fonts() {
+    // The ligature in `fish` is what defeats the renderer's own fallback.
+    let (glyphs, runs) = title_glyphs("fish דג 2 ♞");
+    assert_eq!(runs, "fish|דג 2|♞", "this test needs a font with Hebrew, such as DejaVu Sans");
+    assert!(glyphs.len() > 6 && !glyphs.contains(&0), "{glyphs:?}");
+}
+
+#[test]
+fn a_letter_that_no_font_has_is_drawn_as_a_placeholder() {
+    // Unicode has not assigned this code point.
+    let (glyphs, runs) = title_glyphs("A\u{50000}\u{fe0f}");
+    assert!(["A?", "A\u{fffd}", "A|\u{fffd}"].contains(&runs.as_str()), "{runs}");
+    assert!(glyphs.len() == 2 && !glyphs.contains(&0), "{glyphs:?}");
+}
+
+#[test]
+fn a_png_shows_chinese_and_colour_emoji() {
+    let needs = "this test needs Noto's CJK and Color Emoji fonts, as the Docker image has";
+    let (glyphs, runs) = title_glyphs("龍の船 🦑");
+    assert_eq!(runs, "龍の船|🦑", "{needs}");
+    assert!(glyphs.len() == 4 && !glyphs.contains(&0), "{glyphs:?}");
+
+    let green_pixels = |name: &str| {
+        let picture =
+            render(&card_markup("other", &system(), &card(name, "ship", ""), Encoding::Png)).unwrap();
+        let is_green = |red: u8, green: u8| green.saturating_sub(red) > 50;
+        picture.pixels().iter().filter(|pixel| is_green(pixel.red(), pixel.green())).count()
+    };
+    assert!(green_pixels("🥦") > green_pixels("🦑") + 200, "{needs}");
 }

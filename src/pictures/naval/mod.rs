@@ -7,14 +7,14 @@ mod works;
 
 use quarterdeck_cards::catalogue::{Card, Face};
 
-use super::canvas::{Align, Area, Canvas, Pen, draw};
+use super::canvas::{Align, Area, Canvas, TextStyle, draw};
 use super::font::Style;
 use super::frame::{self, ART, BADGE_HEIGHT, BOTTOM, GAP, INK, LEFT, PAPER, STRIP, WIDTH, caption};
 
 const GOLD: &str = "#f6c431";
 /// A five-pointed star around the origin.
 const STAR: &str = "M0-19l5.3 11.7 12.8 1.4-9.5 8.7 2.6 12.6L0 9l-11.2 6.4 2.6-12.6-9.5-8.7 12.8-1.4z";
-const MOST_RANK: i64 = 5;
+const MAX_RANK: i64 = 5;
 /// Clockwise from the top of the card.
 const DIRECTIONS: [&str; 8] = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
 
@@ -48,11 +48,11 @@ pub(super) fn draw(canvas: &mut Canvas, card: &Card) {
     let traits = ["swift", "lasting"].into_iter().filter(|flag| face.flag(flag));
     let kind = caption(&traits.chain([face.kind.as_str()]).collect::<Vec<_>>().join(" "));
     let beside_stars = Area { x: STRIP.x + 220, width: STRIP.width - 220, ..STRIP };
-    canvas.write(&[(Style::Bold, &kind)], beside_stars, Pen { size: 28, align: Align::Right, colour });
+    canvas.write(&[(Style::Bold, &kind)], beside_stars, TextStyle { size: 28, align: Align::Right, colour });
 
     let passages =
         [(Style::Regular, face.text.as_str()), (Style::Italic, face.string("flavor").unwrap_or_default())];
-    let art = frame::give_way(&passages, 170);
+    let art = frame::art_area(&passages, 170);
     // The sky is cropped more than the sea, to keep the subject's hull in view.
     let cropped = (art.height - ART.height) * 3 / 4;
     frame::window(canvas, art, |canvas| canvas.place((0, cropped), 100, |canvas| scene::draw(canvas, card)));
@@ -64,7 +64,7 @@ pub(super) fn draw(canvas: &mut Canvas, card: &Card) {
 }
 
 fn rank(face: &Face) -> i32 {
-    face.integer("rank").unwrap_or(0).clamp(0, MOST_RANK) as i32
+    face.integer("rank").unwrap_or(0).clamp(0, MAX_RANK) as i32
 }
 
 /// Draws the bottom row, if the card has anything to put there.

@@ -7,9 +7,9 @@ use quarterdeck_cards::text::fold;
 use super::seascape::{self, Light};
 use super::vessels::{Rig, Vessel};
 use super::{GOLD, STAR, rank, works};
+use crate::pictures::art_rng::ArtRng;
 use crate::pictures::canvas::Canvas;
 use crate::pictures::frame::{ART, INK, PAPER};
-use crate::pictures::luck::Luck;
 
 const WATERLINE: i32 = 312;
 
@@ -85,17 +85,18 @@ struct Scene {
     /// From 1 to 5.
     size: i32,
     attack: i32,
-    luck: Luck,
+    rng: ArtRng,
 }
 
 pub(super) fn draw(canvas: &mut Canvas, card: &Card) {
-    let (face, kind) = (&card.face, card.face.kind.as_str());
+    let face = &card.face;
+    let kind = card.face.kind.as_str();
     let attack = face.integer("attack").unwrap_or(0).clamp(0, 99) as i32;
     let mut scene =
-        Scene { name: fold(&face.name), size: rank(face).max(1), attack, luck: Luck::new(card.id.as_str()) };
-    let usual = if kind == "star" { seascape::MOONLESS } else { scene.luck.pick(seascape::USUAL) };
+        Scene { name: fold(&face.name), size: rank(face).max(1), attack, rng: ArtRng::new(card.id.as_str()) };
+    let usual = if kind == "star" { seascape::MOONLESS } else { scene.rng.pick(seascape::USUAL) };
     let light = scene.hint(LIGHTS).unwrap_or(usual);
-    light.backdrop(canvas, &mut scene.luck);
+    light.backdrop(canvas, &mut scene.rng);
     canvas.place((ART.width / 2, WATERLINE), 100, |canvas| match kind {
         "ship" => scene.ship(canvas, scene.size),
         "flagship" => {
@@ -114,7 +115,7 @@ pub(super) fn draw(canvas: &mut Canvas, card: &Card) {
         "action" => scene.emblem(canvas),
         _ => star(canvas),
     });
-    light.swell(canvas, WATERLINE + if kind == "environment" { 44 } else { 0 }, &mut scene.luck);
+    light.swell(canvas, WATERLINE + if kind == "environment" { 44 } else { 0 }, &mut scene.rng);
 }
 
 impl Scene {
@@ -127,14 +128,15 @@ impl Scene {
     }
 
     fn hint_or_any<T: Copy, const N: usize>(&mut self, hints: Hints<T, N>) -> T {
-        self.hint(hints).unwrap_or_else(|| self.luck.pick(hints).1)
+        self.hint(hints).unwrap_or_else(|| self.rng.pick(hints).1)
     }
 
     fn ship(&mut self, canvas: &mut Canvas, size: i32) {
         let rig = self.hint(RIGS).unwrap_or(Rig::Square);
-        let mut vessel = Vessel::new(rig, size, self.attack, &mut self.luck);
+        let mut vessel = Vessel::new(rig, size, self.attack, &mut self.rng);
         vessel.sails = self.hint(SAILS).unwrap_or(vessel.sails);
-        let (heading, pitch) = (self.luck.pick([1, 1, -1]), self.luck.between(-3, 1));
+        let heading = self.rng.pick([1, 1, -1]);
+        let pitch = self.rng.between(-3, 1);
         let transform = format!(r#"transform="scale({heading} 1) translate(-16) rotate({pitch})""#);
         let percent = if rig == Rig::Oars { 160 } else { 130 - 5 * size };
         canvas.place((0, 0), percent, |canvas| canvas.group(&transform, |canvas| vessel.draw(canvas)));
@@ -142,37 +144,37 @@ impl Scene {
 
     fn distant_sails(&mut self, canvas: &mut Canvas, places: &[i32]) {
         for x in places {
-            let vessel = Vessel::new(Rig::Square, self.luck.between(2, 5), 10, &mut self.luck);
-            canvas.place((*x, -58), self.luck.between(20, 28), |canvas| vessel.draw(canvas));
+            let vessel = Vessel::new(Rig::Square, self.rng.between(2, 5), 10, &mut self.rng);
+            canvas.place((*x, -58), self.rng.between(20, 28), |canvas| vessel.draw(canvas));
         }
     }
 
     fn craft(&mut self, canvas: &mut Canvas) {
-        let x = self.luck.pick([-190, 190]);
+        let x = self.rng.pick([-190, 190]);
         self.distant_sails(canvas, &[x]);
         let vessel =
-            Vessel::new(self.hint(RIGS).unwrap_or(Rig::Oars), self.size.min(3), self.attack, &mut self.luck);
+            Vessel::new(self.hint(RIGS).unwrap_or(Rig::Oars), self.size.min(3), self.attack, &mut self.rng);
         canvas.place((10, 0), 135, |canvas| vessel.draw(canvas));
     }
 
     /// A ship, and a boat pulling away from it for each rank.
     fn deployment(&mut self, canvas: &mut Canvas) {
-        let mother = Vessel::new(Rig::Square, 5, 25, &mut self.luck);
+        let mother = Vessel::new(Rig::Square, 5, 25, &mut self.rng);
         canvas.place((-150, -44), 85, |canvas| mother.draw(canvas));
         let boats = [((200, -50), 35), ((90, -42), 42), ((-140, -4), 65), ((195, -20), 55), ((50, -2), 85)];
         for (at, percent) in boats.into_iter().skip((5 - self.size) as usize) {
-            let boat = Vessel::new(Rig::Oars, 1, 0, &mut self.luck);
+            let boat = Vessel::new(Rig::Oars, 1, 0, &mut self.rng);
             canvas.place(at, percent, |canvas| boat.draw(canvas));
         }
     }
 
     fn works(&mut self, canvas: &mut Canvas, size: i32) {
         if let Some(landmark) = self.hint(LANDMARKS) {
-            let mirror = format!(r#"transform="scale({} 1)""#, self.luck.pick([1, -1]));
+            let mirror = format!(r#"transform="scale({} 1)""#, self.rng.pick([1, -1]));
             return canvas.group(&mirror, |canvas| canvas.push(landmark));
         }
         canvas.push(art!("rock"));
-        works::fort(canvas, size, self.hint(TOWERS).unwrap_or(size.min(2)), self.attack > 4, &mut self.luck);
+        works::fort(canvas, size, self.hint(TOWERS).unwrap_or(size.min(2)), self.attack > 4, &mut self.rng);
     }
 
     fn weather(&mut self, canvas: &mut Canvas) {
@@ -187,11 +189,11 @@ impl Scene {
     /// A ship in the smoke of her own guns.
     fn battle(&mut self, canvas: &mut Canvas) {
         self.distant_sails(canvas, &[-230, 225]);
-        Vessel::new(Rig::Square, 4, 20, &mut self.luck).draw(canvas);
+        Vessel::new(Rig::Square, 4, 20, &mut self.rng).draw(canvas);
         for x in (-130..=130).step_by(52) {
             for _ in 0..3 {
-                let puff = (x + self.luck.between(-30, 10), self.luck.between(-34, -6));
-                canvas.disc(puff, self.luck.between(14, 26), "#eeeae0b0");
+                let puff = (x + self.rng.between(-30, 10), self.rng.between(-34, -6));
+                canvas.disc(puff, self.rng.between(14, 26), "#eeeae0b0");
             }
             canvas.place((x, -28), 95, |canvas| canvas.fill(STAR, "#f5872b"));
             canvas.disc((x, -28), 6, "#fff3a8");
@@ -201,7 +203,7 @@ impl Scene {
     fn emblem(&mut self, canvas: &mut Canvas) {
         self.distant_sails(canvas, &[-215, 210][..(self.size as usize / 2).min(2)]);
         let emblem = self.hint_or_any(EMBLEMS);
-        let ground = self.luck.pick([PAPER, "#f6dc9a", "#cfe6ee", "#f2c9b4", "#d5e6c3"]);
+        let ground = self.rng.pick([PAPER, "#f6dc9a", "#cfe6ee", "#f2c9b4", "#d5e6c3"]);
         canvas.place((0, -152), 112, |canvas| {
             for (radius, colour) in [(126, INK), (123, "#dcae4a"), (116, INK), (114, ground)] {
                 canvas.disc((0, 0), radius, colour);

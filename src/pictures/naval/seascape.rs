@@ -1,8 +1,8 @@
 //! The sky and the sea behind every naval scene.
 
+use crate::pictures::art_rng::ArtRng;
 use crate::pictures::canvas::{Area, Canvas};
 use crate::pictures::frame::ART;
-use crate::pictures::luck::Luck;
 
 const HORIZON: i32 = 245;
 
@@ -48,30 +48,31 @@ pub(super) const MIST: Light =
 pub(super) const USUAL: [Light; 7] = [NOON, DAWN, TROPIC, AMBER, SUNSET, NIGHT, STORM];
 
 impl Light {
-    pub(super) fn backdrop(self, canvas: &mut Canvas, luck: &mut Luck) {
+    pub(super) fn backdrop(self, canvas: &mut Canvas, rng: &mut ArtRng) {
         canvas.blend("sky", Area::new(0, 0, ART.width, HORIZON + 1), 0, self.sky);
         if self.is_starry {
             for _ in 0..36 {
                 canvas.disc(
-                    (luck.between(0, ART.width), luck.between(0, 200)),
-                    luck.pick([1, 1, 2]),
+                    (rng.between(0, ART.width), rng.between(0, 200)),
+                    rng.pick([1, 1, 2]),
                     "#ffffffc0",
                 );
             }
         }
-        let orb = (luck.pick([70, 470]) + luck.between(-25, 25), luck.between(55, 200));
+        let orb = (rng.pick([70, 470]) + rng.between(-25, 25), rng.between(55, 200));
         if let Some(colour) = self.orb {
             for (radius, opacity) in [(70, "20"), (46, "38"), (28, "ff")] {
                 canvas.disc(orb, radius, &format!("{colour}{opacity}"));
             }
         }
-        for band in 0..luck.between(2, 4) {
-            let (at, size) =
-                ((luck.between(-40, ART.width - 60), 55 + band * 45), luck.between(70, 130) - band * 10);
+        for band in 0..rng.between(2, 4) {
+            let at = (rng.between(-40, ART.width - 60), 55 + band * 45);
+            let size = rng.between(70, 130) - band * 10;
             let cloud = "M0 0a18 18 0 0 1 26-18a30 30 0 0 1 56-10a22 22 0 0 1 36 10a17 17 0 0 1 26 18z";
             canvas.place(at, size, |canvas| canvas.fill(cloud, self.cloud));
         }
-        let (shore, peak) = (luck.pick([-60, 380]) + luck.between(-30, 60), luck.between(12, 44));
+        let shore = rng.pick([-60, 380]) + rng.between(-30, 60);
+        let peak = rng.between(12, 44);
         let hills =
             format!("M{shore} {HORIZON}q40-{peak} 70-{peak}t50 {}q40-12 110 {}z", peak / 2, peak - peak / 2);
         canvas.fill(&hills, &format!("{}70", self.sea[1]));
@@ -79,23 +80,22 @@ impl Light {
         canvas.blend("sea", Area::new(0, HORIZON, ART.width, ART.height - HORIZON), 0, self.sea);
         if let Some(colour) = self.orb {
             let glint = |row: i32| {
-                let half = luck.between(8, 20) + row * 4;
-                format!("M{} {}h{}", orb.0 - half + luck.between(-8, 8), HORIZON + 5 + row * 9, 2 * half)
+                let half = rng.between(8, 20) + row * 4;
+                format!("M{} {}h{}", orb.0 - half + rng.between(-8, 8), HORIZON + 5 + row * 9, 2 * half)
             };
             canvas.stroke(&(0..7).map(glint).collect::<String>(), &format!("{colour}70"), 3);
         }
-        let ripple = |_| {
-            format!("M{} {}q9-6 18 0t18 0", luck.between(-20, ART.width), luck.between(HORIZON + 10, 320))
-        };
+        let ripple =
+            |_| format!("M{} {}q9-6 18 0t18 0", rng.between(-20, ART.width), rng.between(HORIZON + 10, 320));
         canvas.stroke(&(0..16).map(ripple).collect::<String>(), "#ffffff38", 2);
     }
 
     /// The nearest waves, which lap over whatever floats at `waterline`.
-    pub(super) fn swell(self, canvas: &mut Canvas, waterline: i32, luck: &mut Luck) {
+    pub(super) fn swell(self, canvas: &mut Canvas, waterline: i32, rng: &mut ArtRng) {
         for (depth, length, opacity) in [(4, 44, "c0"), (26, 60, "90"), (48, 80, "ff")] {
             let crests = format!("q{} {} {length} 0", length / 2, length / 4)
                 .repeat((ART.width / length + 2) as usize);
-            let surface = format!("M-{} {}{crests}", luck.between(0, length), waterline + depth - 6);
+            let surface = format!("M-{} {}{crests}", rng.between(0, length), waterline + depth - 6);
             canvas.fill(&format!("{surface}V{}H0z", ART.height), &format!("{}{opacity}", self.sea[1]));
             canvas.stroke(&surface, "#ffffff48", 2);
         }

@@ -1,8 +1,8 @@
 //! Ships and boats. Each heads to the right, with its origin amidships on the waterline.
 
+use crate::pictures::art_rng::ArtRng;
 use crate::pictures::canvas::Canvas;
 use crate::pictures::frame::INK;
-use crate::pictures::luck::Luck;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rig {
@@ -25,15 +25,15 @@ pub(super) struct Vessel {
 }
 
 impl Vessel {
-    pub(super) fn new(rig: Rig, size: i32, attack: i32, luck: &mut Luck) -> Self {
+    pub(super) fn new(rig: Rig, size: i32, attack: i32, rng: &mut ArtRng) -> Self {
         Self {
             rig,
             size,
             gun_decks: ((attack + 5) / 10).min((size + 1) / 2),
-            hull: luck.pick(["#2a211d", "#4a2c1a", "#1f2a38", "#5a2420", "#22362e"]),
-            trim: luck.pick(["#e0b04c", "#f0e6cc", "#c8452f", "#e0b04c"]),
-            sails: luck.pick(["#f8f0da", "#f8f0da", "#ffffff", "#ecd6a4", "#c9683f"]),
-            flag: luck.pick(["#d6352b", "#f2c230", "#2f6fd0", "#2e9a5c"]),
+            hull: rng.pick(["#2a211d", "#4a2c1a", "#1f2a38", "#5a2420", "#22362e"]),
+            trim: rng.pick(["#e0b04c", "#f0e6cc", "#c8452f", "#e0b04c"]),
+            sails: rng.pick(["#f8f0da", "#f8f0da", "#ffffff", "#ecd6a4", "#c9683f"]),
+            flag: rng.pick(["#d6352b", "#f2c230", "#2f6fd0", "#2e9a5c"]),
         }
     }
 
@@ -50,9 +50,11 @@ impl Vessel {
     }
 
     fn sailing_ship(&self, canvas: &mut Canvas) {
-        let (half, deck, masts) =
-            (self.half_length(), -20 - 6 * self.size, (self.size + 3) / 2 - i32::from(self.size == 1));
-        let (spacing, tallest) = (half * 16 / 10 / masts, -182 - 16 * self.size);
+        let half = self.half_length();
+        let deck = -20 - 6 * self.size;
+        let masts = (self.size + 3) / 2 - i32::from(self.size == 1);
+        let spacing = half * 16 / 10 / masts;
+        let tallest = -182 - 16 * self.size;
         let mast = |index: i32| {
             let from_middle = 2 * index - (masts - 1);
             (from_middle * spacing / 2, tallest + 14 * from_middle.abs() - 3 * from_middle)
@@ -85,7 +87,8 @@ impl Vessel {
                 self.canvas_on(canvas, deck - 22 - top, spacing.min(130) * 45 / 100)
             });
         }
-        let (poop, bow) = (deck - 6 - 2 * self.size, half - 36);
+        let poop = deck - 6 - 2 * self.size;
+        let bow = half - 36;
         let sheer =
             format!("M-{half} {poop}h{}l6 {}Q0 {} {half} {}", half / 3, deck - poop, deck + 8, deck - 10);
         canvas.fill(
@@ -94,7 +97,8 @@ impl Vessel {
         );
         canvas.stroke(&sheer, self.trim, 2);
         for row in 0..self.gun_decks {
-            let (y, end) = (deck + 12 + 13 * row, half - 16 - 6 * row);
+            let y = deck + 12 + 13 * row;
+            let end = half - 16 - 6 * row;
             let strake = format!("M-{end} {y}Q0 {} {end} {}", y + 6, y - 3);
             canvas.stroke(&strake, self.trim, 8);
             canvas.dashes(&strake, INK, 5, (6, 12));
@@ -113,7 +117,9 @@ impl Vessel {
                 canvas.stroke(&yard, INK, 3);
             }
             Rig::Gaff => {
-                let (boom, peak, throat) = (reach * 18 / 10, height * 8 / 10, height * 6 / 10);
+                let boom = reach * 18 / 10;
+                let peak = height * 8 / 10;
+                let throat = height * 6 / 10;
                 self.sail(
                     canvas,
                     &format!("M-3 0V-{throat}L-{reach} -{peak}Q-{} -{} -{boom} -4z", reach + 6, height / 3),
@@ -122,11 +128,13 @@ impl Vessel {
                 canvas.stroke(&format!("M0 0L-{boom} -4M0 -{throat}L-{reach} -{peak}"), INK, 3);
             }
             _ => {
-                let (tiers, mut foot) = (if self.size > 3 { 4 } else { 3 }, 0);
+                let tiers = if self.size > 3 { 4 } else { 3 };
+                let mut foot = 0;
                 for tier in 0..tiers {
                     let drop = height * (2 * tiers - tier) * 2 / (tiers * (3 * tiers + 1));
-                    let (below, above, head) =
-                        (reach - reach * tier / 6, reach - reach * (tier + 1) / 6, foot - drop + 4);
+                    let below = reach - reach * tier / 6;
+                    let above = reach - reach * (tier + 1) / 6;
+                    let head = foot - drop + 4;
                     let belly = foot - drop / 2;
                     let leech = format!("M-{above} {head}H{above}Q{} {belly} {below} {foot}", below + 12);
                     self.sail(
@@ -150,10 +158,14 @@ impl Vessel {
 
     fn steamer(&self, canvas: &mut Canvas) {
         const PLATE: &str = "#9aa4ab";
-        let (half, deck, funnels) = (self.half_length() + 30, -22 - 3 * self.size, (self.size + 1) / 2);
-        let (house, roof) = (half * 45 / 100, deck - 30);
+        let half = self.half_length() + 30;
+        let deck = -22 - 3 * self.size;
+        let funnels = (self.size + 1) / 2;
+        let house = half * 45 / 100;
+        let roof = deck - 30;
         for funnel in 0..funnels {
-            let (x, top) = (funnel * 40 - funnels * 20, roof - 62);
+            let x = funnel * 40 - funnels * 20;
+            let top = roof - 62;
             for puff in 0..5 {
                 canvas.disc(
                     (x - puff * puff * 5 - puff * 10, top - 10 - puff * 19),
@@ -191,7 +203,8 @@ impl Vessel {
     }
 
     fn boat(&self, canvas: &mut Canvas) {
-        let (half, rowers) = (self.half_length(), 2 + self.size);
+        let half = self.half_length();
+        let rowers = 2 + self.size;
         let seats = (0..rowers).map(|seat| (2 * seat + 1 - rowers) * half * 7 / 10 / rowers - 8);
         canvas.stroke(&format!("M-{} -20l-10-66", half - 10), INK, 3);
         canvas.fill(&format!("M-{half} -86q-16-4-38 6l5 24q20-10 37-6z"), self.flag);

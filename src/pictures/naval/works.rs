@@ -1,21 +1,22 @@
 //! Towers and walls. Their origin is on the waterline, under the rock that they stand on.
 
+use crate::pictures::art_rng::ArtRng;
 use crate::pictures::canvas::Canvas;
 use crate::pictures::frame::INK;
-use crate::pictures::luck::Luck;
 
 const GROUND: i32 = -44;
 
 /// A fort of `size` 1 to 5, with as many towers as it is given.
-pub(super) fn fort(canvas: &mut Canvas, size: i32, towers: i32, is_armed: bool, luck: &mut Luck) {
-    let [stone, shadow] = luck.pick([
+pub(super) fn fort(canvas: &mut Canvas, size: i32, towers: i32, is_armed: bool, rng: &mut ArtRng) {
+    let [stone, shadow] = rng.pick([
         ["#cfc6b2", "#9b917e"],
         ["#d6b98c", "#a5865c"],
         ["#b4b9bc", "#80878d"],
         ["#c48a6c", "#925c46"],
     ]);
-    let flag = luck.pick(["#d6352b", "#f2c230", "#2f6fd0"]);
-    let (half, parapet) = (92 + 6 * size, GROUND - 30 - 9 * size);
+    let flag = rng.pick(["#d6352b", "#f2c230", "#2f6fd0"]);
+    let half = 92 + 6 * size;
+    let parapet = GROUND - 30 - 9 * size;
     if towers != 1 {
         canvas
             .fill(&format!("M-{half} {GROUND}l6 {}H{}L{half} {GROUND}z", parapet - GROUND, half - 6), shadow);
@@ -25,7 +26,8 @@ pub(super) fn fort(canvas: &mut Canvas, size: i32, towers: i32, is_armed: bool, 
     for tower in 0..towers {
         let x = (2 * tower + 1 - towers) * (half - 22) / (towers - 1).max(1);
         let (radius, height) = if x == 0 { (22 + 6 * size, 150 + 5 * size) } else { (26, 84 + 9 * size) };
-        let (top, neck) = (GROUND - height, radius - 6);
+        let top = GROUND - height;
+        let neck = radius - 6;
         canvas.place((x, 0), 100, |canvas| {
             canvas.stroke(&format!("M0 {top}v-52"), INK, 3);
             canvas.fill(&format!("M0 {}q12-6 22 0t20 0v20q-10 6-20 0t-22 0z", top - 52), flag);

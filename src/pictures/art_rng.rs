@@ -1,10 +1,10 @@
-//! The choices that make each picture its own. They follow from a name, so a card always looks the same.
+//! Random choices for artwork, seeded by a name so that a card always looks the same.
 
 use quarterdeck_games::engine::{Chance, Seeded};
 
-pub(super) struct Luck(Seeded);
+pub(super) struct ArtRng(Seeded);
 
-impl Luck {
+impl ArtRng {
     pub(super) fn new(name: &str) -> Self {
         Self(Seeded::new(
             name.bytes().fold(0, |seed: u64, byte| seed.wrapping_mul(257).wrapping_add(byte.into())),
