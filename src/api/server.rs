@@ -10,6 +10,7 @@ use actix_web::{App, HttpServer};
 use anyhow::Context;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use super::catalogue::pictures::PictureCache;
 use super::games::FrameCache;
 use super::http::{Metrics, middleware, unrouted};
 use super::{openapi, routes, web};
@@ -27,6 +28,7 @@ pub async fn serve(app: Arc<AppState>) -> anyhow::Result<()> {
     let data = Data::from(Arc::clone(&app));
     let document = Data::new(openapi::Served::new()?);
     let frames = Data::new(FrameCache::new());
+    let pictures = Data::new(PictureCache::default());
     let metrics = Data::new(Metrics::new());
     let server = HttpServer::new(move || {
         App::new()
@@ -34,6 +36,7 @@ pub async fn serve(app: Arc<AppState>) -> anyhow::Result<()> {
             .app_data(document.clone())
             .app_data(frames.clone())
             .app_data(metrics.clone())
+            .app_data(pictures.clone())
             // The last is the outermost.
             .wrap(from_fn(middleware::admit))
             .wrap(middleware::cors())

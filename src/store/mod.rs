@@ -12,6 +12,7 @@ pub mod games;
 pub mod idempotency;
 pub mod integrity;
 pub mod jobs;
+pub mod picture_secrets;
 mod pool;
 pub mod settings;
 pub mod simulations;

@@ -13,6 +13,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::grants::{App, PersonalToken};
 use super::me::Account;
+use super::picture_links::PictureLinks;
 use super::published_json::PublishedWork;
 use crate::api::games::GamesExport;
 use crate::api::http::NoParams;
@@ -38,6 +39,7 @@ struct AccountExport {
     account: Account,
     tokens: Vec<PersonalToken>,
     apps: Vec<App>,
+    picture_links: Vec<PictureLinks>,
     #[serde(flatten)]
     #[schema(inline)]
     played: GamesExport,
@@ -106,6 +108,7 @@ async fn export_account(app: Data<AppState>, caller: Caller, _: NoParams) -> Res
         tokens: grants::tokens(&app, &caller).await?.into_iter().map(Into::into).collect(),
         apps: grants::apps(&app, &caller).await?.into_iter().map(Into::into).collect(),
         played: GamesExport::of(&app, &caller).await?,
+        picture_links: PictureLinks::all_of(&app, &caller).await?,
         published: publishing::published_by(&app, &caller.user).await?.into(),
         decks: Vec::new(),
     })?;

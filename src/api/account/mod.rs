@@ -4,6 +4,7 @@ mod export;
 mod grants;
 mod me;
 mod oauth;
+mod picture_links;
 mod published_json;
 mod sessions;
 
@@ -14,6 +15,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(sessions::routes)
         .configure(me::routes)
         .configure(grants::routes)
+        .configure(picture_links::routes)
         .configure(export::routes);
 }
 

@@ -12,7 +12,6 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use futures_util::{Stream, stream};
 use quarterdeck_cards::catalogue::CardIndex;
-use quarterdeck_files::{Export, cockatrice_database};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
@@ -22,7 +21,7 @@ use super::card_json::{Card, CardWriter, Rendered};
 use super::formats::Format;
 use super::sets::Set;
 use super::systems::System;
-use crate::api::http::{Binary, Cursor, Limit, NoParams, Params, PublicUrl, Tag, download, requester};
+use crate::api::http::{Cursor, Limit, NoParams, Params, Tag, requester};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::service::AppState;
@@ -31,7 +30,7 @@ use crate::service::catalogue::{self, LoadedSystem};
 const CHUNK_BYTES: u64 = 64 << 10;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(download_system).service(list_changes).service(download_cockatrice_database);
+    config.service(download_system).service(list_changes);
 }
 
 /// A system with its owner's sets, formats and cards, or some of the cards. Fans' work is left out.
@@ -194,42 +193,4 @@ async fn list_changes(
     let next_cursor = (rest.len() > limit).then(|| Cursor::after(&(version, id_at(&rest[limit - 1]))));
     let page = SystemCopy::new(&edition, rest.iter().copied().take(limit))?;
     Ok(tag.ok().json(SystemCopy { version, next_cursor, total: changed.len(), ..page }))
-}
-
-/// Download a system as a Cockatrice card database
-///
-/// It holds the system owner's cards in print, and makes decks exported as `cockatrice` usable there.
-#[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])),
-    params(("id" = String, Path, example = "naval")),
-    responses(
-        (status = 200, description = "Version 4 of the format.", body = inline(Binary), content_type = "application/xml"),
-        (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
-    ),
-)]
-#[get("/systems/{id}/cockatrice.xml")]
-async fn download_cockatrice_database(
-    app: Data<AppState>,
-    request: HttpRequest,
-    visitor: Visitor,
-    id: Path<String>,
-    url: PublicUrl,
-    _: NoParams,
-) -> Result<HttpResponse> {
-    let viewer = visitor.catalogue_viewer();
-    let edition = app.catalogues.system(&id, viewer).await?;
-    let tag = Tag::of_inputs((edition.row.version, edition.row.updated_at, &url.0), viewer);
-    if let Some(unchanged) = tag.not_modified(&request) {
-        return Ok(unchanged);
-    }
-    let write = move || {
-        let catalogue = edition.catalogue();
-        let cards: Vec<_> = catalogue.official().iter().collect();
-        Ok(cockatrice_database(catalogue, &cards, &|card| url.picture_of(card)).into_bytes())
-    };
-    let file = Export {
-        bytes: app.packing.run(&requester(&request, &visitor), write).await?,
-        media_type: "application/xml",
-        extension: "xml",
-    };
-    Ok(download(tag.ok(), &id, file))
 }

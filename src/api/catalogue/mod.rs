@@ -2,6 +2,7 @@
 
 pub(super) mod card_json;
 pub(super) mod cards;
+mod cockatrice;
 mod downloads;
 mod fields;
 mod formats;
@@ -24,5 +25,6 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(sets::routes)
         .configure(formats::routes)
         .configure(downloads::routes)
+        .configure(cockatrice::routes)
         .configure(publishing::routes);
 }

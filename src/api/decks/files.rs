@@ -2,7 +2,7 @@
 
 use actix_web::web::{Bytes, Data, Json, Path, Payload};
 use actix_web::{HttpRequest, HttpResponse, get, post};
-use quarterdeck_cards::deck::{DeckList, Judge, Verdict};
+use quarterdeck_cards::deck::{DeckList, Verdict};
 use quarterdeck_files::{
     Charset, ExportError, ExportKind, Exported, ImportError, Imported, MAX_IMPORT_BYTES, Problem,
 };
@@ -13,6 +13,7 @@ use validator::Validate;
 
 use super::deck_json::FIELDS;
 use super::stored::check_tags;
+use crate::api::catalogue::pictures::ExportEnvironment;
 use crate::api::http::{Binary, Body, Input, Params, PublicUrl, download, read_bytes, requester, rules};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Kind, Result};
@@ -58,7 +59,8 @@ struct ImportedDeck {
 
 /// Read a deck list from a file
 ///
-/// Plain text, CSV, JSON, a Cockatrice deck or a deck code, told apart by content. Nothing is stored.
+/// Plain text, CSV, JSON, a deck code, or a deck from Arena, MTGO, Forge, OCTGN or Cockatrice, told apart by
+/// content. Nothing is stored.
 #[utoipa::path(tag = "workshop", security((), ("bearer" = ["catalogue:read"])), params(ImportParams),
     request_body(description = "The file, of at most 2 MiB. Any `Content-Type` will do.", content(
         (inline(Binary) = "application/octet-stream", example = "3 Harbor Sloop"),
@@ -130,7 +132,7 @@ fn import_refusal(error: ImportError) -> Error {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct ExportParams {
-    /// The kind of file; `text` by default. `tts` is a saved object for Tabletop Simulator.
+    /// The kind of file; `text` by default.
     #[serde(rename = "as", default)]
     #[param(inline)]
     kind: ExportKind,
@@ -158,16 +160,51 @@ impl Input for ListToExport {
     const ECHOED: &[&str] = FIELDS;
 }
 
-fn export(deck: &Exported, kind: ExportKind, judge: &Judge, url: &PublicUrl) -> Result<HttpResponse> {
-    let back = url.card_back(judge.catalogue().id());
-    let file = quarterdeck_files::export(deck, kind, judge, &|card| url.picture_of(card), &back).map_err(
-        |error| {
-            let code =
-                if matches!(error, ExportError::UnknownCard(_)) { "unknown_card" } else { "deck_too_large" };
-            Error::field(code, "/cards", error.to_string())
-        },
-    )?;
-    Ok(download(HttpResponse::Ok(), if deck.name.is_empty() { "deck" } else { deck.name }, file))
+/// All that an export needs, owned, so that it can move to a worker thread.
+struct ExportJob {
+    kind: ExportKind,
+    rules: Unsaved,
+    name: String,
+    description: String,
+    tags: Vec<String>,
+    cards: DeckList,
+}
+
+impl ExportJob {
+    async fn run(
+        self,
+        app: &AppState,
+        request: &HttpRequest,
+        visitor: &Visitor,
+        url: PublicUrl,
+    ) -> Result<HttpResponse> {
+        let judge = self.rules.judge()?;
+        let pictured = self.cards.entries().iter().filter(|_| self.kind.has_pictures());
+        let pictured: Vec<_> =
+            pictured.filter_map(|entry| judge.catalogue().find(entry.card.as_str(), judge.viewer)).collect();
+        let environment = ExportEnvironment::new(app, visitor, url, judge.catalogue(), &pictured).await?;
+        let file_name = if self.name.is_empty() { "deck".to_owned() } else { self.name.clone() };
+        let write = move || {
+            let deck = Exported {
+                name: &self.name,
+                description: &self.description,
+                tags: &self.tags,
+                list: &self.cards,
+            };
+            quarterdeck_files::export(&deck, self.kind, &self.rules.judge()?, &environment)
+                .map_err(export_refusal)
+        };
+        let file = app.advising.run(&requester(request, visitor), write).await?;
+        Ok(download(HttpResponse::Ok(), &file_name, file))
+    }
+}
+
+fn export_refusal(error: ExportError) -> Error {
+    let code = match error {
+        ExportError::UnknownCard(_) => "unknown_card",
+        ExportError::TooLarge => "deck_too_large",
+    };
+    Error::field(code, "/cards", error.to_string())
 }
 
 /// Export a list that is not saved
@@ -182,28 +219,29 @@ fn export(deck: &Exported, kind: ExportKind, judge: &Judge, url: &PublicUrl) -> 
 #[post("/decks/export")]
 async fn export_list(
     app: Data<AppState>,
+    request: HttpRequest,
     visitor: Visitor,
     url: PublicUrl,
     Params(ExportParams { kind }): Params<ExportParams>,
     Body(body): Body<ListToExport>,
 ) -> Result<HttpResponse> {
-    let unsaved = Unsaved::open(&app, &visitor, body.format, None).await?;
     // A JSON export is the body that saves the deck, for which it needs a name.
     let name = body.name.or_else(|| (kind == ExportKind::Json).then(|| "Untitled deck".to_owned()));
-    let name = name.unwrap_or_default();
-    let description = body.description.unwrap_or_default();
-    let tags = body.tags.unwrap_or_default();
-    export(
-        &Exported { name: &name, description: &description, tags: &tags, list: &body.cards },
+    let job = ExportJob {
         kind,
-        &unsaved.judge()?,
-        &url,
-    )
+        rules: Unsaved::open(&app, &visitor, body.format, None).await?,
+        name: name.unwrap_or_default(),
+        description: body.description.unwrap_or_default(),
+        tags: body.tags.unwrap_or_default(),
+        cards: body.cards,
+    };
+    job.run(&app, &request, &visitor, url).await
 }
 
 /// Export a deck
 ///
-/// Every kind but `tts` imports as the same deck.
+/// Every kind but `tts` and `cockatrice_cards` imports as the same deck. Those two link to pictures, and for
+/// private cards they need the scope `catalogue:read` too.
 #[utoipa::path(tag = "decks", security((), ("bearer" = ["decks:read"])),
     params(("id" = String, Path, example = "ensign-iron-wall"), ExportParams),
     responses(
@@ -216,22 +254,22 @@ async fn export_list(
 #[get("/decks/{id}/export")]
 async fn export_deck(
     app: Data<AppState>,
+    request: HttpRequest,
     visitor: Visitor,
     id: Path<DeckId>,
     url: PublicUrl,
     Params(ExportParams { kind }): Params<ExportParams>,
 ) -> Result<HttpResponse> {
     let opened = decks::open(&app, &visitor, id.into_inner(), Scope::DecksRead).await?;
-    let content = &opened.deck.content;
-    export(
-        &Exported {
-            name: &content.name,
-            description: &content.description,
-            tags: &content.tags,
-            list: &content.cards,
-        },
+    let rules = Unsaved::of_deck(&opened);
+    let content = opened.deck.content;
+    let job = ExportJob {
         kind,
-        &opened.judge()?,
-        &url,
-    )
+        rules,
+        name: content.name,
+        description: content.description,
+        tags: content.tags,
+        cards: content.cards,
+    };
+    job.run(&app, &request, &visitor, url).await
 }

@@ -10,13 +10,13 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::game_json::uncached;
-use crate::api::catalogue::pictures;
+use crate::api::catalogue::pictures::Picture;
 use crate::api::http::{Binary, Params};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::ids::GameId;
+use crate::pictures::Encoding;
 use crate::service::AppState;
-use crate::service::catalogue::{Encoding, Picture};
 use crate::service::games::GameViewer;
 use crate::service::games::pinned_cards::{self, PinnedCard};
 
@@ -93,8 +93,8 @@ async fn send_picture(
 ) -> Result<HttpResponse> {
     let mut pinned = pinned_cards::read(app, &viewer, &game, Some(card)).await?;
     let card = pinned.cards.pop().ok_or_else(|| Error::not_found("card"))?.card;
-    let picture = Picture::of_revision(pinned.system, card, encoding)?;
-    let mut response = pictures::send(app, request, &viewer.visitor, picture).await?;
+    let picture = Picture::of_card(pinned.system.catalogue().system(), card, encoding);
+    let mut response = picture.send(app, request, &viewer.visitor, viewer.visitor.catalogue_viewer()).await?;
     // That a card is in a game may be one seat's secret.
     response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("private, no-cache"));
     Ok(response)

@@ -8,14 +8,12 @@ use actix_web::http::header::{
 };
 use actix_web::web::Data;
 use actix_web::{FromRequest, HttpRequest, HttpResponse, HttpResponseBuilder};
-use quarterdeck_cards::catalogue::Card;
 use quarterdeck_cards::text::slug;
 use quarterdeck_files::Export;
 use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::api::PREFIX;
 use crate::error::{Error, Result};
 use crate::service::AppState;
 
@@ -57,20 +55,6 @@ pub fn download(
 /// The address at which users reach the service, without a final slash.
 #[derive(Debug, Clone)]
 pub struct PublicUrl(pub String);
-
-impl PublicUrl {
-    /// The designer's own picture if there is one, else ours.
-    pub fn picture_of(&self, card: &Card) -> String {
-        card.face
-            .image_url
-            .clone()
-            .unwrap_or_else(|| format!("{}{PREFIX}/cards/{}/image.png", self.0, card.id))
-    }
-
-    pub fn card_back(&self, system: &str) -> String {
-        format!("{}{PREFIX}/systems/{system}/back.png", self.0)
-    }
-}
 
 impl FromRequest for PublicUrl {
     type Error = Error;

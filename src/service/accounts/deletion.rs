@@ -14,7 +14,7 @@ use crate::service::games::{Status, account_data};
 use crate::service::jobs::{self, Job, Next};
 use crate::service::{AppState, publishing, simulations};
 use crate::store::accounts::{self, User};
-use crate::store::{Tx, decks, idempotency};
+use crate::store::{Tx, decks, idempotency, picture_secrets};
 use crate::time::Timestamp;
 
 /// How long the request waits for the job, which is time enough for all but the very largest accounts.
@@ -26,6 +26,7 @@ pub async fn delete(app: &AppState, caller: &Caller, password: Secret, from: IpA
         let user = User { password_hash: None, is_admin: false, ..checked.lock_user(tx)? };
         accounts::update_user(tx, &user)?;
         accounts::revoke_all(tx, &user.id)?;
+        picture_secrets::delete_all_of(tx, &user.id)?;
         let job = DeleteUserData(user.id);
         jobs::schedule(tx, &job, Some(&job.0), Timestamp::now())?;
         Ok(job)

@@ -7,7 +7,6 @@ mod excerpts;
 mod history;
 mod listing;
 mod loaded;
-mod pictures;
 mod writing;
 
 pub use cache::CatalogueCache;
@@ -15,7 +14,6 @@ pub use changes::changed_since;
 pub use history::{AsOf, Extent, Past, as_of, card_revisions};
 pub use listing::Listing;
 pub use loaded::{LoadedSystem, unknown_format};
-pub use pictures::{Encoding, Picture};
 pub use writing::{Uses, hold_format};
 
 pub use crate::store::catalogue::history::Revision;

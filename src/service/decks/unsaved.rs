@@ -6,6 +6,7 @@ use chrono::NaiveDate;
 use quarterdeck_cards::deck::{DeckList, FormatSpec, Judge};
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 
+use super::Opened;
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::service::AppState;
@@ -63,6 +64,16 @@ impl Unsaved {
     /// Whether judging a list is short enough work for a request thread.
     pub fn is_quick(&self, list: &DeckList) -> bool {
         self.definition.is_none() && self.judge().is_ok_and(|judge| judge.is_quick(list))
+    }
+
+    /// Judges as a stored deck is judged. Only its owner sees the private sets that its cards are printed in.
+    pub fn of_deck(Opened { deck, edition, is_own }: &Opened) -> Self {
+        Self {
+            snapshot: edition.snapshot(),
+            format: deck.content.format.clone(),
+            viewer: deck.owner.as_deref().filter(|_| *is_own).map(str::to_owned),
+            date: edition.date,
+        }
     }
 
     pub fn judge(&self) -> Result<Judge<'_>> {

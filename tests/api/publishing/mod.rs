@@ -14,6 +14,7 @@ mod memory;
 mod ownership;
 mod previews;
 mod refusals;
+mod tabletop;
 mod take_downs;
 mod write_only;
 
