@@ -5,7 +5,7 @@
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use hmac::{Hmac, KeyInit, Mac};
-use quarterdeck_cards::catalogue::{Card, Viewer};
+use quarterdeck_cards::catalogue::{Card, Printing, Viewer};
 use sha2::Sha256;
 
 use super::AppState;
@@ -88,11 +88,12 @@ pub async fn issuer(
     Ok(is_valid.then_some(signer.0.user_id))
 }
 
-/// Its owner still sees the cards of a deleted set, but a link does not show them.
+/// Its owner still sees what an admin took down and the cards of a deleted set, but a link does not show them.
 fn may_be_shown(system: &LoadedSystem, card: Option<&Card>) -> bool {
-    let is_in_print =
-        |card: &Card| card.printings.iter().any(|printing| system.catalogue().set(&printing.set).is_some());
-    card.is_none_or(is_in_print)
+    let is_in_print = |printing: &Printing| {
+        system.catalogue().set(&printing.set).is_some() && !system.is_set_taken_down(&printing.set)
+    };
+    !system.row.is_taken_down && card.is_none_or(|card| card.printings.iter().any(is_in_print))
 }
 
 /// The systems in which the caller has links, each with when the first was made.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::harness::Server;
+use crate::harness::{Server, quarterdeck};
 
 const REEF: &str = "/systems/tidewater/sets/reef";
 
@@ -57,6 +57,24 @@ fn a_private_systems_links_open_only_their_own_pictures_until_they_are_revoked()
     assert_eq!(alice.delete("/me/picture-links/tidewater").status, 204);
     let [new_face, _] = tabletop_links(&alice);
     assert_eq!([&face, &back, &new_face].map(|link| server.get(link).status), [404, 404, 200]);
+}
+
+#[test]
+fn links_stop_at_a_take_down() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    publish_privately(&alice);
+    let links = tabletop_links(&alice);
+    let statuses_after_take_down = |server: Server, what: [&str; 2]| {
+        let mut admin = quarterdeck();
+        admin.env("QUARTERDECK_DATABASE_URL", &server.database.url).args(["admin", "take-down"]).args(what);
+        assert!(admin.status().unwrap().success());
+        let server = server.restart();
+        (links.each_ref().map(|link| server.get(link).status), server)
+    };
+    let (statuses, server) = statuses_after_take_down(server, ["set", "tidewater/core"]);
+    assert_eq!(statuses, [404, 200]);
+    assert_eq!(statuses_after_take_down(server, ["system", "tidewater"]).0, [404, 404]);
 }
 
 #[test]
