@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use quarterdeck_cards::catalogue::{Viewer};
+use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_fuzz::SYSTEMS;
 use quarterdeck_games as games;
 use quarterdeck_games::engine::{Seat, Seeded, TableSpec};
@@ -45,7 +45,9 @@ libfuzzer_sys::fuzz_target!(|input: (u8, Vec<(u8, Option<(u8, u8, i64, u8)>)>)| 
         }
         match state.play(seat, &action, chance) {
             Ok(played) => state = played.state,
-            Err(rejection) => assert!(alteration.is_some() && !matches!(rejection, Rejection::CorruptData(_))),
+            Err(rejection) => {
+                assert!(alteration.is_some() && !matches!(rejection, Rejection::CorruptData(_)))
+            }
         }
         state.view(Some(seat)).unwrap();
     }

@@ -190,7 +190,7 @@ fn title_glyphs(name: &str) -> (Vec<u32>, String) {
     });
     let glyphs = texts.clone().flat_map(|text| text.layouted()).flat_map(|span| &span.positioned_glyphs);
     let chunks = texts.flat_map(|text| text.chunks()).map(|chunk| chunk.text());
-    (glyphs.map(|glyph| glyph.id.0.into()).collect(), chunks.collect::<Vec<_>>().join("|"))
+    (glyphs.map(|glyph| glyph.id.0).collect(), chunks.collect::<Vec<_>>().join("|"))
 }
 
 #[test]

@@ -78,7 +78,7 @@ async fn import_deck(
     Params(ImportParams { format, charset }): Params<ImportParams>,
     payload: Payload,
 ) -> Result<Json<ImportedDeck>> {
-    let file = Bytes::from(read_bytes(&request, payload, MAX_IMPORT_BYTES).await?);
+    let file = read_bytes(&request, payload, MAX_IMPORT_BYTES).await?;
     let requester = requester(&request, &visitor);
     let asked = Unsaved::open(&app, &visitor, format.clone(), None).await?;
     let (deck, own_format) = read_list(&app, &requester, asked, file.clone(), charset).await?;

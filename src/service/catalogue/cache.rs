@@ -12,7 +12,7 @@ use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 use tokio::sync::{OwnedMutexGuard, Semaphore, mpsc};
 
 use super::excerpts::ExcerptKey;
-use super::{LoadedSystem, pictures, unknown_format};
+use super::{LoadedSystem, unknown_format};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
 use crate::service::keyed_mutex::KeyedMutex;
@@ -36,7 +36,6 @@ pub struct CatalogueCache {
     updating: KeyedMutex<SystemId>,
     pub(super) loads: Semaphore,
     load_count: AtomicU64,
-    pub(super) pictures: pictures::Drawn,
 }
 
 type SystemCache<K> = Cache<K, Arc<LoadedSystem>, ByMemory>;
@@ -82,7 +81,6 @@ impl CatalogueCache {
             updating: KeyedMutex::default(),
             loads: Semaphore::new(LOADS_AT_ONCE),
             load_count: AtomicU64::new(0),
-            pictures: pictures::Drawn::new(),
         });
         let (sender, changes) = mpsc::unbounded_channel();
         database.on_change(move |change| {

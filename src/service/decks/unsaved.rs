@@ -70,7 +70,8 @@ impl Unsaved {
     pub fn of_deck(Opened { deck, edition, is_own }: &Opened) -> Self {
         Self {
             snapshot: edition.snapshot(),
-            format: deck.content.format.clone(),
+            format: deck.content.format.to_string(),
+            definition: None,
             viewer: deck.owner.as_deref().filter(|_| *is_own).map(str::to_owned),
             date: edition.date,
         }
