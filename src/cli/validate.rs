@@ -179,7 +179,7 @@ fn readable_folder(report: &FolderReport) -> Result<String, std::fmt::Error> {
     let FolderReport { system, cards, warnings, decks } = report;
     let mut out = format!("{system}: {cards} cards\n");
     for (format, warnings) in warnings {
-        writeln!(out, "{system}/formats/{format}.json: sound{}", indented(warnings))?;
+        writeln!(out, "{system}/formats/{format}.json: no errors{}", indented(warnings))?;
     }
     for (file, deck) in decks {
         write!(out, "{system}/decks/{file}: {}", readable(deck)?)?;

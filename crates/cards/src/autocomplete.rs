@@ -7,8 +7,8 @@ use crate::text::fold;
 
 /// Further words are ignored, since each costs a pass over the vocabulary.
 const MAX_WORDS: usize = 8;
-/// Anything shorter is within one typo of too much.
-const SHORTEST_FORGIVEN: usize = 4;
+/// Shorter text is within one typo of too many names.
+const MIN_LENGTH_FOR_TYPOS: usize = 4;
 
 /// What a match costs; the cheapest come first. A name's is the sum over the words that were typed.
 type Cost = u8;
@@ -108,13 +108,13 @@ impl Spelling {
         Self { text: text.into(), letters }
     }
 
-    fn has_letters_of(&self, typed: &Self, but: u32) -> bool {
-        (typed.letters & !self.letters).count_ones() <= but
+    fn has_letters_of(&self, typed: &Self, most_missing: u32) -> bool {
+        (typed.letters & !self.letters).count_ones() <= most_missing
     }
 
     /// Whether it starts as typed, but for one letter that is wrong, extra, missing or swapped with the next.
     fn nearly_starts_with(&self, typed: &Self) -> bool {
-        if !self.has_letters_of(typed, 1) || typed.text.chars().nth(SHORTEST_FORGIVEN - 1).is_none() {
+        if !self.has_letters_of(typed, 1) || typed.text.chars().nth(MIN_LENGTH_FOR_TYPOS - 1).is_none() {
             return false;
         }
         let alike = self.text.chars().zip(typed.text.chars()).take_while(|(own, other)| own == other);

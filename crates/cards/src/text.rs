@@ -1,5 +1,5 @@
-//! How names are compared. Case and the style of quotes and dashes never matter. Accents are forgiven in
-//! finding a card, and never in deciding that two cards are one.
+//! How names are compared. Case and the style of quotes and dashes never matter. Accents are ignored in
+//! finding a card, but not in deciding that two cards are one.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -199,7 +199,7 @@ mod tests {
     }
 
     #[test]
-    fn nearest_forgives_a_swap_but_not_another_word() {
+    fn nearest_finds_swapped_letters_but_not_another_word() {
         assert_eq!(nearest("atatck", ["rank", "attack"]), Some("attack"));
         assert_eq!(nearest("colour", ["rank", "attack"]), None);
     }

@@ -180,7 +180,8 @@ impl Face {
     {
         let number = self.integer(attribute).and_then(|number| N::try_from(number).ok());
         number.filter(|number| range.contains(number)).ok_or_else(|| {
-            let (kind, min, max) = (&self.kind, range.start(), range.end());
+            let kind = &self.kind;
+            let (min, max) = (range.start(), range.end());
             CardFault::new(attribute, format!("A card of type {kind} needs {attribute} from {min} to {max}."))
         })
     }

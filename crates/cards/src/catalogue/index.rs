@@ -130,7 +130,7 @@ impl Postings {
     fn new(mut offsets: Vec<u32>, cards: usize) -> Self {
         // A card may have a word, or a list an item, twice.
         offsets.dedup();
-        // Bits are merged 64 at a time, which repays up to four times the memory.
+        // Bits are merged 64 at a time, which is worth up to four times the memory of a list.
         if offsets.len() * 128 < cards {
             return Self::Few(offsets.into());
         }
@@ -233,7 +233,8 @@ impl Words {
 
     /// Adds the cards with a word that contains `fragment`, which is folded and has no space.
     pub(crate) fn add_containing(&self, fragment: &str, cards: &mut CardSet) {
-        let (finder, vocabulary) = (Finder::new(fragment), self.vocabulary.as_bytes());
+        let finder = Finder::new(fragment);
+        let vocabulary = self.vocabulary.as_bytes();
         let mut start = 0;
         while start < vocabulary.len()
             && let Some(distance) = finder.find(&vocabulary[start..])

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{CardFault, Face};
 
-/// The parts of a game's rulebook that bear on its cards and formats.
+/// The parts of a game's rulebook that concern its cards and formats.
 pub trait Playable: Send + Sync {
     /// The built-in formats, simplest first. A game without decks has none.
     fn formats(&self) -> &'static [&'static str];

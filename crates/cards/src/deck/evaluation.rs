@@ -228,7 +228,7 @@ impl Matcher<'_> {
         match grouping {
             Grouping::Whole => visit(None, &lines.collect::<Vec<_>>()),
             Grouping::Per(field) => self.each_value(*field, lines, |value, group| visit(Some(value), group)),
-            // Nearly every format has this one, so it is spared a list of values for each card.
+            // Nearly every format has this one, so it avoids building a list of values for each card.
             Grouping::Same(fields) if *fields == [ValueField::Name] => {
                 let keyed = lines.map(|place| (self.catalogue.identity(self.lines[place].card), place));
                 each_key(keyed.collect(), |_, group| visit(None, group));

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use super::{Format, Snapshot};
 use crate::catalogue::{Entry, FormatId, Set, System, author_of};
-use crate::deck::FormatSpec;
 
 impl Snapshot {
     pub fn set_version(&mut self, version: u64) {
@@ -92,12 +91,7 @@ impl Snapshot {
         if changed.is_empty() {
             return;
         }
-        let is_heir = |format: &&Format| {
-            let parents = std::iter::successors(format.spec.extends.as_ref(), |id| {
-                self.format(id)?.spec.extends.as_ref()
-            });
-            parents.take(FormatSpec::MAX_ANCESTRY).any(|parent| changed.contains(parent))
-        };
+        let is_heir = |format: &&Format| self.parents_of(format).any(|parent| changed.contains(parent));
         let heirs: HashSet<_> = self.formats().filter(is_heir).map(|format| format.id.clone()).collect();
         self.forget_compiled(|id| heirs.contains(id));
     }

@@ -122,12 +122,13 @@ impl Snapshot {
 
     /// The formats that extend one, directly or through others.
     pub fn heirs_of<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Format> {
-        self.formats().filter(move |format| {
-            let parents = std::iter::successors(format.spec.extends.as_ref(), |id| {
-                self.format(id)?.spec.extends.as_ref()
-            });
-            parents.take(FormatSpec::MAX_ANCESTRY).any(|parent| parent == id)
-        })
+        self.formats().filter(move |format| self.parents_of(format).any(|parent| parent == id))
+    }
+
+    /// The format that one extends, then the one that that extends, and so on.
+    fn parents_of<'a>(&'a self, format: &'a Format) -> impl Iterator<Item = &'a FormatId> {
+        let parent = |id: &&'a FormatId| self.format(id)?.spec.extends.as_ref();
+        std::iter::successors(format.spec.extends.as_ref(), parent).take(FormatSpec::MAX_ANCESTRY)
     }
 
     /// The validator of a format that the viewer can see.
@@ -240,8 +241,8 @@ impl Snapshot {
         spec: &'a FormatSpec,
     ) -> Result<Vec<(&'a str, &'a FormatSpec)>, String> {
         let mut ancestry = vec![(id, spec)];
-        let mut youngest = spec;
-        while let Some(parent) = &youngest.extends {
+        let mut current = spec;
+        while let Some(parent) = &current.extends {
             if ancestry.iter().any(|(id, _)| parent == id) {
                 return Err(format!("`extends` makes a cycle through `{parent}`."));
             }
@@ -251,9 +252,9 @@ impl Snapshot {
                     FormatSpec::MAX_ANCESTRY
                 ));
             }
-            youngest =
+            current =
                 &self.format(parent).ok_or_else(|| format!("The system has no format `{parent}`."))?.spec;
-            ancestry.push((parent, youngest));
+            ancestry.push((parent, current));
         }
         Ok(ancestry)
     }

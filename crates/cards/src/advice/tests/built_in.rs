@@ -13,10 +13,12 @@ fn any_list_gets_a_proven_repair() {
     for (system, format) in
         [("naval", "ensign"), ("naval", "commander"), ("naval", "captain"), ("space-fleet", "space-fleet")]
     {
-        let (judge, dice) = (judge(snapshot(system), format), &mut Dice::new(4));
+        let judge = judge(snapshot(system), format);
+        let dice = &mut Dice::new(4);
         let catalogue = judge.catalogue();
         for round in 0..60 {
-            let (entries, most) = (dice.pick(&[2, 8, 30, 300]), dice.pick(&[1, 4, 999]));
+            let entries = dice.pick(&[2, 8, 30, 300]);
+            let most = dice.pick(&[1, 4, 999]);
             let entry = |_| {
                 let zone = dice.one_in(20).then(|| dice.pick(&catalogue.system().zones));
                 (

@@ -73,7 +73,7 @@ fn copies_split_over_zones_get_a_proven_repair() {
 
 #[test]
 fn a_sum_that_tells_all_cards_apart_still_gets_a_repair() {
-    // Three of these dear cards fit the budget beside the cheapest, so 57 are swapped.
+    // Three of these costly cards fit the budget beside the cheapest, so 57 are swapped.
     let repair = repaired("priced", 20, |index| format!("3 c{}", 29_000 + index));
     assert_eq!((changes(&repair), repair.verdict.legal), (114, true));
 }

@@ -39,7 +39,9 @@ pub(super) fn cards(dice: &mut Dice) -> Vec<Json> {
 type Meaning = Box<dyn Fn(&Json) -> bool>;
 
 fn test(dice: &mut Dice) -> (String, Meaning) {
-    let (word, phrase, number) = (dice.pick(&SYLLABLES), words(dice, 2), dice.between(-4, 12));
+    let word = dice.pick(&SYLLABLES);
+    let phrase = words(dice, 2);
+    let number = dice.between(-4, 12);
     let holds = |card: &Json, field: &str, part: &str| card[field].as_str().unwrap().contains(part);
     let is_listed = move |card: &Json| card["traits"].as_array().map(|traits| traits.contains(&json!(word)));
     match dice.below(13) {

@@ -45,7 +45,7 @@ fn a_pasted_name_comes_first_whatever_it_holds() {
         assert_eq!(slugs(&snapshot, &everything(name)).unwrap()[0], format!("c{id}"), "{name}");
     }
     let found = |query: &str| slugs(&snapshot, &everything(query)).unwrap();
-    assert_eq!(found("ma"), ["c6", "c7"], "accents are forgiven in finding a card");
+    assert_eq!(found("ma"), ["c6", "c7"], "accents are ignored in finding a card");
     assert_eq!(found("fire and"), ["c0"], "a name may be half typed");
     assert_eq!(found("name:/ice"), ["c2"], "text that a card holds is no pattern");
 }
