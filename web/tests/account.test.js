@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { publishGame } from "./support/decks.js";
 import { press } from "./support/editor.js";
 import { call, enterCredentials, journey, mainJourney, PASSWORD, register } from "./support/harness.js";
 
@@ -74,4 +75,28 @@ journey("an app that was let in is listed, and can be shut out", async ({ visit 
   await press(page, "Revoke");
   await page.getByText("No other app has access").waitFor();
   await assert.rejects(call("GET", "/decks?mine=true", { user: app }), /401/);
+});
+
+journey("an export's links to private pictures work until they are revoked", async ({ visit }) => {
+  const user = await register();
+  await publishGame(user, "hidden", "Hidden", [{ name: "Oar", type: "unit" }]);
+  await call("PATCH", "/systems/hidden", { user, body: { visibility: "private" } });
+  const body = { name: "Oars", format: "hidden", cards: [{ card: "hidden.oar", count: 1 }] };
+  const { id } = await call("POST", "/decks", { user, body });
+  const page = await visit(`/decks/${id}`, { user });
+  await press(page, "Export");
+  await page.getByLabel("Kind of file").selectOption("cockatrice");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    press(page, "Download the card database"),
+  ]);
+  const [link] = /\/api\/v1\/cards\/[^"<]+/.exec(await readFile(await download.path(), "utf8"));
+  const status = async () => (await page.request.get(link.replaceAll("&amp;", "&"))).status();
+  assert.equal(await status(), 200);
+
+  await page.goto("/account");
+  await press(page, "Revoke the links of hidden");
+  await press(page, "Revoke");
+  await page.getByText("You have made none.").waitFor();
+  assert.equal(await status(), 404);
 });

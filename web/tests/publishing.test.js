@@ -121,3 +121,23 @@ journey("a fan can copy an effect from the site onto a card", async ({ visit }) 
   const { text } = await call("GET", `/cards/${added[0]}`, { user });
   assert.equal(text, await example.locator(".prose").textContent());
 });
+
+journey("a card's picture follows an erratum without a reload", async ({ visit }) => {
+  const user = await register();
+  await publishGame(user, "errata", "Errata", [unit("oar", "Oar")]);
+  const page = await visit("/cards?system=errata", { user });
+  const pixels = () =>
+    page.getByRole("img", { name: "Oar" }).evaluate(async (image) => {
+      if (!image.naturalWidth) await new Promise((loaded) => image.addEventListener("load", loaded));
+      const canvas = document.createElement("canvas");
+      canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+      return canvas.toDataURL();
+    });
+  const before = await pixels();
+  await page.getByRole("link", { name: "Design", exact: true }).click();
+  await page.getByRole("link", { name: "Errata" }).click();
+  await page.getByRole("link", { name: "Upload a new sheet" }).click();
+  await choose(page, "id,name,type,cost\noar,Oar,unit,8\n");
+  await press(page, "Publish");
+  assert.ok((await pixels()) !== before);
+});

@@ -1,4 +1,4 @@
-// Personal tokens, and the apps that act for the user.
+// Personal tokens, the apps that act for the user, and links to private cards' pictures.
 
 import { api, getAll } from "../core/api.js";
 import { h } from "../core/dom.js";
@@ -49,6 +49,34 @@ export function appsPanel(signal) {
     );
   });
   return panel("Granted apps", null, list);
+}
+
+/** @param {AbortSignal} signal */
+export function pictureLinksPanel(signal) {
+  /** @param {Schema<"PictureLinks">} links */
+  const record = ({ system, created_at }) => {
+    const consequence = `Decks of “${system}” that you have exported will lose their private cards' pictures.`;
+    const revoke = async () => {
+      if (!(await confirmAction("Revoke the links?", consequence, "Revoke"))) return;
+      await api.delete("/me/picture-links/{system}", { path: { system } });
+      await list.refresh();
+    };
+    return {
+      title: h("b.truncate", system),
+      about: `Since ${day(created_at)}`,
+      actions: button("Revoke", revoke, {
+        class: "danger small",
+        "aria-label": `Revoke the links of ${system}`,
+      }),
+    };
+  };
+  const list = deferred(async () =>
+    records(
+      (await getAll("/me/picture-links", { signal })).map(record),
+      "An export for Tabletop Simulator or Cockatrice links to your private cards' pictures. You have made none.",
+    ),
+  );
+  return panel("Picture links", null, list);
 }
 
 /**

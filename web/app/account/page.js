@@ -11,7 +11,7 @@ import { icon } from "../ui/icons.js";
 import { panel } from "../ui/records.js";
 import { signInWall } from "../ui/sign-in.js";
 import { toast } from "../ui/toast.js";
-import { appsPanel, tokensPanel } from "./grants.js";
+import { appsPanel, pictureLinksPanel, tokensPanel } from "./grants.js";
 
 /** @param {Visit} visit */
 export default async function accountPage({ signal }) {
@@ -30,6 +30,7 @@ export default async function accountPage({ signal }) {
     ),
     tokensPanel(signal),
     appsPanel(signal),
+    pictureLinksPanel(signal),
     panel(
       "Password",
       button("Change the password", changePassword),

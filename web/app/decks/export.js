@@ -4,7 +4,7 @@ import { button, copyButton, field, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { saveResponse } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
-import { deferred } from "../ui/states.js";
+import { deferred, notice } from "../ui/states.js";
 
 /** @type {[string, string][]} */
 const KINDS = [
@@ -12,16 +12,30 @@ const KINDS = [
   ["code", "Deck code"],
   ["csv", "CSV"],
   ["json", "JSON"],
+  ["arena", "Arena"],
   ["cockatrice", "Cockatrice"],
+  ["cockatrice_cards", "Cockatrice card database"],
+  ["forge", "Forge"],
+  ["mtgo", "MTGO"],
+  ["octgn", "OCTGN"],
   ["tts", "Tabletop Simulator"],
 ];
 
-/** @param {Pick<Deck, "name" | "description" | "format" | "cards">} deck It need not be saved. */
-export function showExport({ name, description, format, cards }) {
-  const body = { name: name.trim() || undefined, description, format, cards };
+/** @param {Pick<Deck, "name" | "description" | "tags" | "format" | "cards">} deck It need not be saved. */
+export function showExport({ name, description, tags, format, cards }) {
+  const body = { name: name.trim() || undefined, description, tags, format, cards };
+  const exportAs = (/** @type {string} */ as) => fetchApi("POST", "/decks/export", { body, query: { as } });
   const kind = select(KINDS, null, () => preview.refresh());
+  const cardDatabaseNotice = () =>
+    notice(
+      "info",
+      "Cockatrice also needs the deck's cards. ",
+      button("Download the card database", async () => saveResponse(await exportAs("cockatrice_cards")), {
+        class: "link",
+      }),
+    );
   const preview = deferred(async () => {
-    const response = await fetchApi("POST", "/decks/export", { body, query: { as: kind.value } });
+    const response = await exportAs(kind.value);
     const text = h("textarea.listing", {
       readonly: true,
       rows: 14,
@@ -31,7 +45,12 @@ export function showExport({ name, description, format, cards }) {
     const download = button([icon("download"), "Download"], () => saveResponse(response.clone()), {
       class: "primary",
     });
-    return h("div.stack", text, h("div.row.end", copyButton(text), download));
+    return h(
+      "div.stack",
+      kind.value === "cockatrice" && cardDatabaseNotice(),
+      text,
+      h("div.row.end", copyButton(text), download),
+    );
   });
   return openDialog("Export", () => [field("Kind of file", kind), preview], { wide: true });
 }

@@ -8,13 +8,14 @@ const ROUTE = "/cards/{id}/image.svg";
 /**
  * A card as the server draws it, as wide as its container. A card's own `image_url` is never shown, since it would
  * tell another host who is looking.
- * @param {{ id: string, name: string }} card
+ * @param {{ id: string, name: string, revision?: number }} card
  * @param {{ eager?: boolean }} [options] `eager` loads it even while it is off the screen.
  */
-export function cardPicture({ id, name }, { eager = false } = {}) {
+export function cardPicture({ id, name, revision }, { eager = false } = {}) {
   const loading = eager ? "eager" : "lazy";
   const image = h("img.card-picture", { alt: name, width: 630, height: 880, loading, draggable: "false" });
-  const request = { path: { id } };
+  // A browser reuses a picture by its address for as long as the page lives, so an erratum needs a new one.
+  const request = { path: { id }, query: { v: revision } };
   const showPublic = () => (image.src = apiUrl(ROUTE, request));
   const showPrivate = async () => {
     image.src = URL.createObjectURL(await (await fetchApi("GET", ROUTE, request)).blob());
