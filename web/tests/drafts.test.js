@@ -25,7 +25,7 @@ journey("a draft outlasts a reload, a lost connection and signing in", async ({ 
   await press(page, "One more Gun Punt");
   await page.getByRole("region", { name: "Verdict" }).getByText("The server cannot be reached.").waitFor();
   await page.context().setOffline(false);
-  await page.getByText("Deck size: 3, but it must be 40 to 60.").waitFor();
+  await page.getByText("40 to 60 cards, and has 3.").waitFor();
 
   await press(page, "Save");
   await enterCredentials(page, "mary", { isNew: true });
@@ -48,7 +48,7 @@ mainJourney("a draft outlasts an expired token and an ended sign-in", async ({ v
   await press(page, "One more Gun Punt");
   await press(page, "Save");
   await savedAs(page, 2);
-  await page.getByText("Deck size: 3, but it must be 40 to 60.").waitFor();
+  await page.getByText("40 to 60 cards, and has 3.").waitFor();
   assert.equal(refreshes.length, 1);
 
   expectRefusal(401, /\/api\//);

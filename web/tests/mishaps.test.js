@@ -40,7 +40,7 @@ journey("a hung request ends with a message, and can be tried again", async ({ v
   const page = await visit(`${path}/edit`, { user });
   await page.clock.install();
   await press(page, "One more Gun Punt");
-  await page.getByText("Deck size: 3, but it must be 40 to 60.").waitFor();
+  await page.getByText("40 to 60 cards, and has 3.").waitFor();
   await page.route(`**/api/v1${path}`, () => {}, { times: 1 });
   await Promise.all([page.waitForRequest(`**/api/v1${path}`), press(page, "Save")]);
   await page.clock.fastForward(21_000);
