@@ -6,8 +6,6 @@ use std::time::Duration;
 use quarterdeck_cards::deck::Verdict;
 use quarterdeck_cards::json::{FieldError, step};
 use quarterdeck_files::sheet::CellFault;
-use serde::Serialize;
-use utoipa::ToSchema;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -70,26 +68,18 @@ pub struct Failure {
     pub cause: Option<String>,
 }
 
-/// What some errors add to their sentence.
-#[derive(Debug, Clone, Default, Serialize, ToSchema)]
+/// Structured details that some errors carry beside their message.
+#[derive(Debug, Clone, Default)]
 pub struct Evidence {
     /// The fields at fault.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<FieldError>,
     /// With `deck_illegal`: why.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
     pub verdict: Option<Verdict>,
     /// With `invalid_query`: where the fault is, in characters from 0.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
     pub position: Option<usize>,
     /// The nearest match to something misspelt.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
     pub suggestion: Option<String>,
     /// With `invalid_sheet`: the cells at fault.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cells: Vec<CellFault>,
 }
 

@@ -19,9 +19,9 @@ use utoipa_actix_web::service_config::ServiceConfig;
 pub const PREFIX: &str = "/api/v1";
 
 /// Registers each operation once, for both the router and the OpenAPI document. The router tries routes
-/// in order and runs a regular expression for each, so the busiest come first or are set apart.
+/// in order and runs a regular expression for each, so the busiest come first or have a guarded scope.
 fn routes(config: &mut ServiceConfig) {
-    let apart = |start: &'static str| {
+    let guarded_scope = |start: &'static str| {
         scope(PREFIX).guard(fn_guard(move |request| {
             request.head().uri.path().strip_prefix(PREFIX).is_some_and(|path| path.starts_with(start))
         }))
@@ -33,8 +33,8 @@ fn routes(config: &mut ServiceConfig) {
         .configure(account::routes);
     config
         .configure(health::routes)
-        .service(apart("/decks").configure(decks::routes).configure(games::record_routes))
-        .service(apart("/games").configure(games::routes))
+        .service(guarded_scope("/decks").configure(decks::routes).configure(games::record_routes))
+        .service(guarded_scope("/games").configure(games::routes))
         .service(others)
         .configure(account::root_routes);
 }

@@ -1,4 +1,4 @@
-//! Listens, and drains when asked to stop.
+//! The HTTP server, with its middleware and its graceful shutdown.
 
 use std::io::Write;
 use std::sync::Arc;
@@ -26,7 +26,7 @@ const KEEP_ALIVE: Duration = Duration::from_secs(75);
 pub async fn serve(app: Arc<AppState>) -> anyhow::Result<()> {
     let bind = app.settings.bind.clone();
     let data = Data::from(Arc::clone(&app));
-    let document = Data::new(openapi::Served::new()?);
+    let document = Data::new(openapi::ServedDocument::new()?);
     let frames = Data::new(FrameCache::new());
     let pictures = Data::new(PictureCache::default());
     let metrics = Data::new(Metrics::new());
@@ -38,9 +38,9 @@ pub async fn serve(app: Arc<AppState>) -> anyhow::Result<()> {
             .app_data(metrics.clone())
             .app_data(pictures.clone())
             // The last is the outermost.
-            .wrap(from_fn(middleware::admit))
+            .wrap(from_fn(middleware::check_request))
             .wrap(middleware::cors())
-            .wrap(from_fn(middleware::finish))
+            .wrap(from_fn(middleware::finish_response))
             .configure(|config| routes(&mut ServiceConfig::new(config)))
             .configure(openapi::routes)
             .configure(web::routes)

@@ -10,8 +10,8 @@ const MAX_URI_BYTES: usize = 2048;
 const CHALLENGE_LENGTH: usize = 43;
 const MAX_VERIFIER_LENGTH: usize = 128;
 
-/// An error under one of OAuth's own codes. The sentence never quotes the request.
-pub fn refusal(code: &'static str, description: impl Into<String>) -> Error {
+/// An error under one of OAuth's own codes. The description never quotes the request.
+pub fn oauth_error(code: &'static str, description: impl Into<String>) -> Error {
     Error::new(Kind::Malformed, code, description)
 }
 
@@ -30,7 +30,7 @@ impl Client {
             let description = "client_id must be the app's https or loopback origin, such as \
                                https://editor.example or http://127.0.0.1:5173, or a native app's \
                                private-use URI scheme, such as com.example.app.";
-            refusal("invalid_client", description)
+            oauth_error("invalid_client", description)
         })
     }
 
@@ -65,7 +65,7 @@ impl Client {
                  It lies on the origin or in the scheme that client_id names, or its scheme is that \
                  origin's host name reversed."
             );
-            refusal("invalid_request", description)
+            oauth_error("invalid_request", description)
         })
     }
 
@@ -104,14 +104,16 @@ pub fn has_private_scheme(url: &Url) -> bool {
 
 /// Refuses whatever two parsers could read differently.
 fn plain_url(text: &str) -> Option<Url> {
-    let is_odd = |letter: char| letter.is_control() || letter.is_whitespace() || matches!(letter, '\\' | '#');
-    let url = Url::parse(text).ok().filter(|_| text.len() <= MAX_URI_BYTES && !text.contains(is_odd))?;
+    let is_ambiguous =
+        |letter: char| letter.is_control() || letter.is_whitespace() || matches!(letter, '\\' | '#');
+    let url =
+        Url::parse(text).ok().filter(|_| text.len() <= MAX_URI_BYTES && !text.contains(is_ambiguous))?;
     (url.username().is_empty() && url.password().is_none()).then_some(url)
 }
 
 /// The scopes that a request names, if it names any.
 pub fn scopes(names: &str) -> Result<Option<Scopes>> {
-    let unknown = || refusal("invalid_scope", format!("The scopes are: {}.", Scopes::all()));
+    let unknown = || oauth_error("invalid_scope", format!("The scopes are: {}.", Scopes::all()));
     Ok(Some(Scopes::parse(names).ok_or_else(unknown)?).filter(|scopes| !scopes.is_empty()))
 }
 
@@ -123,7 +125,7 @@ pub fn check_challenge(challenge: &str, method: &str) -> Result<()> {
     }
     let description = "PKCE is required: send code_challenge_method=S256, and as code_challenge the \
                        verifier's SHA-256 digest in Base64url without padding.";
-    Err(refusal("invalid_request", description))
+    Err(oauth_error("invalid_request", description))
 }
 
 /// The challenge that a verifier answers, if it is one by RFC 7636.
@@ -132,5 +134,5 @@ pub fn challenge_of(verifier: &Secret) -> Result<String> {
     let is_verifier = (CHALLENGE_LENGTH..=MAX_VERIFIER_LENGTH).contains(&text.len())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte));
     let description = "code_verifier must be 43 to 128 letters, digits and the marks - . _ ~";
-    is_verifier.then(|| verifier.hash()).ok_or_else(|| refusal("invalid_grant", description))
+    is_verifier.then(|| verifier.hash()).ok_or_else(|| oauth_error("invalid_grant", description))
 }

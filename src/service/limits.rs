@@ -16,7 +16,7 @@ use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
 use crate::settings::Switch;
 
-/// Keys are hashed into this many allowances, with a secret seed, so nobody can choose whose to share.
+/// Keys are hashed into this many buckets. The seed is secret, so nobody can aim to share another's bucket.
 const SLOTS: usize = 1 << 15;
 
 pub struct Limits {
@@ -33,7 +33,7 @@ pub struct Limits {
 
 impl Limits {
     pub(super) fn new(switch: Switch) -> Self {
-        // So many at once, and then one in each period.
+        // A token bucket: `burst` at once, and then one in each period.
         let limit = |of, burst, period| Limiter::new(switch, of, burst, period);
         Self {
             requests_by_user: limit("requests", 10_000, Duration::from_millis(5)),
@@ -48,47 +48,47 @@ impl Limits {
     }
 
     pub fn count_request_by(&self, user: &Username) -> Result<()> {
-        self.requests_by_user.ask(user, Mode::Spend)
+        self.requests_by_user.check(user, Mode::Consume)
     }
 
     pub fn count_request_from(&self, address: IpAddr) -> Result<()> {
-        self.requests_by_address.ask(subscriber(address), Mode::Spend)
+        self.requests_by_address.check(client_network(address), Mode::Consume)
     }
 
     pub(super) fn count_registration(&self, address: IpAddr) -> Result<()> {
-        self.registrations.ask(subscriber(address), Mode::Spend)
+        self.registrations.check(client_network(address), Mode::Consume)
     }
 
     pub(super) fn count_password_check(&self, address: IpAddr) -> Result<()> {
-        self.password_checks.ask(subscriber(address), Mode::Spend)
+        self.password_checks.check(client_network(address), Mode::Consume)
     }
 
     pub(super) fn count_export(&self, user: &Username) -> Result<()> {
-        self.exports.ask(user, Mode::Spend)
+        self.exports.check(user, Mode::Consume)
     }
 
     /// Refuses to check a password after too many wrong ones, and names the longest of the waits.
-    pub(super) fn admit_guess(&self, user: &Username, address: IpAddr) -> Result<()> {
-        let refusals = self.guess(user, address, Mode::Look).into_iter().filter_map(Result::err);
+    pub(super) fn check_guess_limits(&self, user: &Username, address: IpAddr) -> Result<()> {
+        let refusals = self.guess(user, address, Mode::Peek).into_iter().filter_map(Result::err);
         refusals.max_by_key(|refusal| refusal.retry_after).map_or(Ok(()), Err)
     }
 
     pub(super) fn count_wrong_guess(&self, user: &Username, address: IpAddr) {
-        drop(self.guess(user, address, Mode::Spend));
+        drop(self.guess(user, address, Mode::Consume));
     }
 
     fn guess(&self, user: &Username, address: IpAddr, mode: Mode) -> [Result<()>; 3] {
-        let address = subscriber(address);
+        let address = client_network(address);
         [
-            self.guesses_by_account_and_address.ask((user, address), mode),
-            self.guesses_by_account.ask(user, mode),
-            self.guesses_by_address.ask(address, mode),
+            self.guesses_by_account_and_address.check((user, address), mode),
+            self.guesses_by_account.check(user, mode),
+            self.guesses_by_address.check(address, mode),
         ]
     }
 }
 
-/// One subscriber holds a whole IPv6 /64.
-pub(super) fn subscriber(address: IpAddr) -> IpAddr {
+/// An IPv6 client usually has a whole /64, so that counts as one address.
+pub(super) fn client_network(address: IpAddr) -> IpAddr {
     match address {
         IpAddr::V4(_) => address,
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & (u128::MAX << 64)).into(),
@@ -97,34 +97,34 @@ pub(super) fn subscriber(address: IpAddr) -> IpAddr {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Mode {
-    Spend,
-    /// Answers as spending would, but spends nothing.
-    Look,
+    Consume,
+    /// Gives the same answer as `Consume`, but does not count.
+    Peek,
 }
 
-type Allowances = RateLimiter<(usize, Mode), Slots, MonotonicClock, NoOpMiddleware<Instant>>;
+type Buckets = RateLimiter<(usize, Mode), Slots, MonotonicClock, NoOpMiddleware<Instant>>;
 
 struct Limiter {
     /// A plural noun, for the refusal.
     of: &'static str,
     hasher: RandomState,
     /// `None` while limits are off.
-    allowances: Option<Allowances>,
+    buckets: Option<Buckets>,
 }
 
 impl Limiter {
     fn new(switch: Switch, of: &'static str, burst: u32, period: Duration) -> Self {
         let quota = Quota::with_period(period).zip(NonZeroU32::new(burst)).filter(|_| switch == Switch::On);
-        let allowances = quota.map(|(quota, burst)| {
+        let buckets = quota.map(|(quota, burst)| {
             let slots = Slots(repeat_with(InMemoryState::default).take(SLOTS).collect());
             RateLimiter::new(quota.allow_burst(burst), slots, MonotonicClock)
         });
-        Self { of, hasher: RandomState::new(), allowances }
+        Self { of, hasher: RandomState::new(), buckets }
     }
 
-    fn ask(&self, key: impl Hash, mode: Mode) -> Result<()> {
-        let Some(allowances) = &self.allowances else { return Ok(()) };
-        allowances.check_key(&(self.hasher.hash_one(key) as usize % SLOTS, mode)).map_err(|refusal| {
+    fn check(&self, key: impl Hash, mode: Mode) -> Result<()> {
+        let Some(buckets) = &self.buckets else { return Ok(()) };
+        buckets.check_key(&(self.hasher.hash_one(key) as usize % SLOTS, mode)).map_err(|refusal| {
             let wait = refusal.wait_time_from(Instant::now());
             let detail = format!("Too many {}. Try again in {} s.", self.of, wait.as_secs() + 1);
             Error::new(Kind::TooManyRequests, "rate_limited", detail).retry_after(wait)
@@ -144,7 +144,7 @@ impl StateStore for Slots {
     {
         self.0[slot].measure_and_replace(&NotKeyed::NonKey, |before| {
             let (outcome, after) = decide(before)?;
-            Ok((outcome, if mode == Mode::Spend { after } else { before.unwrap_or_default() }))
+            Ok((outcome, if mode == Mode::Consume { after } else { before.unwrap_or_default() }))
         })
     }
 }

@@ -23,3 +23,5 @@ pub use precondition::Precondition;
 pub use startup::start;
 pub use state::AppState;
 pub use worker_pool::Requester;
+
+pub use crate::store::idempotency::Key as IdempotencyKey;

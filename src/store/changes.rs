@@ -20,7 +20,7 @@ use crate::ids::{GameId, Username, random_id};
 pub enum Change {
     /// The owner's part of a system, or one fan's.
     Layer(LayerId),
-    /// A user's grants or standing.
+    /// A user's password, role, suspension or grants.
     Account(Username),
     /// A game has a new version, or has been deleted.
     Game(GameId),
@@ -47,7 +47,7 @@ pub enum GameNews {
 type Listener = Box<dyn Fn(&Change) + Send + Sync>;
 
 pub(super) struct Changes {
-    /// Marks this node's own notifications, of which it has heard already.
+    /// Marks this node's own notifications, which it has already delivered.
     node: String,
     listeners: RwLock<Vec<Listener>>,
     /// Until when PostgreSQL counts as reachable. Each ping on the listening connection extends it.
@@ -107,17 +107,17 @@ impl Changes {
         connection.listen()?;
         reachable_for(PING_TIMEOUT);
         // Notifications are not queued for a node that is not listening.
-        let mut heard = vec![Change::Anything];
+        let mut received = vec![Change::Anything];
         let mut pinged = Instant::now();
         while let Some(changes) = changes.upgrade() {
             for payload in connection.notifications()? {
                 match serde_json::from_str::<(String, Change)>(&payload) {
                     Ok((node, _)) if node == changes.node => {}
-                    Ok((_, change)) => heard.push(change),
-                    Err(_) => heard.push(Change::Anything),
+                    Ok((_, change)) => received.push(change),
+                    Err(_) => received.push(Change::Anything),
                 }
             }
-            changes.deliver(&std::mem::take(&mut heard));
+            changes.deliver(&std::mem::take(&mut received));
             if pinged.elapsed() > PING {
                 connection.ping()?;
                 reachable_for(PING_TIMEOUT);

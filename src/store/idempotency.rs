@@ -33,7 +33,7 @@ pub struct Key {
     pub fingerprint: String,
 }
 
-/// What the request with this key came to, if it has been made before.
+/// The stored outcome of the request with this key, if it has been made before.
 pub fn earlier<T: DeserializeOwned>(connection: &mut Connection, key: &Key) -> Result<Option<T>> {
     let live =
         keys::table.find((&key.user, &key.name)).filter(keys::created_at.gt(Timestamp::now() - LIFETIME));
@@ -60,11 +60,11 @@ pub fn once<T: Serialize + DeserializeOwned>(
         return Ok(outcome);
     }
     let outcome = work(tx)?;
-    remember(tx, key, &to_json(&outcome)?)?;
+    save_outcome(tx, key, &to_json(&outcome)?)?;
     Ok(outcome)
 }
 
-fn remember(connection: &mut Connection, key: &Key, outcome: &str) -> Result<()> {
+fn save_outcome(connection: &mut Connection, key: &Key, outcome: &str) -> Result<()> {
     let row = (
         keys::fingerprint.eq(&key.fingerprint),
         keys::outcome.eq(outcome),

@@ -1,4 +1,4 @@
-//! Connections that are kept for reuse, and replaced when they die.
+//! The connection pool's manager: it opens connections and finds broken ones.
 
 use std::time::{Duration, Instant};
 

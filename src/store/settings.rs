@@ -1,4 +1,4 @@
-//! Values that an installation makes for itself.
+//! Values that the service generates and stores, such as its signing secret.
 
 use diesel::prelude::*;
 

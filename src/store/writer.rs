@@ -16,30 +16,30 @@ use super::{Change, Connection, Tx};
 use crate::error::{Error, Result};
 
 const QUEUE_LENGTH: usize = 4096;
-const MOST_IN_ONE_COMMIT: usize = 128;
+const MAX_WRITES_PER_COMMIT: usize = 128;
 /// How soon a write by another process, such as `quarterdeck admin`, is noticed.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 const TRUNCATE_RETRY: Duration = Duration::from_secs(2);
 
 pub(super) struct Writer {
-    jobs: SyncSender<Box<dyn Job>>,
+    queue: SyncSender<Box<dyn QueuedWrite>>,
     /// Each write that awaits its answer holds a clone.
     queued: Arc<()>,
 }
 
-trait Job: Send {
+trait QueuedWrite: Send {
     /// Whether the work succeeded.
     fn run(&mut self, tx: &mut Tx) -> bool;
     fn reply(self: Box<Self>, commit: Result<()>);
 }
 
-struct Work<F, T> {
+struct PendingWrite<F, T> {
     work: Option<F>,
     outcome: Option<Result<T>>,
     reply: oneshot::Sender<Result<T>>,
 }
 
-impl<F: FnOnce(&mut Tx) -> Result<T> + Send, T: Send> Job for Work<F, T> {
+impl<F: FnOnce(&mut Tx) -> Result<T> + Send, T: Send> QueuedWrite for PendingWrite<F, T> {
     fn run(&mut self, tx: &mut Tx) -> bool {
         self.outcome = self.work.take().and_then(|work| catch_unwind(AssertUnwindSafe(|| work(tx))).ok());
         matches!(self.outcome, Some(Ok(_)))
@@ -58,14 +58,14 @@ impl Writer {
         mut connection: Connection,
         changes: Arc<Changes>,
     ) -> anyhow::Result<Self> {
-        let (sender, jobs) = sync_channel(QUEUE_LENGTH);
+        let (sender, queue) = sync_channel(QUEUE_LENGTH);
         let data_version = Some(connection.data_version()?);
         // The last process may have been killed between a deletion and its truncation.
         let truncate_at = Some(Instant::now());
         let state =
             WriterThread { location, connection: Some(connection), data_version, truncate_at, changes };
-        thread::Builder::new().name("writer".to_owned()).spawn(move || state.serve(&jobs))?;
-        Ok(Self { jobs: sender, queued: Arc::default() })
+        thread::Builder::new().name("writer".to_owned()).spawn(move || state.serve(&queue))?;
+        Ok(Self { queue: sender, queued: Arc::default() })
     }
 
     pub(super) fn queued(&self) -> usize {
@@ -78,8 +78,8 @@ impl Writer {
     ) -> Result<T> {
         let (reply, outcome) = oneshot::channel();
         let _queued = Arc::clone(&self.queued);
-        self.jobs
-            .try_send(Box::new(Work { work: Some(work), outcome: None, reply }))
+        self.queue
+            .try_send(Box::new(PendingWrite { work: Some(work), outcome: None, reply }))
             .map_err(Error::unavailable)?;
         outcome.await.map_err(Error::unavailable)?
     }
@@ -96,16 +96,18 @@ struct WriterThread {
 }
 
 impl WriterThread {
-    fn serve(mut self, jobs: &Receiver<Box<dyn Job>>) {
+    fn serve(mut self, queue: &Receiver<Box<dyn QueuedWrite>>) {
         loop {
-            let mut batch: Vec<_> = match jobs.recv_timeout(POLL_INTERVAL) {
-                Ok(first) => [first].into_iter().chain(jobs.try_iter()).take(MOST_IN_ONE_COMMIT).collect(),
+            let mut batch: Vec<_> = match queue.recv_timeout(POLL_INTERVAL) {
+                Ok(first) => {
+                    [first].into_iter().chain(queue.try_iter()).take(MAX_WRITES_PER_COMMIT).collect()
+                }
                 Err(RecvTimeoutError::Timeout) => Vec::new(),
                 Err(RecvTimeoutError::Disconnected) => return,
             };
             let commit = self.commit(&mut batch).map(|changes| self.changes.deliver(&changes));
             self.truncate_log_if_due();
-            batch.into_iter().for_each(|job| job.reply(commit.clone()));
+            batch.into_iter().for_each(|write| write.reply(commit.clone()));
         }
     }
 
@@ -118,25 +120,27 @@ impl WriterThread {
         }
     }
 
-    fn commit(&mut self, batch: &mut [Box<dyn Job>]) -> Result<Vec<Change>> {
+    fn commit(&mut self, batch: &mut [Box<dyn QueuedWrite>]) -> Result<Vec<Change>> {
         let mut connection = self.connection.take().map_or_else(|| self.location.open(), Ok)?;
         let seen = self.data_version.take();
         let data_version = Some(connection.data_version()?);
         let mut changes = if seen == data_version { Vec::new() } else { vec![Change::Anything] };
         if !batch.is_empty() {
             connection.begin_writing()?;
-            for job in batch {
-                connection.batch_execute("SAVEPOINT job")?;
+            for write in batch {
+                connection.batch_execute("SAVEPOINT one_write")?;
                 let mut tx = Tx::new(&mut connection);
-                if job.run(&mut tx) {
+                if write.run(&mut tx) {
                     if tx.erases {
                         self.truncate_at = Some(Instant::now());
                     }
                     changes.extend(tx.into_changes());
-                    connection.batch_execute("RELEASE job")?;
+                    connection.batch_execute("RELEASE one_write")?;
                 } else {
                     // This fails if a full disk or an I/O error has made SQLite end the whole transaction.
-                    connection.batch_execute("ROLLBACK TO job; RELEASE job").map_err(Error::unavailable)?;
+                    connection
+                        .batch_execute("ROLLBACK TO one_write; RELEASE one_write")
+                        .map_err(Error::unavailable)?;
                 }
             }
             connection.commit()?;

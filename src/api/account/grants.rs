@@ -14,11 +14,10 @@ use crate::auth::{Caller, Scope, Scopes, Secret};
 use crate::error::Result;
 use crate::ids::GrantId;
 use crate::service::AppState;
-use crate::service::accounts::grants;
-use crate::store::accounts::Grant;
+use crate::service::accounts::grants::{self, GrantSummary};
 use crate::time::Timestamp;
 
-/// The last that RFC 3339 can write.
+/// RFC 3339 has four digits for the year.
 const LAST_YEAR: i32 = 9999;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -52,8 +51,8 @@ impl Input for PersonalTokenInput {
 }
 
 fn check_expiry(expiry: &Timestamp) -> Result<(), ValidationError> {
-    let is_ahead = *expiry > Timestamp::now() && expiry.date().year() <= LAST_YEAR;
-    if is_ahead { Ok(()) } else { Err(rules::fault("This must be in the future, before the year 10000.")) }
+    let is_in_range = *expiry > Timestamp::now() && expiry.date().year() <= LAST_YEAR;
+    if is_in_range { Ok(()) } else { Err(rules::fault("This must be in the future, before the year 10000.")) }
 }
 
 /// A token for a user's own scripts. Its secret is not kept.
@@ -70,9 +69,9 @@ pub struct PersonalToken {
 
 page_of!(PersonalTokenPage, PersonalToken);
 
-impl From<Grant> for PersonalToken {
-    fn from(Grant { id, name, scopes, created_at, expires_at, .. }: Grant) -> Self {
-        Self { id, name, scopes: Scopes::from_stored(&scopes).iter().collect(), created_at, expires_at }
+impl From<GrantSummary> for PersonalToken {
+    fn from(GrantSummary { id, name, scopes, created_at, expires_at }: GrantSummary) -> Self {
+        Self { id, name, scopes: scopes.iter().collect(), created_at, expires_at }
     }
 }
 
@@ -102,8 +101,8 @@ pub struct App {
 
 page_of!(AppPage, App);
 
-impl From<Grant> for App {
-    fn from(grant: Grant) -> Self {
+impl From<GrantSummary> for App {
+    fn from(grant: GrantSummary) -> Self {
         let PersonalToken { id, name, scopes, created_at, expires_at } = grant.into();
         Self { id, client_id: name, scopes, created_at, expires_at }
     }

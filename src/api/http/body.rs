@@ -17,14 +17,14 @@ use sha2::{Digest, Sha256};
 use super::json::{Input, parse};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
-use crate::store::idempotency::Key;
+use crate::service::IdempotencyKey;
 
 const MAX_JSON_BYTES: usize = 1 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const MAX_KEY_LENGTH: usize = 255;
-/// A body gets this long, and a second more for every `SLOWEST_BYTES_A_SECOND` that it may hold.
+/// A body gets this long, and a second more for every `MIN_BYTES_PER_SECOND` that it may hold.
 const TIMEOUT: Duration = Duration::from_secs(10);
-const SLOWEST_BYTES_A_SECOND: usize = 128 << 10;
+const MIN_BYTES_PER_SECOND: usize = 128 << 10;
 
 /// A JSON object that has been read and validated. No body at all reads as `{}`.
 pub struct Body<T>(pub T);
@@ -32,13 +32,23 @@ pub struct Body<T>(pub T);
 /// A [`Body`], for a request that honours `Idempotency-Key`.
 pub struct Idempotent<T> {
     pub body: T,
-    /// The key's name, and a digest of the request.
-    key: Option<(String, String)>,
+    key: Option<KeyHeader>,
+}
+
+/// The `Idempotency-Key` header, with a digest of the request that carried it.
+#[derive(Clone)]
+struct KeyHeader {
+    name: String,
+    fingerprint: String,
 }
 
 impl<T> Idempotent<T> {
-    pub fn key(&self, user: &Username) -> Option<Key> {
-        self.key.clone().map(|(name, fingerprint)| Key { user: user.clone(), name, fingerprint })
+    pub fn key(&self, user: &Username) -> Option<IdempotencyKey> {
+        self.key.clone().map(|KeyHeader { name, fingerprint }| IdempotencyKey {
+            user: user.clone(),
+            name,
+            fingerprint,
+        })
     }
 }
 
@@ -67,7 +77,7 @@ impl<T: Input> FromRequest for Idempotent<T> {
     }
 }
 
-fn idempotency_key(request: &HttpRequest, body: &[u8]) -> Result<Option<(String, String)>> {
+fn idempotency_key(request: &HttpRequest, body: &[u8]) -> Result<Option<KeyHeader>> {
     let Some(name) = request.headers().get("idempotency-key") else { return Ok(None) };
     let name =
         name.to_str().ok().filter(|name| (1..=MAX_KEY_LENGTH).contains(&name.len())).ok_or_else(|| {
@@ -79,7 +89,8 @@ fn idempotency_key(request: &HttpRequest, body: &[u8]) -> Result<Option<(String,
     // Through `Value`, so that a retry may order its fields and space its JSON differently.
     let canonical =
         format!("{} {}", request.uri(), serde_json::from_slice::<Value>(body).unwrap_or_default());
-    Ok(Some((name.to_owned(), BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(canonical)))))
+    let fingerprint = BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(canonical));
+    Ok(Some(KeyHeader { name: name.to_owned(), fingerprint }))
 }
 
 /// Reads a body of at most `limit` bytes. One that declares more is refused unread.
@@ -95,7 +106,7 @@ pub async fn read_bytes(
             None => to_bytes_limited(BodyStream::new(payload), limit).await,
         }
     };
-    let extra_seconds = declared.unwrap_or(limit).min(limit) / SLOWEST_BYTES_A_SECOND;
+    let extra_seconds = declared.unwrap_or(limit).min(limit) / MIN_BYTES_PER_SECOND;
     tokio::time::timeout(TIMEOUT + Duration::from_secs(extra_seconds as u64), read)
         .await
         .map_err(|_| Error::new(Kind::Malformed, "body_too_slow", "The body took too long to arrive."))?

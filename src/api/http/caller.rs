@@ -1,4 +1,4 @@
-//! The caller as an extractor. A token that is sent must be good, even where none is needed.
+//! The caller as an extractor. A token that is sent must be valid, even where none is needed.
 
 use actix_web::dev::Payload;
 use actix_web::http::header;
@@ -33,10 +33,10 @@ fn is_anonymous(request: &HttpRequest) -> bool {
     }
 }
 
-/// What came of a request's token, kept from when the request was counted until its handler asks.
-struct Checked(Result<Visitor>);
+/// The result of authenticating, kept from the rate limiter for the handler so that it is done once.
+struct CachedVisitor(Result<Visitor>);
 
-/// Counts a request against its user's rate limit, or if it has no good token against its address's.
+/// Counts a request against its user's rate limit, or if it has no valid token against its address's.
 pub(super) async fn count_request(request: &HttpRequest) -> Result<()> {
     let app = request.app_data::<Data<AppState>>().filter(|app| app.settings.rate_limit == Switch::On);
     let Some(app) = app else { return Ok(()) };
@@ -46,7 +46,7 @@ pub(super) async fn count_request(request: &HttpRequest) -> Result<()> {
         _ => app.limits.count_request_from(Address::of(request).0),
     }?;
     if !matches!(visitor, Ok(Visitor(None))) {
-        request.extensions_mut().insert(Checked(visitor));
+        request.extensions_mut().insert(CachedVisitor(visitor));
     }
     Ok(())
 }
@@ -61,7 +61,7 @@ impl FromRequest for Visitor {
             None if is_anonymous(request) => return Either::Left(ready(Ok(Self(None)))),
             None => return Either::Left(ready(Err(invalid_token()))),
         };
-        if let Some(Checked(visitor)) = request.extensions_mut().remove() {
+        if let Some(CachedVisitor(visitor)) = request.extensions_mut().remove() {
             return Either::Left(ready(visitor));
         }
         let app = request.app_data::<Data<AppState>>().cloned();

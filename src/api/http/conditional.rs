@@ -13,11 +13,10 @@ use actix_web::{FromRequest, HttpMessage, HttpRequest, HttpResponse, HttpRespons
 use quarterdeck_cards::catalogue::Viewer;
 use serde::Serialize;
 
+use super::build_id::build_id;
 use crate::error::{Error, Result};
 use crate::service::Precondition;
 use crate::service::catalogue::LoadedSystem;
-
-const BUILD_ID: &str = env!("QUARTERDECK_BUILD_ID");
 
 /// The ETag of a read.
 pub struct Tag {
@@ -34,7 +33,7 @@ impl Tag {
     /// Made from all that the answer depends on, so that a 304 is sent without building the answer.
     /// The build is one of the inputs, since a new binary may answer differently.
     pub fn of_inputs(inputs: impl Hash, viewer: Viewer<'_>) -> Self {
-        Self::hashed((BUILD_ID, inputs, viewer), viewer)
+        Self::hashed((build_id(), inputs, viewer), viewer)
     }
 
     /// Made from the answer itself, for one whose inputs are hard to list. It outlasts a new binary.

@@ -14,7 +14,7 @@ pub(super) const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id"
 const MAX_ID_LENGTH: usize = 64;
 const SLOW: Duration = Duration::from_secs(1);
 
-/// The id that a proxy or the client gave the request, if it is fit for a log, or else a new one.
+/// The id that a proxy or the client gave the request, if it is safe to log, or else a new one.
 pub(super) fn request_id(request: &HttpRequest) -> HeaderValue {
     let is_plain = |id: &&HeaderValue| {
         (1..=MAX_ID_LENGTH).contains(&id.len())

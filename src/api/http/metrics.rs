@@ -60,7 +60,7 @@ impl Metrics {
         for (name, pool) in app.worker_pools() {
             jobs.get_or_create(&[("lane", name)]).set(pool.tasks() as i64);
         }
-        registry.register("lane_jobs", "Costly jobs that wait or run", jobs);
+        registry.register("lane_jobs", "Tasks that wait or run in each worker pool", jobs);
         let mut report = String::new();
         text::encode(&mut report, &registry).map_err(Error::internal)?;
         Ok(report)

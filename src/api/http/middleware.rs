@@ -16,12 +16,12 @@ use super::unrouted::{as_problem, route_of};
 use super::{Metrics, compression, log};
 use crate::error::Error;
 
-/// Never rate-limited, so that a flood cannot make a load balancer take the node for dead.
+/// Never rate-limited, so that a flood cannot make a load balancer mark the node as down.
 const PROBES: [&str; 2] = ["/healthz", "/readyz"];
 const PREFLIGHT_MAX_AGE_SECONDS: usize = 86_400;
 
 /// Logs and measures a request, answers HEAD as GET, compresses, and adds the headers that every answer has.
-pub async fn finish(
+pub async fn finish_response(
     mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse> {
@@ -90,11 +90,14 @@ pub fn cors() -> Cors {
 }
 
 /// Applies the rate limits before the handler, and turns the framework's own errors into problem JSON after it.
-pub async fn admit(request: ServiceRequest, next: Next<BoxBody>) -> actix_web::Result<ServiceResponse> {
+pub async fn check_request(
+    request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> actix_web::Result<ServiceResponse> {
     if !PROBES.contains(&request.path())
-        && let Err(refusal) = count_request(request.request()).await
+        && let Err(error) = count_request(request.request()).await
     {
-        return Ok(request.error_response(refusal));
+        return Ok(request.error_response(error));
     }
     if request.uri().path().contains("%00") {
         // No id holds NUL, and PostgreSQL refuses even to look for one.

@@ -1,6 +1,7 @@
 //! The conventions that every route keeps: problems, bodies, parameters, callers, pages and caching.
 
 mod body;
+mod build_id;
 mod caller;
 mod compression;
 mod conditional;

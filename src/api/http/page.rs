@@ -1,4 +1,4 @@
-//! The one way in which lists are paged.
+//! Cursor pagination, which every list uses.
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde::de::DeserializeOwned;
@@ -96,7 +96,7 @@ pub struct PageParams {
     pub cursor: Option<Cursor>,
 }
 
-/// Cuts one page from a whole list, in which each item has a key of its own.
+/// Takes one page from a whole list, in which each item has a key of its own.
 pub fn page_by_key<T, K: Serialize + DeserializeOwned + PartialEq>(
     mut items: Vec<T>,
     Limit(limit): Limit,
@@ -107,12 +107,12 @@ pub fn page_by_key<T, K: Serialize + DeserializeOwned + PartialEq>(
         // If the last item has gone meanwhile, its successor has taken its place.
         let start =
             items.iter().position(|item| key(item) == last).map_or(seen.saturating_sub(1), |place| place + 1);
-        return Ok(cut(items.split_off(start.min(items.len())), start, limit, key));
+        return Ok(first_page(items.split_off(start.min(items.len())), start, limit, key));
     }
-    Ok(cut(items, 0, limit, key))
+    Ok(first_page(items, 0, limit, key))
 }
 
-fn cut<T, K: Serialize>(
+fn first_page<T, K: Serialize>(
     mut items: Vec<T>,
     start: usize,
     limit: usize,

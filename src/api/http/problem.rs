@@ -2,6 +2,9 @@
 
 use actix_web::http::{StatusCode, header};
 use actix_web::{HttpResponse, ResponseError};
+use quarterdeck_cards::deck::Verdict;
+use quarterdeck_cards::json::FieldError;
+use quarterdeck_files::sheet::CellFault;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -23,9 +26,24 @@ pub struct Problem {
     code: &'static str,
     /// What went wrong, for people.
     detail: String,
-    #[serde(flatten)]
-    #[schema(inline)]
-    evidence: Evidence,
+    /// The fields at fault.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    errors: Vec<FieldError>,
+    /// With `deck_illegal`: why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    verdict: Option<Verdict>,
+    /// With `invalid_query`: where the fault is, in characters from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    position: Option<usize>,
+    /// The nearest match to something misspelt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    suggestion: Option<String>,
+    /// With `invalid_sheet`: the cells at fault.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    cells: Vec<CellFault>,
 }
 
 impl ResponseError for Error {
@@ -56,13 +74,18 @@ impl ResponseError for Error {
         if let Some(challenge) = challenge(self) {
             response.insert_header((header::WWW_AUTHENTICATE, challenge));
         }
+        let Evidence { errors, verdict, position, suggestion, cells } = self.evidence.clone();
         response.content_type(MEDIA_TYPE).json(Problem {
             kind: "about:blank",
             title: status.canonical_reason().unwrap_or_default(),
             status: status.as_u16(),
             code: self.code,
             detail: self.detail.clone(),
-            evidence: self.evidence.clone(),
+            errors,
+            verdict,
+            position,
+            suggestion,
+            cells,
         })
     }
 }

@@ -6,7 +6,7 @@ use actix_web::http::header::{self, HeaderValue};
 use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, ResponseError};
 
-use crate::api::openapi::Served;
+use crate::api::openapi::ServedDocument;
 use crate::error::{Error, Kind};
 
 /// Marks the answer to a path that is no route, which the router would name after the web app's catch-all.
@@ -38,7 +38,7 @@ pub(super) fn as_problem(response: ServiceResponse) -> ServiceResponse {
 }
 
 /// Answers a request that no route took.
-pub async fn unrouted(request: HttpRequest, document: Data<Served>) -> HttpResponse {
+pub async fn unrouted(request: HttpRequest, document: Data<ServedDocument>) -> HttpResponse {
     let Some(allowed) = document.methods_of(request.path()) else {
         let mut response =
             Error::new(Kind::NotFound, "not_found", "There is no such route. See /docs.").error_response();

@@ -57,24 +57,22 @@ pub fn document() -> anyhow::Result<String> {
 }
 
 /// What the server keeps of the document.
-pub struct Served {
+pub struct ServedDocument {
     json: Arc<StaticFile>,
     /// Each path with its methods, those without parameters first.
     paths: Vec<(ResourceDef, String)>,
 }
 
-impl Served {
+impl ServedDocument {
     pub fn new() -> anyhow::Result<Self> {
         let document = generate()?;
         let mut paths = Vec::from_iter(document["paths"].as_object().into_iter().flatten());
         paths.sort_by_key(|(path, _)| path.matches('{').count());
         let paths = paths.into_iter().map(|(path, operations)| {
-            let methods =
-                operations.as_object().into_iter().flatten().map(|(method, _)| method.to_uppercase());
-            (
-                ResourceDef::new(path.as_str()),
-                methods.collect::<Vec<_>>().join(", ").replace("GET", "GET, HEAD"),
-            )
+            let operations = operations.as_object().into_iter().flatten();
+            let methods: Vec<_> = operations.map(|(method, _)| method.to_uppercase()).collect();
+            let allow_header = methods.join(", ").replace("GET", "GET, HEAD");
+            (ResourceDef::new(path.as_str()), allow_header)
         });
         Ok(Self { paths: paths.collect(), json: StaticFile::new("openapi.json", format!("{document:#}\n")) })
     }
@@ -86,6 +84,7 @@ impl Served {
 }
 
 pub fn routes(config: &mut ServiceConfig) {
-    let serve = async |request: HttpRequest, served: Data<Served>| served.json.respond(&request).await;
+    let serve =
+        async |request: HttpRequest, served: Data<ServedDocument>| served.json.respond(&request).await;
     config.route("/openapi.json", web::get().to(serve)).configure(swagger::routes);
 }

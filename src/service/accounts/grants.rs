@@ -12,7 +12,23 @@ use crate::time::Timestamp;
 
 const TOKENS: Quota = Quota { of: "personal tokens for each user", most: 100 };
 
-pub(super) fn open(
+/// A personal token or an app's access, without its secret.
+pub struct GrantSummary {
+    pub id: GrantId,
+    /// A personal token's name, or an app's `client_id`.
+    pub name: String,
+    pub scopes: Scopes,
+    pub created_at: Timestamp,
+    pub expires_at: Option<Timestamp>,
+}
+
+impl From<Grant> for GrantSummary {
+    fn from(Grant { id, name, scopes, created_at, expires_at, .. }: Grant) -> Self {
+        Self { id, name, scopes: Scopes::from_stored(&scopes), created_at, expires_at }
+    }
+}
+
+pub(super) fn create(
     tx: &mut Tx,
     user: &Username,
     kind: GrantKind,
@@ -39,7 +55,7 @@ pub async fn create_token(
     name: String,
     scopes: Scopes,
     expires_at: Option<Timestamp>,
-) -> Result<(Grant, Secret)> {
+) -> Result<(GrantSummary, Secret)> {
     let user = caller.require_password_sign_in()?.clone();
     let quotas = app.settings.rate_limit;
     let created = app.database.write(move |tx| {
@@ -47,28 +63,26 @@ pub async fn create_token(
         accounts::lock_user(tx, &user)?;
         caller_of(tx, &caller.grant)?;
         quotas.check(TOKENS, || Ok(accounts::grants_of(tx, &user, GrantKind::Personal)?.len() as i64))?;
-        let grant = open(tx, &user, GrantKind::Personal, &name, scopes, expires_at)?;
+        let grant = create(tx, &user, GrantKind::Personal, &name, scopes, expires_at)?;
         let token = Secret::random(PERSONAL_TOKEN_PREFIX);
         accounts::insert_secret(tx, &token.hash(), &grant.id)?;
-        Ok((grant, token))
+        Ok((grant.into(), token))
     });
     created.await
 }
 
 /// Oldest first.
-pub async fn tokens(app: &AppState, caller: &Caller) -> Result<Vec<Grant>> {
-    held(app, caller, GrantKind::Personal).await
+pub async fn tokens(app: &AppState, caller: &Caller) -> Result<Vec<GrantSummary>> {
+    list(app, caller, GrantKind::Personal).await
 }
 
-/// One grant for each app, which stands for all that it has been given: the oldest, widened by the rest.
-pub async fn apps(app: &AppState, caller: &Caller) -> Result<Vec<Grant>> {
-    let mut apps: Vec<Grant> = Vec::new();
-    for grant in held(app, caller, GrantKind::App).await? {
+/// One entry for each app: its oldest grant, with the scopes of all its grants and the latest expiry.
+pub async fn apps(app: &AppState, caller: &Caller) -> Result<Vec<GrantSummary>> {
+    let mut apps: Vec<GrantSummary> = Vec::new();
+    for grant in list(app, caller, GrantKind::App).await? {
         match apps.iter_mut().find(|app| app.name == grant.name) {
             Some(app) => {
-                let held = Scopes::from_stored(&app.scopes);
-                let added = Scopes::from_stored(&grant.scopes);
-                app.scopes = held.iter().chain(added.iter()).collect::<Scopes>().to_string();
+                app.scopes = app.scopes.iter().chain(grant.scopes.iter()).collect();
                 app.expires_at = app.expires_at.max(grant.expires_at);
             }
             None => apps.push(grant),
@@ -77,16 +91,17 @@ pub async fn apps(app: &AppState, caller: &Caller) -> Result<Vec<Grant>> {
     Ok(apps)
 }
 
-async fn held(app: &AppState, caller: &Caller, kind: GrantKind) -> Result<Vec<Grant>> {
+async fn list(app: &AppState, caller: &Caller, kind: GrantKind) -> Result<Vec<GrantSummary>> {
     let user = caller.require_password_sign_in()?.clone();
-    app.database.read(move |connection| accounts::grants_of(connection, &user, kind)).await
+    let grants = app.database.read(move |connection| accounts::grants_of(connection, &user, kind)).await?;
+    Ok(grants.into_iter().map(Into::into).collect())
 }
 
 pub async fn revoke_token(app: &AppState, caller: &Caller, id: GrantId) -> Result<()> {
     let user = caller.require_password_sign_in()?.clone();
     let revoked = app.database.write(move |tx| {
-        let is_held = accounts::grants_of(tx, &user, GrantKind::Personal)?.iter().any(|token| token.id == id);
-        if is_held && accounts::revoke_grant(tx, &user, &id)? {
+        let is_own = accounts::grants_of(tx, &user, GrantKind::Personal)?.iter().any(|token| token.id == id);
+        if is_own && accounts::revoke_grant(tx, &user, &id)? {
             Ok(())
         } else {
             Err(Error::not_found("token"))

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::password_check::PasswordCheck;
 use super::sessions::{self, Session, Tokens};
-use crate::auth::oauth::{Client, refusal};
+use crate::auth::oauth::{Client, oauth_error};
 use crate::auth::{GrantKind, Scopes, Secret};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
@@ -19,8 +19,8 @@ const CODE_PREFIX: &str = "qdc_";
 const CODE_LIFETIME: Duration = Duration::from_mins(2);
 const GRANTS: Quota = Quota { of: "sign-ins to apps for each user; revoke an app first", most: 500 };
 
-/// What ties a code to the one request that it answers.
-pub struct Binding {
+/// The parameters that the token request must repeat from the authorization request.
+pub struct CodeParameters {
     pub client: Client,
     pub redirect_uri: String,
     pub challenge: String,
@@ -29,7 +29,7 @@ pub struct Binding {
 /// A user's consent, as a code for the app to redeem.
 pub async fn authorize(
     app: &AppState,
-    Binding { client, redirect_uri, challenge }: Binding,
+    CodeParameters { client, redirect_uri, challenge }: CodeParameters,
     scopes: Scopes,
     username: Username,
     password: Secret,
@@ -56,15 +56,15 @@ pub async fn authorize(
     issued.await
 }
 
-/// Trades a code for tokens, once. Whoever lacks the verifier can neither spend it nor end its grant.
-pub async fn redeem(app: &AppState, code: Secret, binding: Binding) -> Result<Tokens> {
-    let unknown = || refusal("invalid_grant", "The code is unknown or has expired.");
+/// Trades a code for tokens, once. Without the PKCE verifier it can neither be spent nor revoke its grant.
+pub async fn redeem(app: &AppState, code: Secret, code_parameters: CodeParameters) -> Result<Tokens> {
+    let unknown = || oauth_error("invalid_grant", "The code is unknown or has expired.");
     let redeemed = app.database.write(move |tx| {
         let owner = codes::find(tx, &code.hash())?.ok_or_else(unknown)?.user_id;
         accounts::lock_user(tx, &owner)?.filter(|user| !user.is_suspended).ok_or_else(unknown)?;
         // Read again under the lock, so that of two redemptions the second sees the first.
         let code = codes::find(tx, &code.hash())?.ok_or_else(unknown)?;
-        binding.check(&code)?;
+        code_parameters.check(&code)?;
         if let Some(grant) = &code.grant_id {
             // Not an error yet, which would roll the revocation back.
             return accounts::revoke_grant(tx, &owner, grant).map(|_| None);
@@ -77,11 +77,12 @@ pub async fn redeem(app: &AppState, code: Secret, binding: Binding) -> Result<To
         codes::redeem(tx, &code.hash, &session.grant)?;
         Ok(Some(session))
     });
-    let reused = || refusal("invalid_grant", "The code has been used before, so its tokens are now revoked.");
+    let reused =
+        || oauth_error("invalid_grant", "The code has been used before, so its tokens are now revoked.");
     redeemed.await?.ok_or_else(reused)?.into_tokens(app)
 }
 
-impl Binding {
+impl CodeParameters {
     fn check(&self, code: &Code) -> Result<()> {
         let parts = [
             ("client_id", self.client.id() == code.client_id),
@@ -90,7 +91,7 @@ impl Binding {
         ];
         match parts.into_iter().find(|(_, is_same)| !is_same) {
             Some((name, _)) => {
-                Err(refusal("invalid_grant", format!("{name} does not match the authorization request.")))
+                Err(oauth_error("invalid_grant", format!("{name} does not match the authorization request.")))
             }
             None => Ok(()),
         }
@@ -104,19 +105,19 @@ pub async fn refresh(
     client: Option<Client>,
     narrowed: Option<Scopes>,
 ) -> Result<Tokens> {
-    let admit = move |grant: &Grant| {
-        check_holder(grant, client.as_ref())?;
+    let check_grant = move |grant: &Grant| {
+        check_client(grant, client.as_ref())?;
         let granted = Scopes::from_stored(&grant.scopes);
         match narrowed.unwrap_or(granted) {
             asked if asked.within(granted) == asked => Ok(asked),
-            _ => Err(refusal("invalid_scope", format!("The user granted only: {granted}."))),
+            _ => Err(oauth_error("invalid_scope", format!("The user granted only: {granted}."))),
         }
     };
-    let as_refusal = |error: Error| match error.kind {
-        Kind::Unauthenticated => refusal("invalid_grant", &*error.detail),
+    let as_oauth_error = |error: Error| match error.kind {
+        Kind::Unauthenticated => oauth_error("invalid_grant", &*error.detail),
         _ => error,
     };
-    sessions::rotate(app, token, GrantKind::App, admit).await.map_err(as_refusal)
+    sessions::rotate(app, token, GrantKind::App, check_grant).await.map_err(as_oauth_error)
 }
 
 /// Ends the grant behind an app's refresh or access token. An unknown token is no error (RFC 7009).
@@ -127,19 +128,19 @@ pub async fn revoke(app: &AppState, token: Secret, client: Option<Client>) -> Re
         let Some(id) = signed_for.or(stored_for) else { return Ok(()) };
         let Some((grant, _)) = accounts::grant_with_user(tx, &id)? else { return Ok(()) };
         if grant.kind != GrantKind::App.name() {
-            return Err(refusal("unsupported_token_type", "This token was not issued to an app."));
+            return Err(oauth_error("unsupported_token_type", "This token was not issued to an app."));
         }
-        check_holder(&grant, client.as_ref())?;
+        check_client(&grant, client.as_ref())?;
         accounts::revoke_grant(tx, &grant.user_id, &grant.id).map(drop)
     });
     revoked.await
 }
 
-/// A public client need not name itself here (RFC 6749, 3.2.1), but one that does must be the holder.
-fn check_holder(grant: &Grant, client: Option<&Client>) -> Result<()> {
+/// A public client need not name itself here (RFC 6749, 3.2.1), but one that does must be the grant's client.
+fn check_client(grant: &Grant, client: Option<&Client>) -> Result<()> {
     match client {
         Some(client) if client.id() != grant.name => {
-            Err(refusal("invalid_grant", "The token was issued to another client."))
+            Err(oauth_error("invalid_grant", "The token was issued to another client."))
         }
         _ => Ok(()),
     }

@@ -52,16 +52,17 @@ impl PasswordCheck {
         from: IpAddr,
         refusal: Error,
     ) -> Result<Self> {
-        app.limits.admit_guess(&username, from)?;
+        app.limits.check_guess_limits(&username, from)?;
         app.limits.count_password_check(from)?;
         let limits = Arc::clone(&app.limits);
         let lookup = username.clone();
         let user = app.database.read(move |connection| accounts::user(connection, &lookup)).await?;
         let verify = move || {
             // Again, now that the guesses which were queued ahead of this one have been counted.
-            limits.admit_guess(&username, from)?;
+            limits.check_guess_limits(&username, from)?;
             let stored = user.as_ref().and_then(|user| user.password_hash.as_deref());
-            if let (true, Some(checked)) = (password::verify(&password, stored)?, user) {
+            let is_right = password::verify(&password, stored)?;
+            if is_right && let Some(checked) = user {
                 return Ok(Self { checked, refusal });
             }
             limits.count_wrong_guess(&username, from);

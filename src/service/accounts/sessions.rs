@@ -36,7 +36,7 @@ pub struct Tokens {
 impl Session {
     pub fn open(tx: &mut Tx, user: &Username, kind: GrantKind, name: &str, scopes: Scopes) -> Result<Self> {
         let expires_at = Some(Timestamp::now() + REFRESH_TOKEN_LIFETIME);
-        let grant = grants::open(tx, user, kind, name, scopes, expires_at)?;
+        let grant = grants::create(tx, user, kind, name, scopes, expires_at)?;
         let refresh_token = Secret::random(REFRESH_TOKEN_PREFIX);
         accounts::insert_secret(tx, &refresh_token.hash(), &grant.id)?;
         Ok(Self { user: grant.user_id, grant: grant.id, scopes, refresh_token })
@@ -53,12 +53,12 @@ pub async fn refresh(app: &AppState, token: Secret) -> Result<Tokens> {
     rotate(app, token, GrantKind::Password, |grant| Ok(Scopes::from_stored(&grant.scopes))).await
 }
 
-/// `admit` gives the scopes of the new access token. If it refuses, the refresh token stays unspent.
+/// `check_grant` gives the scopes of the new access token. If it refuses, the refresh token stays unspent.
 pub(super) async fn rotate(
     app: &AppState,
     token: Secret,
     kind: GrantKind,
-    admit: impl FnOnce(&Grant) -> Result<Scopes> + Send + 'static,
+    check_grant: impl FnOnce(&Grant) -> Result<Scopes> + Send + 'static,
 ) -> Result<Tokens> {
     let next = app.authenticator.signer.next_refresh_token(&token)?;
     let rotated = app.database.write(move |tx| {
@@ -72,7 +72,7 @@ pub(super) async fn rotate(
         if caller.kind != kind {
             return Ok(None);
         }
-        let scopes = admit(&grant)?;
+        let scopes = check_grant(&grant)?;
         // Lock the grant before its secret, in the order that a revocation does, to avoid a deadlock.
         if !accounts::extend_grant(tx, &grant.id, Timestamp::now() + REFRESH_TOKEN_LIFETIME)? {
             return Err(invalid_token());

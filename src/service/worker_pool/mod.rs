@@ -10,7 +10,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use self::schedule::{Schedule, Ticket};
-use super::limits::subscriber;
+use super::limits::client_network;
 use crate::auth::Visitor;
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
@@ -35,7 +35,7 @@ impl Requester {
     }
 
     pub fn at(address: IpAddr) -> Self {
-        Self::Address(subscriber(address))
+        Self::Address(client_network(address))
     }
 }
 

@@ -84,7 +84,7 @@ pub fn user(connection: &mut Connection, id: &Username) -> Result<Option<User>> 
     Ok(users::table.find(id).filter(users::password_hash.is_not_null()).first(connection).optional()?)
 }
 
-/// Holds off other changes to the user's password, standing and grants, and reads the user.
+/// Reads the user, under a lock that serializes changes to the account and its grants.
 pub fn lock_user(tx: &mut Tx, id: &Username) -> Result<Option<User>> {
     tx.lock(&format!("account {id}"))?;
     user(tx, id)
@@ -134,7 +134,7 @@ pub fn revoke_grant(tx: &mut Tx, user: &Username, id: &GrantId) -> Result<bool> 
     Ok(diesel::delete(grants::table.find(id).filter(grants::user_id.eq(user))).execute(&mut **tx)? == 1)
 }
 
-/// Revokes a user's grants of one kind, but for `kept`.
+/// Revokes a user's grants of one kind, except `kept`.
 pub fn revoke_others(tx: &mut Tx, user: &Username, kind: GrantKind, kept: &GrantId) -> Result<()> {
     tx.announce(Change::Account(user.clone()));
     let others = grants::user_id.eq(user).and(grants::kind.eq(kind.name())).and(grants::id.ne(kept));
@@ -142,7 +142,7 @@ pub fn revoke_others(tx: &mut Tx, user: &Username, kind: GrantKind, kept: &Grant
     Ok(())
 }
 
-/// Ends every way in to an account but its password.
+/// Revokes all of a user's sign-ins, tokens, apps and authorization codes.
 pub fn revoke_all(tx: &mut Tx, user: &Username) -> Result<()> {
     tx.announce(Change::Account(user.clone()));
     diesel::delete(grants::table.filter(grants::user_id.eq(user))).execute(&mut **tx)?;

@@ -102,7 +102,8 @@ impl<'a> Call<'a> {
                 } else {
                     body
                 };
-                let (method, target) = (method.to_uppercase(), belongings.fill(pattern) + query);
+                let method = method.to_uppercase();
+                let target = belongings.fill(pattern) + query;
                 calls.push(Self { method, pattern, operation, target, media_type, body });
             }
         }
@@ -135,7 +136,8 @@ impl<'a> Call<'a> {
 fn every_operation_admits_the_owner_and_nobody_else() {
     // Each call takes new tokens, which come to more than a user's quota.
     let server = Server::with(&[UNLIMITED]);
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     let editor =
         server.with_token(text(&app::tokens(&server, &[("scope", &SCOPES.join(" "))]), "access_token"));
     let belongings = Belongings::of(&alice);

@@ -67,7 +67,8 @@ fn an_operator_promotes_suspends_and_resets_a_user() {
 fn an_operator_takes_down_anything_public() {
     let server = Server::start();
     let alice = server.user("alice");
-    let (deck, game) = (save_deck(&alice, "public"), start_game(&alice, "public"));
+    let deck = save_deck(&alice, "public");
+    let game = start_game(&alice, "public");
     for (kind, path) in [("deck", &deck), ("game", &game)] {
         admin(&server, &["take-down", kind, text(&server.get(path).expect(200), "id")]);
         server.get(path).problem(404, "not_found");

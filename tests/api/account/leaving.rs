@@ -8,7 +8,8 @@ use crate::harness::{PASSWORD, Server};
 #[test]
 fn an_export_holds_every_revision_and_no_secret() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     assert_eq!(alice.get("/me/export").expect(200)["decks"], json!([]));
     let edited = save_deck(&alice, "private");
     // More than are read from the database at once.
@@ -44,14 +45,16 @@ fn an_export_holds_every_revision_and_no_secret() {
 #[test]
 fn a_deleted_account_leaves_nothing_but_its_name() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     let deck = save_deck(&alice.header("Idempotency-Key", "first"), "public");
     let fork = bob.post(&format!("{deck}/fork"), &json!({})).expect(201);
     publish(&alice, "public");
     alice.post("/decks", &json!({"name": "Her own", "format": "standard", "cards": []})).expect(201);
     let game = start_game(&alice, "public");
     let script = scoped(&alice, &["decks:read"]);
-    let (editor, code) = (app::tokens(&server, &[]), app::code(&server, &[]));
+    let editor = app::tokens(&server, &[]);
+    let code = app::code(&server, &[]);
 
     alice.json("DELETE", "/me", &json!({})).problem(422, "invalid_field");
     alice.json("DELETE", "/me", &json!({"password": "not the password"})).problem(403, "wrong_password");

@@ -124,7 +124,8 @@ fn a_native_app_signs_in_through_its_private_use_scheme() {
 #[test]
 fn an_apps_access_is_ended_by_the_app_or_by_its_user() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     let revoke = |token: &str, client: &str| {
         post_form(&server, "/oauth/revoke", &[&[("token", token), ("client_id", client)]])
     };

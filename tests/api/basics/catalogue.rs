@@ -47,7 +47,8 @@ fn a_filtered_sorted_search_pages_through_exactly_the_matching_cards() {
     let mut expected: Vec<_> = all.iter().filter(is_cheap_ship).cloned().collect();
     expected.sort_by_key(|card| -attack(card));
 
-    let (mut found, mut cursor) = (Vec::new(), None::<String>);
+    let mut found = Vec::new();
+    let mut cursor = None::<String>;
     loop {
         let mut parameters =
             vec![("system", "naval"), ("q", "type:ship rank<=2"), ("sort", "-attack"), ("limit", "4")];

@@ -81,7 +81,8 @@ fn every_operation_refuses_an_unknown_parameter_by_name() {
 
 /// The request that an operation's examples make, if it needs no id that only a response could give.
 fn request_from_examples(path: &str, operation: &Value) -> Option<(String, String, Vec<u8>)> {
-    let (mut path, mut query) = (path.to_owned(), Vec::new());
+    let mut path = path.to_owned();
+    let mut query = Vec::new();
     for parameter in operation["parameters"].as_array().into_iter().flatten() {
         match (parameter["in"].as_str()?, text(&parameter["name"]), parameter.get("example").map(text)) {
             ("path", name, value) => path = path.replace(&format!("{{{name}}}"), &value?),
@@ -117,7 +118,8 @@ fn the_examples_work() {
             -order * path.len() as i32,
         )
     });
-    let (mut client, mut tried) = (server.clone(), 0);
+    let mut client = server.clone();
+    let mut tried = 0;
     for (method, path, operation) in &operations {
         let Some((target, media_type, body)) = request_from_examples(path, operation) else { continue };
         if method == "DELETE" && path.ends_with("/me") {

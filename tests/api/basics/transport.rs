@@ -2,10 +2,14 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::process::Command;
 use std::time::Duration;
 
 use flate2::read::GzDecoder;
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 use serde_json::json;
+use tempfile::TempDir;
 
 use crate::harness::{Client, Server};
 
@@ -126,4 +130,92 @@ fn links_follow_the_forwarded_scheme_and_host_only_from_a_trusted_proxy() {
     assert_eq!(issuer(&Server::start()), "https://decks.example");
     let distrustful = Server::with(&[("QUARTERDECK_TRUSTED_PROXIES", "192.0.2.0/24")]);
     assert_eq!(issuer(&distrustful), distrustful.url);
+}
+
+#[test]
+#[cfg_attr(not(debug_assertions), ignore = "a release build is known by its sources, not by its file's date")]
+fn a_catalogue_etag_outlasts_a_restart_but_not_a_new_binary() {
+    let paths = [
+        "/systems",
+        "/systems/naval/bulk",
+        "/cards?q=sloop",
+        "/cards/naval.harbor-sloop",
+        "/cards/naval.harbor-sloop/image.svg",
+    ];
+    let server = Server::start();
+    let tags = paths.map(|path| server.get(path).header("etag").to_owned());
+    let assert_statuses = |server: &Server, status: u16| {
+        for (path, tag) in paths.iter().zip(&tags) {
+            assert_eq!(server.header("If-None-Match", tag).get(path).status, status, "{path}");
+        }
+    };
+    let server = server.restart();
+    assert_statuses(&server, 304);
+
+    // Another process copies it: a file that this one had open for writing could fail to run.
+    let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let rebuilt = folder.path().join("quarterdeck");
+    assert!(
+        Command::new("cp").arg(env!("CARGO_BIN_EXE_quarterdeck")).arg(&rebuilt).status().unwrap().success()
+    );
+    assert_statuses(&Server::spawn(Command::new(rebuilt), &server.database, &[]), 200);
+}
+
+#[test]
+fn no_value_of_a_header_that_the_server_reads_makes_it_fail() {
+    const NAMES: [&str; 11] = [
+        "Accept",
+        "Accept-Encoding",
+        "Authorization",
+        "Content-Type",
+        "Idempotency-Key",
+        "If-Match",
+        "If-None-Match",
+        "X-Forwarded-For",
+        "X-Forwarded-Host",
+        "X-Forwarded-Proto",
+        "X-Request-Id",
+    ];
+    const PARTS: [&str; 20] = [
+        "\"",
+        "W/",
+        "*",
+        ",",
+        " ",
+        ";q=",
+        "=",
+        "-gzip",
+        "gzip",
+        "1",
+        ".",
+        ":",
+        "[::1]",
+        "/",
+        "%",
+        "é",
+        "Basic ",
+        "Bearer ",
+        "https",
+        "text/html",
+    ];
+    let server = Server::start();
+    let alice = server.user("alice");
+    let created =
+        alice.post("/decks", &json!({"name": "Draft", "format": "ensign", "cards": []})).expect(201);
+    let deck = format!("/api/v1/decks/{}", created["id"].as_str().unwrap());
+    let requests = [
+        ("GET", "/api/v1/cards/naval.harbor-sloop", ""),
+        ("GET", "/.well-known/oauth-authorization-server", ""),
+        ("GET", "/decks/ensign-iron-wall", ""),
+        ("PATCH", &deck, "{}"),
+    ];
+    let mut random = StdRng::seed_from_u64(1);
+    for name in NAMES.repeat(12) {
+        let length = random.random_range(0..6);
+        let value: String = (0..length).map(|_| PARTS[random.random_range(..PARTS.len())]).collect();
+        for (method, path, body) in requests {
+            let reply = alice.header(name, &value).send_to_root(method, path, body.as_bytes());
+            assert!(reply.status < 500, "{method} {path} with {name}: {value}");
+        }
+    }
 }

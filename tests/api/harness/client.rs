@@ -1,4 +1,4 @@
-//! An HTTP client whose answers are checked where they are read.
+//! An HTTP client, and assertions on its answers.
 
 use std::time::Duration;
 
@@ -149,7 +149,8 @@ impl Reply {
         let problem = self.expect(status);
         assert_eq!(self.header("content-type"), "application/problem+json");
         assert_eq!(self.header("access-control-allow-origin"), "*");
-        assert_eq!((&problem["code"], &problem["status"]), (&code.into(), &status.into()), "{problem}");
+        assert_eq!(problem["code"], code, "{problem}");
+        assert_eq!(problem["status"], status, "{problem}");
         problem
     }
 

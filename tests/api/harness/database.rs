@@ -10,8 +10,13 @@ use tempfile::TempDir;
 pub struct Database {
     pub url: String,
     folder: TempDir,
-    /// The PostgreSQL server that has the database, and its name there.
-    postgres: Option<(String, String)>,
+    postgres: Option<OnPostgres>,
+}
+
+struct OnPostgres {
+    /// The URL of the server that has the database.
+    server: String,
+    name: String,
 }
 
 /// The URL of a database from which others can be created, when the suite runs on PostgreSQL.
@@ -43,7 +48,7 @@ impl Database {
             let mut url = url::Url::parse(&server).unwrap();
             url.set_path(&name);
             database.url = url.into();
-            database.postgres = Some((server, name));
+            database.postgres = Some(OnPostgres { server, name });
         }
         database
     }
@@ -58,7 +63,7 @@ impl Database {
         self.folder.path()
     }
 
-    /// Runs SQL behind the service's back, to age or damage what it has stored.
+    /// Runs SQL directly, to backdate or corrupt what the service has stored.
     pub fn execute(&self, sql: &str) {
         match self.url.strip_prefix("sqlite://") {
             Some(path) => SqliteConnection::establish(path)
@@ -86,7 +91,7 @@ impl Database {
 
 impl Drop for Database {
     fn drop(&mut self) {
-        if let Some((server, name)) = &self.postgres
+        if let Some(OnPostgres { server, name }) = &self.postgres
             && let Ok(mut connection) = PgConnection::establish(server)
         {
             connection.batch_execute(&format!("DROP DATABASE {name} WITH (FORCE)")).ok();

@@ -31,7 +31,7 @@ pub fn quarterdeck() -> Command {
 pub struct Server {
     pub process: Child,
     pub database: Arc<Database>,
-    stranger: Client,
+    client: Client,
     settings: Vec<(String, String)>,
     log: PathBuf,
 }
@@ -66,7 +66,7 @@ impl Server {
         let settings = settings.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
         let url = greeting.split_whitespace().last().unwrap_or_default();
         let server =
-            Self { process, database: Arc::clone(database), stranger: Client::new(url), settings, log };
+            Self { process, database: Arc::clone(database), client: Client::new(url), settings, log };
         assert!(url.starts_with("http://"), "the server did not start");
         server
     }
@@ -116,7 +116,7 @@ impl Deref for Server {
     type Target = Client;
 
     fn deref(&self) -> &Client {
-        &self.stranger
+        &self.client
     }
 }
 

@@ -58,10 +58,12 @@ fn after_kill_9_every_acknowledged_write_is_there_and_a_retry_takes_effect_once(
     let mut server = Server::start();
     for round in 0..rounds {
         let user = server.user(&format!("writer-{round}"));
-        let (game, answered) = (practice_game(&user), AtomicUsize::new(0));
+        let game = practice_game(&user);
+        let answered = AtomicUsize::new(0);
         let version =
             |user: &Client| user.get(&format!("{game}?seat=0")).expect(200)["version"].as_u64().unwrap();
-        let (first_version, moves_path) = (version(&user), format!("{game}/actions"));
+        let first_version = version(&user);
+        let moves_path = format!("{game}/actions");
         let (decks, moves) = thread::scope(|scope| {
             let savers = [(); 3].map(|()| {
                 scope.spawn(|| write_until_killed(&user, "/decks", &answered, || Some(new_deck())))
@@ -96,7 +98,7 @@ fn after_kill_9_every_acknowledged_write_is_there_and_a_retry_takes_effect_once(
 }
 
 /// While `fault` lasts, writes and `/readyz` fail and the catalogue is read; afterwards all is well again.
-fn assert_rides_out(server: &Server, user: &Client, fault: impl FnOnce(), mend: impl FnOnce()) {
+fn assert_recovers(server: &Server, user: &Client, fault: impl FnOnce(), mend: impl FnOnce()) {
     let ready = || server.send_to_root("GET", "/readyz", b"").status;
     let save = || user.header("Idempotency-Key", "once").post("/decks", &new_deck());
     assert_eq!(ready(), 200);
@@ -125,17 +127,21 @@ fn assert_rides_out(server: &Server, user: &Client, fault: impl FnOnce(), mend: 
 }
 
 #[test]
-fn a_node_rides_out_the_loss_of_its_database() {
+fn a_node_recovers_from_the_loss_of_its_database() {
     if postgres_server().is_some() {
         let database = Arc::new(Database::new());
         let relay = Relay::to(&database.url);
         let server = Server::on(&database, &[("DATABASE_URL", &relay.url)]);
         for (name, link) in [("alice", Link::Cut), ("bob", Link::Frozen)] {
-            assert_rides_out(&server, &server.user(name), || relay.set(link), || relay.set(Link::Open));
+            assert_recovers(&server, &server.user(name), || relay.set(link), || relay.set(Link::Open));
         }
-        return;
+    } else {
+        assert_recovers_from_a_full_disk();
     }
-    // SQLite's outage is a full disk, played here by a limit on the size of files.
+}
+
+/// SQLite's outage. A limit on the size of files stands in for the full disk.
+fn assert_recovers_from_a_full_disk() {
     let mut ignoring_the_limits_signal = Command::new("sh");
     ignoring_the_limits_signal.args(["-c", "trap '' XFSZ; exec \"$0\"", env!("CARGO_BIN_EXE_quarterdeck")]);
     let server = Server::spawn(ignoring_the_limits_signal, &Arc::new(Database::new()), &[]);
@@ -143,7 +149,7 @@ fn a_node_rides_out_the_loss_of_its_database() {
         let arguments = [format!("--pid={}", server.process.id()), format!("--fsize={size}:")];
         assert!(Command::new("prlimit").args(arguments).status().unwrap().success());
     };
-    assert_rides_out(&server, &server.user("alice"), || limit("1"), || limit("unlimited"));
+    assert_recovers(&server, &server.user("alice"), || limit("1"), || limit("unlimited"));
 }
 
 #[test]

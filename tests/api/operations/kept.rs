@@ -96,7 +96,8 @@ fn entries(deck: &Value) -> Vec<String> {
 }
 
 fn frames_in_replay(user: &Client, game: &str) -> usize {
-    let (mut frames, mut cursor) = (0, String::new());
+    let mut frames = 0;
+    let mut cursor = String::new();
     loop {
         let page = user.get(&format!("{game}/replay?limit=500{cursor}")).expect(200);
         frames += page["items"].as_array().unwrap().len();
@@ -110,7 +111,8 @@ fn play_on(users: &[Client; 2], path: &str) {
     assert_eq!(game["status"], "active");
     for _ in 0..30 {
         let Some(seat) = game["to_act"][0].as_u64() else { return };
-        let (mover, actions) = (&users[seat as usize], format!("{path}/actions"));
+        let mover = &users[seat as usize];
+        let actions = format!("{path}/actions");
         let listed = mover.get(&actions).expect(200);
         game = mover
             .post(&actions, &json!({"version": listed["version"], "action": listed["items"][0]}))

@@ -131,7 +131,8 @@ fn catalogue_reads_overtake_a_flood_of_logins_pictures_repairs_and_simulations()
             )
             .expect(202);
     }
-    let (cards, answered) = (server.get("/cards").each("id"), AtomicUsize::new(0));
+    let cards = server.get("/cards").each("id");
+    let answered = AtomicUsize::new(0);
     let flood = |client: &Client, number: usize| {
         let reply = match number / EACH {
             0 => client.post("/auth/login", &json!({"username": "alice", "password": PASSWORD})),
@@ -143,7 +144,8 @@ fn catalogue_reads_overtake_a_flood_of_logins_pictures_repairs_and_simulations()
     };
     thread::scope(|scope| {
         for number in 0..FLOOD {
-            let (flood, client) = (&flood, &*server);
+            let flood = &flood;
+            let client = &*server;
             scope.spawn(move || flood(client, number));
         }
         eventually("the flood arrived", || answered.load(Ordering::SeqCst) > 0);

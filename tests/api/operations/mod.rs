@@ -8,6 +8,7 @@ mod kept;
 mod limits;
 mod nodes;
 mod outages;
+mod overload;
 mod privacy;
 mod proxies;
 mod relay;

@@ -1,4 +1,4 @@
-//! The authorization endpoint, where a user lets an app in or turns it away.
+//! The authorization endpoint, where a user allows or denies an app's access.
 
 use actix_web::http::{StatusCode, header};
 use actix_web::web::{Data, Payload};
@@ -11,11 +11,11 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::page::{self, Consent};
 use super::{parse, read_form};
 use crate::api::http::{Address, Problem, PublicUrl};
-use crate::auth::oauth::{self, Client, refusal};
+use crate::auth::oauth::{self, Client, oauth_error};
 use crate::auth::{Scope, Scopes, Secret};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
-use crate::service::accounts::oauth::Binding;
+use crate::service::accounts::oauth::CodeParameters;
 use crate::service::{AppState, accounts};
 
 const MAX_STATE_BYTES: usize = 2048;
@@ -87,7 +87,7 @@ impl Authorization {
         // A browser would alter line breaks on their way through the form.
         if parameters.state.len() > MAX_STATE_BYTES || parameters.state.contains(char::is_control) {
             let description = format!("state must be at most {MAX_STATE_BYTES} bytes of printable text.");
-            return Err(refusal("invalid_request", description));
+            return Err(oauth_error("invalid_request", description));
         }
         Ok(Self { parameters, client, redirect, issuer })
     }
@@ -97,7 +97,7 @@ impl Authorization {
         let Parameters { response_type, code_challenge, code_challenge_method, scope, .. } = &self.parameters;
         if response_type != "code" {
             let code = if response_type.is_empty() { "invalid_request" } else { "unsupported_response_type" };
-            return Err(refusal(code, "response_type must be code."));
+            return Err(oauth_error(code, "response_type must be code."));
         }
         oauth::check_challenge(code_challenge, code_challenge_method)?;
         Ok(oauth::scopes(scope)?.unwrap_or(Scopes::from_iter([Scope::DecksRead])))
@@ -126,28 +126,28 @@ impl Authorization {
     }
 
     /// The redirect URI with an answer, the app's `state`, and the issuer by RFC 9207.
-    fn answer(&self, answer: &[(&str, &str)]) -> Url {
+    fn callback_url(&self, answer: &[(&str, &str)]) -> Url {
         let state = Some(("state", &self.parameters.state)).filter(|(_, state)| !state.is_empty());
         let mut url = self.redirect.clone();
         url.query_pairs_mut().extend_pairs(answer).extend_pairs(state).append_pair("iss", &self.issuer.0);
         url
     }
 
-    fn failure(&self, error: &Error) -> Url {
-        self.answer(&[("error", error.code), ("error_description", &error.detail)])
+    fn error_callback_url(&self, error: &Error) -> Url {
+        self.callback_url(&[("error", error.code), ("error_description", &error.detail)])
     }
 
     /// Any site can be a client, so redirecting unasked would make this an open redirector (RFC 9700, 4.11.2).
     /// The user gets a link instead, unless it leads to a loopback address.
     fn refuse(&self, error: &Error) -> HttpResponse {
-        let back = self.failure(error);
-        if oauth::is_loopback(&back) { redirect(&back) } else { page::refusal(error, Some(&back)) }
+        let back = self.error_callback_url(error);
+        if oauth::is_loopback(&back) { redirect(&back) } else { page::error_page(error, Some(&back)) }
     }
 }
 
 /// 303, because after a 307 the browser would post the password to the app.
 fn redirect(to: &Url) -> HttpResponse {
-    page::guarded(StatusCode::SEE_OTHER).insert_header((header::LOCATION, to.as_str())).finish()
+    page::secured_response(StatusCode::SEE_OTHER).insert_header((header::LOCATION, to.as_str())).finish()
 }
 
 /// Ask a user to let an app in
@@ -168,7 +168,7 @@ async fn show_consent_page(request: HttpRequest, issuer: PublicUrl) -> HttpRespo
             Ok(scopes) => authorization.consent(scopes, "").page(StatusCode::OK, None),
             Err(error) => authorization.refuse(&error),
         },
-        Err(error) => page::refusal(&error, None),
+        Err(error) => page::error_page(&error, None),
     }
 }
 
@@ -194,29 +194,31 @@ async fn answer_consent_page(
     issuer: PublicUrl,
     Address(from): Address,
 ) -> Result<HttpResponse> {
-    let form = read_form(&request, payload).await.and_then(|form| {
-        let ConsentForm { parameters, username, password, decision } = form;
-        Ok((Authorization::new(parameters, issuer)?, username, password, decision))
-    });
-    let (authorization, username, password, decision) = match form {
+    let ConsentForm { parameters, username, password, decision } = match read_form(&request, payload).await {
         Ok(form) => form,
-        Err(error) => return Ok(page::refusal(&error, None)),
+        Err(error) => return Ok(page::error_page(&error, None)),
+    };
+    let authorization = match Authorization::new(parameters, issuer) {
+        Ok(authorization) => authorization,
+        Err(error) => return Ok(page::error_page(&error, None)),
     };
     let scopes = match authorization.scopes() {
         Ok(scopes) => scopes,
         Err(error) => return Ok(authorization.refuse(&error)),
     };
     if !matches!(decision.as_str(), "allow" | "") {
-        return Ok(redirect(&authorization.failure(&refusal("access_denied", "The user said no."))));
+        return Ok(redirect(
+            &authorization.error_callback_url(&oauth_error("access_denied", "The user said no.")),
+        ));
     }
-    let binding = Binding {
+    let code_parameters = CodeParameters {
         client: authorization.client.clone(),
         redirect_uri: authorization.parameters.redirect_uri.clone(),
         challenge: authorization.parameters.code_challenge.clone(),
     };
     let user = Username(username.trim().to_ascii_lowercase());
-    match accounts::oauth::authorize(&app, binding, scopes, user, password, from).await {
-        Ok(code) => Ok(redirect(&authorization.answer(&[("code", code.expose())]))),
+    match accounts::oauth::authorize(&app, code_parameters, scopes, user, password, from).await {
+        Ok(code) => Ok(redirect(&authorization.callback_url(&[("code", code.expose())]))),
         Err(error) if error.status_code().is_server_error() => Err(error),
         Err(error) => {
             let status =

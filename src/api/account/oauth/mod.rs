@@ -14,7 +14,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::api::http::{PublicUrl, read_bytes};
 use crate::auth::Scope;
-use crate::auth::oauth::refusal;
+use crate::auth::oauth::oauth_error;
 use crate::error::Result;
 
 const MAX_FORM_BYTES: usize = 32 << 10;
@@ -27,17 +27,17 @@ pub fn routes(config: &mut ServiceConfig) {
 /// Reads a query string or a form. A parameter that comes twice is an error.
 fn parse<T: DeserializeOwned>(encoded: &[u8]) -> Result<T> {
     if form_urlencoded::parse(encoded).any(|(_, value)| value.contains('\0')) {
-        return Err(refusal("invalid_request", "A parameter holds NUL."));
+        return Err(oauth_error("invalid_request", "A parameter holds NUL."));
     }
     serde_urlencoded::from_bytes(encoded)
-        .map_err(|error| refusal("invalid_request", format!("The parameters are at fault: {error}.")))
+        .map_err(|error| oauth_error("invalid_request", format!("The parameters are at fault: {error}.")))
 }
 
 async fn read_form<T: DeserializeOwned>(request: &HttpRequest, payload: Payload) -> Result<T> {
     let bytes = read_bytes(request, payload, MAX_FORM_BYTES).await;
-    let bytes = bytes.map_err(|error| refusal("invalid_request", &*error.detail))?;
+    let bytes = bytes.map_err(|error| oauth_error("invalid_request", &*error.detail))?;
     if !request.content_type().eq_ignore_ascii_case(FORM) {
-        return Err(refusal("invalid_request", format!("Send the parameters as {FORM}.")));
+        return Err(oauth_error("invalid_request", format!("Send the parameters as {FORM}.")));
     }
     parse(&bytes)
 }

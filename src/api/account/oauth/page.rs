@@ -1,4 +1,4 @@
-//! The pages that a user sees. They need no script and no cookie: the password in the form is the proof.
+//! The pages that a user sees. They need no script, cookie or CSRF token, since the form asks for the password.
 
 use std::sync::LazyLock;
 
@@ -71,7 +71,7 @@ impl Consent<'_> {
 <p class="note">Quarterdeck has not reviewed this app. The app never sees your password, and you can revoke its
 access from your account at any time.</p>"#
         );
-        let mut response = guarded(status);
+        let mut response = secured_response(status);
         if let Some(wait) = failure.and_then(|failure| failure.retry_after) {
             response.insert_header((header::RETRY_AFTER, wait.as_secs() + 1));
         }
@@ -80,7 +80,7 @@ access from your account at any time.</p>"#
 }
 
 /// Says what is wrong with an app's request. `back` tells the app, if the user chooses to follow it.
-pub(super) fn refusal(error: &Error, back: Option<&Url>) -> HttpResponse {
+pub(super) fn error_page(error: &Error, back: Option<&Url>) -> HttpResponse {
     let link = back.map(|url| {
         let app = if has_private_scheme(url) {
             url.scheme().to_owned()
@@ -95,11 +95,11 @@ pub(super) fn refusal(error: &Error, back: Option<&Url>) -> HttpResponse {
         alert(error),
         link.unwrap_or_default()
     );
-    html(guarded(StatusCode::BAD_REQUEST), "The app sent a faulty request", &content)
+    html(secured_response(StatusCode::BAD_REQUEST), "The app sent a faulty request", &content)
 }
 
-/// A response that cannot be framed or kept, and whose URL goes to nobody.
-pub(super) fn guarded(status: StatusCode) -> HttpResponseBuilder {
+/// A response that cannot be framed or cached, and that sends no `Referer`.
+pub(super) fn secured_response(status: StatusCode) -> HttpResponseBuilder {
     let mut response = HttpResponse::build(status);
     response
         .insert_header((header::CONTENT_SECURITY_POLICY, POLICY.as_str()))

@@ -1,4 +1,4 @@
-//! The endpoints that an app calls itself: for tokens, and to give them up.
+//! The endpoints that an app calls itself: to get tokens and to revoke them.
 
 use actix_web::http::{StatusCode, header};
 use actix_web::web::{Data, Payload};
@@ -10,11 +10,11 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::read_form;
 use crate::api::http::Problem;
-use crate::auth::oauth::{Client, challenge_of, refusal, scopes};
+use crate::auth::oauth::{Client, challenge_of, oauth_error, scopes};
 use crate::auth::{ACCESS_TOKEN_LIFETIME, Secret};
 use crate::error::{Error, Kind, Result};
 use crate::service::AppState;
-use crate::service::accounts::oauth::{self, Binding};
+use crate::service::accounts::oauth::{self, CodeParameters};
 use crate::service::accounts::sessions::Tokens;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -100,8 +100,8 @@ async fn issue_oauth_tokens(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse> {
-    let issued = async { grant(&app, &request, read_form(&request, payload).await?).await };
-    issued.await.map_or_else(refuse, |Tokens { access_token, refresh_token, scopes }| {
+    let issued = async { exchange(&app, &request, read_form(&request, payload).await?).await };
+    issued.await.map_or_else(error_response, |Tokens { access_token, refresh_token, scopes }| {
         let expires_in = ACCESS_TOKEN_LIFETIME.as_secs();
         let scope = scopes.to_string();
         let tokens = OauthTokens { access_token, refresh_token, token_type: "Bearer", expires_in, scope };
@@ -109,7 +109,7 @@ async fn issue_oauth_tokens(
     })
 }
 
-async fn grant(app: &AppState, request: &HttpRequest, form: OauthTokenRequest) -> Result<Tokens> {
+async fn exchange(app: &AppState, request: &HttpRequest, form: OauthTokenRequest) -> Result<Tokens> {
     let client = client_of(request, &form.client_id)?;
     match form.grant_type.as_str() {
         "authorization_code" => {
@@ -118,17 +118,22 @@ async fn grant(app: &AppState, request: &HttpRequest, form: OauthTokenRequest) -
             require("redirect_uri", &form.redirect_uri)?;
             require("code_verifier", form.code_verifier.expose())?;
             let challenge = challenge_of(&form.code_verifier)?;
-            oauth::redeem(app, form.code, Binding { client, redirect_uri: form.redirect_uri, challenge })
-                .await
+            oauth::redeem(
+                app,
+                form.code,
+                CodeParameters { client, redirect_uri: form.redirect_uri, challenge },
+            )
+            .await
         }
         "refresh_token" => {
             require("refresh_token", form.refresh_token.expose())?;
             oauth::refresh(app, form.refresh_token, client, scopes(&form.scope)?).await
         }
         "" => Err(missing("grant_type")),
-        _ => {
-            Err(refusal("unsupported_grant_type", "grant_type must be authorization_code or refresh_token."))
-        }
+        _ => Err(oauth_error(
+            "unsupported_grant_type",
+            "grant_type must be authorization_code or refresh_token.",
+        )),
     }
 }
 
@@ -155,7 +160,7 @@ async fn revoke_oauth_token(
         require("token", token.expose())?;
         oauth::revoke(&app, token, client_of(&request, &client_id)?).await
     };
-    revoked.await.map_or_else(refuse, |()| Ok(uncached(StatusCode::OK).finish()))
+    revoked.await.map_or_else(error_response, |()| Ok(uncached(StatusCode::OK).finish()))
 }
 
 /// The client that a request names. Some libraries name it by Basic authentication even with no secret.
@@ -175,11 +180,11 @@ fn require(name: &str, value: &str) -> Result<()> {
 }
 
 fn missing(name: &str) -> Error {
-    refusal("invalid_request", format!("{name} is missing."))
+    oauth_error("invalid_request", format!("{name} is missing."))
 }
 
 /// OAuth has no codes here for the server's own failures, so those stay problems.
-fn refuse(error: Error) -> Result<HttpResponse> {
+fn error_response(error: Error) -> Result<HttpResponse> {
     if error.kind != Kind::Malformed {
         return Err(error);
     }
