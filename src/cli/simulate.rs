@@ -16,7 +16,7 @@ use quarterdeck_cards::text::join_prose;
 use quarterdeck_files::bundle::Bundle;
 use quarterdeck_games as games;
 use quarterdeck_games::bots::Bot;
-use quarterdeck_games::bots::simulation::{CardRecord, GameLength, Report, Simulation};
+use quarterdeck_games::simulation::{CardRecord, GameLength, Report, Simulation};
 use serde::Serialize;
 use serde_json::Value;
 

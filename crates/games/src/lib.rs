@@ -1,8 +1,9 @@
 //! The playable systems, and the engine and bots that they share. Nothing here reads a clock, a file or a socket.
 //!
-//! Imports run one way: each game → [`referee`] → [`bots`] → [`engine`]. No game imports another.
+//! Imports run one way: [`simulation`] → [`referee`] → [`bots`] → [`engine`]. Each game imports the last
+//! three, and no other game.
 //!
-//! Start at [`referee::Referee`], which plays any game through JSON, or [`bots::simulation::Simulation`].
+//! Start at [`referee::Referee`], which plays any game through JSON, or [`simulation::Simulation`].
 //!
 //! Each game's folder has the same files for the same jobs, beside those for its own topics:
 //!
@@ -27,6 +28,7 @@ mod naval;
 pub mod referee;
 #[cfg(test)]
 mod sheet_tests;
+pub mod simulation;
 mod space_fleet;
 #[cfg(test)]
 mod testing;

@@ -1,7 +1,7 @@
 //! A simulation as clients see it.
 
 use quarterdeck_games::bots::Bot;
-use quarterdeck_games::bots::simulation::Report;
+use quarterdeck_games::simulation::Report;
 use serde::Serialize;
 use utoipa::ToSchema;
 

@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use quarterdeck_games::bots;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
@@ -73,7 +72,7 @@ fn play(mut simulation: Simulation, setup: &[u8]) -> Result<Simulation> {
     let plan = &simulation.plan;
     let setup = plan.config.referee()?.load(setup)?;
     let bots: Vec<_> = plan.seats.iter().map(|seat| seat.bot).collect();
-    let games = bots::simulation::Simulation { setup: &*setup, bots: &bots, seed: plan.seed };
+    let games = quarterdeck_games::simulation::Simulation { setup: &*setup, bots: &bots, seed: plan.seed };
     let began = Instant::now();
     let within_slice =
         || if began.elapsed() < SLICE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };

@@ -7,7 +7,7 @@ pub(super) use job::Simulate;
 pub use model::{BotSeat, Plan, Simulation, Status};
 use quarterdeck_cards::json::FieldError;
 use quarterdeck_games::bots::Bot;
-use quarterdeck_games::bots::simulation::Tally;
+use quarterdeck_games::simulation::Tally;
 
 use super::games::GameConfig;
 use super::games::table_rules::{TableRules, open_deck};

@@ -1,7 +1,7 @@
 //! A simulation, and how it is stored.
 
 use quarterdeck_games::bots::Bot;
-use quarterdeck_games::bots::simulation::Tally;
+use quarterdeck_games::simulation::Tally;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;

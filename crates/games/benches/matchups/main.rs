@@ -10,8 +10,8 @@ use std::sync::Arc;
 use cpu_time::ProcessTime;
 use quarterdeck_games as games;
 use quarterdeck_games::bots::Bot;
-use quarterdeck_games::bots::simulation::{Report, Simulation, Tally, WinRate};
 use quarterdeck_games::referee::{GameSetup, Referee};
+use quarterdeck_games::simulation::{Report, Simulation, Tally, WinRate};
 use seed_data::SeedData;
 use serde_json::Value as Json;
 

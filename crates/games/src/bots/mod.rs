@@ -5,7 +5,6 @@ mod knowledge;
 mod lookahead;
 mod playout;
 mod search;
-pub mod simulation;
 mod strategy;
 #[cfg(test)]
 mod tests;

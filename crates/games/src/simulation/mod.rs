@@ -15,7 +15,7 @@ use std::thread;
 pub use report::{CardRecord, GameLength, Report, WinRate};
 pub use tally::Tally;
 
-use super::{Bot, Playout};
+use crate::bots::{Bot, Playout};
 use crate::engine::Seeded;
 use crate::referee::GameSetup;
 
@@ -25,7 +25,7 @@ use crate::referee::GameSetup;
 /// use std::ops::ControlFlow;
 ///
 /// use quarterdeck_games::bots::Bot;
-/// use quarterdeck_games::bots::simulation::Simulation;
+/// use quarterdeck_games::simulation::Simulation;
 /// use quarterdeck_games::engine::TableSpec;
 /// # use quarterdeck_files::bundle::Bundle;
 /// # let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../seed-data/air-land-sea");
