@@ -65,7 +65,8 @@ impl From<PinnedCard> for GameCard {
 /// List a game's cards
 ///
 /// As they were when the game started, whatever errata have come since: all of the system's own, the fan
-/// cards in the caller's deck, and those that the game has shown to the caller.
+/// cards in the caller's deck, and those that the game has shown to the caller. A spectator gets no card
+/// that an admin has taken down.
 #[utoipa::path(tag = "games", security((), ("bearer" = ["games:play"])), params(("id" = String, Path), CardParams),
     responses(
         (status = 200, description = "The cards.", body = GameCards),

@@ -2,6 +2,7 @@
 //!
 //! The system's own cards are public, and all of them are listed whatever the decks hold. A fan card would
 //! give away a deck, so a viewer gets it only from that seat's own deck or once the game has shown it.
+//! A card that an admin has taken down goes only to the players, who need it to play.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -21,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::ids::GameId;
 use crate::service::AppState;
 use crate::service::catalogue::LoadedSystem;
+use crate::store::catalogue::take_downs;
 use crate::store::{Connection, catalogue, from_json, games};
 use crate::time::Timestamp;
 
@@ -108,6 +110,7 @@ pub async fn read(
     let shown = if may_have_secrets { shown_fan_cards(app, &game, seat).await? } else { BTreeSet::new() };
     let loaded = Arc::clone(&system);
     let cards = app.database.read(move |connection| {
+        let shown = if seat.is_some() { shown } else { without_taken_down(connection, &loaded, shown)? };
         let is_wanted = |id: &CardId| wanted.as_ref().is_none_or(|wanted| wanted == id);
         let Some(pins) = pins else {
             let started_at = games::started_at(connection, &id)?.ok_or_else(|| Error::not_found("game"))?;
@@ -124,6 +127,26 @@ pub async fn read(
         known.filter_map(|pin| resolve(connection, &loaded, pin).transpose()).collect()
     });
     Ok(PinnedCards { cards: cards.await?, system, version })
+}
+
+fn without_taken_down(
+    connection: &mut Connection,
+    system: &LoadedSystem,
+    mut fan_cards: BTreeSet<CardId>,
+) -> Result<BTreeSet<CardId>> {
+    // A card that another shared set holds is still public.
+    let private: Vec<_> = fan_cards.iter().filter(|id| public_card(system, id).is_none()).cloned().collect();
+    let authors: BTreeSet<_> = private.iter().filter_map(CardId::author).collect();
+    for author in authors.into_iter().filter(|author| take_downs::has_sets(system, author)) {
+        let taken_down = BTreeSet::from_iter(take_downs::cards(connection, system, Some(author))?);
+        for id in private.iter().filter(|id| id.author() == Some(author)) {
+            // Deleting an account erases its cards' history, and with it which sets held them.
+            if taken_down.contains(id.as_str()) || catalogue::history::of_card(connection, id)?.is_empty() {
+                fan_cards.remove(id);
+            }
+        }
+    }
+    Ok(fan_cards)
 }
 
 fn resolve(connection: &mut Connection, system: &LoadedSystem, pin: Pin) -> Result<Option<PinnedCard>> {

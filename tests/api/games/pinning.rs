@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::harness::Server;
+use crate::harness::{PASSWORD, Server, eventually};
 
 const RAFTS: &str = "/systems/naval/sets/rafts?visibility=public";
 const FORMAT: &str = "alice~regatta";
@@ -87,6 +87,68 @@ fn a_game_serves_its_cards_as_it_pinned_them_and_a_fan_card_only_once_it_is_show
     server.database.execute("UPDATE game_tables SET cards = NULL");
     assert_pinned();
     assert_eq!(cards(&bob).len(), own_cards + 1);
+}
+
+#[test]
+fn a_card_that_was_taken_down_is_served_only_to_the_players() {
+    let server = Server::start();
+    let [alice, bob, carol] = ["alice", "bob", "carol"].map(|name| server.user(name));
+    alice.put(RAFTS, &rafts(4)).expect(201);
+    alice.put("/formats/regatta", &regatta(json!({"extends": "ensign"}))).expect(201);
+    let deck = raft_deck(&alice);
+    let seats = json!([{"deck": deck}, {"open": true}]);
+    let game = open(&alice, &with(ensign(seats), json!({"format": FORMAT, "visibility": "public"})));
+    join(&bob, &game, IRON_WALL).expect(200);
+    while alice.get(&game).expect(200)["to_act"] != json!([0]) {
+        just(&bob, &game, "end_phase");
+    }
+    launch(&alice, &game);
+    let fan_cards = |user: &Client| {
+        let cards = user.get(&format!("{game}/cards")).items();
+        Vec::from_iter(cards.iter().map(|card| id(card).to_owned()).filter(|id| id.contains('~')))
+    };
+    let [raft] = &fan_cards(&server)[..] else { panic!("one raft has been shown") };
+    let assert_served = |user: &Client, is_served: bool| {
+        assert_eq!(fan_cards(user).contains(raft), is_served);
+        for picture in ["image.svg", "image.png"] {
+            let status = user.get(&format!("{game}/cards/{raft}/{picture}")).status;
+            assert_eq!(status, if is_served { 200 } else { 404 }, "{picture}");
+        }
+    };
+    let assert_only_players_are_served = || {
+        assert_served(&server, false);
+        assert_served(&carol, false);
+        assert_served(&alice, true);
+        assert_served(&bob, true);
+    };
+    let set = "/systems/naval/sets/alice~rafts";
+    let moderate = |command, is_taken_down: bool| {
+        assert!(server.admin(&[command, "set", "naval/alice~rafts"]).status.success());
+        let is_marked = || alice.get(set).expect(200)["taken_down"] == true;
+        eventually("the node hears of it", || is_marked() == is_taken_down);
+    };
+
+    moderate("take-down", true);
+    assert_only_players_are_served();
+    moderate("lift", false);
+    assert_served(&server, true);
+
+    // The game holds a copy of the card, which must stay down when the set is gone.
+    moderate("take-down", true);
+    alice.delete(&format!("/decks/{deck}")).expect(204);
+    alice
+        .put(
+            "/formats/regatta",
+            &json!({"system": "naval", "name": "Regatta", "visibility": "public", "sets": []}),
+        )
+        .expect(200);
+    alice.delete(set).expect(204);
+    assert_only_players_are_served();
+    alice.json("DELETE", "/me", &json!({"password": PASSWORD})).expect(204);
+    let history = format!("card_revisions WHERE card_id = '{raft}'");
+    eventually("the card's history is erased", || server.database.count(&history) == 0);
+    assert_served(&server, false);
+    assert_served(&bob, true);
 }
 
 #[test]
