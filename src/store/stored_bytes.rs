@@ -26,3 +26,9 @@ pub(super) fn add(connection: &mut Connection, user: Option<&Username>, bytes: i
     on_backend!(connection => insert.on_conflict(stored_bytes::user_id).do_update().set(total).execute(connection))?;
     Ok(())
 }
+
+/// Removes the total of a user whose account is deleted.
+pub fn delete(connection: &mut Connection, user: &Username) -> Result<()> {
+    diesel::delete(stored_bytes::table.find(user)).execute(connection)?;
+    Ok(())
+}

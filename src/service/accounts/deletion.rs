@@ -14,7 +14,7 @@ use crate::service::games::{Status, account_data};
 use crate::service::jobs::{self, Job, Next};
 use crate::service::{AppState, publishing, simulations};
 use crate::store::accounts::{self, User};
-use crate::store::{Tx, decks, idempotency, picture_secrets};
+use crate::store::{Tx, decks, idempotency, picture_secrets, stored_bytes};
 use crate::time::Timestamp;
 
 /// How long the request waits for the job, which is time enough for all but the very largest accounts.
@@ -62,6 +62,7 @@ impl Job for DeleteUserData {
         jobs::in_short_transactions(&app.database, move |tx| {
             let found_any = delete_rest(tx, &user)?;
             if !found_any {
+                stored_bytes::delete(tx, &user)?;
                 tx.erase_deleted_rows();
             }
             Ok(found_any)

@@ -24,7 +24,7 @@ fn a_failure_is_logged_with_its_cause_under_the_id_that_the_client_was_given() {
     server.database.execute("UPDATE deck_revisions SET content = 'torn'");
     let failed = alice.get(&deck);
     assert!(!failed.problem(500, "internal").to_string().contains("unreadable"));
-    assert!(failed.header("access-control-expose-headers").contains("X-Request-Id"));
+    assert!(failed.header("access-control-expose-headers").contains("x-request-id"));
     // On a busy machine any request may be logged as slow.
     let logged =
         entries(&server).into_iter().filter(|entry| entry["status"].is_number() && entry["level"] != "WARN");

@@ -213,6 +213,8 @@ fn no_value_of_a_header_that_the_server_reads_makes_it_fail() {
     for name in NAMES.repeat(12) {
         let length = random.random_range(0..6);
         let value: String = (0..length).map(|_| PARTS[random.random_range(..PARTS.len())]).collect();
+        // The test client refuses to send an `Authorization` that is not ASCII.
+        let value = if name == "Authorization" { value.replace('é', "e") } else { value };
         for (method, path, body) in requests {
             let reply = alice.header(name, &value).send_to_root(method, path, body.as_bytes());
             assert!(reply.status < 500, "{method} {path} with {name}: {value}");

@@ -106,7 +106,10 @@ impl Client {
     /// Leaves the body unread, for streams. The path is from the root.
     pub fn open(&self, method: &str, path: &str, body: &[u8]) -> Result<Response<ureq::Body>, ureq::Error> {
         let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
-        let request = self.headers.iter().fold(request, |request, (name, value)| request.header(name, value));
+        let request = self
+            .headers
+            .iter()
+            .fold(request, |request, (name, value)| request.header(name, value.as_bytes()));
         if body.is_empty() && !["POST", "PUT", "PATCH"].contains(&method) {
             self.agent.run(request.body(())?)
         } else {
