@@ -37,12 +37,10 @@ impl Scope {
     pub fn description(self) -> &'static str {
         match self {
             Self::DecksRead => "Read your decks, private ones included",
-            Self::DecksWrite => "Create, change and delete your decks, and see those that it changes",
+            Self::DecksWrite => "Create, change and delete your decks",
             Self::GamesPlay => "Start and play your games and simulations",
             Self::CatalogueRead => "Read your private systems, sets and formats",
-            Self::CatalogueWrite => {
-                "Publish, change and delete your systems, sets and formats, and see those that it changes"
-            }
+            Self::CatalogueWrite => "Publish, change and delete your systems, sets and formats",
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::store::Database;
 /// The state of one running node. The database holds all that matters; the rest is caches and workers.
 pub struct AppState {
     pub settings: Settings,
-    pub database: Arc<Database>,
+    pub(super) database: Arc<Database>,
     pub catalogues: Arc<CatalogueCache>,
     pub(super) publishing: Publishing,
     pub authenticator: Arc<Authenticator>,

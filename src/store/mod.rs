@@ -23,7 +23,7 @@ mod writer;
 pub use backend::Connection;
 use backend::on_backend;
 pub use changes::{Change, GameNews};
-pub use database::{Database, Tx};
+pub use database::{Database, Load, Tx};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

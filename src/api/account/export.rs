@@ -22,8 +22,8 @@ use crate::error::{Error, Result};
 use crate::ids::DeckId;
 use crate::service::AppState;
 use crate::service::accounts::{export, grants};
+use crate::service::decks::{Content, Deck};
 use crate::service::publishing;
-use crate::store::decks::{Content, Deck};
 use crate::time::Timestamp;
 
 /// Ends an object whose last field is a list.

@@ -11,7 +11,7 @@ use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
 use crate::error::{Error, Result};
-use crate::service::AppState;
+use crate::service::{AppState, health};
 
 const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 const BUCKET_SECONDS: [f64; 10] = [0.000_25, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 2.5, 10.0];
@@ -43,7 +43,7 @@ impl Metrics {
         let mut registry = Registry::with_prefix("quarterdeck");
         let help = "The time until a response begins";
         registry.register("http_request_duration_seconds", help, self.requests.clone());
-        let load = app.database.load();
+        let load = health::database_load(app);
         for (name, help, value) in [
             ("database_connections_max", "The size of the pool", load.pool_size),
             ("database_connections_in_use", "Connections that are running a query", load.in_use),
