@@ -23,7 +23,7 @@ impl StateReader<'_> {
         let unit = &self.state[id];
         match battery.dice(band, unit.has_charged()) * unit.strength() {
             0 => 0,
-            dice if unit.has_charged() => dice,
+            dice if unit.has_charged() && self.setup.charge_forfeits_bonus_dice => dice,
             dice => dice + unit.boosts.dice + u8::from(unit.commanded) + u8::from(self.has_escort_die(id)),
         }
     }

@@ -92,11 +92,15 @@ pub(super) struct Setup {
     /// Seat 0's and then seat 1's, most expensive first.
     pub units: Vec<FleetCard<Profile>>,
     pub tactics: Vec<FleetCard<Tactic>>,
+    /// False in a game that began under revision 1. It keeps that rule, so that its replay shows the dice
+    /// that were rolled.
+    #[serde(default)]
+    pub charge_forfeits_bonus_dice: bool,
 }
 
 impl Setup {
     pub(super) fn new(options: Options) -> Self {
-        Self { options, units: Vec::new(), tactics: Vec::new() }
+        Self { options, units: Vec::new(), tactics: Vec::new(), charge_forfeits_bonus_dice: true }
     }
 
     /// Pins a fleet, given as cards and their counts.
