@@ -1,6 +1,6 @@
 //! Checks that what is stored is whole.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use diesel::prelude::*;
 use diesel::sql_query;
@@ -12,6 +12,7 @@ use super::backend::Location;
 use super::catalogue::{StoredSystem, take_downs};
 use super::decks::{self, Deck};
 use crate::error::Result;
+use crate::ids::DeckId;
 
 #[derive(QueryableByName)]
 struct Finding {
@@ -58,18 +59,28 @@ pub fn check(
         findings
             .extend(sql_query(*invariant).load::<Finding>(connection)?.into_iter().map(|row| row.finding));
     }
+    let deck_ids = sql_query("SELECT id AS finding FROM decks").load::<Finding>(connection)?;
+    let mut unchecked: BTreeSet<_> = deck_ids.into_iter().map(|row| DeckId(row.finding)).collect();
     for Finding { finding: id } in sql_query("SELECT id AS finding FROM systems").load(connection)? {
-        match check_system(connection, &id) {
+        match check_system(connection, &id, &mut unchecked) {
             Ok(found) => findings.extend(found),
             Err(error) => findings.push(format!("system {id}: {error}")),
         }
+    }
+    // A damaged system must not hide damage to its decks.
+    for id in unchecked {
+        findings.extend(decks::verify(connection, &id).err().map(|error| format!("deck {id}: {error}")));
     }
     findings.extend(more(connection)?);
     Ok(findings)
 }
 
-/// What is wrong with the decks of a system.
-fn check_system(connection: &mut Connection, id: &str) -> Result<Vec<String>> {
+/// What is wrong with the decks of a system, which it removes from `unchecked`.
+fn check_system(
+    connection: &mut Connection,
+    id: &str,
+    unchecked: &mut BTreeSet<DeckId>,
+) -> Result<Vec<String>> {
     let Some(system) = StoredSystem::load(connection, id)? else { return Ok(Vec::new()) };
     let mut taken_down = HashSet::from_iter(take_downs::cards(connection, &system, None)?);
     for fan in system.fans() {
@@ -78,6 +89,7 @@ fn check_system(connection: &mut Connection, id: &str) -> Result<Vec<String>> {
     let formats: Vec<_> = system.snapshot.formats().map(|format| format.id.to_string()).collect();
     let mut findings = Vec::new();
     for id in decks::usage::in_formats(connection, &formats)? {
+        unchecked.remove(&id);
         let fault = match decks::verify(connection, &id) {
             Ok(deck) => deck.and_then(|deck| hidden_from_owner(&system, &taken_down, &deck)),
             Err(error) => Some(error.to_string()),
