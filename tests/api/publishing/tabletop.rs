@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::harness::{Server, quarterdeck};
+use crate::harness::Server;
 
 const REEF: &str = "/systems/tidewater/sets/reef";
 
@@ -65,10 +65,9 @@ fn links_stop_at_a_take_down() {
     let alice = server.user("alice");
     publish_privately(&alice);
     let links = tabletop_links(&alice);
-    let statuses_after_take_down = |server: Server, what: [&str; 2]| {
-        let mut admin = quarterdeck();
-        admin.env("QUARTERDECK_DATABASE_URL", &server.database.url).args(["admin", "take-down"]).args(what);
-        assert!(admin.status().unwrap().success());
+    let statuses_after_take_down = |server: Server, [kind, id]: [&str; 2]| {
+        let output = server.admin(&["take-down", kind, id]);
+        assert!(output.status.success(), "{output:?}");
         let server = server.restart();
         (links.each_ref().map(|link| server.get(link).status), server)
     };

@@ -81,6 +81,9 @@ fn the_first_line_may_be_a_title() {
         "\n**Night Raid**\n",
         "About\nName Night Raid\n\nDeck",
         "Night Raid,,",
+        "About\nName\u{a0}Night Raid\n\nDeck",
+        "# 3 Cutter\n# Night Raid",
+        "# 2x (1) Cutter\n# Night Raid",
     ];
     for title in titles {
         let imported = read(format!("{title}\n2 Cutter"));

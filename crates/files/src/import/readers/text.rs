@@ -7,7 +7,7 @@ use super::line_kind::{DECORATION, LineKind, is_remark_label, split_label};
 use crate::import::builder::ListBuilder;
 use crate::import::entry::{CountStyle, Entry, Fault};
 use crate::import::sections::Heading;
-use crate::import::{ImportError, Section, check_lines};
+use crate::import::{CardLookup, ImportError, Section, check_lines};
 
 /// A line that is not blank.
 struct Line<'t> {
@@ -31,7 +31,9 @@ impl Line<'_> {
 /// The deck's name in Arena's opening lines: `About`, and below it `Name Night Raid`.
 pub(super) fn arena_name(file: &str) -> Option<&str> {
     let mut lines = file.lines().map(str::trim).filter(|line| !line.is_empty());
-    lines.next().filter(|line| *line == "About").and(lines.next()?.strip_prefix("Name "))
+    lines.next().filter(|line| *line == "About")?;
+    let (label, name) = lines.next()?.split_once(char::is_whitespace)?;
+    (label == "Name").then_some(name)
 }
 
 pub(super) fn read(file: &str, list: &mut ListBuilder) -> Result<(), ImportError> {
@@ -85,7 +87,11 @@ fn split_lines<'t>(file: &'t str, list: &ListBuilder) -> Result<Vec<Line<'t>>, I
 /// Names the deck after `# Title`, or after a first line that is like no card. Gives that line's index.
 fn take_title(lines: &[Line], has_table: bool, list: &mut ListBuilder) -> Option<usize> {
     let is_labelled = |text: &str| split_label(text).is_some_and(|(label, _)| is_remark_label(&label));
-    let is_markdown_title = |line: &Line| line.text.starts_with("# ") && !is_labelled(line.text);
+    let lookup = list.lookup;
+    let is_markdown_title = |line: &Line| {
+        let Some(title) = line.text.strip_prefix("# ") else { return false };
+        !is_labelled(line.text) && !is_card_line(title, lookup)
+    };
     let is_skipped = |line: &Line| match &line.kind {
         LineKind::Remark => !is_markdown_title(line),
         LineKind::Heading(heading) => *heading == Heading::default(),
@@ -111,6 +117,14 @@ fn take_title(lines: &[Line], has_table: bool, list: &mut ListBuilder) -> Option
         _ => false,
     };
     (is_title && list.set_title(line.text.trim_matches(DECORATION).trim_end_matches(':'))).then_some(index)
+}
+
+/// Whether a comment is a card that was commented out: `3 Sloop` or `3x Anything`, but not `5 Colour Control`.
+fn is_card_line(comment: &str, lookup: &CardLookup) -> bool {
+    let first_word = comment.split_whitespace().next().unwrap_or_default();
+    let has_times_sign = first_word.strip_suffix('x').is_some_and(|count| count.parse::<u32>().is_ok());
+    let entry = lookup.read_line(comment);
+    has_times_sign || (entry.is_counted() && entry.card.is_ok())
 }
 
 /// What has been read since the current section began.

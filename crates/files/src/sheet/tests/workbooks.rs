@@ -16,7 +16,8 @@ fn parts(worksheet: &str, string: &str) -> Vec<(String, String)> {
     };
     let sheets = r#"<sheet name="Old" state="hidden" r:id="b"/><sheet name="Cards" r:id="a"/>"#;
     let styles = r#"<numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>
-        <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="16"/><xf numFmtId="56"/></cellXfs>"#;
+        <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="16"/><xf numFmtId="56"/>
+        <xf numFmtId="81"/></cellXfs>"#;
     let strings = format!("<si><t>name</t></si><si><t>type</t></si><si><t>{string}</t></si>");
     let parts = [
         ("_rels/.rels", links("officeDocument", &[("w", "xl/book.xml")])),
@@ -104,6 +105,7 @@ fn a_date_an_error_or_a_formula_without_a_result_is_a_fault() {
     for cell in [
         r#"<c s="2"><v>45000</v></c>"#,
         r#"<c s="3"><v>45000</v></c>"#,
+        r#"<c s="4"><v>45000</v></c>"#,
         r#"<c s="9"><v>45000</v></c>"#,
         r#"<c t="e"><v>#REF!</v></c>"#,
         "<c><f>1+1</f><v/></c>",

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::Cursor;
+use std::ops::RangeInclusive;
 
 use calamine::{DataRef, XlsxCellReader};
 
@@ -16,6 +17,9 @@ use crate::syntax::quoted;
 const DATE: &str = "The spreadsheet has made this a date or time. Format it as text, and type it again.";
 const NO_RESULT: &str = "This formula has no saved result. Open the workbook and save it, or type the value.";
 const NO_FORMAT: &str = "This number's format is missing. Open the workbook and save it again.";
+
+/// The built-in formats of dates and times that `calamine` takes for numbers.
+const THAI_DATE_FORMATS: RangeInclusive<u32> = 71..=81;
 
 /// A row and a column, both from 0.
 type Position = (u32, u32);
@@ -129,7 +133,13 @@ impl<'w, 'b> Worksheet<'w, 'b> {
     /// A number as the spreadsheet shows it.
     fn number(&self, number: f64, style: usize) -> Cell<'w> {
         let format = match self.reader.styles().get(style) {
-            Some(style) => style.number_format.as_ref().map_or("", |format| &format.format_code),
+            Some(style) => match &style.number_format {
+                Some(format) if format.format_id.is_some_and(|id| THAI_DATE_FORMATS.contains(&id)) => {
+                    return Cell::Bad(DATE.into());
+                }
+                Some(format) => &format.format_code,
+                None => "",
+            },
             None if style == 0 => "",
             // Without its format, a date cannot be told from a number.
             None => return Cell::Bad(NO_FORMAT.into()),
