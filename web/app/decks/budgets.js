@@ -16,10 +16,11 @@ const MOST_METERS_PER_CODE = 3;
 
 /**
  * @param {Schema<"DeckStats"> | undefined} stats
+ * @param {System} system
  * @returns {BudgetGroup[]}
  */
-export function budgetsOf(stats) {
-  const budgets = stats?.budgets.filter((budget) => !isShownElsewhere(budget, stats)) ?? [];
+export function budgetsOf(stats, system) {
+  const budgets = stats?.budgets.filter((budget) => !isShownElsewhere(budget, stats, system)) ?? [];
   return [...Map.groupBy(budgets, ({ code }) => code)].map(([code, budgets], index) => ({
     code,
     label: budgets[0]?.label ?? code,
@@ -32,14 +33,27 @@ export function budgetsOf(stats) {
  * Whether a budget only repeats the count in a zone's heading, or the number of leaders.
  * @param {Schema<"DeckBudget">} budget
  * @param {Schema<"DeckStats">} stats
+ * @param {System} system
  */
-function isShownElsewhere({ kind, code, value, max }, { rules, zones, anchors }) {
+function isShownElsewhere({ kind, code, value, max }, { rules, zones, anchors }, system) {
   if (kind !== "count" || value != null) return false;
   const shown = [
-    ...zones.filter((zone) => zone.max === max).map(({ zone }) => term("zone", zone)),
+    ...zones.filter((zone) => zone.max === max).flatMap(({ zone }) => queriesFor(zone, system)),
     ...anchors.map(({ of }) => of),
   ];
   return rules.some((rule) => rule.code === code && rule.max === max && shown.includes(rule.of ?? ""));
+}
+
+/**
+ * The queries that pick all of a zone's cards and no others.
+ * @param {string} zone
+ * @param {System} system
+ */
+function queriesFor(zone, system) {
+  const zonesOfType = (/** @type {string} */ type) => [system.types[type]].flat();
+  const types = Object.keys(system.types).filter((type) => zonesOfType(type).includes(zone));
+  const soleTypes = types.filter((type) => types.length === 1 && zonesOfType(type).length === 1);
+  return [term("zone", zone), ...soleTypes.map((type) => term("type", type))];
 }
 
 /** @param {BudgetGroup[]} groups */

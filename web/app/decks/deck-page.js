@@ -54,7 +54,7 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
   const draw = (line) => {
     const { face, card, count } = line;
     const props = { "data-card": card, class: faults.has(card) && "at-fault", title: faults.get(card) };
-    const costs = h("span.costs", shareTags(budgetsOf(stats), card));
+    const costs = h("span.costs", shareTags(budgetsOf(stats, system), card));
     if (view === "list" || !face)
       return h("li.line", props, h("b.count", count), lineLabel(line, system), costs);
     return h(
@@ -88,7 +88,7 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
     );
     fill(
       list,
-      budgetMeters(budgetsOf(stats)),
+      budgetMeters(budgetsOf(stats, system)),
       sections.length ? sections : h("p.muted", "This deck has no cards yet."),
     );
   };

@@ -143,7 +143,7 @@ export function listPane(draft, system, findCardsFor) {
   /** @param {Analysis} analysis */
   function show({ cards, verdict, stats }) {
     placeholder.hidden = draft.content.cards.length > 0;
-    const budgets = budgetsOf(stats);
+    const budgets = budgetsOf(stats, system);
     fill(totals, budgetMeters(budgets));
     const order = zoneOrder(system, stats).flatMap((name) => zones.find(({ zone }) => zone === name) ?? []);
     if (order.some(({ section }, index) => section !== sections.children[index])) {

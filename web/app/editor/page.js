@@ -109,7 +109,7 @@ function editorPanes(draft, system, analysis, bar, signal) {
     analysis.stats = stats;
     list.show(analysis);
     search.show(stats);
-    fill(meters, budgetMeters(budgetsOf(stats)));
+    fill(meters, budgetMeters(budgetsOf(stats, system)));
   });
   const advice = h("aside.pane.advice-pane.stack", verdict.element, charts.element);
   /** @type {HTMLElement} */

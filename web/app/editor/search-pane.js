@@ -74,7 +74,7 @@ export function searchPane(draft, system, stats, signal) {
    * @param {Card} card
    */
   const update = (item, card) =>
-    updateOffer(item, copiesOf(card), costTags(budgetsOf(stats), costs[card.id] ?? {}));
+    updateOffer(item, copiesOf(card), costTags(budgetsOf(stats, system), costs[card.id] ?? {}));
   const updateAll = () =>
     finder.cards.forEach((card, index) => update(/** @type {Element} */ (finder.list.children[index]), card));
 

@@ -53,7 +53,7 @@ export function trialPane(system, format, lifetime) {
     ]);
     if (!text) return h("p.muted", "The format is sound. Type or paste a list to see its verdict.");
     const unread = read.faults.slice(0, MOST_UNREAD_LINES).map((fault) => notice("warn", fault));
-    return [unread, verdictReport(verdict, { name: "this format" }), budgetMeters(budgetsOf(stats))];
+    return [unread, verdictReport(verdict, { name: "this format" }), budgetMeters(budgetsOf(stats, system))];
   }
 
   const refresh = latest(async (signal) => {
