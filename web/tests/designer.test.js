@@ -53,7 +53,8 @@ mainJourney(
     await press(page, "Save the format");
 
     await page.getByRole("link", { name: "Edit Standard" }).click();
-    await page.getByLabel("At most", { exact: true }).fill("4");
+    // In Firefox, `fill` appends to a number field.
+    await page.getByLabel("At most", { exact: true }).press("ArrowDown");
     await press(page, "Save the format");
     await page.getByRole("link", { name: "Build a deck" }).click();
     await enter(page, "3x reef");
