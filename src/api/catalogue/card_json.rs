@@ -48,7 +48,7 @@ impl Rendered {
 
 /// Writes a system's cards for one viewer.
 pub struct CardWriter<'a> {
-    edition: &'a LoadedSystem,
+    system: &'a LoadedSystem,
     viewer: Viewer<'a>,
     /// Whether the viewer sees formats or sets of the system's owner that others do not.
     sees_more: bool,
@@ -56,39 +56,39 @@ pub struct CardWriter<'a> {
 
 impl<'a> CardWriter<'a> {
     /// The viewer can see the system.
-    pub fn new(edition: &'a LoadedSystem, viewer: Viewer<'a>) -> Self {
-        let anyone = edition.anyone();
+    pub fn new(system: &'a LoadedSystem, viewer: Viewer<'a>) -> Self {
+        let anyone = system.anyone();
         let sees_more = viewer != anyone
-            && viewer.is(edition.owner())
-            && (edition.official_formats(viewer).count() > edition.official_formats(anyone).count()
-                || edition.has_taken_down_sets(None));
-        Self { edition, viewer, sees_more }
+            && viewer.is(system.owner())
+            && (system.official_formats(viewer).count() > system.official_formats(anyone).count()
+                || system.has_taken_down_sets(None));
+        Self { system, viewer, sees_more }
     }
 
-    pub fn json(&self, position: CardIndex) -> Result<Cow<'a, RawValue>> {
-        if self.sees_more || self.edition.catalogue().is_fan_card(position) {
-            return self.write(position, self.viewer).map(Cow::Owned);
+    pub fn json(&self, index: CardIndex) -> Result<Cow<'a, RawValue>> {
+        if self.sees_more || self.system.catalogue().is_fan_card(index) {
+            return self.write(index, self.viewer).map(Cow::Owned);
         }
-        let slot = &Rendered::of(self.edition)?.cards[position.get()];
+        let slot = &Rendered::of(self.system)?.cards[index.get()];
         let json = match slot.get() {
             Some(json) => json,
-            None => self.write(position, self.edition.anyone()).map(|json| slot.get_or_init(|| json))?,
+            None => self.write(index, self.system.anyone()).map(|json| slot.get_or_init(|| json))?,
         };
         Ok(Cow::Borrowed(json))
     }
 
-    pub fn each(&self, positions: impl IntoIterator<Item = CardIndex>) -> Result<Vec<Cow<'a, RawValue>>> {
-        positions.into_iter().map(|position| self.json(position)).collect()
+    pub fn each(&self, indexes: impl IntoIterator<Item = CardIndex>) -> Result<Vec<Cow<'a, RawValue>>> {
+        indexes.into_iter().map(|index| self.json(index)).collect()
     }
 
-    fn write(&self, position: CardIndex, viewer: Viewer<'_>) -> Result<Box<RawValue>> {
-        let edition = self.edition;
-        let catalogue = edition.catalogue();
-        let card = catalogue.card(position);
+    fn write(&self, index: CardIndex, viewer: Viewer<'_>) -> Result<Box<RawValue>> {
+        let system = self.system;
+        let catalogue = system.catalogue();
+        let card = catalogue.card(index);
         let is_visible = |printing: &&Printing| catalogue.visible_set(&printing.set, viewer).is_some();
         let printings: Vec<_> = card.printings.iter().filter(is_visible).collect();
         let allowing =
-            edition.official_formats(viewer).filter(|format| edition.allows(format, position, edition.date));
+            system.official_formats(viewer).filter(|format| system.allows(format, index, system.date));
         let card = Card {
             id: &card.id,
             system: catalogue.id(),

@@ -89,8 +89,8 @@ async fn search_cards(
     Params(params): Params<SearchParams>,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let edition = app.catalogues.system(params.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
-    let catalogue = edition.catalogue();
+    let system = app.catalogues.system(params.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
+    let catalogue = system.catalogue();
     let after = Cursor::key::<String>(&params.cursor)?
         .map(|id| catalogue.find(&id, viewer).ok_or_else(Cursor::invalid));
     let search = Search {
@@ -100,17 +100,17 @@ async fn search_cards(
         limit: params.limit.0,
         viewer,
     };
-    let found = edition.search(&search, edition.date).map_err(|error| match error {
+    let found = system.search(&search, system.date).map_err(|error| match error {
         SearchError::Query(error) => query_error("invalid_query", "q", error),
         SearchError::Sort(error) => query_error("invalid_parameter", "sort", error),
     })?;
-    let tag = tag_of(&edition, &found.cards, found.total, viewer)?;
+    let tag = tag_of(&system, &found.cards, found.total, viewer)?;
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
     let last = found.cards.last().filter(|_| found.has_more);
     let next_cursor = last.map(|last| Cursor::after(&catalogue.card(*last).id));
-    let items = CardWriter::new(&edition, viewer).each(found.cards)?;
+    let items = CardWriter::new(&system, viewer).each(found.cards)?;
     let page = CardPage { items, next_cursor, total: found.total };
     Ok(tag.ok().insert_header(ContentType::json()).body(page.to_json()?))
 }
@@ -123,12 +123,12 @@ pub fn query_error(code: &'static str, parameter: &str, error: QueryError) -> Er
 }
 
 /// The tag of an answer that holds these cards. A fan's edit moves it only if it changes the answer.
-fn tag_of(edition: &LoadedSystem, cards: &[CardIndex], total: usize, viewer: Viewer<'_>) -> Result<Tag> {
+fn tag_of(system: &LoadedSystem, cards: &[CardIndex], total: usize, viewer: Viewer<'_>) -> Result<Tag> {
     let (fan_cards, official): (Vec<_>, Vec<_>) =
-        cards.iter().partition(|card| edition.catalogue().is_fan_card(**card));
-    let fan_cards = CardWriter::new(edition, viewer).each(fan_cards)?;
+        cards.iter().partition(|card| system.catalogue().is_fan_card(**card));
+    let fan_cards = CardWriter::new(system, viewer).each(fan_cards)?;
     let fan_cards: Vec<_> = fan_cards.iter().map(|json| json.get()).collect();
-    Ok(Tag::of_inputs((&edition.row, edition.date, total, official, fan_cards), viewer))
+    Ok(Tag::of_inputs((&system.row, system.date, total, official, fan_cards), viewer))
 }
 
 /// Read a card
@@ -148,9 +148,9 @@ async fn get_card(
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let (edition, position) = app.catalogues.card(&id, viewer).await?;
-    let tag = tag_of(&edition, &[position], 1, viewer)?;
-    let json = CardWriter::new(&edition, viewer).json(position)?;
+    let (system, index) = app.catalogues.card(&id, viewer).await?;
+    let tag = tag_of(&system, &[index], 1, viewer)?;
+    let json = CardWriter::new(&system, viewer).json(index)?;
     Ok(tag
         .not_modified(&request)
         .unwrap_or_else(|| tag.ok().insert_header(ContentType::json()).body(json.get().to_owned())))

@@ -55,20 +55,20 @@ struct SystemCopy<'a> {
 
 impl<'a> SystemCopy<'a> {
     /// The same for all who can see the system.
-    fn new(edition: &'a LoadedSystem, cards: impl Iterator<Item = CardIndex>) -> Result<Self> {
-        let sets = edition
+    fn new(system: &'a LoadedSystem, cards: impl Iterator<Item = CardIndex>) -> Result<Self> {
+        let sets = system
             .catalogue()
             .sets_of(None)
             .iter()
-            .filter(|set| edition.anyone().can_see(set.visibility, edition.owner()));
-        let items = CardWriter::new(edition, edition.anyone()).each(cards)?;
+            .filter(|set| system.anyone().can_see(set.visibility, system.owner()));
+        let items = CardWriter::new(system, system.anyone()).each(cards)?;
         Ok(Self {
-            version: edition.row.version,
-            system: System::of(edition),
-            sets: sets.map(|set| Set::new(edition, set)).collect(),
-            formats: edition
-                .official_formats(edition.anyone())
-                .map(|format| Format::new(edition, format))
+            version: system.row.version,
+            system: System::of(system),
+            sets: sets.map(|set| Set::new(system, set)).collect(),
+            formats: system
+                .official_formats(system.anyone())
+                .map(|format| Format::new(system, format))
                 .collect(),
             next_cursor: None,
             total: items.len(),
@@ -77,15 +77,15 @@ impl<'a> SystemCopy<'a> {
     }
 }
 
-fn pack(edition: &LoadedSystem) -> Result<Arc<[u8]>> {
+fn pack(system: &LoadedSystem) -> Result<Arc<[u8]>> {
     // A request that was ahead in the queue may have packed it.
-    let bulk = &Rendered::of(edition)?.bulk;
+    let bulk = &Rendered::of(system)?.bulk;
     if let Some(packed) = bulk.get() {
         return Ok(Arc::clone(packed));
     }
-    let catalogue = edition.catalogue();
-    let cards = catalogue.cards_of(None).filter(|card| catalogue.is_visible(*card, edition.anyone()));
-    let copy = SystemCopy::new(edition, cards)?;
+    let catalogue = system.catalogue();
+    let cards = catalogue.cards_of(None).filter(|card| catalogue.is_visible(*card, system.anyone()));
+    let copy = SystemCopy::new(system, cards)?;
     let mut gzip = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
     serde_json::to_writer(&mut gzip, &copy).map_err(Error::internal)?;
     let packed = gzip.into_inner().map_err(Error::internal)?.finish().map_err(Error::internal)?;
@@ -121,18 +121,18 @@ async fn download_system(
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let edition = app.catalogues.system(&id, viewer).await?;
+    let system = app.catalogues.system(&id, viewer).await?;
     let offered = [Encoding::gzip(), Encoding::identity()];
     let chosen =
         request.get_header::<AcceptEncoding>().and_then(|accepted| accepted.negotiate(offered.iter()));
     let is_gzip = chosen == Some(Encoding::gzip());
-    let tag = Tag::of_inputs((edition.row.version, edition.row.updated_at, edition.date, is_gzip), viewer);
+    let tag = Tag::of_inputs((system.row.version, system.row.updated_at, system.date, is_gzip), viewer);
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
-    let packed = match Rendered::of(&edition)?.bulk.get() {
+    let packed = match Rendered::of(&system)?.bulk.get() {
         Some(packed) => Arc::clone(packed),
-        None => app.packing.run(&requester(&request, &visitor), move || pack(&edition)).await?,
+        None => app.packing.run(&requester(&request, &visitor), move || pack(&system)).await?,
     };
     let mut response = tag.ok();
     response.insert_header(ContentType::json()).append_header((header::VARY, "Accept-Encoding"));
@@ -179,18 +179,18 @@ async fn list_changes(
     // The caller's version may have come from a node that is ahead of this one.
     app.catalogues.refresh(&id).await?;
     let viewer = visitor.catalogue_viewer();
-    let edition = app.catalogues.system(&id, viewer).await?;
-    let tag = Tag::of(&edition, viewer);
+    let system = app.catalogues.system(&id, viewer).await?;
+    let tag = Tag::of(&system, viewer);
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
     // Every page gives the first one's version, so that a change made between pages is not missed.
-    let (version, last) = Cursor::key(&cursor)?.unwrap_or((edition.row.version, String::new()));
+    let (version, last) = Cursor::key(&cursor)?.unwrap_or((system.row.version, String::new()));
     let changed =
-        catalogue::changed_since(&app, &requester(&request, &visitor), &edition, since.into()).await?;
-    let id_at = |position: &CardIndex| edition.catalogue().card(*position).id.as_str();
-    let rest = &changed[changed.partition_point(|position| id_at(position) <= last.as_str())..];
+        catalogue::changed_since(&app, &requester(&request, &visitor), &system, since.into()).await?;
+    let id_at = |index: &CardIndex| system.catalogue().card(*index).id.as_str();
+    let rest = &changed[changed.partition_point(|index| id_at(index) <= last.as_str())..];
     let next_cursor = (rest.len() > limit).then(|| Cursor::after(&(version, id_at(&rest[limit - 1]))));
-    let page = SystemCopy::new(&edition, rest.iter().copied().take(limit))?;
+    let page = SystemCopy::new(&system, rest.iter().copied().take(limit))?;
     Ok(tag.ok().json(SystemCopy { version, next_cursor, total: changed.len(), ..page }))
 }

@@ -46,8 +46,8 @@ struct ValueCount {
 
 page_of!(SearchFieldPage, SearchField);
 
-fn search_fields(edition: &LoadedSystem, viewer: Viewer<'_>) -> Vec<SearchField> {
-    let definition = edition.catalogue().system();
+fn search_fields(system: &LoadedSystem, viewer: Viewer<'_>) -> Vec<SearchField> {
+    let definition = system.catalogue().system();
     let listing = Listing { viewer, archived: false };
     let field = |name: &str, kind, description, attribute, sortable| SearchField {
         name: name.to_owned(),
@@ -62,8 +62,8 @@ fn search_fields(edition: &LoadedSystem, viewer: Viewer<'_>) -> Vec<SearchField>
         values: match name {
             "type" => Some(definition.types.keys().cloned().collect()),
             "zone" => Some(definition.zones.clone()),
-            "set" => Some(listing.sets(edition).map(|set| set.id.to_string()).collect()),
-            "legal" => Some(listing.formats(edition).map(|format| format.id.to_string()).collect()),
+            "set" => Some(listing.sets(system).map(|set| set.id.to_string()).collect()),
+            "legal" => Some(listing.formats(system).map(|format| format.id.to_string()).collect()),
             _ => None,
         },
         counts: Vec::new(),
@@ -77,7 +77,7 @@ fn search_fields(edition: &LoadedSystem, viewer: Viewer<'_>) -> Vec<SearchField>
             AttributeKind::List => "A list; `:` finds an item.",
             AttributeKind::Boolean => "`true` or `false`.",
         };
-        let counts = edition.catalogue().common_values(name, MOST_COUNTED);
+        let counts = system.catalogue().common_values(name, MOST_COUNTED);
         let counts = counts.into_iter().map(|(value, count)| ValueCount { value, count }).collect();
         SearchField { counts, ..field(name, *kind, description, true, true) }
     });
@@ -101,8 +101,8 @@ async fn list_fields(
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let edition = app.catalogues.system(&id, viewer).await?;
-    let items = search_fields(&edition, viewer);
+    let system = app.catalogues.system(&id, viewer).await?;
+    let items = search_fields(&system, viewer);
     let page = SearchFieldPage { total: Some(items.len()), next_cursor: None, items };
     json_tagged_by_body(&request, &page, viewer)
 }

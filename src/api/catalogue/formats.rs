@@ -42,8 +42,8 @@ pub struct Format {
 }
 
 impl Format {
-    pub(super) fn new(edition: &LoadedSystem, format: &snapshot::Format) -> Self {
-        edition.format_details(format).into()
+    pub(super) fn new(system: &LoadedSystem, format: &snapshot::Format) -> Self {
+        system.format_details(format).into()
     }
 }
 
@@ -120,9 +120,9 @@ async fn get_format(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let missing = || Error::not_found("format");
-    let edition = app.catalogues.with_format(&id).await?.ok_or_else(missing)?;
-    let format = edition.format(&id).filter(|format| edition.can_see(format, viewer)).ok_or_else(missing)?;
-    let details = edition.format_details(format);
+    let system = app.catalogues.with_format(&id).await?.ok_or_else(missing)?;
+    let format = system.format(&id).filter(|format| system.can_see(format, viewer)).ok_or_else(missing)?;
+    let details = system.format_details(format);
     let revision = details.label.version;
     let body = Format::from(details);
     Ok(tag_of_resource(&body, revision, viewer)?.json(&request, &body))

@@ -66,10 +66,10 @@ async fn autocomplete_cards(
         return Err(Error::parameter("q", format!("This is longer than {MAX_TYPED_LENGTH} characters.")));
     }
     let viewer = visitor.catalogue_viewer();
-    let edition = app.catalogues.system(system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
-    let positions = edition.names().complete(&q, limit.map_or(SUGGESTIONS, |limit| limit.0));
-    let items = CardWriter::new(&edition, viewer).each(positions)?;
-    Ok(Tag::of(&edition, viewer).json(&request, &CardPage { total: items.len(), next_cursor: None, items }))
+    let system = app.catalogues.system(system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
+    let indexes = system.names().complete(&q, limit.map_or(SUGGESTIONS, |limit| limit.0));
+    let items = CardWriter::new(&system, viewer).each(indexes)?;
+    Ok(Tag::of(&system, viewer).json(&request, &CardPage { total: items.len(), next_cursor: None, items }))
 }
 
 #[derive(Deserialize, Validate, ToSchema)]
@@ -120,29 +120,28 @@ async fn look_up_cards(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let home = app.catalogues.system(body.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
-    let systems: BTreeSet<_> = body.ids.iter().map(|id| system_of(id)).collect();
-    if systems.len() > MAX_SYSTEMS {
+    let system_ids: BTreeSet<_> = body.ids.iter().map(|id| system_of(id)).collect();
+    if system_ids.len() > MAX_SYSTEMS {
         return Err(Error::field(
             "invalid_field",
             "/ids",
             format!("Ask of at most {MAX_SYSTEMS} systems at once."),
         ));
     }
-    let mut editions = BTreeMap::new();
-    for system in systems {
-        let edition = app.catalogues.get(system).await?.filter(|edition| edition.is_visible_to(viewer));
-        editions.extend(edition.map(|edition| (system, edition)));
+    let mut systems = BTreeMap::new();
+    for id in system_ids {
+        let system = app.catalogues.get(id).await?.filter(|system| system.is_visible_to(viewer));
+        systems.extend(system.map(|system| (id, system)));
     }
     let by_id = body.ids.iter().map(|id| {
-        let found = editions
+        let found = systems
             .get(system_of(id))
-            .and_then(|edition| Some((edition, edition.catalogue().find(id, viewer)?)));
+            .and_then(|system| Some((system, system.catalogue().find(id, viewer)?)));
         (id, Vec::from_iter(found))
     });
     let by_name = body.names.iter().map(|name| {
-        let official =
-            home.catalogue().named(name).filter(|position| home.catalogue().is_official(*position));
-        (name, official.map(|position| (&home, position)).collect())
+        let official = home.catalogue().named(name).filter(|index| home.catalogue().is_official(*index));
+        (name, official.map(|index| (&home, index)).collect())
     });
     let mut found = FoundCards { items: Vec::new(), not_found: Vec::new() };
     let mut seen = HashSet::new();
@@ -155,9 +154,9 @@ async fn look_up_cards(
         } else if cards.is_empty() {
             found.not_found.push(wanted);
         }
-        for (edition, position) in cards {
-            if seen.insert(&edition.catalogue().card(position).id) {
-                found.items.push(CardWriter::new(edition, viewer).json(position)?);
+        for (system, index) in cards {
+            if seen.insert(&system.catalogue().card(index).id) {
+                found.items.push(CardWriter::new(system, viewer).json(index)?);
             }
         }
     }

@@ -46,18 +46,18 @@ pub struct Set {
 }
 
 impl Set {
-    pub(super) fn new(edition: &LoadedSystem, set: &rules::Set) -> Self {
-        let label = edition.set_label(&set.id);
+    pub(super) fn new(system: &LoadedSystem, set: &rules::Set) -> Self {
+        let label = system.set_label(&set.id);
         Self {
             id: set.id.to_string(),
-            system: edition.row.id.to_string(),
+            system: system.row.id.to_string(),
             name: set.name.clone(),
             description: label.description,
-            owner: edition.owner_of(&set.id).map(str::to_owned),
+            owner: system.owner_of(&set.id).map(str::to_owned),
             visibility: set.visibility,
             archived: label.is_archived,
-            taken_down: edition.is_set_taken_down(&set.id),
-            card_count: edition.catalogue().in_set(&set.id).len(),
+            taken_down: system.is_set_taken_down(&set.id),
+            card_count: system.catalogue().in_set(&set.id).len(),
         }
     }
 }
@@ -83,11 +83,11 @@ async fn list_sets(
     Params(params): Params<ListParams>,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let edition = app.catalogues.system(&id, viewer).await?;
-    let sets: Vec<_> = Listing { viewer, archived: params.archived }.sets(&edition).collect();
+    let system = app.catalogues.system(&id, viewer).await?;
+    let sets: Vec<_> = Listing { viewer, archived: params.archived }.sets(&system).collect();
     let total = Some(sets.len());
     let (sets, next_cursor) = page_by_key(sets, params.limit, &params.cursor, |set| set.id.clone())?;
-    let items = sets.into_iter().map(|set| Set::new(&edition, set)).collect();
+    let items = sets.into_iter().map(|set| Set::new(&system, set)).collect();
     json_tagged_by_body(&request, &CardSetPage { items, next_cursor, total }, viewer)
 }
 
@@ -96,9 +96,9 @@ async fn find_set(
     (system, id): &(String, String),
     viewer: Viewer<'_>,
 ) -> Result<(Arc<LoadedSystem>, rules::Set)> {
-    let edition = app.catalogues.system(system, viewer).await?;
-    let set = edition.catalogue().visible_set(id, viewer).cloned();
-    Ok((edition, set.ok_or_else(|| Error::not_found("set"))?))
+    let system = app.catalogues.system(system, viewer).await?;
+    let set = system.catalogue().visible_set(id, viewer).cloned();
+    Ok((system, set.ok_or_else(|| Error::not_found("set"))?))
 }
 
 /// Read a set
@@ -118,9 +118,9 @@ async fn get_set(
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let (edition, set) = find_set(&app, &path, viewer).await?;
-    let body = Set::new(&edition, &set);
-    let revision = edition.version_of_set(&set.id).unwrap_or_default();
+    let (system, set) = find_set(&app, &path, viewer).await?;
+    let body = Set::new(&system, &set);
+    let revision = system.version_of_set(&set.id).unwrap_or_default();
     Ok(tag_of_resource(&body, revision, viewer)?.json(&request, &body))
 }
 
@@ -155,15 +155,15 @@ async fn download_set(
     Params(SheetParams { kind }): Params<SheetParams>,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let (edition, rules::Set { id, name, .. }) = find_set(&app, &path, viewer).await?;
-    let revision = edition.version_of_set(&id).unwrap_or_default();
-    let tag = Tag::of_inputs(&edition.row, viewer).at_revision(revision);
+    let (system, rules::Set { id, name, .. }) = find_set(&app, &path, viewer).await?;
+    let revision = system.version_of_set(&id).unwrap_or_default();
+    let tag = Tag::of_inputs(&system.row, viewer).at_revision(revision);
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
     let file = app
         .packing
-        .run(&requester(&request, &visitor), move || Ok(sheet::write(edition.catalogue(), &id, kind)))
+        .run(&requester(&request, &visitor), move || Ok(sheet::write(system.catalogue(), &id, kind)))
         .await?;
     Ok(download(tag.ok(), &name, file))
 }

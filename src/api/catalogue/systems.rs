@@ -53,8 +53,8 @@ struct Play {
 }
 
 impl System {
-    pub(super) fn of(edition: &LoadedSystem) -> Self {
-        Self::new(edition.row.clone(), edition.catalogue().system().clone())
+    pub(super) fn of(system: &LoadedSystem) -> Self {
+        Self::new(system.row.clone(), system.catalogue().system().clone())
     }
 
     pub(super) fn new(row: SystemRow, definition: rules::System) -> Self {
@@ -135,7 +135,7 @@ async fn get_system(
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let edition = app.catalogues.system(&id, viewer).await?;
-    let body = System::of(&edition);
-    Ok(tag_of_resource(&body, edition.row.version, viewer)?.json(&request, &body))
+    let system = app.catalogues.system(&id, viewer).await?;
+    let body = System::of(&system);
+    Ok(tag_of_resource(&body, system.row.version, viewer)?.json(&request, &body))
 }

@@ -156,7 +156,7 @@ async fn diff_decks(
     Params(params): Params<DiffParams>,
 ) -> Result<Json<DeckDiff>> {
     let open = |id, revision| decks::open_revision(&app, &visitor, id, revision, Scope::DecksRead);
-    let Opened { deck: to, edition, .. } = open(id.clone(), params.to).await?;
+    let Opened { deck: to, system, .. } = open(id.clone(), params.to).await?;
     let from = match (params.against, params.from) {
         (None, None) => {
             let (earlier, _) = decks::revisions(
@@ -174,7 +174,7 @@ async fn diff_decks(
     };
     let before = from.as_ref().map(|from| from.content.cards.clone()).unwrap_or_default();
     Ok(Json(DeckDiff {
-        changes: diff(edition.catalogue(), &before, &to.content.cards),
+        changes: diff(system.catalogue(), &before, &to.content.cards),
         from: from.map(|from| DeckRevisionId { deck: from.id, revision: from.revision }),
         to: DeckRevisionId { deck: to.id, revision: to.revision },
     }))

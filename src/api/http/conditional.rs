@@ -26,8 +26,8 @@ pub struct Tag {
 
 impl Tag {
     /// For an answer made only from a system owner's layer.
-    pub fn of(edition: &LoadedSystem, viewer: Viewer<'_>) -> Self {
-        Self::of_inputs((&edition.row, edition.date), viewer)
+    pub fn of(system: &LoadedSystem, viewer: Viewer<'_>) -> Self {
+        Self::of_inputs((&system.row, system.date), viewer)
     }
 
     /// Made from all that the answer depends on, so that a 304 is sent without building the answer.

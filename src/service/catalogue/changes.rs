@@ -15,46 +15,46 @@ use crate::store::catalogue::history::{self, Past};
 pub async fn changed_since(
     app: &AppState,
     requester: &Requester,
-    edition: &Arc<LoadedSystem>,
+    system: &Arc<LoadedSystem>,
     version: i64,
 ) -> Result<Vec<CardIndex>> {
-    let today = Arc::clone(edition);
+    let today = Arc::clone(system);
     let past = app.database.read(move |connection| history::past(connection, &today, version)).await?;
     if past.is_none() && version != 0 {
         let message = format!("The system has no version {version}. Start again from its bulk download.");
         return Err(Error::field("unknown_version", "/since", message));
     }
-    let edition = Arc::clone(edition);
+    let system = Arc::clone(system);
     let compare = move || {
-        let catalogue = edition.catalogue();
-        let has_changed = past.as_ref().map(|past| differs(&edition, past));
-        let official = catalogue.cards_of(None).filter(|card| catalogue.is_visible(*card, edition.anyone()));
+        let catalogue = system.catalogue();
+        let has_changed = past.as_ref().map(|past| differs(&system, past));
+        let official = catalogue.cards_of(None).filter(|card| catalogue.is_visible(*card, system.anyone()));
         let mut changed: Vec<_> =
-            official.filter(|position| has_changed.as_ref().is_none_or(|test| test(*position))).collect();
-        changed.sort_unstable_by_key(|position| &catalogue.card(*position).id);
+            official.filter(|index| has_changed.as_ref().is_none_or(|test| test(*index))).collect();
+        changed.sort_unstable_by_key(|index| &catalogue.card(*index).id);
         Ok(changed)
     };
     app.advising.run(requester, compare).await
 }
 
 /// Tells whether a card's face, printings or legality have changed.
-fn differs<'a>(edition: &'a LoadedSystem, past: &'a Past) -> impl Fn(CardIndex) -> bool {
+fn differs<'a>(system: &'a LoadedSystem, past: &'a Past) -> impl Fn(CardIndex) -> bool {
     let then = past.published_at.date();
-    let today = edition.date;
+    let today = system.date;
     let is_dated = |format: &Format| format.spec.rules.iter().any(|rule| rule.from.or(rule.until).is_some());
     let with_former = |format: &'a Format| {
-        let was_seen = |former: &&Format| former.id == format.id && edition.can_see(former, edition.anyone());
+        let was_seen = |former: &&Format| former.id == format.id && system.can_see(former, system.anyone());
         (format, past.formats.iter().find(was_seen))
     };
-    let mut formats: Vec<_> = edition.official_formats(edition.anyone()).map(with_former).collect();
+    let mut formats: Vec<_> = system.official_formats(system.anyone()).map(with_former).collect();
     formats.retain(|(format, former)| {
         former.is_none_or(|former| former.spec != format.spec) || (then != today && is_dated(format))
     });
-    move |position| {
-        past.cards_changed_since.contains(edition.catalogue().card(position).id.as_str())
+    move |index| {
+        past.cards_changed_since.contains(system.catalogue().card(index).id.as_str())
             || formats.iter().any(|(format, former)| {
-                edition.allows(format, position, today)
-                    != former.is_some_and(|former| edition.allows(former, position, then))
+                system.allows(format, index, today)
+                    != former.is_some_and(|former| system.allows(former, index, then))
             })
     }
 }

@@ -16,26 +16,26 @@ use crate::store::decks::{self, Content, Deck};
 /// A revision of a deck that the caller may see.
 pub struct Opened {
     pub deck: Deck,
-    pub edition: Arc<LoadedSystem>,
+    pub system: Arc<LoadedSystem>,
     /// Whether the caller sees it as its owner, and so sees its whole history.
     pub is_own: bool,
 }
 
 impl Opened {
     pub fn judge(&self) -> Result<Judge<'_>> {
-        judge_of(&self.edition, &self.deck)
+        judge_of(&self.system, &self.deck)
     }
 }
 
 /// Why others could not be shown this content, if they could not.
-pub(super) fn obstacle_to_sharing(edition: &LoadedSystem, content: &Content) -> Option<String> {
-    if !edition.format(&content.format).is_some_and(|format| edition.can_see(format, Viewer::Stranger)) {
+pub(super) fn obstacle_to_sharing(system: &LoadedSystem, content: &Content) -> Option<String> {
+    if !system.format(&content.format).is_some_and(|format| system.can_see(format, Viewer::Stranger)) {
         return Some(format!("its format `{}` or that format's system is private", content.format));
     }
     let mut cards = content.cards.entries().iter().map(|entry| &entry.card);
     let private = cards.find(|card| {
-        (card.author().is_some() || edition.has_taken_down_sets(None))
-            && edition.catalogue().find(card.as_str(), Viewer::Stranger).is_none()
+        (card.author().is_some() || system.has_taken_down_sets(None))
+            && system.catalogue().find(card.as_str(), Viewer::Stranger).is_none()
     });
     private.map(|card| format!("it holds the private card {card}"))
 }
@@ -47,27 +47,27 @@ async fn admit(app: &AppState, visitor: &Visitor, deck: Deck, scope: Scope) -> R
         return Ok(None);
     }
     match app.catalogues.with_format(&deck.content.format).await? {
-        Some(edition) => admit_in(edition, visitor, deck, scope),
+        Some(system) => admit_in(system, visitor, deck, scope),
         None => Ok(None),
     }
 }
 
 /// The system has at least the deck's format and cards.
 pub(super) fn admit_in(
-    edition: Arc<LoadedSystem>,
+    system: Arc<LoadedSystem>,
     visitor: &Visitor,
     deck: Deck,
     scope: Scope,
 ) -> Result<Option<Opened>> {
     let owner = visitor.0.as_ref().filter(|caller| deck.owner.as_ref() == Some(&caller.user));
     let is_shared =
-        deck.content.visibility.is_shared() && obstacle_to_sharing(&edition, &deck.content).is_none();
+        deck.content.visibility.is_shared() && obstacle_to_sharing(&system, &deck.content).is_none();
     let is_own = match owner {
         Some(owner) if is_shared => owner.with(scope).is_some(),
         Some(owner) => owner.require(scope).map(|_| true)?,
         None => false,
     };
-    Ok((is_own || is_shared).then_some(Opened { deck, edition, is_own }))
+    Ok((is_own || is_shared).then_some(Opened { deck, system, is_own }))
 }
 
 /// A deck's newest revision.

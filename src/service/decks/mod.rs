@@ -19,18 +19,16 @@ use crate::error::Result;
 pub use crate::store::decks::{Content, Deck, Filter, ListScope};
 
 /// A stored deck is judged with what its owner can see, whoever is asking.
-fn judge_of<'a>(edition: &'a LoadedSystem, deck: &'a Deck) -> Result<Judge<'a>> {
-    let format = edition.format(&deck.content.format).ok_or_else(|| unknown_format(&deck.content.format))?;
-    Ok(Judge { snapshot: edition, format, viewer: deck.owner.as_deref().into(), date: edition.date })
+fn judge_of<'a>(system: &'a LoadedSystem, deck: &'a Deck) -> Result<Judge<'a>> {
+    let format = system.format(&deck.content.format).ok_or_else(|| unknown_format(&deck.content.format))?;
+    Ok(Judge { snapshot: system, format, viewer: deck.owner.as_deref().into(), date: system.date })
 }
 
 /// The verdict on a stored deck, which names no format that the viewer cannot see.
-fn verdict_on(edition: &LoadedSystem, deck: &Deck, viewer: Viewer<'_>) -> Result<Verdict> {
-    let mut verdict = judge_of(edition, deck)?.verdict(&deck.content.cards);
+fn verdict_on(system: &LoadedSystem, deck: &Deck, viewer: Viewer<'_>) -> Result<Verdict> {
+    let mut verdict = judge_of(system, deck)?.verdict(&deck.content.cards);
     if viewer.name() != deck.owner.as_deref() {
-        verdict
-            .legal_in
-            .retain(|id| edition.format(id).is_some_and(|format| edition.can_see(format, viewer)));
+        verdict.legal_in.retain(|id| system.format(id).is_some_and(|format| system.can_see(format, viewer)));
     }
     Ok(verdict)
 }

@@ -29,7 +29,7 @@ const MOST_ENTRIES_INLINE: usize = 3000;
 impl Opened {
     fn with_verdict(self) -> Result<Judged> {
         let viewer = self.deck.owner.as_deref().filter(|_| self.is_own).into();
-        Ok(Judged { verdict: verdict_on(&self.edition, &self.deck, viewer)?, deck: self.deck })
+        Ok(Judged { verdict: verdict_on(&self.system, &self.deck, viewer)?, deck: self.deck })
     }
 }
 

@@ -283,5 +283,5 @@ fn next_revision(current: &Deck, content: Content) -> Deck {
 
 async fn with_verdict(app: &AppState, deck: Deck) -> Result<Judged> {
     let system = app.catalogues.for_format(&deck.content.format).await?;
-    judged(app, Opened { deck, edition: system, is_own: true }).await
+    judged(app, Opened { deck, system, is_own: true }).await
 }

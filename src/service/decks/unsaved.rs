@@ -29,11 +29,12 @@ impl Unsaved {
         format: String,
         past: Option<Past<'_>>,
     ) -> Result<Self> {
-        let (edition, viewer) = (app.catalogues.for_format(&format).await?, visitor.catalogue_viewer());
-        edition.judge(&format, viewer)?;
+        let system = app.catalogues.for_format(&format).await?;
+        let viewer = visitor.catalogue_viewer();
+        system.judge(&format, viewer)?;
         let (snapshot, date) = match past {
-            Some(past) => (catalogue::as_of(app, &edition, &format, past).await?, past.as_of.date()),
-            None => (edition.snapshot(), edition.date),
+            Some(past) => (catalogue::as_of(app, &system, &format, past).await?, past.as_of.date()),
+            None => (system.snapshot(), system.date),
         };
         Ok(Self { snapshot, format, definition: None, viewer: viewer.name().map(str::to_owned), date })
     }
@@ -67,13 +68,13 @@ impl Unsaved {
     }
 
     /// Judges as a stored deck is judged. Only its owner sees the private sets that its cards are printed in.
-    pub fn of_deck(Opened { deck, edition, is_own }: &Opened) -> Self {
+    pub fn of_deck(Opened { deck, system, is_own }: &Opened) -> Self {
         Self {
-            snapshot: edition.snapshot(),
+            snapshot: system.snapshot(),
             format: deck.content.format.to_string(),
             definition: None,
             viewer: deck.owner.as_deref().filter(|_| *is_own).map(str::to_owned),
-            date: edition.date,
+            date: system.date,
         }
     }
 

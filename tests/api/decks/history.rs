@@ -45,7 +45,8 @@ fn every_save_is_a_revision_that_can_be_read_compared_and_restored() {
 #[test]
 fn others_see_only_the_revisions_saved_while_the_deck_was_shared() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     let path = save(&alice, &json!({"name": "Secret", "cards": [copies(BRIG, 3)]}));
     alice
         .patch(&path, &json!({"name": "Shown", "cards": [copies(SLOOP, 1)], "visibility": "public"}))

@@ -78,10 +78,8 @@ fn of_two_tabs_saving_one_revision_exactly_one_wins() {
 #[test]
 fn a_request_sent_again_with_its_idempotency_key_takes_effect_once() {
     let server = Server::start();
-    let (alice, bob) = (
-        server.user("alice").header("Idempotency-Key", "k1"),
-        server.user("bob").header("Idempotency-Key", "k1"),
-    );
+    let alice = server.user("alice").header("Idempotency-Key", "k1");
+    let bob = server.user("bob").header("Idempotency-Key", "k1");
     let paths = thread::scope(|scope| {
         [(); 6].map(|()| scope.spawn(|| save(&alice, &json!({})))).map(|retry| retry.join().unwrap())
     });

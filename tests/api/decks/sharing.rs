@@ -6,7 +6,8 @@ use crate::harness::Server;
 #[test]
 fn one_rule_governs_viewing_exporting_stats_diffs_and_forks() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     for (visibility, is_shared) in [("private", false), ("unlisted", true), ("public", true)] {
         let path = save(&alice, &json!({"visibility": visibility}));
         let against = format!("/decks/ensign-iron-wall/diff?against={}", &path["/decks/".len()..]);
@@ -35,7 +36,8 @@ fn one_rule_governs_viewing_exporting_stats_diffs_and_forks() {
 #[test]
 fn a_fork_names_its_parent_only_while_that_is_public_and_outlives_it() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     let parent = save(&alice, &json!({"visibility": "public"}));
     let fork = bob.post(&format!("{parent}/fork"), &json!({"name": "Bob's"})).expect(201);
     assert_eq!((&fork["author"], &fork["visibility"]), (&json!("bob"), &json!("private")));
@@ -51,7 +53,8 @@ fn a_fork_names_its_parent_only_while_that_is_public_and_outlives_it() {
 #[test]
 fn public_decks_are_found_by_name_format_author_tag_and_cards_and_every_filter_pages() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     let both = json!([copies(SLOOP, 1), copies(BRIG, 1)]);
     save(&alice, &json!({"name": "Café 100%", "visibility": "public", "tags": ["Budget"]}));
     save(&alice, &json!({"name": "Both", "visibility": "public", "format": "captain", "cards": both}));
@@ -61,7 +64,8 @@ fn public_decks_are_found_by_name_format_author_tag_and_cards_and_every_filter_p
     bob.patch(&emptied, &json!({"cards": []})).expect(200);
 
     let names = |filter: (&str, &str)| {
-        let (mut names, mut cursor) = (Vec::new(), None::<String>);
+        let mut names = Vec::new();
+        let mut cursor = None::<String>;
         while names.is_empty() || cursor.is_some() {
             let mut parameters = vec![filter, ("starter", "false"), ("limit", "1")];
             parameters.extend(cursor.as_deref().map(|cursor| ("cursor", cursor)));

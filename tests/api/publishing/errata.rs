@@ -10,10 +10,13 @@ use crate::harness::Server;
 #[test]
 fn errata_and_withdrawals_are_foreseen_and_then_change_verdicts() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     publish_tidewater(&alice);
-    let (shoal, guard) = (list(&[("sprat-shoal", 9)]), list(&[("reef-guard", 3)]));
-    let (shoal_deck, guard_deck) = (save(&bob, shoal.clone()), save(&bob, guard.clone()));
+    let shoal = list(&[("sprat-shoal", 9)]);
+    let guard = list(&[("reef-guard", 3)]);
+    let shoal_deck = save(&bob, shoal.clone());
+    let guard_deck = save(&bob, guard.clone());
     save(&bob, list(&[("sprat-shoal", 2)]));
     save(&bob, list(&[("reef-guard", 4)]));
     let first = server.get("/systems/tidewater").expect(200);
@@ -80,9 +83,11 @@ fn a_copy_that_follows_the_changes_equals_the_bulk_download() {
     let by_id = |page: &Value| -> BTreeMap<_, _> {
         page["items"].as_array().unwrap().iter().map(|card| (card["id"].to_string(), card.clone())).collect()
     };
-    let (mut copy, mut since) = (BTreeMap::new(), json!(0));
+    let mut copy = BTreeMap::new();
+    let mut since = json!(0);
     let mut catch_up = |expected: usize| {
-        let (path, mut cursor) = (format!("/systems/tidewater/changes?since={since}&limit=3"), String::new());
+        let path = format!("/systems/tidewater/changes?since={since}&limit=3");
+        let mut cursor = String::new();
         loop {
             let page = server.get(&format!("{path}{cursor}")).expect(200);
             assert_eq!(page["total"], expected);

@@ -74,8 +74,11 @@ fn fan_cards_play_only_in_formats_that_name_them() {
 #[test]
 fn fan_work_is_private_at_first_and_what_is_shared_stays_whole() {
     let server = Server::start();
-    let (alice, bob, cards) = (server.user("alice"), server.user("bob"), json!([ship("Kraken")]));
-    let (public, private) = (json!({"visibility": "public"}), json!({"visibility": "private"}));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
+    let cards = json!([ship("Kraken")]);
+    let public = json!({"visibility": "public"});
+    let private = json!({"visibility": "private"});
     assert_eq!(alice.put(REEF, &cards).expect(201)["visibility"], "private");
     for path in
         [REEF, &format!("{REEF}/sheet"), &format!("/cards/{KRAKEN}"), &format!("/cards/{KRAKEN}/image.svg")]

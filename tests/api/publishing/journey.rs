@@ -82,7 +82,8 @@ fn sending_again_what_is_there_changes_nothing() {
     let set = server.get(CORE_SET).expect(200);
     assert_eq!((&set["description"], &set["card_count"]), (&json!("The first."), &json!(8)));
     assert_eq!(alice.patch(CORE_SET, &set).expect(200), set);
-    let (zones, types) = (&definition()["zones"], &definition()["types"]);
+    let zones = &definition()["zones"];
+    let types = &definition()["types"];
     alice
         .put("/systems/tidewater", &json!({"name": "Tidewater", "zones": zones, "types": types}))
         .expect(200);
@@ -106,11 +107,13 @@ fn a_sheet_of_thirty_thousand_cards_is_published() {
 #[test]
 fn uploads_that_race_on_two_nodes_all_arrive() {
     let first = Server::start();
-    let (second, alice) = (Server::on(&first.database, &[]), first.user("alice"));
+    let second = Server::on(&first.database, &[]);
+    let alice = first.user("alice");
     publish_tidewater(&alice);
     std::thread::scope(|scope| {
         for (number, node) in [&first, &second].repeat(3).into_iter().enumerate() {
-            let (alice, path) = (alice.at(node), format!("/systems/tidewater/sets/pack-{number}"));
+            let alice = alice.at(node);
+            let path = format!("/systems/tidewater/sets/pack-{number}");
             scope.spawn(move || {
                 upload(&alice, &path, &format!("name,type\nBuoy {number},unit\n")).expect(201)
             });

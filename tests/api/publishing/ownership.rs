@@ -30,7 +30,8 @@ fn admin(server: Server) -> (Server, Client) {
 #[test]
 fn a_private_system_shows_nowhere_and_a_public_one_is_still_only_its_owners() {
     let (server, admin) = admin(Server::start());
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     publish_tidewater(&alice);
     alice.patch("/systems/tidewater", &json!({"visibility": null})).expect(200);
     let of_system = [
@@ -98,7 +99,8 @@ fn an_operator_can_leave_publishing_to_admins() {
 #[test]
 fn a_format_outlasts_the_earlier_revisions_that_are_in_it() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     publish_tidewater(&alice);
     let deck = save(&bob, list(&[]));
     bob.patch(&deck, &json!({"format": "ensign", "cards": []})).expect(200);
@@ -113,7 +115,8 @@ fn a_format_outlasts_the_earlier_revisions_that_are_in_it() {
 #[test]
 fn what_others_use_can_be_archived_but_not_hidden_or_deleted() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     publish_tidewater(&alice);
     let deck = save(&bob, list(&[]));
     for path in ["/formats/standard", "/systems/tidewater"] {

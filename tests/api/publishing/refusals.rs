@@ -61,7 +61,8 @@ fn whatever_is_at_fault_is_named_and_nothing_is_stored() {
 #[test]
 fn quotas_bound_what_one_user_publishes() {
     let server = Server::start();
-    let (alice, bob) = (server.user("alice"), server.user("bob"));
+    let alice = server.user("alice");
+    let bob = server.user("bob");
     publish_tidewater(&alice);
     let mut sheet = "name,type\n".to_owned();
     (0..=10_000).for_each(|number| writeln!(sheet, "Eel {number},unit").unwrap());

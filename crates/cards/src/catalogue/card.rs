@@ -181,7 +181,8 @@ impl Face {
         let number = self.integer(attribute).and_then(|number| N::try_from(number).ok());
         number.filter(|number| range.contains(number)).ok_or_else(|| {
             let kind = &self.kind;
-            let (min, max) = (range.start(), range.end());
+            let min = range.start();
+            let max = range.end();
             CardFault::new(attribute, format!("A card of type {kind} needs {attribute} from {min} to {max}."))
         })
     }

@@ -37,7 +37,7 @@ pub const MAX_WORDS: usize = 64;
 /// How many different formats one search may name with `legal:`.
 pub(crate) const MAX_FORMATS: usize = 8;
 
-/// Which edition of the language a query is written in.
+/// Which version of the language a query is written in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Syntax {
     /// That of formats stored before there were anchors: `and`, `|` and `$` are plain text.

@@ -321,8 +321,8 @@ impl Comparison {
         let test = |test| Query::Attribute(index, test);
         let key = match kind {
             AttributeKind::Integer if let Ok(number) = value.parse::<i64>() => {
-                let (below, above) =
-                    (i64::MIN..=number.saturating_sub(1), number.saturating_add(1)..=i64::MAX);
+                let below = i64::MIN..=number.saturating_sub(1);
+                let above = number.saturating_add(1)..=i64::MAX;
                 return Ok(match self.operator {
                     Operator::Colon | Operator::Equal => test(Test::Between(number..=number)),
                     Operator::NotEqual => {

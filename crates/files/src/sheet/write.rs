@@ -21,8 +21,8 @@ pub enum SheetKind {
 
 /// The cards of a set, by collector number and then by name.
 pub fn write(catalogue: &Catalogue, set: &str, kind: SheetKind) -> Export {
-    let numbered = |position: CardIndex| {
-        let card = &**catalogue.card(position);
+    let numbered = |index: CardIndex| {
+        let card = &**catalogue.card(index);
         let printing = card.printings.iter().find(|printing| printing.set == set);
         (printing.and_then(|printing| printing.number.as_deref()), card)
     };

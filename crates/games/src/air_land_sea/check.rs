@@ -71,7 +71,8 @@ fn check_play(setup: &Setup, state: &State, seat: Seat, action: &Action) -> Opti
             Ok(Move::Play { card, theater, face_down })
         }
         Some(card) => {
-            let (title, home) = (setup.title(id), setup[card].theater);
+            let title = setup.title(id);
+            let home = setup[card].theater;
             Err(Refusal::new("wrong_theater", format!("{title} can go face up only in {home}.")))
         }
     })
