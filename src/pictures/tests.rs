@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use quarterdeck_cards::catalogue::{Card, CardId, Face, System, Value};
-use resvg::usvg::{Node, Rect};
+use resvg::usvg::{Group, Node, Rect, Text};
 use serde_json::json;
 
 use super::{Encoding, back, back_markup, card_markup, parse, render};
@@ -181,19 +181,27 @@ fn a_png_has_the_size_of_a_card_and_shows_its_text() {
     assert!(render("<svg").is_err());
 }
 
+fn texts_in(group: &Group) -> Vec<&Text> {
+    let texts = group.children().iter().flat_map(|node| match node {
+        Node::Text(text) => vec![&**text],
+        Node::Group(inner) => texts_in(inner),
+        _ => Vec::new(),
+    });
+    texts.collect()
+}
+
 /// The glyphs that the renderer draws for a card's name in a PNG, and the text that they stand for.
 fn title_glyphs(name: &str) -> (Vec<u32>, String) {
     let tree = parse(&card_markup("other", &system(), &card(name, "ship", ""), Encoding::Png)).unwrap();
-    let texts = tree.root().children().iter().filter_map(|node| match node {
-        Node::Text(text) if text.bounding_box().top() < 90.0 => Some(text),
-        _ => None,
-    });
+    let texts = texts_in(tree.root());
+    let texts = texts.iter().filter(|text| text.bounding_box().top() < 90.0);
     let glyphs = texts.clone().flat_map(|text| text.layouted()).flat_map(|span| &span.positioned_glyphs);
     let chunks = texts.flat_map(|text| text.chunks()).map(|chunk| chunk.text());
     (glyphs.map(|glyph| glyph.id.0).collect(), chunks.collect::<Vec<_>>().join("|"))
 }
 
 #[test]
+#[ignore = "needs DejaVu Sans"]
 fn a_png_takes_missing_letters_from_the_systems_fonts() {
     // The ligature in `fish` is what defeats the renderer's own fallback.
     let (glyphs, runs) = title_glyphs("fish דג 2 ♞");
@@ -210,6 +218,7 @@ fn a_letter_that_no_font_has_is_drawn_as_a_placeholder() {
 }
 
 #[test]
+#[ignore = "needs Noto CJK and Noto Color Emoji"]
 fn a_png_shows_chinese_and_colour_emoji() {
     let needs = "this test needs Noto's CJK and Color Emoji fonts, as the Docker image has";
     let (glyphs, runs) = title_glyphs("龍の船 🦑");

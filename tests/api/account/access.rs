@@ -32,7 +32,10 @@ impl Belongings {
         let bots =
             json!({"system": "air-land-sea", "games": 1, "seats": [{"bot": "random"}, {"bot": "random"}]});
         scoped(owner, &SCOPES);
+        let list = json!({"format": "standard", "cards": [{"card": "tidewater.pearl", "count": 1}]});
+        owner.post("/decks/export?as=tts", &list).expect(200);
         Self(vec![
+            ("picture-links", "tidewater".into()),
             ("systems", "tidewater".into()),
             ("sets", "core".into()),
             ("formats", "standard".into()),

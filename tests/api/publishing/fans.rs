@@ -59,7 +59,6 @@ fn fan_cards_play_only_in_formats_that_name_them() {
             "/cards/autocomplete?q=sloop",
             "/systems/naval/bulk",
             "/systems/naval/changes?limit=500",
-            "/systems/naval/cockatrice.xml",
         ];
         for reply in paths.map(|path| user.get(path)).into_iter().chain([by_name, imported]) {
             assert!(

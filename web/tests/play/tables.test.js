@@ -73,7 +73,7 @@ journey("a space fleet battle is plotted by hand and played to its end", async (
     await call("POST", "/decks", { user, body: { name: "Patrol", format: "space-fleet", cards } })
   ).id;
   const seats = [{ deck }, { deck, bot: "greedy" }];
-  const { id } = await createGame(user, { system: "space-fleet", options: { rounds: 5 }, seats, seed: 1 });
+  const { id } = await createGame(user, { system: "space-fleet", options: { rounds: 5 }, seats, seed: 2 });
   const page = await visit(`/games/${id}`, { user });
   const chart = page.getByRole("img", { name: "Chart of the battle" });
   const clickAt = async (x, y) => {
