@@ -62,7 +62,8 @@ fn choose_font(style: Style, letter: char, current: Option<&Run>) -> Option<(Opt
     {
         Some((current_face, letter))
     } else if is_modifier(letter) {
-        font_of(letter).filter(|(face, _)| *face == current_face)
+        let follows_placeholder = current.is_some_and(|run| run.text.ends_with(char::REPLACEMENT_CHARACTER));
+        font_of(letter).filter(|(face, _)| *face == current_face && !follows_placeholder)
     } else {
         font_of(letter).or_else(|| PLACEHOLDERS.into_iter().find_map(font_of))
     }

@@ -205,7 +205,8 @@ fn title_glyphs(name: &str) -> (Vec<u32>, String) {
 fn a_png_takes_missing_letters_from_the_systems_fonts() {
     // The ligature in `fish` is what defeats the renderer's own fallback.
     let (glyphs, runs) = title_glyphs("fish דג 2 ♞");
-    assert_eq!(runs, "fish|דג 2|♞", "this test needs a font with Hebrew, such as DejaVu Sans");
+    // The knight joins the Hebrew run where one font has both.
+    assert!(["fish|דג 2|♞", "fish|דג 2 ♞"].contains(&runs.as_str()), "{runs}");
     assert!(glyphs.len() > 6 && !glyphs.contains(&0), "{glyphs:?}");
 }
 
