@@ -14,10 +14,6 @@ mod settings;
 mod store;
 mod time;
 
-/// The system's allocator keeps most of what a deleted or evicted system frees. This one gives it back.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     cli::run()
 }
