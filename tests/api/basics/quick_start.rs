@@ -6,6 +6,7 @@ use std::process::Command;
 use crate::harness::{Server, require_programs};
 
 #[test]
+#[ignore = "needs curl and jq"]
 fn the_readmes_quick_start_runs_from_registering_to_the_end_of_a_game() {
     let readme = include_str!("../../../README.md");
     let mut blocks = readme.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
