@@ -65,12 +65,11 @@ impl From<PinnedCard> for GameCard {
 /// List a game's cards
 ///
 /// As they were when the game started, whatever errata have come since: all of the system's own, the fan
-/// cards in the caller's deck, and those that the game has shown to the caller. A spectator gets no card
-/// that an admin has taken down.
+/// cards in the caller's deck, and those that the game has shown to the caller.
 #[utoipa::path(tag = "games", security((), ("bearer" = ["games:play"])), params(("id" = String, Path), CardParams),
     responses(
         (status = 200, description = "The cards.", body = GameCards),
-        (status = 403, description = "`not_your_seat` or `missing_scope`"),
+        (status = 403, description = "`not_your_seat`, `missing_scope` or `taken_down`"),
     ),
 )]
 #[get("/games/{id}/cards")]
@@ -107,7 +106,7 @@ async fn send_picture(
     responses(
         (status = 200, description = "63 x 88 mm.", body = inline(Binary), content_type = "image/svg+xml"),
         (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
-        (status = 403, description = "`not_your_seat` or `missing_scope`"),
+        (status = 403, description = "`not_your_seat`, `missing_scope` or `taken_down`"),
     ),
 )]
 #[get("/games/{id}/cards/{card}/image.svg")]
@@ -127,7 +126,7 @@ async fn get_game_card_svg(
     responses(
         (status = 200, description = "745 x 1040 pixels: 300 dots an inch.", body = inline(Binary), content_type = "image/png"),
         (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
-        (status = 403, description = "`not_your_seat` or `missing_scope`"),
+        (status = 403, description = "`not_your_seat`, `missing_scope` or `taken_down`"),
     ),
 )]
 #[get("/games/{id}/cards/{card}/image.png")]

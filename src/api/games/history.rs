@@ -48,7 +48,7 @@ page_of!(ReplayPage, GameFrame);
 #[utoipa::path(tag = "games", security((), ("bearer" = ["games:play"])), params(("id" = String, Path), HistoryParams),
     responses(
         (status = 200, description = "The entries.", body = LogPage),
-        (status = 403, description = "`not_your_seat` or `missing_scope`"),
+        (status = 403, description = "`not_your_seat`, `missing_scope` or `taken_down`"),
     ),
 )]
 #[get("/games/{id}/log")]
@@ -70,7 +70,7 @@ async fn get_game_log(
 #[utoipa::path(tag = "games", security((), ("bearer" = ["games:play"])), params(("id" = String, Path), HistoryParams),
     responses(
         (status = 200, description = "The frames.", body = ReplayPage),
-        (status = 403, description = "`not_your_seat` or `missing_scope`"),
+        (status = 403, description = "`not_your_seat`, `missing_scope` or `taken_down`"),
         (status = 409, description = "`game_not_finished`"),
     ),
 )]

@@ -99,7 +99,7 @@ fn parse_action(GameAction(action): GameAction) -> Result<Action> {
 #[utoipa::path(tag = "games", security((), ("bearer" = ["games:play"])), params(("id" = String, Path), GameParams),
     responses(
         (status = 200, description = "The game.", body = Game),
-        (status = 403, description = "`not_your_seat` or `missing_scope`"),
+        (status = 403, description = "`not_your_seat`, `missing_scope` or `taken_down`"),
     ),
 )]
 #[get("/games/{id}")]

@@ -1,13 +1,17 @@
 //! The one rule for who may see a game, and from which seat.
 
+use std::sync::Arc;
+
 use quarterdeck_games::engine::{Seat, Seats};
 
 use super::game::GameAtVersion;
 use super::step::Status;
 use super::table::Table;
+use super::take_downs::check_open_to_spectators;
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
+use crate::service::AppState;
 
 /// Someone who asks about a game: a player or a spectator.
 #[derive(Debug, Clone)]
@@ -47,19 +51,36 @@ impl GameViewer {
         }
     }
 
+    async fn watching_seats(&self, app: &AppState, game: &Arc<GameAtVersion>) -> Result<Seats> {
+        let seats = self.seats(game)?;
+        if seats.is_empty() {
+            check_open_to_spectators(app, game).await?;
+        }
+        Ok(seats)
+    }
+
     /// The seat from which the viewer sees a game as it stands.
-    pub(super) fn current_seat(&self, game: &GameAtVersion) -> Result<Option<Seat>> {
+    pub(super) async fn current_seat(
+        &self,
+        app: &AppState,
+        game: &Arc<GameAtVersion>,
+    ) -> Result<Option<Seat>> {
+        Ok(default_seat(self.watching_seats(app, game).await?, game.step.progress.to_act))
+    }
+
+    /// As `current_seat`, for a viewer who has just opened or joined the table.
+    pub(super) fn own_seat(&self, game: &GameAtVersion) -> Result<Option<Seat>> {
         Ok(default_seat(self.seats(game)?, game.step.progress.to_act))
     }
 
     /// The seat for which the viewer moves.
     pub(super) fn playing_seat(&self, game: &GameAtVersion) -> Result<Seat> {
-        self.current_seat(game)?.ok_or_else(|| not_your_seat("You hold no seat in this game."))
+        self.own_seat(game)?.ok_or_else(|| not_your_seat("You hold no seat in this game."))
     }
 
     /// The seat from which the viewer follows a game over time, which must not change with the turn.
-    pub(super) fn fixed_seat(&self, game: &GameAtVersion) -> Result<Option<Seat>> {
-        Ok(self.seats(game)?.first())
+    pub(super) async fn fixed_seat(&self, app: &AppState, game: &Arc<GameAtVersion>) -> Result<Option<Seat>> {
+        Ok(self.watching_seats(app, game).await?.first())
     }
 }
 

@@ -8,7 +8,7 @@ use quick_cache::sync::Cache;
 use super::clocks::Uptime;
 use super::game::GameAtVersion;
 use super::outages::Outages;
-use super::pinned_cards::ShownCards;
+use super::shown_cards::ShownCards;
 use super::subscriptions::Subscriptions;
 use crate::ids::GameId;
 use crate::store::Database;
@@ -18,6 +18,7 @@ const CACHED_GAMES: usize = 1024;
 pub struct GameCache {
     /// The newest version that this node has seen of each game.
     pub(super) recent: Cache<GameId, Arc<GameAtVersion>>,
+    pub(super) may_hold_fan_cards: Cache<GameId, bool>,
     pub(super) shown_cards: Cache<(GameId, Option<Seat>), ShownCards>,
     pub(super) subscriptions: Arc<Subscriptions>,
     pub(super) uptime: Uptime,
@@ -27,6 +28,7 @@ impl GameCache {
     pub fn new(database: &Database) -> Self {
         Self {
             recent: Cache::new(CACHED_GAMES),
+            may_hold_fan_cards: Cache::new(CACHED_GAMES),
             shown_cards: Cache::new(CACHED_GAMES),
             subscriptions: Subscriptions::new(database),
             uptime: Uptime::default(),

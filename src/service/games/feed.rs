@@ -121,11 +121,11 @@ impl Feed {
         let mut watcher = Watcher::new(app, id, &viewer)?;
         let mut game = watcher.newest(app).await?;
         // Read again before a refusal: the notification of another node's step may still be on its way.
-        if viewer.current_seat(&game).is_err() || after > Some(game.step.version) {
+        if viewer.current_seat(app, &game).await.is_err() || after > Some(game.step.version) {
             watcher.channel.backlog.lock().await.read_at = None;
             game = watcher.newest(app).await?;
         }
-        viewer.current_seat(&game)?;
+        viewer.current_seat(app, &game).await?;
         let after = after.unwrap_or(game.step.version - 1);
         Ok(if after > game.step.version {
             FeedStart::UnknownVersion
@@ -140,7 +140,7 @@ impl Feed {
     pub async fn next(&mut self, app: &AppState) -> Result<Option<(Arc<GameAtVersion>, Option<Seat>)>> {
         loop {
             let (newest, in_backlog) = self.watcher.read(app, self.after).await?;
-            let seat = self.viewer.fixed_seat(&newest)?;
+            let seat = self.viewer.fixed_seat(app, &newest).await?;
             if let Some(game) = self.catching_up.pop_front().or(in_backlog) {
                 self.after = game.step.version;
                 return Ok(Some((game, seat)));

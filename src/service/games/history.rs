@@ -93,7 +93,7 @@ pub async fn log(
     limit: usize,
 ) -> Result<(Vec<NarratedEvent>, Option<LogKey>)> {
     let newest = current(app, id).await?;
-    let seat = viewer.fixed_seat(&newest)?;
+    let seat = viewer.fixed_seat(app, &newest).await?;
     let found = app.database.read(move |connection| {
         let names = seat_names(&newest.table);
         let mut found = Vec::new();
@@ -122,7 +122,7 @@ pub async fn replay(
     limit: usize,
 ) -> Result<Replay> {
     let last = current(app, id).await?;
-    let seat = viewer.fixed_seat(&last)?;
+    let seat = viewer.fixed_seat(app, &last).await?;
     if !last.is_finished() {
         let detail = "Only a finished game has a replay. Read its log or its events instead.";
         return Err(Error::new(Kind::Conflict, "game_not_finished", detail));

@@ -21,12 +21,14 @@ mod reading;
 pub mod record;
 mod rematch;
 mod seating;
+mod shown_cards;
 mod step;
 mod storage;
 mod subscriptions;
 mod table;
 pub(super) mod table_rules;
 mod tables;
+mod take_downs;
 mod user_events;
 
 pub use access::GameViewer;

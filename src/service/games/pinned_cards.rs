@@ -2,7 +2,6 @@
 //!
 //! The system's own cards are public, and all of them are listed whatever the decks hold. A fan card would
 //! give away a deck, so a viewer gets it only from that seat's own deck or once the game has shown it.
-//! A card that an admin has taken down goes only to the players, who need it to play.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -11,23 +10,16 @@ use quarterdeck_cards::catalogue::{Card, CardId, Face, Viewer};
 use quarterdeck_cards::deck::LegalDeck;
 use quarterdeck_games::engine::{Seat, Seats, TableSpec};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::access::GameViewer;
-use super::game::{GameAtVersion, current};
-use super::step::StoredEvent;
-use super::storage;
+use super::game::current;
+use super::shown_cards::shown_fan_cards;
 use crate::error::{Error, Result};
 use crate::ids::GameId;
 use crate::service::AppState;
 use crate::service::catalogue::LoadedSystem;
-use crate::store::catalogue::take_downs;
 use crate::store::{Connection, catalogue, from_json, games};
 use crate::time::Timestamp;
-
-/// How many steps are searched for cards in one read.
-const BATCH: usize = 100;
 
 /// One card of a game, as it is stored.
 #[derive(Serialize, Deserialize)]
@@ -61,13 +53,6 @@ pub struct PinnedCards {
     pub cards: Vec<PinnedCard>,
 }
 
-/// The fan cards that a game has shown to one seat, up to a version.
-#[derive(Clone, Default)]
-pub(super) struct ShownCards {
-    version: i32,
-    ids: BTreeSet<CardId>,
-}
-
 /// `decks` is in order of seat.
 pub(super) fn pins(spec: &TableSpec, decks: &[LegalDeck]) -> Vec<Pin> {
     let pin = |card: &Card| Pin { id: card.id.clone(), revision: card.revision, fan: None };
@@ -90,27 +75,20 @@ pub async fn read(
     wanted: Option<CardId>,
 ) -> Result<PinnedCards> {
     let game = current(app, id).await?;
-    let seat = viewer.fixed_seat(&game)?;
+    let seat = viewer.fixed_seat(app, &game).await?;
     let system = app.catalogues.system(&game.table.config.system, Viewer::Stranger).await?;
     let version = game.step.version;
     if game.state().is_none() {
         return Ok(PinnedCards { system, version, cards: Vec::new() });
     }
     let id = id.clone();
-    let stored = app.database.read({
-        let id = id.clone();
-        move |connection| {
-            games::pinned_cards(connection, &id)?.as_deref().map(from_json::<Vec<Pin>>).transpose()
-        }
-    });
-    let pins = stored.await?;
+    let pins = stored_pins(app, id.clone()).await?;
     let is_own = move |fan: &FanPin| seat.is_some_and(|seat| fan.seats.contains(seat));
     let may_have_secrets =
         pins.as_ref().is_none_or(|pins| pins.iter().flat_map(|pin| &pin.fan).any(|fan| !is_own(fan)));
     let shown = if may_have_secrets { shown_fan_cards(app, &game, seat).await? } else { BTreeSet::new() };
     let loaded = Arc::clone(&system);
     let cards = app.database.read(move |connection| {
-        let shown = if seat.is_some() { shown } else { without_taken_down(connection, &loaded, shown)? };
         let is_wanted = |id: &CardId| wanted.as_ref().is_none_or(|wanted| wanted == id);
         let Some(pins) = pins else {
             let started_at = games::started_at(connection, &id)?.ok_or_else(|| Error::not_found("game"))?;
@@ -129,24 +107,18 @@ pub async fn read(
     Ok(PinnedCards { cards: cards.await?, system, version })
 }
 
-fn without_taken_down(
-    connection: &mut Connection,
-    system: &LoadedSystem,
-    mut fan_cards: BTreeSet<CardId>,
-) -> Result<BTreeSet<CardId>> {
-    // A card that another shared set holds is still public.
-    let private: Vec<_> = fan_cards.iter().filter(|id| public_card(system, id).is_none()).cloned().collect();
-    let authors: BTreeSet<_> = private.iter().filter_map(CardId::author).collect();
-    for author in authors.into_iter().filter(|author| take_downs::has_sets(system, author)) {
-        let taken_down = BTreeSet::from_iter(take_downs::cards(connection, system, Some(author))?);
-        for id in private.iter().filter(|id| id.author() == Some(author)) {
-            // Deleting an account erases its cards' history, and with it which sets held them.
-            if taken_down.contains(id.as_str()) || catalogue::history::of_card(connection, id)?.is_empty() {
-                fan_cards.remove(id);
-            }
-        }
-    }
-    Ok(fan_cards)
+/// Whether a game that has started holds any fan card. One that recorded no pins may.
+pub(super) async fn may_hold_fan_cards(app: &AppState, id: &GameId) -> Result<bool> {
+    let from_pins = async {
+        let pins = stored_pins(app, id.clone()).await?;
+        Ok(pins.is_none_or(|pins| pins.iter().any(|pin| pin.fan.is_some())))
+    };
+    app.games.may_hold_fan_cards.get_or_insert_async(id, from_pins).await
+}
+
+async fn stored_pins(app: &AppState, id: GameId) -> Result<Option<Vec<Pin>>> {
+    let stored = app.database.read(move |connection| games::pinned_cards(connection, &id)).await?;
+    stored.as_deref().map(from_json).transpose()
 }
 
 fn resolve(connection: &mut Connection, system: &LoadedSystem, pin: Pin) -> Result<Option<PinnedCard>> {
@@ -185,70 +157,4 @@ fn pinned(system: &LoadedSystem, id: CardId, revision: u32, face: Face) -> Pinne
     printings.retain(|printing| system.catalogue().visible_set(&printing.set, Viewer::Stranger).is_some());
     let is_current = today.is_some_and(|card| card.revision == revision && card.face == face);
     PinnedCard { card: Card { id, revision, face, printings }, is_current }
-}
-
-/// The fan cards that any view or event of a seat has named. Each call reads only the steps since the last.
-async fn shown_fan_cards(
-    app: &AppState,
-    newest: &Arc<GameAtVersion>,
-    seat: Option<Seat>,
-) -> Result<BTreeSet<CardId>> {
-    let key = (newest.table.id.clone(), seat);
-    let mut shown = app.games.shown_cards.get(&key).unwrap_or_default();
-    while shown.version < newest.step.version {
-        let newest = Arc::clone(newest);
-        let searched = app.database.read(move |connection| {
-            let limit = BATCH.min((newest.step.version - shown.version) as usize);
-            let steps = storage::steps(connection, &newest.table.id, shown.version, limit)?;
-            shown.version = steps.last().ok_or_else(|| Error::not_found("game"))?.version;
-            for step in steps {
-                shown.add_step(&newest.at(step)?, seat)?;
-            }
-            Ok(shown)
-        });
-        shown = searched.await?;
-        app.games.shown_cards.insert(key.clone(), shown.clone());
-    }
-    Ok(shown.ids)
-}
-
-impl ShownCards {
-    fn add_step(&mut self, game: &GameAtVersion, seat: Option<Seat>) -> Result<()> {
-        let system = &game.table.config.system;
-        for event in &game.step.events {
-            if let StoredEvent::Rules(recorded) = event
-                && recorded.audience.includes(seat)
-            {
-                self.add_json(system, &recorded.event)?;
-            }
-        }
-        game.state().map_or(Ok(()), |state| self.add_json(system, &state.view(seat)?))
-    }
-
-    fn add_json(&mut self, system: &str, json: &RawValue) -> Result<()> {
-        // Every fan card's id holds a tilde, so most JSON need not be parsed.
-        if json.get().contains('~') {
-            self.add_value(system, &from_json(json.get())?);
-        }
-        Ok(())
-    }
-
-    fn add_value(&mut self, system: &str, value: &Value) {
-        match value {
-            Value::String(text) => {
-                let id = CardId::from(text.as_str());
-                if id.system() == system && id.author().is_some() {
-                    self.ids.insert(id);
-                }
-            }
-            Value::Array(items) => items.iter().for_each(|item| self.add_value(system, item)),
-            Value::Object(fields) => {
-                // A name is a player's own text, and could be made to look like the id of a hidden card.
-                for (_, field) in fields.iter().filter(|(key, _)| *key != "name") {
-                    self.add_value(system, field);
-                }
-            }
-            _ => {}
-        }
-    }
 }

@@ -32,13 +32,14 @@ pub struct LongPoll {
 }
 
 pub async fn read(app: &AppState, viewer: &GameViewer, id: &GameId, poll: LongPoll) -> Result<VisibleGame> {
-    let is_ready = |game: &GameAtVersion| -> Result<bool> {
-        let can_act = viewer.current_seat(game)?.is_some_and(|seat| game.step.progress.to_act.contains(seat));
+    let is_ready = async |game: &Arc<GameAtVersion>| -> Result<bool> {
+        let seat = viewer.current_seat(app, game).await?;
+        let can_act = seat.is_some_and(|seat| game.step.progress.to_act.contains(seat));
         let is_reached = poll.after.map_or(can_act, |after| i64::from(game.step.version) > after);
         Ok(is_reached || game.is_finished())
     };
     let mut game = current(app, id).await?;
-    if !is_ready(&game)? && !poll.timeout.is_zero() {
+    if !is_ready(&game).await? && !poll.timeout.is_zero() {
         let mut watcher = Watcher::new(app, id, viewer)?;
         let deadline = Instant::now() + poll.timeout;
         loop {
@@ -47,12 +48,12 @@ pub async fn read(app: &AppState, viewer: &GameViewer, id: &GameId, poll: LongPo
             if newest.step.version > game.step.version {
                 game = newest;
             }
-            if is_ready(&game)? || timeout_at(deadline, watcher.changed(app)).await != Ok(true) {
+            if is_ready(&game).await? || timeout_at(deadline, watcher.changed(app)).await != Ok(true) {
                 break;
             }
         }
     }
-    let seat = viewer.current_seat(&game)?;
+    let seat = viewer.current_seat(app, &game).await?;
     let rematch =
         if game.is_finished() && seat.is_some() { unfinished_rematch(app, id).await? } else { None };
     Ok(VisibleGame { game, seat, rematch })

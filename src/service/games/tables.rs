@@ -129,7 +129,7 @@ async fn change_locked(
 }
 
 pub(super) fn visible_to(caller: &Caller, game: Arc<GameAtVersion>) -> Result<VisibleGame> {
-    Ok(VisibleGame { seat: GameViewer::from(caller).current_seat(&game)?, game, rematch: None })
+    Ok(VisibleGame { seat: GameViewer::from(caller).own_seat(&game)?, game, rematch: None })
 }
 
 /// What came of a request for a seat.

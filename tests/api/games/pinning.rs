@@ -90,7 +90,7 @@ fn a_game_serves_its_cards_as_it_pinned_them_and_a_fan_card_only_once_it_is_show
 }
 
 #[test]
-fn a_card_that_was_taken_down_is_served_only_to_the_players() {
+fn a_game_that_has_shown_a_taken_down_card_is_served_only_to_its_players() {
     let server = Server::start();
     let [alice, bob, carol] = ["alice", "bob", "carol"].map(|name| server.user(name));
     alice.put(RAFTS, &rafts(4)).expect(201);
@@ -109,10 +109,20 @@ fn a_card_that_was_taken_down_is_served_only_to_the_players() {
     };
     let [raft] = &fan_cards(&server)[..] else { panic!("one raft has been shown") };
     let assert_served = |user: &Client, is_served: bool| {
-        assert_eq!(fan_cards(user).contains(raft), is_served);
-        for picture in ["image.svg", "image.png"] {
-            let status = user.get(&format!("{game}/cards/{raft}/{picture}")).status;
-            assert_eq!(status, if is_served { 200 } else { 404 }, "{picture}");
+        let pictures = ["svg", "png"].map(|kind| format!("/cards/{raft}/image.{kind}"));
+        for route in ["", "/cards", "/log", &pictures[0], &pictures[1]] {
+            let answer = user.get(&format!("{game}{route}"));
+            if is_served {
+                assert_eq!(answer.status, 200, "{route}");
+            } else {
+                answer.problem(403, "taken_down");
+            }
+        }
+        if is_served {
+            assert!(fan_cards(user).contains(raft));
+        } else {
+            user.get(&format!("{game}/events")).problem(403, "taken_down");
+            user.get(&format!("{game}/replay")).problem(403, "taken_down");
         }
     };
     let assert_only_players_are_served = || {
