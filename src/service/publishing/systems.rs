@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
-use quarterdeck_cards::catalogue::{AttributeKind, System, Viewer, Zones};
+use quarterdeck_cards::catalogue::{AttributeKind, FieldOptions, System, Viewer, Zones};
 
 use super::access::check_slug;
 use super::checks::Checks;
@@ -25,6 +25,41 @@ pub struct SystemChanges {
     pub zones: Option<Vec<String>>,
     pub types: Option<Entries<Zones>>,
     pub attributes: Option<Entries<AttributeKind>>,
+    pub fields: Option<Entries<FieldChanges>>,
+}
+
+/// The options of one attribute that a save sets. One that is `None` stays as it is.
+#[derive(Debug, Clone)]
+pub struct FieldChanges {
+    pub label: Option<Option<String>>,
+    pub aliases: Option<Vec<String>>,
+    pub per_printing: Option<bool>,
+    pub on_face: Option<bool>,
+    pub private: Option<bool>,
+}
+
+impl FieldChanges {
+    fn applied_to(self, current: FieldOptions) -> FieldOptions {
+        FieldOptions {
+            label: self.label.unwrap_or(current.label),
+            aliases: self.aliases.unwrap_or(current.aliases),
+            per_printing: self.per_printing.unwrap_or(current.per_printing),
+            on_face: self.on_face.unwrap_or(current.on_face),
+            private: self.private.unwrap_or(current.private),
+        }
+    }
+}
+
+impl From<FieldOptions> for FieldChanges {
+    fn from(options: FieldOptions) -> Self {
+        Self {
+            label: Some(options.label),
+            aliases: Some(options.aliases),
+            per_printing: Some(options.per_printing),
+            on_face: Some(options.on_face),
+            private: Some(options.private),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -35,6 +70,20 @@ pub enum Entries<T> {
 }
 
 impl<T> Entries<T> {
+    fn map<U>(self, change: impl Fn(&str, T) -> U) -> Entries<U> {
+        match self {
+            Self::Whole(entries) => Entries::Whole(
+                entries.into_iter().map(|(key, value)| (key.clone(), change(&key, value))).collect(),
+            ),
+            Self::Merged(entries) => Entries::Merged(
+                entries
+                    .into_iter()
+                    .map(|(key, value)| (key.clone(), value.map(|value| change(&key, value))))
+                    .collect(),
+            ),
+        }
+    }
+
     fn apply_to(self, current: &mut IndexMap<String, T>) {
         match self {
             Self::Whole(mut entries) => {
@@ -61,6 +110,12 @@ impl SystemChanges {
         system.zones = self.zones.unwrap_or(system.zones);
         self.types.into_iter().for_each(|types| types.apply_to(&mut system.types));
         self.attributes.into_iter().for_each(|attributes| attributes.apply_to(&mut system.attributes));
+        // An attribute that is removed takes its options with it.
+        system.fields.retain(|name, _| system.attributes.contains_key(name));
+        if let Some(fields) = self.fields {
+            let fields = fields.map(|name, changes| changes.applied_to(system.field(name).clone()));
+            fields.apply_to(&mut system.fields);
+        }
         let faults = system.faults();
         if faults.is_empty() { Ok(system) } else { Err(faults.into()) }
     }

@@ -6,6 +6,7 @@ mod conveniences;
 mod encodings;
 mod errata;
 mod fans;
+mod fields;
 mod journey;
 mod large_edits;
 mod layers;

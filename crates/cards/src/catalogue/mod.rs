@@ -3,6 +3,7 @@
 mod card;
 mod card_set;
 mod edit;
+mod field_options;
 mod ids;
 mod index;
 mod layer;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 pub use card::{Card, CardFault, CardId, Face, Printing, Value};
 pub use card_set::{CardIndex, CardSet};
+pub use field_options::FieldOptions;
 pub use ids::{FormatId, SetId, SystemId, author_of};
 pub(crate) use index::{Indexes, Key};
 pub use layer::Entry;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::Visibility;
+use super::{FieldOptions, Visibility};
 use crate::json::{FieldError, step};
 use crate::query::FIELDS;
 use crate::text::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose, fold, nearest};
@@ -32,6 +32,10 @@ pub struct System {
     #[serde(default)]
     #[cfg_attr(feature = "openapi", schema(required, value_type = BTreeMap<String, AttributeKind>))]
     pub attributes: IndexMap<String, AttributeKind>,
+    /// More about some of the attributes: labels, aliases, and where each belongs and shows.
+    #[serde(default)]
+    #[cfg_attr(feature = "openapi", schema(required, value_type = BTreeMap<String, FieldOptions>))]
+    pub fields: IndexMap<String, FieldOptions>,
 }
 
 /// A card type's zone, or its zones with the default first.
@@ -119,8 +123,9 @@ impl System {
             );
         }
         for attribute in self.attributes.keys().take(Self::MAX_ATTRIBUTES) {
-            report(format!("/attributes{}", step(attribute)), check_attribute(attribute));
+            report(format!("/attributes{}", step(attribute)), check_attribute(attribute, "attribute"));
         }
+        faults.extend(self.field_faults());
         faults
     }
 
@@ -146,17 +151,18 @@ fn check_label(label: &str, seen: &mut HashSet<String>) -> Result<(), String> {
     if seen.insert(fold(label)) { Ok(()) } else { Err(format!("`{label}` is given twice.")) }
 }
 
-fn check_attribute(name: &str) -> Result<(), String> {
+/// `what` is `attribute` or `alias`.
+pub(super) fn check_attribute(name: &str, what: &str) -> Result<(), String> {
     let well_formed = name.len() <= System::MAX_LABEL_LENGTH
         && name.starts_with(|letter: char| letter.is_ascii_lowercase())
         && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-'));
     if !well_formed {
         let max = System::MAX_LABEL_LENGTH;
         Err(format!(
-            "An attribute's name is a lower-case letter, then letters, digits, `_` or `-`; {max} at most."
+            "An {what}'s name is a lower-case letter, then letters, digits, `_` or `-`; {max} at most."
         ))
     } else if FIELDS.iter().any(|field| field.name == name) || System::COLUMNS.contains(&name) {
-        Err(format!("`{name}` is a field of every card, so it cannot be an attribute."))
+        Err(format!("`{name}` is a field of every card, so it cannot be an {what}."))
     } else {
         Ok(())
     }

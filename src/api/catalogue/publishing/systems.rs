@@ -3,10 +3,10 @@
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, delete, patch, put};
 use indexmap::IndexMap;
-use quarterdeck_cards::catalogue::{AttributeKind, Visibility, Zones};
+use quarterdeck_cards::catalogue::{AttributeKind, FieldOptions, Visibility, Zones};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Ref, Schema, SchemaType, Type};
+use utoipa::{PartialSchema, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
@@ -17,7 +17,9 @@ use crate::api::http::{Body, Conditional, Input, NoParams, Params};
 use crate::auth::Caller;
 use crate::error::Result;
 use crate::service::AppState;
-use crate::service::publishing::systems::{self, Entries, SystemChanges, SystemPreview, SystemSave};
+use crate::service::publishing::systems::{
+    self, Entries, FieldChanges, SystemChanges, SystemPreview, SystemSave,
+};
 use crate::service::publishing::{Details, Publisher, Saved};
 
 const READ_ONLY: &[&str] = &[
@@ -61,6 +63,9 @@ struct SystemInput {
     /// What cards carry besides a name, a type and text.
     #[schema(value_type = Option<BTreeMap<String, AttributeKind>>)]
     attributes: Option<IndexMap<String, AttributeKind>>,
+    /// More about some of the attributes: labels, aliases, and where each belongs and shows.
+    #[schema(value_type = Option<BTreeMap<String, FieldOptions>>)]
+    fields: Option<IndexMap<String, FieldOptions>>,
 }
 
 impl Input for SystemInput {
@@ -91,6 +96,31 @@ struct SystemPatch {
     #[serde(deserialize_with = "never_null")]
     #[schema(schema_with = attribute_changes)]
     attributes: Option<Option<IndexMap<String, Option<AttributeKind>>>>,
+    #[serde(deserialize_with = "never_null")]
+    #[schema(schema_with = field_changes)]
+    fields: Option<Option<IndexMap<String, Option<FieldPatch>>>>,
+}
+
+/// Changes to one attribute's options. Null resets one.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+struct FieldPatch {
+    #[serde(deserialize_with = "never_null")]
+    label: Option<Option<String>>,
+    #[serde(deserialize_with = "null_as_default")]
+    aliases: Option<Vec<String>>,
+    #[serde(deserialize_with = "null_as_default")]
+    per_printing: Option<bool>,
+    #[serde(deserialize_with = "never_null")]
+    on_face: Option<Option<bool>>,
+    #[serde(deserialize_with = "null_as_default")]
+    private: Option<bool>,
+}
+
+impl From<FieldPatch> for FieldChanges {
+    fn from(FieldPatch { label, aliases, per_printing, on_face, private }: FieldPatch) -> Self {
+        Self { label, aliases, per_printing, on_face: on_face.map(|shown| shown.unwrap_or(true)), private }
+    }
 }
 
 impl Input for SystemPatch {
@@ -110,6 +140,14 @@ fn type_changes() -> ObjectBuilder {
 
 fn attribute_changes() -> ObjectBuilder {
     changes_to::<AttributeKind>().schema_type(SchemaType::from_iter([Type::Object, Type::Null]))
+}
+
+fn field_changes() -> ObjectBuilder {
+    let removal = ObjectBuilder::new().schema_type(Type::Null);
+    let change = OneOfBuilder::new().item(FieldPatch::schema()).item(removal);
+    ObjectBuilder::new()
+        .additional_properties(Some(Schema::OneOf(change.build())))
+        .schema_type(SchemaType::from_iter([Type::Object, Type::Null]))
 }
 
 /// A system that was saved, or that a dry run would save.
@@ -171,12 +209,15 @@ async fn put_system(
     body: Result<Body<SystemInput>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
-    let SystemInput { name, description, visibility, archived, zones, types, attributes } = body?.0;
+    let SystemInput { name, description, visibility, archived, zones, types, attributes, fields } = body?.0;
     let changes = SystemChanges {
         details: Details { name: Some(name), description, visibility, archived },
         zones: Some(zones),
         types: Some(Entries::Whole(types)),
         attributes: attributes.map(Entries::Whole),
+        fields: fields.map(|fields| {
+            Entries::Whole(fields.into_iter().map(|(name, options)| (name, options.into())).collect())
+        }),
     };
     let save = SystemSave { publisher, id: id.into_inner(), changes, expected };
     if dry_run { save.dry_run(&app).await.map(preview) } else { answer(&caller, save.put(&app).await?) }
@@ -201,12 +242,18 @@ async fn patch_system(
     body: Result<Body<SystemPatch>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
-    let SystemPatch { name, description, visibility, archived, zones, types, attributes } = body?.0;
+    let SystemPatch { name, description, visibility, archived, zones, types, attributes, fields } = body?.0;
     let changes = SystemChanges {
         details: Details { name, description, visibility, archived },
         zones,
         types: types.map(Entries::Merged),
         attributes: attributes.map(|patch| patch.map_or(Entries::Whole(IndexMap::new()), Entries::Merged)),
+        fields: fields.map(|patch| match patch {
+            None => Entries::Whole(IndexMap::new()),
+            Some(patch) => Entries::Merged(
+                patch.into_iter().map(|(name, patch)| (name, patch.map(Into::into))).collect(),
+            ),
+        }),
     };
     let save = SystemSave { publisher, id: id.into_inner(), changes, expected };
     answer(&caller, save.patch(&app).await?)
