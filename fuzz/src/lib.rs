@@ -54,7 +54,13 @@ pub fn import(file: &[u8]) {
     let judge = captain();
     let Ok(imported) = files::import(file, Charset::default(), &judge) else { return };
     let name = imported.name.unwrap_or_default();
-    let deck = Exported { name: &name, description: "", tags: &[], list: &imported.cards };
+    let deck = Exported {
+        name: &name,
+        description: "",
+        tags: &[],
+        meta: &Default::default(),
+        list: &imported.cards,
+    };
     let exported = files::export(&deck, kinds[file.len() % kinds.len()], &judge, &NoPictures).unwrap();
     let again = files::import(&exported.bytes, Charset::default(), &judge).unwrap();
     let copies = |list: &DeckList| list.entries().iter().map(|entry| entry.count.get()).sum::<u32>();

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { countAt, difference, merge, plus, withCount } from "../app/decks/list.js";
 
-const PLACES = ["a", "b", "c"].flatMap((card) => [{ card }, { card, zone: "side" }]);
+const KINDS = [{}, { zone: "side" }, { printing: "core", category: "Ramp" }];
+const PLACES = ["a", "b"].flatMap((card) => KINDS.map((kind) => ({ card, ...kind })));
 const counts = (list) => PLACES.map((place) => countAt(list, place));
 
 /** Short lists that name a place several times, from a fixed seed. */

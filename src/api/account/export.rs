@@ -5,7 +5,7 @@ use actix_web::web::{Bytes, Data};
 use actix_web::{HttpResponse, get};
 use futures_util::stream;
 use quarterdeck_cards::catalogue::Visibility;
-use quarterdeck_cards::deck::DeckList;
+use quarterdeck_cards::deck::{DeckList, Meta};
 use serde::Serialize;
 use tokio::sync::mpsc::{self, Sender};
 use utoipa::ToSchema;
@@ -72,11 +72,13 @@ struct ExportedRevision {
     system: String,
     format: String,
     cards: DeckList,
+    #[schema(inline)]
+    meta: Meta,
 }
 
 impl From<Deck> for ExportedRevision {
     fn from(Deck { revision, updated_at, content, .. }: Deck) -> Self {
-        let Content { name, description, tags, visibility, system, format, cards } = content;
+        let Content { name, description, tags, visibility, system, format, cards, meta } = content;
         Self {
             revision,
             updated_at,
@@ -87,6 +89,7 @@ impl From<Deck> for ExportedRevision {
             system: system.to_string(),
             format: format.to_string(),
             cards,
+            meta,
         }
     }
 }

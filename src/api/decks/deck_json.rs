@@ -3,7 +3,7 @@
 use actix_web::http::header::{self, ETag, EntityTag};
 use actix_web::{HttpResponse, HttpResponseBuilder};
 use quarterdeck_cards::catalogue::Visibility;
-use quarterdeck_cards::deck::{DeckList, Verdict};
+use quarterdeck_cards::deck::{DeckList, Meta, Verdict};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -24,6 +24,8 @@ pub struct Deck {
     system: String,
     format: String,
     cards: DeckList,
+    #[schema(inline)]
+    meta: Meta,
     /// Counts from 1; every save makes the next. It is also the ETag.
     revision: i32,
     /// By today's cards and rules, so it can change without an edit.
@@ -53,6 +55,7 @@ pub(super) const FIELDS: &[&str] = &[
     "system",
     "format",
     "cards",
+    "meta",
     "revision",
     "verdict",
     "author",
@@ -68,7 +71,7 @@ page_of!(DeckPage, Deck);
 
 impl From<Judged> for Deck {
     fn from(Judged { deck, verdict }: Judged) -> Self {
-        let Content { name, description, tags, visibility, system, format, cards } = deck.content;
+        let Content { name, description, tags, visibility, system, format, cards, meta } = deck.content;
         Self {
             id: deck.id,
             name,
@@ -79,6 +82,7 @@ impl From<Judged> for Deck {
             format: format.to_string(),
             taken_down: deck.is_taken_down,
             cards,
+            meta,
             revision: deck.revision,
             verdict,
             starter: deck.owner.is_none(),

@@ -2,7 +2,7 @@
 
 use actix_web::web::{Bytes, Data, Json, Path, Payload};
 use actix_web::{HttpRequest, HttpResponse, get, post};
-use quarterdeck_cards::deck::{DeckList, Verdict};
+use quarterdeck_cards::deck::{DeckList, Meta, Verdict};
 use quarterdeck_files::{
     Charset, ExportError, ExportKind, Exported, ImportError, Imported, MAX_IMPORT_BYTES, Problem,
 };
@@ -50,6 +50,10 @@ struct ImportedDeck {
     /// The file's notes on the deck; empty if it has none.
     description: String,
     tags: Vec<String>,
+    /// Only if the file has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(inline, value_type = Meta, required = false)]
+    meta: Option<Meta>,
     /// Every line that was understood.
     cards: DeckList,
     /// Every line that was not.
@@ -103,13 +107,14 @@ async fn read_list(
 ) -> Result<(ImportedDeck, Option<String>)> {
     let read = move || {
         let judge = unsaved.judge()?;
-        let Imported { name, format, description, tags, cards, problems } =
+        let Imported { name, format, description, tags, meta, cards, problems } =
             quarterdeck_files::import(&file, charset, &judge).map_err(import_refusal)?;
         let deck = ImportedDeck {
             name,
             format: judge.format.id.to_string(),
             description: description.unwrap_or_default(),
             tags,
+            meta,
             verdict: judge.verdict(&cards),
             cards,
             problems,
@@ -151,9 +156,11 @@ struct ListToExport {
     #[validate(custom(function = rules::description))]
     #[schema(max_length = 10000)]
     description: Option<String>,
-    /// Only `json` holds them.
+    /// Only `json` holds them, and `meta`.
     #[validate(custom(function = check_tags))]
     tags: Option<Vec<String>>,
+    #[schema(inline)]
+    meta: Option<Meta>,
 }
 
 impl Input for ListToExport {
@@ -167,6 +174,7 @@ struct ExportJob {
     name: String,
     description: String,
     tags: Vec<String>,
+    meta: Meta,
     cards: DeckList,
 }
 
@@ -189,6 +197,7 @@ impl ExportJob {
                 name: &self.name,
                 description: &self.description,
                 tags: &self.tags,
+                meta: &self.meta,
                 list: &self.cards,
             };
             quarterdeck_files::export(&deck, self.kind, &self.rules.judge()?, &environment)
@@ -233,6 +242,7 @@ async fn export_list(
         name: name.unwrap_or_default(),
         description: body.description.unwrap_or_default(),
         tags: body.tags.unwrap_or_default(),
+        meta: body.meta.unwrap_or_default(),
         cards: body.cards,
     };
     job.run(&app, &request, &visitor, url).await
@@ -269,6 +279,7 @@ async fn export_deck(
         name: content.name,
         description: content.description,
         tags: content.tags,
+        meta: content.meta,
         cards: content.cards,
     };
     job.run(&app, &request, &visitor, url).await

@@ -3,7 +3,7 @@
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, delete, get, patch, post, put};
 use quarterdeck_cards::catalogue::Visibility;
-use quarterdeck_cards::deck::DeckList;
+use quarterdeck_cards::deck::{DeckList, Meta};
 use quarterdeck_cards::text::check_name;
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -17,7 +17,7 @@ use crate::auth::{Caller, Scope, Visitor};
 use crate::error::Result;
 use crate::ids::DeckId;
 use crate::service::AppState;
-use crate::service::decks::{self, DeckChanges};
+use crate::service::decks::{self, DeckChanges, MetaChange};
 
 const MAX_TAGS: usize = 20;
 const MAX_TAG_LENGTH: usize = 40;
@@ -50,6 +50,8 @@ struct DeckInput {
     #[validate(custom(function = check_tags))]
     #[schema(max_items = 20)]
     tags: Option<Vec<String>>,
+    #[schema(inline)]
+    meta: Option<Meta>,
 }
 
 impl Input for DeckInput {
@@ -57,12 +59,22 @@ impl Input for DeckInput {
 }
 
 impl From<DeckInput> for DeckChanges {
-    fn from(DeckInput { name, format, cards, visibility, description, tags }: DeckInput) -> Self {
-        Self { name: Some(name), format: Some(format), cards: Some(cards), visibility, description, tags }
+    fn from(DeckInput { name, format, cards, visibility, description, tags, meta }: DeckInput) -> Self {
+        let meta = meta.map(MetaChange::Replace);
+        Self {
+            name: Some(name),
+            format: Some(format),
+            cards: Some(cards),
+            visibility,
+            description,
+            tags,
+            meta,
+        }
     }
 }
 
-/// A JSON Merge Patch. `cards` and `tags` are replaced whole; null resets a field that has a default.
+/// A JSON Merge Patch. `cards` and `tags` are replaced whole, and `meta` is merged key by key; null resets a
+/// field that has a default.
 #[derive(Default, Deserialize, Validate, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schema(examples(json!({"visibility": "public", "tags": ["swarm"]})))]
@@ -87,6 +99,9 @@ struct DeckPatch {
     #[validate(custom(function = check_tags))]
     #[schema(max_items = 20)]
     tags: Option<Vec<String>>,
+    #[serde(deserialize_with = "never_null")]
+    #[schema(inline, value_type = Option<Meta>)]
+    meta: Option<Option<Meta>>,
 }
 
 impl Input for DeckPatch {
@@ -189,8 +204,10 @@ async fn patch_deck(
     body: Result<Body<DeckPatch>>,
 ) -> Result<HttpResponse> {
     caller.require(Scope::DecksWrite)?;
-    let Body(DeckPatch { name, format, cards, visibility, description, tags }) = body?;
-    let changes = DeckChanges { name, description, tags, visibility, format, cards };
+    let Body(DeckPatch { name, format, cards, visibility, description, tags, meta }) = body?;
+    let meta =
+        meta.map(|patch| patch.map_or_else(|| MetaChange::Replace(Meta::default()), MetaChange::Merge));
+    let changes = DeckChanges { name, description, tags, visibility, format, cards, meta };
     decks::update(&app, caller, id.into_inner(), changes, expected).await.map(revised)
 }
 

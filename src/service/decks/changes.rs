@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use quarterdeck_cards::catalogue::{FormatId, Viewer, Visibility};
-use quarterdeck_cards::deck::DeckList;
+use quarterdeck_cards::deck::{DeckList, Meta};
 use quarterdeck_cards::json::FieldError;
 use quarterdeck_cards::text::fold;
 
@@ -22,6 +22,14 @@ pub struct DeckChanges {
     pub visibility: Option<Visibility>,
     pub format: Option<String>,
     pub cards: Option<DeckList>,
+    pub meta: Option<MetaChange>,
+}
+
+#[derive(Debug, Clone)]
+pub enum MetaChange {
+    Replace(Meta),
+    /// A JSON Merge Patch.
+    Merge(Meta),
 }
 
 impl DeckChanges {
@@ -34,6 +42,7 @@ impl DeckChanges {
             visibility: None,
             format: Some(content.format.to_string()),
             cards: Some(content.cards),
+            meta: Some(MetaChange::Replace(content.meta)),
         }
     }
 
@@ -44,6 +53,7 @@ impl DeckChanges {
             || self.cards.is_none()
             || (self.description.is_none() && !base.description.is_empty())
             || (self.tags.is_none() && !base.tags.is_empty())
+            || (!matches!(self.meta, Some(MetaChange::Replace(_))) && !base.meta.is_empty())
     }
 
     /// The content that results, if the caller may save it. `history` holds revisions of the deck, the newest
@@ -64,6 +74,14 @@ impl DeckChanges {
         }
         let cards = self.cards.or_else(|| base.map(|base| base.cards.clone())).unwrap_or_default();
         check_cards(system, &cards, history, Viewer::User(&caller.user))?;
+        let held = base.map(|base| base.meta.clone()).unwrap_or_default();
+        let meta = match self.meta {
+            None => held,
+            Some(MetaChange::Replace(meta)) => meta,
+            Some(MetaChange::Merge(patch)) => {
+                held.patched(&patch).map_err(|cause| FieldError::new("/meta", cause))?
+            }
+        };
         let content = Content {
             name: self.name.or(base.map(|base| base.name.clone())).unwrap_or_default(),
             description: self.description.or(base.map(|base| base.description.clone())).unwrap_or_default(),
@@ -72,6 +90,7 @@ impl DeckChanges {
             system: system.row.id.clone(),
             format,
             cards: cards.merged(),
+            meta,
         };
         match obstacle_to_sharing(system, &content).filter(|_| content.visibility.is_shared()) {
             Some(obstacle) => Err(Error::field(

@@ -7,7 +7,7 @@ mod saving;
 mod unsaved;
 
 pub use access::{Opened, open, open_revision};
-pub use changes::DeckChanges;
+pub use changes::{DeckChanges, MetaChange};
 use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::{Judge, Verdict};
 pub use reading::{Judged, judged, revisions, search};

@@ -213,6 +213,7 @@ pub fn put_starter(tx: &mut Tx, system: &str, id: &str, starter: &StarterDeck) -
         system: system.into(),
         format: format.into(),
         cards,
+        meta: Default::default(),
     };
     let id = DeckId(id.to_owned());
     match decks::find(tx, &id)? {

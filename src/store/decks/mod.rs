@@ -12,7 +12,7 @@ use diesel::sql_types::BigInt;
 pub use purge::delete_some_of;
 use purge::has_live_owner;
 use quarterdeck_cards::catalogue::{FormatId, SystemId, Visibility};
-use quarterdeck_cards::deck::DeckList;
+use quarterdeck_cards::deck::{DeckList, Meta};
 use quarterdeck_cards::text::fold;
 pub use search::{Filter, ListScope, search};
 use serde::{Deserialize, Serialize};
@@ -33,6 +33,8 @@ pub struct Content {
     pub system: SystemId,
     pub format: FormatId,
     pub cards: DeckList,
+    #[serde(default, skip_serializing_if = "Meta::is_empty")]
+    pub meta: Meta,
 }
 
 /// A deck at one revision.

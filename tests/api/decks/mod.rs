@@ -1,6 +1,7 @@
 //! Decks.
 
 mod command_line;
+mod editor_data;
 mod examples;
 mod files;
 mod finding;

@@ -2,10 +2,10 @@
 
 const MOST_COPIES = 999;
 
-/** @typedef {Pick<Entry, "card" | "zone">} Place A card in a zone. The default zone is left out. */
+/** @typedef {Omit<Entry, "count">} Place What tells entries apart. The default zone is left out. */
 
 /** @param {Place} place */
-export const keyOf = ({ card, zone }) => `${card} ${zone ?? ""}`;
+export const keyOf = ({ card, zone, printing, category }) => [card, zone, printing, category].join("|");
 
 /** @param {Entry[]} list */
 export const sizeOf = (list) => list.reduce((sum, { count }) => sum + count, 0);
@@ -26,8 +26,9 @@ export const countAt = (list, place) => sizeOf(list.filter((entry) => keyOf(entr
  * @returns {Entry[]}
  */
 export function withCount(list, place, count) {
-  const { card, zone } = place;
-  const entry = count > 0 ? [{ card, count: Math.min(count, MOST_COPIES), ...(zone && { zone }) }] : [];
+  const { card, zone, printing, category } = place;
+  const optional = { ...(zone && { zone }), ...(printing && { printing }), ...(category && { category }) };
+  const entry = count > 0 ? [{ card, count: Math.min(count, MOST_COPIES), ...optional }] : [];
   const index = list.findIndex((other) => keyOf(other) === keyOf(place));
   const others = list.filter((other) => keyOf(other) !== keyOf(place));
   return others.toSpliced(index < 0 ? others.length : index, 0, ...entry);

@@ -94,7 +94,7 @@ export function listPane(draft, system, findCardsFor) {
     if (allowed.length < 2) return null;
     /** @param {string} zone */
     const moveOne = (zone) => {
-      const to = { card: line.card, zone: zone === allowed[0] ? undefined : zone, count: 1 };
+      const to = { ...line, zone: zone === allowed[0] ? undefined : zone, count: 1 };
       draft.edit({ cards: plus(draft.content.cards, [{ ...line, count: -1 }, to]) });
     };
     const others = allowed.filter((zone) => zone !== zoneOf(line, line.face, system));

@@ -16,9 +16,17 @@ pub struct Diff {
     pub(crate) remove: DeckList,
 }
 
-/// Compares two lists. A default zone that is written out equals one that is left out.
+/// Compares two lists. A default zone that is written out equals one that is left out. Printings and
+/// categories are not compared.
 pub fn diff(catalogue: &Catalogue, from: &DeckList, to: &DeckList) -> Diff {
-    Diff { add: surplus(catalogue, to, from), remove: surplus(catalogue, from, to) }
+    let only_in = |list, other| {
+        let surplus = surplus(catalogue, list, other);
+        let counts =
+            surplus.entries().iter().map(|entry| (entry.card.clone(), entry.zone.clone(), entry.count.get()));
+        // Adding up never lengthens a list.
+        DeckList::from_counts(counts).unwrap_or_default()
+    };
+    Diff { add: only_in(to, from), remove: only_in(from, to) }
 }
 
 /// The copies in `list` beyond those in `other`, spelt and ordered as in `list`.
@@ -27,14 +35,14 @@ pub(super) fn surplus(catalogue: &Catalogue, list: &DeckList, other: &DeckList) 
     for entry in other.entries() {
         *unmatched.entry(place(catalogue, entry)).or_default() += entry.count.get();
     }
-    let counts = list.entries().iter().map(|entry| {
+    let copies = list.entries().iter().map(|entry| {
         let available = unmatched.entry(place(catalogue, entry)).or_default();
         let matched = entry.count.get().min(*available);
         *available -= matched;
-        (entry.card.clone(), entry.zone.clone(), entry.count.get() - matched)
+        (entry.clone(), entry.count.get() - matched)
     });
     // A part of a list is never longer than the list.
-    DeckList::from_counts(counts).unwrap_or_default()
+    DeckList::from_copies(copies).unwrap_or_default()
 }
 
 /// An entry's card, and its zone unless that is the default.

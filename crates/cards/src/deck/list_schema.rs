@@ -1,10 +1,10 @@
 //! The OpenAPI schemas of a deck list, which state its limits.
 
-use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, Type};
+use utoipa::openapi::schema::{AdditionalProperties, ArrayBuilder, ObjectBuilder, Type};
 use utoipa::openapi::{Ref, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use super::{Count, DeckEntry, DeckList};
+use super::{Count, DeckEntry, DeckList, Meta};
 
 impl PartialSchema for Count {
     fn schema() -> RefOr<Schema> {
@@ -30,3 +30,16 @@ impl ToSchema for DeckList {
         DeckEntry::schemas(schemas);
     }
 }
+
+impl PartialSchema for Meta {
+    fn schema() -> RefOr<Schema> {
+        let description = "An editor's own data, which is kept and never read: at most 64 KiB, nested 32 deep. \
+            Whoever can see the deck can see it.";
+        ObjectBuilder::new()
+            .additional_properties(Some(AdditionalProperties::FreeForm(true)))
+            .description(Some(description))
+            .into()
+    }
+}
+
+impl ToSchema for Meta {}

@@ -16,6 +16,7 @@ mod list;
 #[cfg(feature = "openapi")]
 mod list_schema;
 mod lower;
+mod meta;
 mod rule;
 mod selector;
 mod sentences;
@@ -35,6 +36,7 @@ pub use judge::Judge;
 pub(crate) use judge::Line;
 pub use legal::{LegalDeck, LegalEntry};
 pub use list::{Count, DeckEntry, DeckList};
+pub use meta::Meta;
 pub use rule::Rule;
 pub(crate) use rule::{KindName, Severity};
 pub(crate) use selector::{LineSet, Matcher, Selector};

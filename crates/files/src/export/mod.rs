@@ -6,9 +6,8 @@ mod text;
 mod xml;
 
 use quarterdeck_cards::catalogue::{Card, CardId, CardIndex, Printing};
-use quarterdeck_cards::deck::{DeckList, Judge};
+use quarterdeck_cards::deck::{DeckEntry, DeckList, Judge, Meta};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 pub use self::cockatrice::cockatrice_database;
 pub(crate) use self::tabletop::MAX_TABLETOP_CARDS;
@@ -24,6 +23,7 @@ pub struct Exported<'a> {
     pub name: &'a str,
     pub description: &'a str,
     pub tags: &'a [String],
+    pub meta: &'a Meta,
     pub list: &'a DeckList,
 }
 
@@ -88,6 +88,7 @@ struct Line<'a> {
     zone: Option<String>,
     /// The zone that the card counts in.
     pile: usize,
+    category: Option<String>,
 }
 
 impl Line<'_> {
@@ -135,7 +136,7 @@ impl Line<'_> {
 /// }
 ///
 /// let list = DeckList::from_counts([("tide.crab".into(), None, 3)])?;
-/// let deck = Exported { name: "Low Tide", description: "", tags: &[], list: &list };
+/// let deck = Exported { name: "Low Tide", description: "", tags: &[], meta: &Default::default(), list: &list };
 /// let file = export(&deck, ExportKind::Forge, &judge, &Site)?;
 /// assert_eq!(file.bytes, b"[metadata]\nName=Low Tide\n[Main]\n3 Crab|CORE\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -148,7 +149,7 @@ pub fn export(
 ) -> Result<Export, ExportError> {
     let catalogue = judge.catalogue();
     let zones = &catalogue.system().zones;
-    let lines = lines(deck.list, judge);
+    let lines = lines(deck.list, kind, judge);
     let lookup = || CardLookup::new(judge);
     Ok(match kind {
         ExportKind::Text => Export::text(text::plain(deck.name, &lines, &lookup()), "txt"),
@@ -170,17 +171,19 @@ pub fn export(
     })
 }
 
-/// The list added up, by zone, type and name.
-fn lines<'a>(list: &DeckList, judge: &Judge<'a>) -> Vec<Line<'a>> {
+/// The list added up, by zone, type and name. Categories stay apart in a kind of file that holds them.
+fn lines<'a>(list: &DeckList, kind: ExportKind, judge: &Judge<'a>) -> Vec<Line<'a>> {
     let catalogue = judge.catalogue();
     let system = catalogue.system();
     let find = |id: &CardId| catalogue.find(id.as_str(), judge.viewer);
-    let counts = list.entries().iter().map(|entry| {
+    let copies = list.entries().iter().map(|entry| {
         let default = find(&entry.card).map(|card| &system.zones[catalogue.zones_of(card)[0]]);
-        (entry.card.clone(), entry.zone.clone().filter(|zone| Some(zone) != default), entry.count.get())
+        let zone = entry.zone.clone().filter(|zone| Some(zone) != default);
+        let category = entry.category.clone().filter(|_| kind == ExportKind::Csv);
+        (DeckEntry { category, ..DeckEntry::new(entry.card.clone(), zone, entry.count) }, entry.count.get())
     });
     // Adding up never lengthens a list.
-    let merged = DeckList::from_counts(counts).unwrap_or_else(|_| list.clone());
+    let merged = DeckList::from_copies(copies).unwrap_or_else(|_| list.clone());
     let lines = merged.entries().iter().map(|entry| {
         let index = find(&entry.card);
         let allowed = index.map_or(&[0][..], |index| catalogue.zones_of(index));
@@ -194,6 +197,7 @@ fn lines<'a>(list: &DeckList, judge: &Judge<'a>) -> Vec<Line<'a>> {
             count: entry.count.get(),
             zone: entry.zone.clone(),
             pile: asked.filter(|zone| allowed.contains(zone)).unwrap_or(allowed[0]),
+            category: entry.category.clone(),
         }
     });
     let mut lines: Vec<_> = lines.collect();
@@ -206,20 +210,34 @@ fn lines<'a>(list: &DeckList, judge: &Judge<'a>) -> Vec<Line<'a>> {
 
 /// The body that saves the deck again.
 fn json(deck: &Exported, judge: &Judge) -> String {
-    let Exported { name, description, tags, list } = deck;
-    format!(
-        "{:#}\n",
-        json!({"name": name, "description": description, "tags": tags, "format": judge.format.id, "cards": list})
-    )
+    #[derive(Serialize)]
+    struct Body<'a> {
+        name: &'a str,
+        description: &'a str,
+        tags: &'a [String],
+        format: &'a str,
+        cards: &'a DeckList,
+        #[serde(skip_serializing_if = "Meta::is_empty")]
+        meta: &'a Meta,
+    }
+    let Exported { name, description, tags, meta, list } = *deck;
+    let body = Body { name, description, tags, format: &judge.format.id, cards: list, meta };
+    // Text and lists of text always serialise.
+    serde_json::to_string_pretty(&body).unwrap_or_default()
+        + "
+"
 }
 
 fn csv(deck_name: &str, lines: &[Line], zones: &[String]) -> String {
     let mut csv = String::new();
-    write_row(&mut csv, ["count", "name", "id", "zone", "type", "set", "number", "deck_name"]);
+    let header = ["count", "name", "id", "zone", "type", "set", "number", "deck_name", "category"];
+    let has_categories = lines.iter().any(|line| line.category.is_some());
+    let width = if has_categories { header.len() } else { header.len() - 1 };
+    write_row(&mut csv, &header[..width]);
     for line in lines {
         let card = line.card.map(|(_, card)| card);
         let printing = line.printing;
-        let cells: [&str; 8] = [
+        let cells: [&str; 9] = [
             &line.count.to_string(),
             card.map_or("", |card| &card.face.name),
             line.id.as_str(),
@@ -228,8 +246,9 @@ fn csv(deck_name: &str, lines: &[Line], zones: &[String]) -> String {
             printing.map_or("", |printing| &printing.set),
             printing.and_then(|printing| printing.number.as_deref()).unwrap_or_default(),
             deck_name,
+            line.category.as_deref().unwrap_or_default(),
         ];
-        write_row(&mut csv, cells);
+        write_row(&mut csv, &cells[..width]);
     }
     csv
 }

@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 
-use quarterdeck_cards::catalogue::{CardId, CardIndex};
-use quarterdeck_cards::deck::{Count, DeckList};
+use quarterdeck_cards::catalogue::CardIndex;
+use quarterdeck_cards::deck::{Count, DeckEntry, DeckList};
 use quarterdeck_cards::text::{MAX_NAME_LENGTH, check_name};
 
-use super::entry::{Entry, Fault};
+use super::entry::{Entry, Fault, Labels};
 use super::suggestions::Suggester;
 use super::{CardLookup, ImportError, Imported, MAX_LINE_LENGTH, Problem, Section, check_lines};
 use crate::syntax::{clean, excerpt, quoted};
 
-/// A card, its zone if that is not its default, and how many.
-type Copies = (CardId, Option<String>, u32);
+/// An entry, which names its zone only where that is not the default, and how many copies it stands for.
+type Copies = (DeckEntry, u32);
 
 pub(super) struct ListBuilder<'a> {
     pub(super) lookup: &'a CardLookup<'a>,
@@ -64,7 +64,7 @@ impl<'a> ListBuilder<'a> {
             (Section::Maybe, ..) => Some(problem("maybeboard", "Cards of a Maybeboard are not added.")),
             (Section::Tokens, ..) => Some(problem("token", "Tokens are not added.")),
             (_, Err(fault), _) | (_, _, Err(fault)) => Some(self.explain(fault)),
-            (_, Ok(card), Ok(count)) => self.place(*card, *count, &section),
+            (_, Ok(card), Ok(count)) => self.place(*card, *count, &section, entry.labels),
         };
         if let Some(problem) = problem {
             let zone = section.zone(self.lookup.catalogue.system()).map(str::to_owned);
@@ -73,11 +73,12 @@ impl<'a> ListBuilder<'a> {
         Ok(())
     }
 
-    fn place(&mut self, card: CardIndex, count: u32, section: &Section) -> Option<Problem> {
+    fn place(&mut self, card: CardIndex, count: u32, section: &Section, labels: Labels) -> Option<Problem> {
         let placement = self.lookup.place(card, section);
         let is_companion = matches!(section, Section::Companion(_)) && !placement.is_refused;
         let list = if is_companion { &mut self.companions } else { &mut self.copies };
-        list.push((self.lookup.card(card).id.clone(), placement.zone, count));
+        let entry = DeckEntry::new(self.lookup.card(card).id.clone(), placement.zone, Count::ONE);
+        list.push((DeckEntry { printing: labels.printing, category: labels.category, ..entry }, count));
         placement.is_refused.then(|| {
             let system = self.lookup.catalogue.system();
             let name = &self.lookup.card(card).face.name;
@@ -150,10 +151,10 @@ impl<'a> ListBuilder<'a> {
             self.push(1, "", problem("nothing_read", message));
         }
         // Arena lists a companion again in the sideboard, and other tools do not.
-        let listed: HashSet<_> = self.copies.iter().map(|(card, zone, _)| (card, zone)).collect();
-        self.companions.retain(|(card, zone, _)| !listed.contains(&(card, zone)));
+        let listed: HashSet<_> = self.copies.iter().map(|(entry, _)| (&entry.card, &entry.zone)).collect();
+        self.companions.retain(|(entry, _)| !listed.contains(&(&entry.card, &entry.zone)));
         self.copies.append(&mut self.companions);
-        let cards = DeckList::from_counts(self.copies).map_err(ImportError::TooLarge)?;
+        let cards = DeckList::from_copies(self.copies).map_err(ImportError::TooLarge)?;
         Ok(Imported { name: self.imported.name.or(self.title), cards, ..self.imported })
     }
 }

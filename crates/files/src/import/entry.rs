@@ -1,6 +1,6 @@
 //! What every reader produces: copies of one card, or the reason why there are none.
 
-use quarterdeck_cards::catalogue::CardIndex;
+use quarterdeck_cards::catalogue::{CardIndex, SetId};
 
 use super::suggestions::MAX_SUGGESTIONS;
 use super::{MAX_LINE_LENGTH, Section};
@@ -13,12 +13,26 @@ pub(crate) struct Entry {
     /// Where the entry itself puts its cards, whatever the heading says.
     pub(crate) section: Option<Section>,
     pub(super) count_style: CountStyle,
+    pub(super) labels: Labels,
+}
+
+/// What a deck keeps of an entry though no rule depends on it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(super) struct Labels {
+    pub(super) printing: Option<SetId>,
+    pub(super) category: Option<String>,
 }
 
 impl Entry {
     pub(super) fn unreadable(cause: impl Into<String>) -> Self {
         let fault = Fault::Unreadable(cause.into());
-        Self { card: Err(fault.clone()), count: Err(fault), section: None, count_style: CountStyle::Absent }
+        Self {
+            card: Err(fault.clone()),
+            count: Err(fault),
+            section: None,
+            count_style: CountStyle::Absent,
+            labels: Labels::default(),
+        }
     }
 
     pub(super) fn too_long() -> Self {

@@ -1,10 +1,10 @@
 //! An entry whose parts come labelled: a row under a header, a JSON object or an XML element.
 
 use html_escape::decode_html_entities;
-use quarterdeck_cards::catalogue::{CardIndex, Value};
-use quarterdeck_cards::text::fold;
+use quarterdeck_cards::catalogue::{CardIndex, SetId, Value};
+use quarterdeck_cards::text::{MAX_NAME_LENGTH, check_name, fold};
 
-use super::entry::{CountStyle, Entry, Fault, is_too_long};
+use super::entry::{CountStyle, Entry, Fault, Labels, is_too_long};
 use super::{CardLookup, Section, counts};
 use crate::syntax::quoted;
 
@@ -16,6 +16,8 @@ pub(crate) enum Field {
     Name,
     Id,
     Set,
+    /// The set whose printing the player chose.
+    Printing,
     Number,
     Zone,
     /// A heading or a tag, which may or may not name a zone.
@@ -54,6 +56,7 @@ impl CardLookup<'_> {
             "name" | "cardname" | "title" | "cardtitle" => Field::Name,
             "id" | "cardid" | "slug" | "code" => Field::Id,
             "set" | "setcode" | "setid" | "setname" | "edition" | "expansion" | "pack" => Field::Set,
+            "printing" => Field::Printing,
             "number" | "num" | "no" | "#" | "collectornumber" | "cardnumber" => Field::Number,
             "zone" | "board" => Field::Zone,
             "section" | "category" | "categories" | "location" => Field::Category,
@@ -84,12 +87,30 @@ impl CardLookup<'_> {
             self.headings.section_of_tag(&category).or_else(heading)
         };
         let count = fields.get(&Field::Count).map(fold);
+        // Our own JSON leaves a default zone out, and its categories never stand for one.
+        let is_ours = fields.get(&Field::Card).is_some_and(|card| self.is_full_id(&fold(card)));
+        let explicit = flagged.or(zone);
+        let implied = if explicit.is_some() || is_ours { None } else { category() };
+        let card = self.card_in(fields);
+        let label = fields.get(&Field::Category).filter(|text| check_name(text, MAX_NAME_LENGTH).is_ok());
+        let labels = Labels {
+            printing: card.as_ref().ok().and_then(|card| self.printing_in(fields, *card)),
+            category: label.filter(|_| implied.is_none()).map(str::to_owned),
+        };
         Entry {
-            card: self.card_in(fields),
+            card,
             count: counts::copies(count.as_deref().map(|count| counts::whole(count).unwrap_or(count))),
-            section: flagged.or(zone).or_else(category),
+            section: explicit.or(implied),
             count_style: CountStyle::Before,
+            labels,
         }
+    }
+
+    /// Other tools' files use the word for a finish, such as `Foil`, which names no set.
+    fn printing_in(&self, fields: &Fields, card: CardIndex) -> Option<SetId> {
+        let set = fields.get(&Field::Printing)?;
+        let printing = self.card(card).printings.iter().find(|printing| printing.set == set)?;
+        self.catalogue.visible_set(&printing.set, self.viewer).map(|_| printing.set.clone())
     }
 
     fn card_in(&self, fields: &Fields) -> Result<CardIndex, Fault> {

@@ -89,7 +89,7 @@ impl CardLookup<'_> {
         let tags = notes.labels.iter().filter(|label| self.set(label).is_none());
         let tagged = || tags.clone().find_map(|tag| self.headings.section_of_tag(tag));
         let section = notes.zone.map(|zone| self.section_of_zone(zone)).or_else(tagged);
-        Entry { card, count, section, count_style: notes.count_style }
+        Entry { card, count, section, count_style: notes.count_style, labels: Default::default() }
     }
 
     /// A line without a card. `splits` are those that follow all its prefixes, from the shortest name up.

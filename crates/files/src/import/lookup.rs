@@ -18,7 +18,7 @@ const FACE_SEPARATOR: &str = " // ";
 
 pub(crate) struct CardLookup<'a> {
     pub(crate) catalogue: &'a Catalogue,
-    viewer: Viewer<'a>,
+    pub(super) viewer: Viewer<'a>,
     pool: CardSet,
     /// The pool's cards and the system owner's, in order of name.
     pub(super) known: Vec<CardIndex>,

@@ -15,7 +15,7 @@ mod readers;
 mod sections;
 mod suggestions;
 
-use quarterdeck_cards::deck::{DeckList, Judge};
+use quarterdeck_cards::deck::{DeckList, Judge, Meta};
 use serde::{Deserialize, Serialize};
 
 use self::builder::ListBuilder;
@@ -44,6 +44,7 @@ pub struct Imported {
     pub format: Option<String>,
     pub description: Option<String>,
     pub tags: Vec<String>,
+    pub meta: Option<Meta>,
     /// In order of first mention. An entry names its zone only where that is not the card's default.
     pub cards: DeckList,
     pub problems: Vec<Problem>,

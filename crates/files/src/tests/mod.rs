@@ -143,8 +143,13 @@ impl Environment for Site {
 }
 
 fn write(name: &str, list: &DeckList, kind: ExportKind, judge: &Judge) -> Result<String, ExportError> {
-    let deck =
-        Exported { name, description: "Maybeboard\n3 Cutter & <more>", tags: &["fast".to_owned()], list };
+    let deck = Exported {
+        name,
+        description: "Maybeboard\n3 Cutter & <more>",
+        tags: &["fast".to_owned()],
+        meta: &Default::default(),
+        list,
+    };
     let file = export(&deck, kind, judge, &Site)?;
     Ok(String::from_utf8(file.bytes).unwrap())
 }

@@ -191,7 +191,11 @@ fn rewrite(judge: &Judge, original: &DeckList, lines: &[Line]) -> Option<DeckLis
     });
     let Diff { add, remove } = diff(catalogue, original, &DeckList::from_counts(counts).ok()?);
     let kept = surplus(catalogue, original, &remove);
-    let entries = kept.entries().iter().chain(add.entries());
-    DeckList::from_counts(entries.map(|entry| (entry.card.clone(), entry.zone.clone(), entry.count.get())))
-        .ok()
+    let own = kept.entries().iter().map(|entry| (entry.clone(), entry.count.get()));
+    // More copies of a card join those that are there, and so take their printing and category.
+    let added = add.entries().iter().map(|entry| {
+        let alike = kept.entries().iter().find(|held| held.card == entry.card && held.zone == entry.zone);
+        (alike.unwrap_or(entry).clone(), entry.count.get())
+    });
+    DeckList::from_copies(own.chain(added)).ok()
 }

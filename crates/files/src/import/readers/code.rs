@@ -42,7 +42,13 @@ pub(super) fn read(line: usize, text: &str, list: &mut ListBuilder) -> Result<()
                 (_, several) => Err(Fault::ambiguous(several)),
             };
             let section = (!zone.is_empty()).then(|| Section::Named(excerpt(zone, 200)));
-            entries.push(Entry { card, count: Ok(*count), section, count_style: CountStyle::Before });
+            entries.push(Entry {
+                card,
+                count: Ok(*count),
+                section,
+                count_style: CountStyle::Before,
+                labels: Default::default(),
+            });
         }
     }
     entries.sort_by_key(|entry| entry.card.as_ref().ok().map(|card| lookup.catalogue.folded_name(*card)));

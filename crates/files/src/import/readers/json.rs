@@ -80,7 +80,9 @@ impl Reader<'_, '_> {
         let mut has_list = false;
         for (key, value) in members {
             let heading = self.list.lookup.headings.find(key);
-            if WRAPPERS.contains(&key.as_str()) && is_nested(value) {
+            if key == "meta" && value.get().starts_with('{') {
+                self.read_meta(value);
+            } else if WRAPPERS.contains(&key.as_str()) && is_nested(value) {
                 has_list |= self.read_list(value.get(), depth + 1)?;
             } else if let Some(heading) = heading.filter(|_| is_nested(value)) {
                 self.list.section = heading.section.clone().unwrap_or(outer.clone());
@@ -113,6 +115,13 @@ impl Reader<'_, '_> {
             return Ok(true);
         }
         self.read_list(value.get(), depth + 1)
+    }
+
+    fn read_meta(&mut self, value: &RawValue) {
+        match value.to_owned().try_into() {
+            Ok(meta) => self.list.imported.meta = Some(meta),
+            Err(cause) => self.list.report(self.line_of(value), "meta", "unreadable_line", cause),
+        }
     }
 
     fn read_detail(&mut self, key: &str, value: &RawValue) -> Result<(), ImportError> {
@@ -192,7 +201,7 @@ impl Reader<'_, '_> {
         for (key, value) in members {
             match (self.list.lookup.field(key), members_of(value)?) {
                 (Some(Field::Card), Some(card)) if is_entry => fields.extend(self.fields_of(&card, false)?),
-                (Some(Field::Count | Field::IsIn(_)), _) if !is_entry => {}
+                (Some(Field::Count | Field::IsIn(_) | Field::Printing), _) if !is_entry => {}
                 (Some(field), _) => fields.push((field, json::text(value)?.into_owned())),
                 (None, _) => {}
             }
