@@ -54,7 +54,7 @@ pub fn list(entries: &[(&str, u32)]) -> DeckList {
 
 fn card(face: Json) -> Card {
     let id = CardId::new("tide", &slug(face["name"].as_str().unwrap_or_default()));
-    Card { id, revision: 1, face: read(face), printings: vec![Printing { set: "core".into(), number: None }] }
+    Card { id, revision: 1, face: read(face), printings: vec![Printing::of("core")] }
 }
 
 #[expect(clippy::expect_used, reason = "the data is fixed, and the documentation's tests read all of it")]

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use chrono::NaiveDate;
 use serde_json::{Value as Json, json};
 
-use crate::catalogue::{Card, CardId, Catalogue, Face, Printing, Set, Viewer, Visibility};
+use crate::catalogue::{Card, CardId, Catalogue, Face, Printing, Set, Viewer};
 use crate::deck::{FormatSpec, Judge};
 use crate::snapshot::{Format, Snapshot};
 use crate::text::slug;
@@ -30,7 +30,7 @@ pub(crate) fn card(system: &str, row: &Json) -> Card {
     let id = CardId::new(system, &take("id").unwrap_or_else(|| slug(&name)));
     let kind = take("type").unwrap();
     let text = take("text").unwrap_or_default();
-    let printings = vec![Printing { set: "core".into(), number: take("number") }];
+    let printings = vec![Printing { number: take("number"), ..Printing::of("core") }];
     let attributes = serde_json::from_value(row.into()).unwrap();
     Card {
         id,
@@ -44,7 +44,7 @@ pub(crate) fn card(system: &str, row: &Json) -> Card {
 pub(crate) fn system(id: &str, definition: Json, cards: &Json, formats: Vec<(String, Json)>) -> Snapshot {
     let mut definition = definition;
     definition["visibility"] = json!("public");
-    let core = Set { id: "core".into(), name: "core".to_owned(), visibility: Visibility::Public };
+    let core = Set::public("core", "core");
     let cards = cards.as_array().unwrap().iter().map(|row| card(id, row)).collect();
     let definition = serde_json::from_value(definition).unwrap();
     let catalogue = Catalogue::new(id.into(), definition, vec![core], cards, |_| false);

@@ -157,14 +157,10 @@ impl Bundle {
                 };
                 let card = cards.entry(row.id.clone()).or_insert_with(blank);
                 card.face = row.face;
-                card.printings.push(Printing { set: set.id.as_str().into(), number: row.number });
+                card.printings.push(Printing { set: set.id.as_str().into(), ..row.printing });
             }
         }
-        let sets = self.sets.iter().map(|set| Set {
-            id: set.id.as_str().into(),
-            name: set.name.clone(),
-            visibility: Visibility::Public,
-        });
+        let sets = self.sets.iter().map(|set| Set::public(&set.id, &set.name));
         let system = System { visibility: Visibility::Public, ..system };
         let catalogue =
             Catalogue::new(id.as_str().into(), system, sets.collect(), cards.into_values().collect(), |_| {

@@ -1,6 +1,7 @@
 //! What a user has published, as the account export gives it.
 
-use quarterdeck_cards::catalogue::{CardId, Face, Printing, System, Visibility};
+use chrono::NaiveDate;
+use quarterdeck_cards::catalogue::{CardId, Face, Printing, Ruling, System, Visibility};
 use quarterdeck_cards::deck::FormatSpec;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -60,6 +61,7 @@ struct OwnSet {
     name: String,
     description: String,
     visibility: Visibility,
+    released_on: Option<NaiveDate>,
     archived: bool,
 }
 
@@ -71,6 +73,7 @@ struct OwnCard {
     face: Face,
     revision: u32,
     printings: Vec<Printing>,
+    rulings: Vec<Ruling>,
     /// Newest first.
     earlier_revisions: Vec<EarlierCard>,
 }
@@ -111,6 +114,7 @@ impl PublishedWork {
             name: set.name,
             description: label.description,
             visibility: set.visibility,
+            released_on: set.released_on,
             archived: label.is_archived,
         }));
         self.cards.extend(work.cards.into_iter().map(|(card, earlier)| OwnCard {
@@ -118,6 +122,7 @@ impl PublishedWork {
             face: card.face.clone(),
             revision: card.revision,
             printings: card.printings.clone(),
+            rulings: Ruling::of(&card.printings).into_iter().cloned().collect(),
             earlier_revisions: earlier.into_iter().map(Into::into).collect(),
         }));
         self.formats.extend(work.formats.into_iter().map(|(details, earlier)| OwnFormat {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use quarterdeck_cards::catalogue::{CardId, CardIndex, Face, Printing, Viewer};
+use quarterdeck_cards::catalogue::{CardId, CardIndex, Face, Printing, Ruling, Viewer};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use utoipa::ToSchema;
@@ -27,6 +27,14 @@ pub struct Card<'a> {
     printings: Vec<&'a Printing>,
     /// Whether no set holds the card any longer.
     withdrawn: bool,
+    /// Whether all of its sets are still to be released. Left out if false.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    spoiler: bool,
+    /// Oldest first. Left out if there are none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false, value_type = Vec<Ruling>)]
+    rulings: Vec<&'a Ruling>,
     /// The system owner's formats that allow the card today.
     legal_in: Vec<&'a str>,
 }
@@ -87,14 +95,20 @@ impl<'a> CardWriter<'a> {
         let card = catalogue.card(index);
         let is_visible = |printing: &&Printing| catalogue.visible_set(&printing.set, viewer).is_some();
         let printings: Vec<_> = card.printings.iter().filter(is_visible).collect();
+        let mut face = Cow::Borrowed(&card.face);
+        if printings.len() < card.printings.len() {
+            face.to_mut().image_url = Printing::newest_image_url(printings.iter().copied());
+        }
         let allowing =
             system.official_formats(viewer).filter(|format| system.allows(format, index, system.date));
         let card = Card {
             id: &card.id,
             system: catalogue.id(),
-            face: &card.face,
+            face: &face,
             revision: card.revision,
             withdrawn: printings.is_empty(),
+            spoiler: catalogue.is_spoiler(index, system.date),
+            rulings: Ruling::of(printings.iter().copied()),
             printings,
             legal_in: allowing.map(|format| format.id.as_str()).collect(),
         };

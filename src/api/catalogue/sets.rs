@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
+use chrono::NaiveDate;
 use quarterdeck_cards::catalogue::{self as rules, Viewer, Visibility};
 use quarterdeck_files::sheet::{self, SheetKind};
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,9 @@ pub struct Set {
     archived: bool,
     /// Whether an admin keeps it private.
     taken_down: bool,
+    /// Until this day, in UTC, its new cards are spoilers. Null counts as released.
+    #[schema(required)]
+    released_on: Option<NaiveDate>,
     card_count: usize,
 }
 
@@ -57,6 +61,7 @@ impl Set {
             visibility: set.visibility,
             archived: label.is_archived,
             taken_down: system.is_set_taken_down(&set.id),
+            released_on: set.released_on,
             card_count: system.catalogue().in_set(&set.id).len(),
         }
     }

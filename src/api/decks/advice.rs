@@ -61,6 +61,7 @@ struct UnsavedFormat {
     visibility: Option<Visibility>,
     extends: Option<String>,
     sets: Option<Vec<String>>,
+    released_only: Option<bool>,
     #[schema(value_type = Option<BTreeMap<String, String>>)]
     anchors: Option<Anchors>,
     rules: Option<Vec<Rule>>,
@@ -76,6 +77,7 @@ impl From<UnsavedFormat> for FormatSpec {
             visibility: format.visibility.unwrap_or_default(),
             extends: format.extends.map(Into::into),
             sets: format.sets.into_iter().flatten().map(Into::into).collect(),
+            released_only: format.released_only.unwrap_or_default(),
             anchors: format.anchors,
             rules: format.rules.unwrap_or_default(),
         }

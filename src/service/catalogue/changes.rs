@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use quarterdeck_cards::catalogue::CardIndex;
+use quarterdeck_cards::catalogue::{CardIndex, Set};
 use quarterdeck_cards::snapshot::Format;
 
 use super::LoadedSystem;
@@ -27,7 +27,7 @@ pub async fn changed_since(
     let system = Arc::clone(system);
     let compare = move || {
         let catalogue = system.catalogue();
-        let has_changed = past.as_ref().map(|past| differs(&system, past));
+        let has_changed = past.as_ref().map(|past| differs(&system, past, version));
         let official = catalogue.cards_of(None).filter(|card| catalogue.is_visible(*card, system.anyone()));
         let mut changed: Vec<_> =
             official.filter(|index| has_changed.as_ref().is_none_or(|test| test(*index))).collect();
@@ -37,8 +37,8 @@ pub async fn changed_since(
     app.advising.run(requester, compare).await
 }
 
-/// Tells whether a card's face, printings or legality have changed.
-fn differs<'a>(system: &'a LoadedSystem, past: &'a Past) -> impl Fn(CardIndex) -> bool {
+/// Tells whether a card's face, printings, release or legality have changed.
+fn differs<'a>(system: &'a LoadedSystem, past: &'a Past, version: i64) -> impl Fn(CardIndex) -> bool {
     let then = past.published_at.date();
     let today = system.date;
     let is_dated = |format: &Format| format.spec.rules.iter().any(|rule| rule.from.or(rule.until).is_some());
@@ -50,8 +50,15 @@ fn differs<'a>(system: &'a LoadedSystem, past: &'a Past) -> impl Fn(CardIndex) -
     formats.retain(|(format, former)| {
         former.is_none_or(|former| former.spec != format.spec) || (then != today && is_dated(format))
     });
+    let is_redated = |set: &&Set| {
+        system.release_version_of_set(&set.id) > version
+            || set.released_on.is_some_and(|day| then < day && day <= today)
+    };
+    let redated: Vec<_> = system.catalogue().sets_of(None).iter().filter(is_redated).collect();
     move |index| {
-        past.cards_changed_since.contains(system.catalogue().card(index).id.as_str())
+        let card = system.catalogue().card(index);
+        past.cards_changed_since.contains(card.id.as_str())
+            || redated.iter().any(|set| card.is_in(&set.id))
             || formats.iter().any(|(format, former)| {
                 system.allows(format, index, today)
                     != former.is_some_and(|former| system.allows(former, index, then))

@@ -22,6 +22,7 @@ pub struct FormatChanges {
     pub details: Details,
     pub extends: Option<Option<String>>,
     pub sets: Option<Vec<String>>,
+    pub released_only: Option<bool>,
     pub anchors: Option<Option<Anchors>>,
     pub rules: Option<Vec<Rule>>,
 }
@@ -41,6 +42,7 @@ impl FormatChanges {
         spec.visibility = self.details.visibility.unwrap_or(spec.visibility);
         spec.extends = self.extends.map_or(spec.extends, |named| named.map(parent));
         spec.sets = self.sets.map_or(spec.sets, |named| named.into_iter().map(set).collect());
+        spec.released_only = self.released_only.unwrap_or(spec.released_only);
         spec.anchors = self.anchors.unwrap_or(spec.anchors);
         spec.rules = self.rules.unwrap_or(spec.rules);
         match base {

@@ -56,8 +56,17 @@ pub(super) async fn decks_made_illegal<T>(
 fn affected_decks(connection: &mut Connection, before: &Snapshot, edit: &Edit) -> Result<Vec<DeckId>> {
     let decks = match edit {
         Edit::PutSet { cards, .. } | Edit::DeleteSet(cards) => {
+            let catalogue = before.catalogue();
             let existing = cards.changes.iter().filter(|change| !change.is_new_card());
-            usage::holding(connection, &Vec::from_iter(existing.map(|change| change.card.to_string())))?
+            let mut ids = Vec::from_iter(existing.map(|change| change.card.to_string()));
+            if let Edit::PutSet { set, .. } = edit
+                && catalogue.set(&set.id).is_some_and(|stored| stored.released_on != set.released_on)
+            {
+                ids.extend(
+                    catalogue.in_set(&set.id).into_iter().map(|card| catalogue.card(card).id.to_string()),
+                );
+            }
+            usage::holding(connection, &ids)?
         }
         Edit::PutFormat { id, .. } => {
             let formats = before.heirs_of(id).map(|format| format.id.to_string()).chain([id.to_string()]);

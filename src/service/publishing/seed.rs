@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use quarterdeck_cards::catalogue::{Set, Visibility};
+use quarterdeck_cards::catalogue::Set;
 use quarterdeck_files::bundle::Bundle;
 use quarterdeck_files::sheet::{self, Target};
 
@@ -42,8 +42,7 @@ fn publish(tx: &mut Tx, bundle: &Bundle) -> Result<()> {
     for file in &bundle.sets {
         let target = Target::new(id, definition, quarterdeck_games::playable(id));
         let sheet = sheet::read(&file.sheet, file.charset, target).map_err(Error::internal)?;
-        let set =
-            Set { id: file.id.as_str().into(), name: file.name.clone(), visibility: Visibility::Public };
+        let set = Set::public(&file.id, &file.name);
         let (cards, _) = set_diff::compare(system.catalogue(), &set.id, sheet.rows)?;
         apply(tx, &mut system, &Edit::PutSet { set, label: SetLabel::default(), cards })?;
     }

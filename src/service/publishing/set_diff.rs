@@ -1,12 +1,12 @@
 //! The difference between a set and a sheet.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
-use quarterdeck_cards::catalogue::{Card, CardId, Catalogue, Face, SetId};
-use quarterdeck_files::sheet::Row;
-use serde_json::{Map, Value};
+use quarterdeck_cards::catalogue::{Card, CardId, Catalogue, Face, SetId, System};
+use quarterdeck_files::sheet::{Row, differences};
+use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::store::catalogue::{CardChange, CardChanges};
 
 /// More than anyone reads, and few enough for a page to show.
@@ -59,7 +59,7 @@ pub(super) fn compare(
     gone.into_iter().for_each(|card| comparison.remove(card));
     for row in rows {
         let stored = catalogue.index_of(row.id.as_str()).map(|card| &**catalogue.card(card));
-        comparison.take(row, stored)?;
+        comparison.take(row, stored, catalogue.system())?;
     }
 
     let Comparison { cards, mut diff, new_cards } = comparison;
@@ -82,7 +82,7 @@ struct Comparison {
 
 impl Comparison {
     fn remove(&mut self, card: &Card) {
-        self.cards.changes.push(CardChange::removal(card.id.clone()));
+        self.cards.changes.push(CardChange::removal(card.id.clone(), &self.cards.set));
         let (outcome, ids) = match card.printings.len() {
             1 => (CardOutcome::Withdrawn, &mut self.diff.withdrawn),
             _ => (CardOutcome::Removed, &mut self.diff.removed),
@@ -98,12 +98,14 @@ impl Comparison {
         }
     }
 
-    fn take(&mut self, row: Row, stored: Option<&Card>) -> Result<()> {
+    fn take(&mut self, mut row: Row, stored: Option<&Card>, system: &System) -> Result<()> {
+        row.printing.set = self.cards.set.clone();
         let printings = stored.map_or(&[][..], |card| &card.printings);
-        let printing = printings.iter().find(|printing| printing.set == self.cards.set);
-        let is_revised = stored.is_none_or(|card| card.face != row.face);
-        let is_renumbered = printing.is_none_or(|printing| printing.number != row.number);
-        if !is_revised && !is_renumbered {
+        let printing = stored.and_then(|card| card.printing(&self.cards.set));
+        let face = stored.map(|card| shared_face(card, system));
+        let is_revised = face.as_ref() != Some(&row.face);
+        let is_reprinted = printing != Some(&row.printing);
+        if !is_revised && !is_reprinted {
             self.diff.unchanged += 1;
             return Ok(());
         }
@@ -114,50 +116,34 @@ impl Comparison {
         ids.push(row.id.clone());
         let described = if stored.is_some() { &mut self.diff.cards } else { &mut self.new_cards };
         if described.len() < MOST_DESCRIBED {
-            let old_number = printing.map_or(&row.number, |printing| &printing.number);
-            let fields = stored
-                .map(|card| changed_fields(&card.face, old_number, &row))
-                .transpose()?
-                .unwrap_or_default();
+            let before = face.as_ref().map(|face| (face, printing.unwrap_or(&row.printing)));
+            let fields =
+                before.map(|before| differences(before, (&row.face, &row.printing))).unwrap_or_default();
             described.push(CardDiff { id: row.id.clone(), name: row.face.name.clone(), outcome, fields });
         }
 
         let mut change = CardChange::of(row.id.clone());
         if is_revised {
             change.revise(stored.map_or(1, |card| card.revision + 1), &row.face)?;
-            let other_sets: Vec<_> = printings
-                .iter()
-                .map(|printing| &printing.set)
-                .filter(|set| **set != self.cards.set)
-                .cloned()
-                .collect();
-            self.diff.revised_reprints.extend((!other_sets.is_empty()).then_some(row.id));
-            self.cards.reprinting_sets.extend(other_sets);
+            let others = || printings.iter().filter(|printing| printing.set != row.printing.set);
+            self.diff.revised_reprints.extend(others().next().map(|_| row.id));
+            self.cards.reprinting_sets.extend(others().map(|printing| printing.set.clone()));
+            // A printing may have taken its values from the face that is now replaced.
+            for other in others().filter(|printing| printing.has_values()) {
+                change.print(other.clone(), true, system)?;
+            }
         }
-        if is_renumbered {
-            change.print(row.number, printing.is_some());
+        if is_reprinted || row.printing.has_values() {
+            change.print(row.printing, printing.is_some(), system)?;
         }
         self.cards.changes.push(change);
         Ok(())
     }
 }
 
-fn changed_fields(face: &Face, number: &Option<String>, row: &Row) -> Result<Vec<(String, Value, Value)>> {
-    let before = columns(face, number)?;
-    let after = columns(&row.face, &row.number)?;
-    let value = |columns: &Map<String, Value>, name: &str| columns.get(name).cloned().unwrap_or_default();
-    let names: BTreeSet<_> = before.keys().chain(after.keys()).collect();
-    let fields = names.into_iter().map(|name| (name.clone(), value(&before, name), value(&after, name)));
-    Ok(fields.filter(|(_, before, after)| before != after).collect())
-}
-
-/// A card's values by the columns of its sheet.
-fn columns(face: &Face, number: &Option<String>) -> Result<Map<String, Value>> {
-    let mut columns: Map<_, _> =
-        serde_json::to_value(face).and_then(serde_json::from_value).map_err(Error::internal)?;
-    columns.insert("number".to_owned(), number.clone().into());
-    if let Some(Value::Object(attributes)) = columns.remove("attributes") {
-        columns.extend(attributes);
-    }
-    Ok(columns)
+/// What a card says in all of its sets.
+fn shared_face(card: &Card, system: &System) -> Face {
+    let mut face = Face { image_url: None, ..card.face.clone() };
+    face.attributes.retain(|name, _| !system.field(name).per_printing);
+    face
 }

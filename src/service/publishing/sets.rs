@@ -1,5 +1,6 @@
 //! Changing what is said of a set, and deleting one.
 
+use chrono::{Datelike, NaiveDate};
 use quarterdeck_cards::catalogue::{Set, SetId, Viewer, Visibility, author_of};
 use quarterdeck_cards::text::{MAX_NAME_LENGTH, check_name};
 
@@ -9,6 +10,13 @@ use crate::error::{Error, Result};
 use crate::service::catalogue::LoadedSystem;
 use crate::service::{AppState, Precondition};
 use crate::store::catalogue::{CardChange, CardChanges, Edit, LayerId, SetLabel};
+
+/// What a write says of a set. A field that is `None` stays as it is.
+#[derive(Debug, Clone)]
+pub struct SetChanges {
+    pub details: Details,
+    pub released_on: Option<Option<NaiveDate>>,
+}
 
 /// The set that a write is about, which need not exist.
 #[derive(Debug, Clone)]
@@ -48,9 +56,10 @@ impl SetTarget {
         self.publisher.reads_private() || (is_shared && system.is_visible_to(Viewer::Stranger))
     }
 
-    /// The set with the name and visibility that the details give it, if the caller may write that.
-    pub(super) fn described(&self, system: &LoadedSystem, details: &Details) -> Result<Set> {
+    /// The set with the name, visibility and date that the changes give it, if the caller may write that.
+    pub(super) fn described(&self, system: &LoadedSystem, changes: &SetChanges) -> Result<Set> {
         self.authorize(system)?;
+        let details = &changes.details;
         let id = &self.id;
         let current = system.catalogue().set(id);
         // The owner's sets have no visibility of their own, unless an admin has hidden one.
@@ -68,21 +77,26 @@ impl SetTarget {
         let name = details.name.as_deref().or(current.map(|set| set.name.as_str())).unwrap_or(slug);
         check_name(name, MAX_NAME_LENGTH)
             .map_err(|message| Error::field("invalid_field", "/name", message))?;
-        Ok(Set { id: id.clone(), name: name.to_owned(), visibility })
+        let released_on = changes.released_on.unwrap_or(current.and_then(|set| set.released_on));
+        if released_on.is_some_and(|day| !(1000..=9999).contains(&day.year())) {
+            let message = "Write the year in four digits, as in 2027-03-01.";
+            return Err(Error::field("invalid_field", "/released_on", message));
+        }
+        Ok(Set { id: id.clone(), name: name.to_owned(), visibility, released_on })
     }
 }
 
-pub async fn patch(app: &AppState, target: SetTarget, details: Details) -> Result<Saved> {
+pub async fn patch(app: &AppState, target: SetTarget, changes: SetChanges) -> Result<Saved> {
     let set = target.clone();
     let planner = move |system: &LoadedSystem| {
         set.must_exist(system)?;
         let current = system.set_label(&set.id);
         let label = SetLabel {
-            description: details.description.clone().unwrap_or(current.description),
-            is_archived: details.archived.unwrap_or(current.is_archived),
+            description: changes.details.description.clone().unwrap_or(current.description),
+            is_archived: changes.details.archived.unwrap_or(current.is_archived),
         };
         Ok((
-            Edit::PutSet { set: set.described(system, &details)?, label, cards: CardChanges::none(&set.id) },
+            Edit::PutSet { set: set.described(system, &changes)?, label, cards: CardChanges::none(&set.id) },
             (),
         ))
     };
@@ -104,7 +118,9 @@ pub async fn delete(app: &AppState, target: SetTarget) -> Result<()> {
 
 pub(super) fn deletion(system: &LoadedSystem, set: &SetId) -> Edit {
     let catalogue = system.catalogue();
-    let removals =
-        catalogue.in_set(set).into_iter().map(|card| CardChange::removal(catalogue.card(card).id.clone()));
+    let removals = catalogue
+        .in_set(set)
+        .into_iter()
+        .map(|card| CardChange::removal(catalogue.card(card).id.clone(), set));
     Edit::DeleteSet(CardChanges { changes: removals.collect(), ..CardChanges::none(set) })
 }

@@ -17,18 +17,18 @@ pub(super) fn check_fit(snapshot: &Snapshot, definition: &System) -> Result<()> 
         || catalogue.cards_of(None).map(|card| &**catalogue.card(card)).filter(|card| !card.is_withdrawn());
     let dropped_types = current.types.keys().filter(|kind| !definition.types.contains_key(*kind));
     let type_faults = dropped_types.filter_map(|kind| {
-        let card = in_print().find(|card| card.face.kind == *kind)?;
+        let card = in_print().find(|card| {
+            card.face.kind == *kind || card.face.back.as_ref().is_some_and(|back| back.kind == *kind)
+        })?;
         Some(FieldError::new("/types", format!("The card {} is of the type `{kind}`.", card.id)))
     });
     let altered =
         current.attributes.iter().filter(|(name, kind)| definition.attributes.get(*name) != Some(kind));
     let attribute_faults = altered.filter_map(|(name, _)| {
         let misfit = |card: &Card| {
-            let value = card
-                .face
-                .attributes
-                .get(name)
-                .filter(|value| !fits(value, definition.attributes.get(name)))?;
+            let on_back = card.face.back.as_ref().and_then(|back| back.attributes.get(name));
+            let mut values = card.values(name).chain(on_back);
+            let value = values.find(|value| !fits(value, definition.attributes.get(name)))?;
             Some(format!("The card {} has `{name}`: {value}. Take that out of its sheet first.", card.id))
         };
         Some(FieldError::new(format!("/attributes{}", step(name)), in_print().find_map(misfit)?))

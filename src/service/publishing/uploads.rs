@@ -9,8 +9,8 @@ use tokio::sync::SemaphorePermit;
 use super::commit::{self, Planner, commit};
 use super::impact::decks_made_illegal;
 use super::set_diff::{self, SetDiff};
-use super::sets::SetTarget;
-use super::{Details, existing, moved_names};
+use super::sets::{SetChanges, SetTarget};
+use super::{existing, moved_names};
 use crate::error::{Error, Evidence, Kind, Result};
 use crate::service::AppState;
 use crate::service::catalogue::LoadedSystem;
@@ -21,7 +21,7 @@ const SMALL_SHEET_BYTES: usize = 1 << 20;
 
 pub struct Upload {
     pub target: SetTarget,
-    pub details: Details,
+    pub changes: SetChanges,
     pub sheet: Vec<u8>,
     pub charset: Charset,
     /// Lets a name pass from one card to another.
@@ -90,7 +90,7 @@ impl Upload {
     fn planner(self) -> impl Planner<(Set, SetDiff, Vec<CellFault>)> {
         move |system: &LoadedSystem| {
             let catalogue = system.catalogue();
-            let set = self.target.described(system, &self.details)?;
+            let set = self.target.described(system, &self.changes)?;
             let sheet =
                 sheet::read(&self.sheet, self.charset, Target::of(catalogue, &set.id)).map_err(refusal)?;
             if !self.allows_moves {

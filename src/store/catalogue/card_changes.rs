@@ -1,12 +1,13 @@
 //! The rows that an edit of a set adds and ends.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use diesel::prelude::*;
-use quarterdeck_cards::catalogue::{Card, CardId, Face, Printing, SetId};
+use quarterdeck_cards::catalogue::{Card, CardId, Face, Printing, SetId, System};
 
 use super::LayerId;
+use super::printing_details::StoredPrinting;
 use super::schema::{card_revisions, printings};
 use crate::error::Result;
 use crate::store::{BATCH, Connection, from_json, on_backend, to_json};
@@ -14,7 +15,7 @@ use crate::store::{BATCH, Connection, from_json, on_backend, to_json};
 /// A step holds SQLite's one writer, so it is kept to about the time of a sync to disk.
 const STEP_CARDS: usize = 200;
 const STEP_BYTES: usize = 256 << 10;
-/// What a printing counts toward the storage quota.
+/// What a printing counts toward the storage quota, besides its details.
 const PRINTING_BYTES: usize = 100;
 
 /// What happens to one card.
@@ -23,19 +24,19 @@ pub struct CardChange {
     pub card: CardId,
     /// The next revision's number, and its face as JSON.
     revision: Option<(u32, String)>,
-    ends_printing: bool,
-    /// The collector number of a new printing.
-    new_printing: Option<Option<String>>,
+    /// The sets in which the card's printing ends.
+    ended: Vec<SetId>,
+    printed: Vec<StoredPrinting>,
 }
 
 impl CardChange {
     pub fn of(card: CardId) -> Self {
-        Self { card, revision: None, ends_printing: false, new_printing: None }
+        Self { card, revision: None, ended: Vec::new(), printed: Vec::new() }
     }
 
-    /// Takes a card out of the set.
-    pub fn removal(card: CardId) -> Self {
-        Self { ends_printing: true, ..Self::of(card) }
+    /// Takes a card out of a set.
+    pub fn removal(card: CardId, set: &SetId) -> Self {
+        Self { ended: vec![set.clone()], ..Self::of(card) }
     }
 
     pub fn revise(&mut self, revision: u32, face: &Face) -> Result<()> {
@@ -43,10 +44,11 @@ impl CardChange {
         Ok(())
     }
 
-    /// Puts the card in the set under a collector number, in place of the printing that it may have there.
-    pub fn print(&mut self, number: Option<String>, replaces: bool) {
-        self.new_printing = Some(number);
-        self.ends_printing = replaces;
+    /// Puts the card in the printing's set. `replaces` says that it has a printing there already.
+    pub fn print(&mut self, printing: Printing, replaces: bool, system: &System) -> Result<()> {
+        self.ended.extend(replaces.then(|| printing.set.clone()));
+        self.printed.push(StoredPrinting::new(printing, system)?);
+        Ok(())
     }
 
     pub fn is_new_card(&self) -> bool {
@@ -55,20 +57,21 @@ impl CardChange {
 
     fn bytes(&self) -> usize {
         let face = self.revision.as_ref().map_or(0, |(_, face)| face.len());
-        face + if self.new_printing.is_some() { PRINTING_BYTES } else { 0 }
+        let details = self.printed.iter().filter_map(|printing| printing.details.as_ref()).map(String::len);
+        face + PRINTING_BYTES * self.printed.len() + details.sum::<usize>()
     }
 
     /// A stored card as the change would leave it.
-    pub(super) fn applied_to(&self, card: &Card, set: &SetId) -> Result<Card> {
+    pub(super) fn applied_to(&self, card: &Card, system: &System) -> Result<Card> {
         let mut card = card.clone();
         if let Some((revision, face)) = &self.revision {
             card.revision = *revision;
             card.face = from_json(face)?;
         }
-        if self.ends_printing {
-            card.printings.retain(|printing| printing.set != *set);
+        card.printings.retain(|printing| !self.ended.contains(&printing.set));
+        for printing in &self.printed {
+            card.printings.push(printing.read(&card.face, system)?);
         }
-        card.printings.extend(self.new_printing.clone().map(|number| Printing { set: set.clone(), number }));
         Ok(card)
     }
 }
@@ -117,38 +120,51 @@ impl CardChanges {
     ) -> Result<()> {
         for changes in self.changes[step].chunks(BATCH) {
             add_revisions(connection, layer, version, changes)?;
-            self.change_printings(connection, layer, version, changes)?;
+            end_printings(connection, version, changes)?;
+            add_printings(connection, layer, version, changes)?;
         }
         Ok(())
     }
+}
 
-    fn change_printings(
-        &self,
-        connection: &mut Connection,
-        layer: &LayerId,
-        version: i64,
-        changes: &[CardChange],
-    ) -> Result<()> {
-        let ended = changes.iter().filter(|change| change.ends_printing).map(|change| change.card.as_str());
+fn end_printings(connection: &mut Connection, version: i64, changes: &[CardChange]) -> Result<()> {
+    let mut by_set = BTreeMap::<&str, Vec<&str>>::new();
+    for change in changes {
+        change.ended.iter().for_each(|set| by_set.entry(set).or_default().push(change.card.as_str()));
+    }
+    for (set, cards) in by_set {
         let current = printings::table
-            .filter(printings::card_id.eq_any(Vec::from_iter(ended)))
-            .filter(printings::set_id.eq(self.set.as_str()).and(printings::until_version.is_null()));
+            .filter(printings::card_id.eq_any(cards))
+            .filter(printings::set_id.eq(set).and(printings::until_version.is_null()));
         diesel::update(current).set(printings::until_version.eq(version)).execute(connection)?;
+    }
+    Ok(())
+}
 
-        let rows = changes.iter().filter_map(|change| {
-            Some((
-                printings::card_id.eq(change.card.as_str()),
-                printings::set_id.eq(self.set.as_str()),
+fn add_printings(
+    connection: &mut Connection,
+    layer: &LayerId,
+    version: i64,
+    changes: &[CardChange],
+) -> Result<()> {
+    let printed =
+        changes.iter().flat_map(|change| change.printed.iter().map(|printing| (&change.card, printing)));
+    for batch in Vec::from_iter(printed).chunks(BATCH) {
+        let rows = batch.iter().map(|(card, printing)| {
+            (
+                printings::card_id.eq(card.as_str()),
+                printings::set_id.eq(printing.set.as_str()),
                 printings::system_id.eq(layer.system.as_str()),
                 printings::author_id.eq(layer.fan()),
-                printings::number.eq(change.new_printing.as_ref()?),
+                printings::number.eq(&printing.number),
+                printings::details.eq(&printing.details),
                 printings::since_version.eq(version),
-            ))
+            )
         });
         let rows: Vec<_> = rows.collect();
         on_backend!(connection => diesel::insert_into(printings::table).values(rows).execute(connection))?;
-        Ok(())
     }
+    Ok(())
 }
 
 fn add_revisions(

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use diesel::prelude::*;
-use quarterdeck_cards::catalogue::{Card, CardId, Entry, Printing, SetId};
+use quarterdeck_cards::catalogue::{Card, CardId, Entry, SetId, System};
 
 use super::layer::Layer;
+use super::printing_details::{StoredPrinting, tidy_face};
 use super::schema::{card_revisions, printings};
 use super::{LayerId, rows_of};
 use crate::error::Result;
@@ -15,14 +16,20 @@ use crate::store::{BATCH, Connection, from_json};
 struct PrintingRow {
     set: String,
     number: Option<String>,
+    details: Option<String>,
     since_version: i64,
     until_version: Option<i64>,
 }
 
-pub(super) fn all(connection: &mut Connection, id: &LayerId, layer: &Layer) -> Result<Vec<Entry>> {
+pub(super) fn all(
+    connection: &mut Connection,
+    id: &LayerId,
+    layer: &Layer,
+    system: &System,
+) -> Result<Vec<Entry>> {
     let revisions = rows_of!(card_revisions::author_id, id.system.as_str(), id.fan());
     let printings = rows_of!(printings::author_id, id.system.as_str(), id.fan());
-    read(connection, id, layer, revisions, printings)
+    read(connection, id, layer, system, revisions, printings)
 }
 
 /// Those of some cards of the layer that exist at its version.
@@ -30,13 +37,14 @@ pub(super) fn named(
     connection: &mut Connection,
     id: &LayerId,
     layer: &Layer,
+    system: &System,
     cards: &[&str],
 ) -> Result<Vec<Entry>> {
     let mut entries = Vec::with_capacity(cards.len());
     for batch in cards.chunks(BATCH) {
         let revisions = card_revisions::table.filter(card_revisions::card_id.eq_any(batch)).into_boxed();
         let printings = printings::table.filter(printings::card_id.eq_any(batch)).into_boxed();
-        entries.extend(read(connection, id, layer, revisions, printings)?);
+        entries.extend(read(connection, id, layer, system, revisions, printings)?);
     }
     Ok(entries)
 }
@@ -47,12 +55,19 @@ fn read(
     connection: &mut Connection,
     id: &LayerId,
     layer: &Layer,
+    system: &System,
     revisions: card_revisions::BoxedQuery<'_, Backend>,
     printings: printings::BoxedQuery<'_, Backend>,
 ) -> Result<Vec<Entry>> {
     let printings = printings.filter(printings::since_version.le(layer.version)).select((
         printings::card_id,
-        (printings::set_id, printings::number, printings::since_version, printings::until_version),
+        (
+            printings::set_id,
+            printings::number,
+            printings::details,
+            printings::since_version,
+            printings::until_version,
+        ),
     ));
     let mut by_card = HashMap::<String, Vec<PrintingRow>>::new();
     for (card, printing) in printings.load(connection)? {
@@ -69,12 +84,11 @@ fn read(
             Some(_) => !layer.has_shared(&history),
             None => layer.has_taken_down(&history),
         };
-        let card = Card {
-            id: CardId::from(card.as_str()),
-            revision: revision as u32,
-            face: from_json(&face)?,
-            printings: layer.current_printings(history),
-        };
+        let mut face = from_json(&face)?;
+        let printings = layer.current_printings(history).into_iter().map(|row| row.read(&face, system));
+        let printings: Vec<_> = printings.collect::<Result<_>>()?;
+        tidy_face(&mut face, &printings, system);
+        let card = Card { id: CardId::from(card.as_str()), revision: revision as u32, face, printings };
         Ok(Entry::new(card, is_private))
     };
     revisions.load(connection)?.into_iter().map(entry).collect()
@@ -86,13 +100,18 @@ impl Layer {
     }
 
     /// Oldest set first.
-    fn current_printings(&self, mut history: Vec<PrintingRow>) -> Vec<Printing> {
+    fn current_printings(&self, mut history: Vec<PrintingRow>) -> Vec<StoredPrinting> {
         history.retain(|printing| self.is_current(printing));
         history.sort_by_key(|printing| self.sets.get(printing.set.as_str()).map(|set| set.since_version));
         // The cards of a set share one copy of its id.
         let set_id =
             |id: &str| self.sets.get_key_value(id).map_or_else(|| SetId::from(id), |(id, _)| id.clone());
-        history.iter_mut().map(|row| Printing { set: set_id(&row.set), number: row.number.take() }).collect()
+        let stored = |row: PrintingRow| StoredPrinting {
+            set: set_id(&row.set),
+            number: row.number,
+            details: row.details,
+        };
+        history.into_iter().map(stored).collect()
     }
 
     /// A fan card is shared if a shared set holds it, or once did.

@@ -92,10 +92,14 @@ impl Edit {
                 let catalogue = before.catalogue();
                 let existing = cards.changes.iter().filter_map(|change| {
                     let index = catalogue.index_of(change.card.as_str())?;
-                    let card = change.applied_to(catalogue.card(index), &cards.set);
+                    let card = change.applied_to(catalogue.card(index), catalogue.system());
                     Some(card.map(|card| Entry::new(card, catalogue.is_private(index))))
                 });
                 after.put_cards(self.fan(), existing.collect::<Result<_>>()?);
+                if let Self::PutSet { set, .. } = self {
+                    let others = catalogue.sets_of(self.fan()).iter().filter(|other| other.id != set.id);
+                    after.replace_sets(self.fan(), others.chain([set]).cloned().collect());
+                }
             }
             Self::DeleteSystem | Self::DeleteFormat(_) => {}
         }
@@ -167,7 +171,10 @@ pub fn apply(tx: &mut Tx, before: &StoredSystem, edit: &Edit, lease: Option<&Lea
         }
         Edit::DeleteSystem => return purge::delete_system(version.connection, &before.row),
         Edit::PutSet { set, label, cards } => {
-            version.put_set(set, label)?;
+            let is_redated =
+                before.catalogue().set(&set.id).and_then(|set| set.released_on) != set.released_on;
+            let release_version = if is_redated { number } else { before.release_version_of_set(&set.id) };
+            version.put_set(set, label, release_version)?;
             version.mark_reprinting_sets(cards)?;
         }
         Edit::DeleteSet(cards) => {
@@ -233,13 +240,16 @@ impl Version<'_> {
         stored_bytes::add(self.connection, self.author, bytes)
     }
 
-    fn put_set(&mut self, set: &Set, label: &SetLabel) -> Result<()> {
+    fn put_set(&mut self, set: &Set, label: &SetLabel, release_version: i64) -> Result<()> {
+        let released_on = set.released_on.map(|day| day.to_string());
         let details = (
             sets::name.eq(&set.name),
             sets::description.eq(&label.description),
             sets::visibility.eq(set.visibility.as_str()),
             sets::is_archived.eq(label.is_archived),
             sets::version.eq(self.number),
+            sets::released_on.eq(released_on.as_deref()),
+            sets::release_version.eq(release_version),
         );
         let insert = diesel::insert_into(sets::table).values((
             sets::system_id.eq(self.layer.system.as_str()),

@@ -67,12 +67,13 @@ impl StoredSystem {
     ) -> Result<()> {
         let id = self.layer_id(fan);
         let (layer, sets) = Layer::read(connection, &self.row, &id, version)?;
+        let definition = self.snapshot.catalogue().system();
         let cards = if wanted.whole_layers {
-            cards::all(connection, &id, &layer)?
+            cards::all(connection, &id, &layer, definition)?
         } else {
             let in_layer =
                 wanted.cards.iter().filter(|card| id.system == card.system() && card.author() == fan);
-            cards::named(connection, &id, &layer, &Vec::from_iter(in_layer.map(CardId::as_str)))?
+            cards::named(connection, &id, &layer, definition, &Vec::from_iter(in_layer.map(CardId::as_str)))?
         };
         self.put_layer(connection, fan, layer, sets, cards)
     }

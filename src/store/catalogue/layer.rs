@@ -10,7 +10,7 @@ use super::formats::FormatLabel;
 use super::schema::{formats, sets};
 use super::take_downs::{self, Kind};
 use super::{SystemRow, rows_of};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ids::Username;
 use crate::store::{Connection, from_name};
 
@@ -55,6 +55,22 @@ pub(super) struct SetRecord {
     pub since_version: i64,
     /// The layer's version when the set last changed.
     pub version: i64,
+    /// The layer's version when the set's release date last changed.
+    pub release_version: i64,
+}
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = sets)]
+struct SetRow {
+    id: String,
+    name: String,
+    visibility: String,
+    description: String,
+    is_archived: bool,
+    released_on: Option<String>,
+    since_version: i64,
+    version: i64,
+    release_version: i64,
 }
 
 /// A layer at one version.
@@ -68,7 +84,7 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    /// The layer, and its sets in order of age. Names, labels and visibility are always today's.
+    /// The layer, and its sets in order of age. Names, labels, dates and visibility are always today's.
     pub(super) fn read(
         connection: &mut Connection,
         system: &SystemRow,
@@ -101,16 +117,23 @@ impl Layer {
         let rows = rows_of!(sets::owner_id, system.id.as_str(), id.author(system))
             .filter(sets::since_version.le(self.version))
             .order((sets::since_version, sets::id))
-            .select((
-                (sets::id, sets::name, sets::visibility),
-                (sets::description, sets::is_archived, sets::since_version, sets::version),
-            ));
-        let rows = rows.load::<((String, String, String), (String, bool, i64, i64))>(connection)?;
+            .select(SetRow::as_select());
+        let rows: Vec<SetRow> = rows.load(connection)?;
         let mut sets = Vec::with_capacity(rows.len());
-        for ((id, name, visibility), (description, is_archived, since_version, version)) in rows {
-            let set = Set { id: id.into(), name, visibility: from_name(&visibility)? };
-            let label = SetLabel { description, is_archived };
-            let record = SetRecord { label, is_shared: set.visibility.is_shared(), since_version, version };
+        for row in rows {
+            let set = Set {
+                id: row.id.into(),
+                name: row.name,
+                visibility: from_name(&row.visibility)?,
+                released_on: row.released_on.map(|day| day.parse()).transpose().map_err(Error::internal)?,
+            };
+            let record = SetRecord {
+                label: SetLabel { description: row.description, is_archived: row.is_archived },
+                is_shared: set.visibility.is_shared(),
+                since_version: row.since_version,
+                version: row.version,
+                release_version: row.release_version,
+            };
             self.sets.insert(set.id.clone(), record);
             sets.push(set);
         }

@@ -81,8 +81,13 @@ impl StoredSystem {
                 // The system was deleted, and a new one has its id.
                 return Self::load(connection, &row.id);
             }
+            let definition = versions::definition(connection, &row.id, row.version)?;
+            if !definition.per_printing().eq(self.catalogue().system().per_printing()) {
+                // Values move between faces and printings as the cards are read.
+                return Self::load(connection, &row.id);
+            }
             let snapshot = Arc::make_mut(&mut system.snapshot);
-            snapshot.redefine(versions::definition(connection, &row.id, row.version)?);
+            snapshot.redefine(definition);
             snapshot.set_version(row.version as u64);
             system.row = row;
             system.advance(connection, None, system.row.version)?;
@@ -110,12 +115,19 @@ impl StoredSystem {
         let id = self.layer_id(fan);
         let earlier = self.layer(fan);
         let (layer, sets) = Layer::read(connection, &self.row, &id, version)?;
+        let definition = self.snapshot.catalogue().system();
         let cards = if self.snapshot.catalogue().cards_of(fan).next().is_none() {
-            cards::all(connection, &id, &layer)?
+            cards::all(connection, &id, &layer, definition)?
         } else {
             let mut changed = cards::changed(connection, &id, earlier.version, version)?;
             changed.extend(cards::ever_in(connection, &id, &layer.sets_reshared_since(earlier), 0)?);
-            cards::named(connection, &id, &layer, &Vec::from_iter(changed.iter().map(String::as_str)))?
+            cards::named(
+                connection,
+                &id,
+                &layer,
+                definition,
+                &Vec::from_iter(changed.iter().map(String::as_str)),
+            )?
         };
         self.put_layer(connection, fan, layer, sets, cards)
     }
@@ -181,6 +193,11 @@ impl StoredSystem {
     /// The version of its layer at which a set last changed.
     pub fn version_of_set(&self, set: &str) -> Option<i64> {
         self.layer(author_of(set)).sets.get(set).map(|set| set.version)
+    }
+
+    /// The version of its layer at which a set's release date last changed; 0 if it never had one.
+    pub fn release_version_of_set(&self, set: &str) -> i64 {
+        self.layer(author_of(set)).sets.get(set).map_or(0, |set| set.release_version)
     }
 
     pub fn is_set_taken_down(&self, set: &str) -> bool {

@@ -12,6 +12,7 @@ pub mod history;
 mod layer;
 mod lists;
 mod load;
+mod printing_details;
 pub mod purge;
 mod schema;
 pub mod staging;

@@ -66,6 +66,8 @@ table! {
         is_archived -> Bool,
         since_version -> BigInt,
         version -> BigInt,
+        released_on -> Nullable<Text>,
+        release_version -> BigInt,
     }
 }
 
@@ -88,6 +90,7 @@ table! {
         system_id -> Text,
         author_id -> Nullable<Text>,
         number -> Nullable<Text>,
+        details -> Nullable<Text>,
         since_version -> BigInt,
         until_version -> Nullable<BigInt>,
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{SetId, author_of};
+use super::{Printing, author_of};
 use crate::deck::Rule;
 
 /// `<system>.<slug>`, or `<system>.<author>~<slug>` for a fan card. An id is never reused.
@@ -114,18 +114,37 @@ pub struct Face {
     pub kind: String,
     /// The rules text. In a playable system it is derived from `effects`.
     pub text: String,
-    /// The system's attributes. One that the card lacks is left out.
+    /// The system's attributes, but for those of a printing. One that the card lacks is left out.
     #[cfg_attr(feature = "openapi", schema(value_type = BTreeMap<String, AttributeValue>))]
     pub attributes: BTreeMap<String, Value>,
     /// What the card does, in the effect vocabulary of its system. Playable systems only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effects: Option<serde_json::Value>,
-    /// The designer's own picture. The server never fetches it.
+    /// The designer's own picture, from the newest printing that has one. The server never fetches it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub image_url: Option<String>,
     /// Deck rules that apply in every format while the card is in the deck. Left out if there are none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub deck_rules: Vec<Rule>,
+    /// The other side of a two-faced card.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(nullable = false))]
+    pub back: Option<Box<BackFace>>,
+    /// The card's earlier names, oldest first. A deck list may still use them. Left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub formerly: Vec<String>,
+}
+
+/// The other side of a two-faced card. Deck rules go by the type and attributes of the front.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct BackFace {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub text: String,
+    #[cfg_attr(feature = "openapi", schema(value_type = BTreeMap<String, AttributeValue>))]
+    pub attributes: BTreeMap<String, Value>,
 }
 
 /// Why a playable system cannot take a card.
@@ -144,6 +163,12 @@ impl CardFault {
 }
 
 impl Face {
+    /// The back of a two-faced card, as a face of its own.
+    pub fn turned_over(&self) -> Option<Self> {
+        let BackFace { name, kind, text, attributes } = *self.back.clone()?;
+        Some(Self { name, kind, text, attributes, ..Self::default() })
+    }
+
     /// An integer attribute; `None` for a mark or no value.
     pub fn integer(&self, attribute: &str) -> Option<i64> {
         match self.attributes.get(attribute) {
@@ -195,16 +220,6 @@ impl Face {
     }
 }
 
-/// A card's place in a set.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Printing {
-    #[cfg_attr(feature = "openapi", schema(value_type = String))]
-    pub set: SetId,
-    /// The collector number, as printed.
-    pub number: Option<String>,
-}
-
 /// One revision of a card, with the sets that hold it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Card {
@@ -236,7 +251,19 @@ impl Card {
             Value::Text(text) => VALUE + 2 * text.len(),
             Value::List(items) => items.iter().map(|item| VALUE + 2 * item.len()).sum(),
         };
+        let printing = |printing: &Printing| {
+            VALUE
+                + printing.attributes.values().map(value).sum::<usize>()
+                + printing.image_url.as_ref().map_or(0, String::len)
+                + printing.rulings.iter().map(|ruling| VALUE + ruling.text.len()).sum::<usize>()
+        };
+        let back = |back: &BackFace| {
+            3 * (back.name.len() + back.text.len()) + back.attributes.values().map(value).sum::<usize>()
+        };
         CARD + 3 * (self.face.name.len() + self.face.text.len())
+            + self.printings.iter().map(printing).sum::<usize>()
+            + self.face.back.as_deref().map_or(0, back)
+            + self.face.formerly.iter().map(|name| VALUE + 2 * name.len()).sum::<usize>()
             + RULE * self.face.deck_rules.len()
             + self.face.attributes.values().map(value).sum::<usize>()
     }

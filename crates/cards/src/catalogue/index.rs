@@ -81,10 +81,14 @@ impl<'a> Indexes<'a> {
         let mut counted: Vec<_> = counted.collect();
         counted.sort_by_key(|(.., count)| Reverse(*count));
         let spelt = |(key, first, count): (&Key, usize, usize)| {
-            let value = match self.layer.entries[first].card.face.attributes.get(name)? {
-                Value::List(items) => Value::Text(items.iter().find(|item| Key::text(item) == *key)?.clone()),
-                single => single.clone(),
-            };
+            let value = self.layer.entries[first].card.values(name).find_map(|value| match (value, key) {
+                (Value::List(items), _) => {
+                    items.iter().find(|item| Key::text(item) == *key).cloned().map(Value::Text)
+                }
+                (_, Key::Text(_)) => (Key::text(&value.to_string()) == *key).then(|| value.clone()),
+                (_, Key::Integer(number)) => Some(Value::Integer(*number)),
+                (_, Key::Boolean(flag)) => Some(Value::Boolean(*flag)),
+            })?;
             Some((value, count))
         };
         counted.into_iter().take(most).filter_map(spelt).collect()
@@ -105,17 +109,21 @@ impl Key {
         Self::Text(fold(text).into())
     }
 
-    /// A card's keys for an attribute, which is an index into the system's. A list has one for each item.
+    /// A card's keys for an attribute, which is an index into the system's. A list has one for each item,
+    /// and a printing's attribute one for each printing.
     pub(crate) fn of_attribute(card: &Card, system: &System, attribute: usize) -> Vec<Self> {
         let Some((name, kind)) = system.attributes.get_index(attribute) else { return Vec::new() };
-        match (card.face.attributes.get(name), kind) {
-            (None, _) => Vec::new(),
-            (Some(Value::Integer(number)), AttributeKind::Integer) => vec![Self::Integer(*number)],
-            (Some(Value::Boolean(flag)), AttributeKind::Boolean) => vec![Self::Boolean(*flag)],
-            (Some(Value::List(items)), _) => items.iter().map(|item| Self::text(item)).collect(),
-            (Some(Value::Text(text)), _) => vec![Self::text(text)],
-            (Some(other), _) => vec![Self::text(&other.to_string())],
+        let mut keys = Vec::new();
+        for value in card.values(name) {
+            match (value, kind) {
+                (Value::Integer(number), AttributeKind::Integer) => keys.push(Self::Integer(*number)),
+                (Value::Boolean(flag), AttributeKind::Boolean) => keys.push(Self::Boolean(*flag)),
+                (Value::List(items), _) => keys.extend(items.iter().map(|item| Self::text(item))),
+                (Value::Text(text), _) => keys.push(Self::text(text)),
+                (other, _) => keys.push(Self::text(&other.to_string())),
+            }
         }
+        keys
     }
 }
 

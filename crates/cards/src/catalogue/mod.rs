@@ -8,6 +8,7 @@ mod ids;
 mod index;
 mod layer;
 mod playable;
+mod printing;
 mod system;
 #[cfg(test)]
 mod tests;
@@ -16,14 +17,16 @@ mod visibility;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-pub use card::{Card, CardFault, CardId, Face, Printing, Value};
+pub use card::{BackFace, Card, CardFault, CardId, Face, Value};
 pub use card_set::{CardIndex, CardSet};
+use chrono::NaiveDate;
 pub use field_options::FieldOptions;
 pub use ids::{FormatId, SetId, SystemId, author_of};
 pub(crate) use index::{Indexes, Key};
 pub use layer::Entry;
 use layer::Layer;
 pub use playable::Playable;
+pub use printing::{Printing, Ruling};
 pub use system::{AttributeKind, System, Zones};
 pub use visibility::{Viewer, Visibility};
 
@@ -36,6 +39,15 @@ pub struct Set {
     pub name: String,
     /// A fan set's own. The system owner's sets are public within their system, unless taken down.
     pub visibility: Visibility,
+    /// Until this day, in UTC, its new cards are spoilers. A set with no date counts as released.
+    pub released_on: Option<NaiveDate>,
+}
+
+impl Set {
+    /// A public set with no release date.
+    pub fn public(id: &str, name: &str) -> Self {
+        Self { id: id.into(), name: name.to_owned(), visibility: Visibility::Public, released_on: None }
+    }
 }
 
 /// Every card that a system has ever had. A clone shares the cards and their indexes.

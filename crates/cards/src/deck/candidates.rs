@@ -78,6 +78,10 @@ impl Judge<'_> {
         for card in compiled.added_cards(catalogue).filter(is_visible) {
             by_zone[catalogue.zones_of(card)[0]].insert(card);
         }
+        if compiled.bars_spoilers {
+            let spoilers = catalogue.spoilers(self.date);
+            by_zone.iter_mut().for_each(|cards| cards.difference_with(&spoilers));
+        }
         if let Some(zone) = only {
             let pool = by_zone.iter().flat_map(CardSet::iter);
             let fitting = pool.filter(|card| catalogue.zones_of(*card).contains(&zone)).collect();
@@ -94,7 +98,7 @@ impl Compiled {
         let is_barred = |zone: &usize| {
             self.in_force(date).any(|rule| self.always_bars(rule, catalogue, card, *zone, date))
         };
-        self.in_pool(catalogue, card) && !catalogue.zones_of(card).iter().all(is_barred)
+        self.in_pool(catalogue, card, date) && !catalogue.zones_of(card).iter().all(is_barred)
     }
 
     fn always_bars(

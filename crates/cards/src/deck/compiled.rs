@@ -31,6 +31,7 @@ pub(crate) struct Compiled {
     pub(super) terms: usize,
     /// The fan sets that join the system owner's cards in the pool.
     sets: Vec<SetId>,
+    pub(super) bars_spoilers: bool,
     pub(super) card_rules: CardRulesCache,
     official_by_default_zone: OnceLock<Vec<CardSet>>,
 }
@@ -66,6 +67,7 @@ impl Compiled {
                     FieldError::new("/extends", format!("The inherited format `{id}` is at fault at {fault}"))
                 }
             }));
+            compiled.bars_spoilers |= spec.released_only;
             compiled.sets.extend(spec.sets.iter().filter(|set| author_of(set).is_some()).cloned());
         }
         faults.extend(compiled.daily_limit_faults());
@@ -190,14 +192,21 @@ impl Compiled {
         self.constraints.iter().filter(move |constraint| constraint.rule.is_in_force(date))
     }
 
-    pub(crate) fn in_pool(&self, catalogue: &Catalogue, card: CardIndex) -> bool {
+    pub(crate) fn in_pool(&self, catalogue: &Catalogue, card: CardIndex, date: NaiveDate) -> bool {
+        self.in_sets(catalogue, card) && !(self.bars_spoilers && catalogue.is_spoiler(card, date))
+    }
+
+    pub(super) fn in_sets(&self, catalogue: &Catalogue, card: CardIndex) -> bool {
         catalogue.is_official(card) || self.sets.iter().any(|set| catalogue.card(card).is_in(set))
     }
 
     /// The cards that the format draws on, private ones included.
-    pub(crate) fn pool(&self, catalogue: &Catalogue) -> CardSet {
+    pub(crate) fn pool(&self, catalogue: &Catalogue, date: NaiveDate) -> CardSet {
         let mut pool = catalogue.official().clone();
         pool.extend(self.added_cards(catalogue));
+        if self.bars_spoilers {
+            pool.difference_with(&catalogue.spoilers(date));
+        }
         pool
     }
 

@@ -35,6 +35,10 @@ pub struct FormatSpec {
     #[cfg_attr(feature = "openapi", schema(required))]
     #[cfg_attr(feature = "openapi", schema(value_type = Vec<String>))]
     pub sets: Vec<SetId>,
+    /// Whether spoilers are barred: cards whose sets are all still to be released. A format that extends this one
+    /// bars them too. Left out if false.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub released_only: bool,
     /// Names for some of a deck's cards, each with a query: `{"leader": "zone:leader"}` lets a rule say
     /// `faction:$leader`.
     // `None` also marks a format whose queries are in the original syntax: see `newly_written`.

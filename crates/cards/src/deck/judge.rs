@@ -138,7 +138,8 @@ impl<'a> Judge<'a> {
     /// The cards that the format draws on.
     pub fn pool(&self) -> CardSet {
         let catalogue = self.catalogue();
-        self.compiled().map_or_else(|_| catalogue.official().clone(), |format| format.pool(catalogue))
+        self.compiled()
+            .map_or_else(|_| catalogue.official().clone(), |format| format.pool(catalogue, self.date))
     }
 
     /// The lowered format, or why it no longer fits its system.
@@ -209,10 +210,15 @@ impl<'a> Judge<'a> {
     fn outside_pool(&self, compiled: &Compiled, lines: &[Line]) -> impl Iterator<Item = Violation> {
         let catalogue = self.catalogue();
         let by_card = lines.chunk_by(|left, right| left.card == right.card);
-        by_card.filter(|copies| !compiled.in_pool(catalogue, copies[0].card)).map(|copies| {
+        by_card.filter(|copies| !compiled.in_pool(catalogue, copies[0].card, self.date)).map(|copies| {
             let card = catalogue.card(copies[0].card);
-            let cause =
-                if card.is_withdrawn() { "it has been withdrawn" } else { "it is not in this format's sets" };
+            let cause = match catalogue.released_on(copies[0].card) {
+                Some(day) if compiled.in_sets(catalogue, copies[0].card) => {
+                    format!("it is not released until {day}")
+                }
+                _ if card.is_withdrawn() => "it has been withdrawn".to_owned(),
+                _ => "it is not in this format's sets".to_owned(),
+            };
             let count = copies.iter().map(|line| line.count).sum();
             Violation::of_card("not_in_pool", &card.id, count, format!("{}: {cause}.", card.face.name))
         })

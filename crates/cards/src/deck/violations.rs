@@ -18,7 +18,7 @@ impl Evaluation<'_> {
     pub(crate) fn is_legal(&self, date: NaiveDate) -> bool {
         !self.has_too_many_rules
             && self.card_rules.iter().all(|(_, rules)| rules.defect.is_none())
-            && self.lines().iter().all(|line| self.compiled.in_pool(self.catalogue(), line.card))
+            && self.lines().iter().all(|line| self.compiled.in_pool(self.catalogue(), line.card, date))
             && self.broken(Severity::Violation, date).next().is_none()
     }
 

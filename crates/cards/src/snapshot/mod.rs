@@ -42,7 +42,7 @@ impl Format {
 ///     id: CardId::new("tide", "crab"),
 ///     revision: 1,
 ///     face: Face { name: "Crab".into(), kind: "unit".into(), ..Face::default() },
-///     printings: vec![Printing { set: "core".into(), number: None }],
+///     printings: vec![Printing::of("core")],
 /// };
 /// let catalogue = Catalogue::new("tide".into(), system, Vec::new(), vec![crab], |_| false);
 /// let snapshot = Snapshot::new(1, None, catalogue, Vec::new());
@@ -155,8 +155,10 @@ impl Snapshot {
     ) -> Result<Found, SearchError> {
         search.run(&self.catalogue, among, |id| {
             let format = self.format(id).filter(|format| self.can_see(format, search.viewer))?;
-            let pool =
-                self.compiled(format).map(|compiled| compiled.pool(&self.catalogue)).unwrap_or_default();
+            let pool = self
+                .compiled(format)
+                .map(|compiled| compiled.pool(&self.catalogue, date))
+                .unwrap_or_default();
             Some(pool.iter().filter(|card| self.allows(format, *card, date)).collect())
         })
     }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod columns;
+mod differences;
 mod faults;
 mod ids;
 mod json;
@@ -14,13 +15,14 @@ mod write;
 
 use std::fmt;
 
+pub use differences::differences;
 use serde::{Deserialize, Serialize};
 pub use write::{SheetKind, write};
 
 use super::syntax::delimited::MAX_COLUMNS;
 use super::syntax::{self, encoding};
 use super::{Charset, EncodingError};
-use quarterdeck_cards::catalogue::{CardId, Catalogue, Face, Playable, System, author_of};
+use quarterdeck_cards::catalogue::{CardId, Catalogue, Face, Playable, Printing, System, author_of};
 
 /// The largest sheet, and the most text in a workbook's cells.
 pub const MAX_BYTES: usize = 64 << 20;
@@ -72,8 +74,10 @@ pub struct Sheet {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Row {
     pub id: CardId,
-    pub number: Option<String>,
+    /// It holds nothing that belongs to a printing.
     pub face: Face,
+    /// Its set is left empty.
+    pub printing: Printing,
 }
 
 /// A place in a sheet, and what is wrong there.

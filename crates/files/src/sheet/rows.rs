@@ -6,7 +6,7 @@ use super::faults::Faults;
 use super::ids::{self, Claim};
 use super::{MAX_ROWS, MAX_VALUES, Row, Sheet, SheetError, Target, too_many_rows};
 use crate::syntax::excerpt;
-use quarterdeck_cards::catalogue::{AttributeKind, CardId, Face, Value};
+use quarterdeck_cards::catalogue::{AttributeKind, CardId, Face, Printing, Value};
 use quarterdeck_cards::deck::read_deck_rules;
 use quarterdeck_cards::text::fold;
 
@@ -17,8 +17,8 @@ pub(super) struct RowReader<'a> {
     pub(super) faults: Faults,
     pub(super) warnings: Faults,
     claims: Vec<Claim>,
-    /// The collector number and face for each claim, while there is no fault.
-    cards: Vec<(Option<String>, Face)>,
+    /// The printing and face for each claim, while there is no fault.
+    cards: Vec<(Printing, Face)>,
     rows_seen: usize,
     values_seen: usize,
 }
@@ -27,7 +27,7 @@ pub(super) struct RowReader<'a> {
 #[derive(Default)]
 struct PartialRow {
     id: Option<CardId>,
-    number: Option<String>,
+    printing: Printing,
     face: Face,
     bad: Vec<Column>,
 }
@@ -80,7 +80,7 @@ impl<'a> RowReader<'a> {
         if !partial.face.name.is_empty() && !partial.bad.contains(&Column::Id) {
             self.claims.push(Claim { row, name: partial.face.name.clone(), chosen: partial.id });
             if self.faults.is_empty() {
-                self.cards.push((partial.number, partial.face));
+                self.cards.push((partial.printing, partial.face));
             }
         }
         Ok(())
@@ -117,7 +117,11 @@ impl<'a> RowReader<'a> {
             {
                 let value = cells::attribute(text, is_nested, *kind)?;
                 self.values_seen += if let Some(Value::List(items)) = &value { items.len() } else { 1 };
-                partial.face.attributes.extend(value.map(|value| (name.clone(), value)));
+                let attributes = match self.target.system.field(name).per_printing {
+                    true => &mut partial.printing.attributes,
+                    false => &mut partial.face.attributes,
+                };
+                attributes.extend(value.map(|value| (name.clone(), value)));
             }
             Column::Id if !is_nested => partial.id = Some(self.target.chosen_id(text)?),
             Column::Name if !is_nested => partial.face.name = cells::name(text)?,
@@ -128,9 +132,9 @@ impl<'a> RowReader<'a> {
                 };
                 partial.face.kind = self.types.find(text).ok_or_else(refusal)?.to_owned();
             }
-            Column::Number if !is_nested => partial.number = Some(cells::collector_number(text)?),
+            Column::Number if !is_nested => partial.printing.number = Some(cells::collector_number(text)?),
             Column::Text if !is_nested => partial.face.text = cells::prose(text)?,
-            Column::ImageUrl if !is_nested => partial.face.image_url = Some(cells::image_url(text)?),
+            Column::ImageUrl if !is_nested => partial.printing.image_url = Some(cells::image_url(text)?),
             _ => return Err("This takes a single value, not an array or object.".to_owned()),
         }
         Ok(())
@@ -163,7 +167,7 @@ impl<'a> RowReader<'a> {
         if ids.is_empty() {
             self.warnings.add(1, "", || "The sheet holds no cards.".to_owned());
         }
-        let rows = ids.into_iter().zip(self.cards).map(|(id, (number, face))| Row { id, number, face });
+        let rows = ids.into_iter().zip(self.cards).map(|(id, (printing, face))| Row { id, face, printing });
         Ok(Sheet { rows: rows.collect(), warnings: self.warnings.into_list("warnings") })
     }
 }

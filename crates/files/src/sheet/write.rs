@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use super::cells::LIST_SEPARATORS;
 use crate::Export;
 use crate::syntax::delimited::write_row;
-use quarterdeck_cards::catalogue::{Card, CardIndex, Catalogue};
+use quarterdeck_cards::catalogue::{Card, CardIndex, Catalogue, Face};
 
 /// The forms in which a set downloads.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,8 +23,7 @@ pub enum SheetKind {
 pub fn write(catalogue: &Catalogue, set: &str, kind: SheetKind) -> Export {
     let numbered = |index: CardIndex| {
         let card = &**catalogue.card(index);
-        let printing = card.printings.iter().find(|printing| printing.set == set);
-        (printing.and_then(|printing| printing.number.as_deref()), card)
+        (card.printing(set).and_then(|printing| printing.number.as_deref()), card)
     };
     let mut cards: Vec<_> = catalogue.in_set(set).into_iter().map(numbered).collect();
     // Shorter first, so that 9 comes before 10.
@@ -43,9 +42,10 @@ pub fn write(catalogue: &Catalogue, set: &str, kind: SheetKind) -> Export {
         .chain(deck_rules)
         .chain(["image_url"])
         .collect();
-    let rows = cards
-        .into_iter()
-        .map(|(number, card)| columns.iter().map(move |column| (*column, value(card, number, column))));
+    let rows = cards.into_iter().map(|(number, card)| {
+        let face = card.face_in(Some(set));
+        columns.iter().map(move |column| (*column, value(card, &face, number, column)))
+    });
     match kind {
         SheetKind::Csv => {
             let mut csv = String::new();
@@ -64,8 +64,7 @@ pub fn write(catalogue: &Catalogue, set: &str, kind: SheetKind) -> Export {
     }
 }
 
-fn value(card: &Card, number: Option<&str>, column: &str) -> Json {
-    let face = &card.face;
+fn value(card: &Card, face: &Face, number: Option<&str>, column: &str) -> Json {
     match column {
         "id" => json!(card.id.slug().rsplit('~').next()),
         "name" => json!(face.name),

@@ -38,7 +38,7 @@ pub(super) fn seeded(cases: u32) -> Config {
 
 fn card(slug: &str, name: &str, kind: &str, printings: &[(&str, &str)]) -> Card {
     let printing =
-        |(set, number): &(&str, &str)| Printing { set: (*set).into(), number: Some((*number).into()) };
+        |(set, number): &(&str, &str)| Printing { number: Some((*number).into()), ..Printing::of(set) };
     Card {
         id: CardId::new("tide", slug),
         revision: 1,
@@ -55,7 +55,7 @@ fn tide(zones: [&str; 3], cards: Vec<Card>) -> Snapshot {
         json!({"name": "Tidewater", "visibility": "public", "zones": zones, "types": types}),
     )
     .unwrap();
-    let set = |id: &str, name: &str, visibility| Set { id: id.into(), name: name.into(), visibility };
+    let set = |id: &str, name: &str, visibility| Set { visibility, ..Set::public(id, name) };
     let sets = vec![
         set("core", "Core Set", Visibility::Public),
         set("gale", "Gale & Storm", Visibility::Public),

@@ -60,6 +60,8 @@ struct FormatInput {
     /// Fan sets that join the system owner's sets in the pool.
     #[schema(max_items = 100)]
     sets: Option<Vec<String>>,
+    /// Whether spoilers are barred: cards whose sets are all still to be released.
+    released_only: Option<bool>,
     /// Names for some of a deck's cards, each with a query: `{"leader": "zone:leader"}` lets a rule say
     /// `faction:$leader`. Null for none.
     #[serde(default, deserialize_with = "never_null")]
@@ -98,6 +100,8 @@ struct FormatPatch {
     extends: Option<Option<String>>,
     #[serde(deserialize_with = "null_as_default")]
     sets: Option<Vec<String>>,
+    #[serde(deserialize_with = "null_as_default")]
+    released_only: Option<bool>,
     #[serde(deserialize_with = "never_null")]
     #[schema(value_type = Option<BTreeMap<String, String>>)]
     anchors: Option<Option<Anchors>>,
@@ -171,10 +175,21 @@ async fn put_format(
     body: Result<Body<FormatInput>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
-    let FormatInput { system, name, description, visibility, archived, extends, sets, anchors, rules } =
-        body?.0;
+    let FormatInput {
+        system,
+        name,
+        description,
+        visibility,
+        archived,
+        extends,
+        sets,
+        released_only,
+        anchors,
+        rules,
+    } = body?.0;
     let details = Details { name: Some(name), description, visibility, archived };
-    let changes = FormatChanges { system: Some(system), details, extends, sets, anchors, rules };
+    let changes =
+        FormatChanges { system: Some(system), details, extends, sets, released_only, anchors, rules };
     let save = FormatSave::put(&app, publisher, &id, changes, expected).await?;
     if dry_run { save.dry_run(&app).await.map(preview) } else { answer(&caller, save.commit(&app).await?) }
 }
@@ -198,10 +213,20 @@ async fn patch_format(
     body: Result<Body<FormatPatch>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
-    let FormatPatch { system, name, description, visibility, archived, extends, sets, anchors, rules } =
-        body?.0;
+    let FormatPatch {
+        system,
+        name,
+        description,
+        visibility,
+        archived,
+        extends,
+        sets,
+        released_only,
+        anchors,
+        rules,
+    } = body?.0;
     let details = Details { name, description, visibility, archived };
-    let changes = FormatChanges { system, details, extends, sets, anchors, rules };
+    let changes = FormatChanges { system, details, extends, sets, released_only, anchors, rules };
     answer(&caller, FormatSave::patch(&app, publisher, &id, changes, expected).await?.commit(&app).await?)
 }
 

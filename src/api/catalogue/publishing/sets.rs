@@ -3,6 +3,7 @@
 use actix_web::http::header::ContentLength;
 use actix_web::web::{Data, Path, Payload};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, delete, patch, put};
+use chrono::NaiveDate;
 use quarterdeck_cards::catalogue::Visibility;
 use quarterdeck_files::{Charset, sheet};
 use serde::Deserialize;
@@ -18,7 +19,7 @@ use crate::api::http::{Binary, Body, Conditional, Input, NoParams, Params, read_
 use crate::auth::Caller;
 use crate::error::{Error, Result};
 use crate::service::AppState;
-use crate::service::publishing::sets::{self, SetTarget};
+use crate::service::publishing::sets::{self, SetChanges, SetTarget};
 use crate::service::publishing::uploads::{self, Upload};
 use crate::service::publishing::{Details, Publisher, Saved};
 
@@ -42,6 +43,9 @@ struct UploadParams {
     /// For a fan set, which is `private` at first. Left out, it stays as it is.
     #[param(inline, nullable = false)]
     visibility: Option<Visibility>,
+    /// The set's release date. Left out, it stays as it is.
+    #[param(nullable = false)]
+    released_on: Option<NaiveDate>,
     /// The file's encoding by its WHATWG label, such as `windows-1252`. Left out, it is UTF-8. A byte-order
     /// mark overrides it.
     #[serde(default)]
@@ -74,7 +78,9 @@ async fn upload_set(
     request: HttpRequest,
     caller: Caller,
     path: Path<(String, String)>,
-    Params(UploadParams { dry_run, allow_moves, name, visibility, charset }): Params<UploadParams>,
+    Params(UploadParams { dry_run, allow_moves, name, visibility, released_on, charset }): Params<
+        UploadParams,
+    >,
     Conditional(expected): Conditional,
     payload: Payload,
 ) -> Result<HttpResponse> {
@@ -84,7 +90,10 @@ async fn upload_set(
     let sheet = read_bytes(&request, payload, sheet::MAX_BYTES).await?.into();
     let upload = Upload {
         target: SetTarget::find(&app, publisher, &system, &set, expected).await?,
-        details: Details { name, visibility, ..Details::default() },
+        changes: SetChanges {
+            details: Details { name, visibility, ..Details::default() },
+            released_on: released_on.map(Some),
+        },
         sheet,
         charset,
         allows_moves: allow_moves,
@@ -117,13 +126,17 @@ struct CardSetPatch {
     visibility: Option<Visibility>,
     #[serde(deserialize_with = "null_as_default")]
     archived: Option<bool>,
+    /// Until this day, in UTC, the set's new cards are spoilers. Null for none, which counts as released.
+    #[serde(deserialize_with = "never_null")]
+    #[schema(value_type = Option<NaiveDate>)]
+    released_on: Option<Option<NaiveDate>>,
 }
 
 impl Input for CardSetPatch {
     const ECHOED: &[&str] = &["id", "system", "owner", "card_count", "taken_down"];
 }
 
-/// Rename, share or archive a set
+/// Rename, date, share or archive a set
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])), request_body = CardSetPatch,
     params(("id" = String, Path, example = "tidewater"), ("set" = String, Path, example = "core"), ("If-Match" = Option<String>, Header)),
     responses(
@@ -143,10 +156,10 @@ async fn patch_set(
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
     let (system, set) = path.into_inner();
-    let CardSetPatch { name, description, visibility, archived } = body?.0;
-    let details = Details { name, description, visibility, archived };
+    let CardSetPatch { name, description, visibility, archived, released_on } = body?.0;
+    let changes = SetChanges { details: Details { name, description, visibility, archived }, released_on };
     let target = SetTarget::find(&app, publisher, &system, &set, expected).await?;
-    let Saved { id, may_be_shown, system, .. } = sets::patch(&app, target, details).await?;
+    let Saved { id, may_be_shown, system, .. } = sets::patch(&app, target, changes).await?;
     let body = Set::new(&system, system.catalogue().set(&id).ok_or_else(|| Error::not_found("set"))?);
     let path = format!("/systems/{}/sets/{id}", system.row.id);
     let response = saved(&caller, false, &path, &body, system.version_of_set(&id).unwrap_or_default())?;

@@ -33,7 +33,11 @@ impl<'a> Pool<'a> {
         let catalogue = judge.catalogue();
         let mut slots = Vec::new();
         let mut card_rules = BTreeMap::new();
-        for card in compiled.pool(catalogue).iter().filter(|card| catalogue.is_visible(*card, judge.viewer)) {
+        for card in compiled
+            .pool(catalogue, judge.date)
+            .iter()
+            .filter(|card| catalogue.is_visible(*card, judge.viewer))
+        {
             let rules = compiled.rules_of(catalogue, card);
             if rules.as_ref().is_none_or(|rules| rules.defect.is_none()) {
                 card_rules.extend(rules.map(|rules| (card, rules)));

@@ -37,7 +37,7 @@ static HUGE: LazyLock<Snapshot> = LazyLock::new(|| {
                 .into(),
             ..Face::default()
         },
-        printings: vec![Printing { set: "core".into(), number: None }],
+        printings: vec![Printing::of("core")],
     };
     let formats = formats().map(|(id, rules)| {
         let spec = json!({"system": "tide", "name": id, "visibility": "public", "rules": rules});

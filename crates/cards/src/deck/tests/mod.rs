@@ -54,7 +54,7 @@ fn codes(verdict: &Verdict) -> Vec<&str> {
 /// `alice~reef` (Coral) and a private one, `alice~vault` (Coral again, and Ghost).
 pub(crate) fn with_fans(formats: &[(&str, Json)]) -> Snapshot {
     let plain = tide(&cards(), &json!([]));
-    let printing = |set: &&str| Printing { set: (*set).into(), number: None };
+    let printing = |set: &&str| Printing::of(set);
     let mut cards: Vec<Card> = plain.catalogue().cards().map(|card| Card::clone(card)).collect();
     for card in &mut cards {
         match card.id.slug() {
@@ -73,7 +73,7 @@ pub(crate) fn with_fans(formats: &[(&str, Json)]) -> Snapshot {
     cards.push(fan_card("alice~ghost", "Ghost", &["alice~vault"]));
     let sets = ["core", "second", "alice~reef", "alice~vault"].map(|id| {
         let visibility = if id == "alice~vault" { Visibility::Private } else { Visibility::Public };
-        Set { id: id.into(), name: id.to_owned(), visibility }
+        Set { visibility, ..Set::public(id, id) }
     });
     let system = plain.catalogue().system().clone();
     let catalogue =

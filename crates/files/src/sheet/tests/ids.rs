@@ -7,7 +7,7 @@ fn slugs(names: &[&str], stored: &[(&str, &str, &str)]) -> Vec<String> {
         id: CardId::new("tide", slug),
         revision: 1,
         face: Face { name: (*name).into(), kind: "unit".into(), ..Face::default() },
-        printings: vec![Printing { set: (*set).into(), number: None }],
+        printings: vec![Printing::of(set)],
     });
     let catalogue = Catalogue::new("tide".into(), SYSTEM.clone(), Vec::new(), cards.collect(), |_| false);
     let file = format!("name,type\n{},unit", names.join(",unit\n"));

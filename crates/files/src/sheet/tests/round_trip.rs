@@ -68,8 +68,8 @@ proptest! {
         let target = Target { author, ..target() };
         let rows = read(json!(cards).to_string().as_bytes(), Charset::default(), target).unwrap().rows;
         let set = if author.is_some() { "alice~reef" } else { "core" };
-        let cards = rows.iter().cloned().map(|Row { id, number, face }| {
-            Card { id, revision: 1, face, printings: vec![Printing { set: set.into(), number }] }
+        let cards = rows.iter().cloned().map(|Row { id, face, printing }| {
+            Card { id, revision: 1, face, printings: vec![Printing { set: set.into(), ..printing }] }
         });
         let catalogue = Catalogue::new("tide".into(), SYSTEM.clone(), Vec::new(), cards.collect(), |_| false);
         assert_uploads_unchanged(&catalogue, set, target, rows);
