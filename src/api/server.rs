@@ -26,14 +26,12 @@ const KEEP_ALIVE: Duration = Duration::from_secs(75);
 pub async fn serve(app: Arc<AppState>) -> anyhow::Result<()> {
     let bind = app.settings.bind.clone();
     let data = Data::from(Arc::clone(&app));
-    let document = Data::new(openapi::ServedDocument::new()?);
     let frames = Data::new(FrameCache::new());
     let pictures = Data::new(PictureCache::default());
     let metrics = Data::new(Metrics::new());
     let server = HttpServer::new(move || {
         App::new()
             .app_data(data.clone())
-            .app_data(document.clone())
             .app_data(frames.clone())
             .app_data(metrics.clone())
             .app_data(pictures.clone())

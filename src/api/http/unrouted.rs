@@ -3,11 +3,10 @@
 use actix_web::dev::ServiceResponse;
 use actix_web::http::StatusCode;
 use actix_web::http::header::{self, HeaderValue};
-use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, ResponseError};
 
 use crate::api::openapi::ServedDocument;
-use crate::error::{Error, Kind};
+use crate::error::{Error, Kind, Result};
 
 /// Marks the answer to a path that is no route, which the router would name after the web app's catch-all.
 struct NoRoute;
@@ -38,18 +37,18 @@ pub(super) fn as_problem(response: ServiceResponse) -> ServiceResponse {
 }
 
 /// Answers a request that no route took.
-pub async fn unrouted(request: HttpRequest, document: Data<ServedDocument>) -> HttpResponse {
-    let Some(allowed) = document.methods_of(request.path()) else {
+pub async fn unrouted(request: HttpRequest) -> Result<HttpResponse> {
+    let Some(allowed) = ServedDocument::get()?.methods_of(request.path()) else {
         let mut response =
             Error::new(Kind::NotFound, "not_found", "There is no such route. See /docs.").error_response();
         response.extensions_mut().insert(NoRoute);
-        return response;
+        return Ok(response);
     };
     let mut response = method_not_allowed(allowed).error_response();
     if let Ok(allowed) = HeaderValue::from_str(allowed) {
         response.headers_mut().insert(header::ALLOW, allowed);
     }
-    response
+    Ok(response)
 }
 
 fn method_not_allowed(allowed: &str) -> Error {

@@ -4,10 +4,10 @@ mod conventions;
 mod schemas;
 mod swagger;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use actix_web::dev::ResourceDef;
-use actix_web::web::{self, Data, ServiceConfig};
+use actix_web::web::{self, ServiceConfig};
 use actix_web::{App, HttpRequest};
 use anyhow::Context;
 use serde_json::Value;
@@ -16,6 +16,7 @@ use utoipa_actix_web::AppExt;
 
 use super::games::UserEvent;
 use super::http::{Problem, StaticFile};
+use crate::error::{Error, Result};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -64,7 +65,13 @@ pub struct ServedDocument {
 }
 
 impl ServedDocument {
-    pub fn new() -> anyhow::Result<Self> {
+    /// Made when it is first needed, so that it costs nothing at start-up.
+    pub fn get() -> Result<&'static Self> {
+        static DOCUMENT: LazyLock<anyhow::Result<ServedDocument>> = LazyLock::new(ServedDocument::new);
+        DOCUMENT.as_ref().map_err(Error::internal)
+    }
+
+    fn new() -> anyhow::Result<Self> {
         let document = generate()?;
         let mut paths = Vec::from_iter(document["paths"].as_object().into_iter().flatten());
         paths.sort_by_key(|(path, _)| path.matches('{').count());
@@ -85,6 +92,6 @@ impl ServedDocument {
 
 pub fn routes(config: &mut ServiceConfig) {
     let serve =
-        async |request: HttpRequest, served: Data<ServedDocument>| served.json.respond(&request).await;
+        async |request: HttpRequest| ServedDocument::get()?.json.respond(&request).await;
     config.route("/openapi.json", web::get().to(serve)).configure(swagger::routes);
 }

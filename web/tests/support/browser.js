@@ -12,7 +12,8 @@ function findProgram(...names) {
 const LAUNCHERS = {
   chromium: () =>
     chromium.launch({
-      executablePath: findProgram("chromium", "chromium-browser", "google-chrome"),
+      // The headless shell takes a third less CPU than the whole browser.
+      executablePath: findProgram("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
       args: ["--disable-gpu"],
     }),
   // This channel drives a stock Firefox over WebDriver BiDi. Playwright is held at 1.64, since later versions send
