@@ -9,6 +9,7 @@ use fixedbitset::FixedBitSet;
 use memchr::memmem::Finder;
 
 use super::layer::{Entry, Layer};
+use super::value_table::ValueTable;
 use super::{AttributeKind, Card, CardSet, System, Value};
 use crate::text::fold;
 
@@ -21,6 +22,8 @@ pub(super) struct Index {
     sets: OnceLock<Column>,
     /// In the order of the system's attributes.
     attributes: OnceLock<Box<[OnceLock<Column>]>>,
+    /// In the same order.
+    values: OnceLock<Box<[OnceLock<ValueTable>]>>,
 }
 
 /// A layer's indexes, with what it takes to build them.
@@ -59,6 +62,14 @@ impl<'a> Indexes<'a> {
         let keys = |card: &Card| Key::of_attribute(card, self.system, attribute);
         self.layer.index.attributes.get_or_init(unbuilt)[attribute]
             .get_or_init(|| Column::new(&self.layer.entries, keys))
+    }
+
+    pub(super) fn values(self, attribute: usize) -> &'a ValueTable {
+        let unbuilt = || self.system.attributes.keys().map(|_| OnceLock::new()).collect();
+        self.layer.index.values.get_or_init(unbuilt)[attribute].get_or_init(|| {
+            let name = &self.system.attributes.keys()[attribute];
+            ValueTable::new(self.layer.entries.iter().map(|entry| entry.card.face.attributes.get(name)))
+        })
     }
 
     pub(super) fn build_all(self) {

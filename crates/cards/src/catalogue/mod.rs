@@ -12,6 +12,7 @@ mod printing;
 mod system;
 #[cfg(test)]
 mod tests;
+mod value_table;
 mod visibility;
 
 use std::cmp::Ordering;

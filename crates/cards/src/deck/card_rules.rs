@@ -9,7 +9,7 @@ use super::compiled::Compiled;
 use super::constraint::Constraint;
 use super::lower::{Lowered, Setting, lower};
 use super::{Rule, RuleSource};
-use crate::catalogue::{CardId, CardIndex, Catalogue, System};
+use crate::catalogue::{CardId, CardIndex, CardSet, Catalogue, System};
 use crate::json::{self, FieldError};
 use crate::query::{Relation, Syntax};
 
@@ -87,13 +87,18 @@ pub(crate) struct CardRules {
 pub(super) struct CardRulesCache {
     lowered: RwLock<HashMap<CardIndex, Arc<CardRules>>>,
     official: OnceLock<Vec<Arc<CardRules>>>,
-    has_any: OnceLock<bool>,
+    cards: OnceLock<CardSet>,
 }
 
 impl Compiled {
     /// `None` for a card without rules.
     pub(crate) fn rules_of(&self, catalogue: &Catalogue, card: CardIndex) -> Option<Arc<CardRules>> {
-        if catalogue.card(card).face.deck_rules.is_empty() {
+        let has_rules = if catalogue.is_fan_card(card) {
+            !catalogue.card(card).face.deck_rules.is_empty()
+        } else {
+            self.cards_with_rules(catalogue).contains(card)
+        };
+        if !has_rules {
             return None;
         }
         let cache = &self.card_rules.lowered;
@@ -122,10 +127,10 @@ impl Compiled {
         rules
     }
 
-    /// Whether any of the system owner's cards carries rules.
-    pub(super) fn has_rules_on_cards(&self, catalogue: &Catalogue) -> bool {
-        let has_rules = |card: CardIndex| !catalogue.card(card).face.deck_rules.is_empty();
-        *self.card_rules.has_any.get_or_init(|| catalogue.cards_of(None).any(has_rules))
+    /// Those of the system owner's cards that carry rules.
+    pub(super) fn cards_with_rules(&self, catalogue: &Catalogue) -> &CardSet {
+        let has_rules = |card: &CardIndex| !catalogue.card(*card).face.deck_rules.is_empty();
+        self.card_rules.cards.get_or_init(|| catalogue.cards_of(None).filter(has_rules).collect())
     }
 
     /// Every rule that an official card carries.

@@ -46,7 +46,7 @@ pub(crate) struct Limit {
     pub(crate) max: Option<Sum>,
     pub(crate) one_of: Option<Vec<i64>>,
     /// An attribute by which a card overrides `max`. The lowest limit in a group wins.
-    pub(crate) max_from: Option<String>,
+    pub(crate) max_from: Option<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -71,7 +71,8 @@ pub(crate) struct Tally {
 pub(crate) enum Weight {
     #[default]
     One,
-    Attribute(String),
+    /// An integer attribute of the system, by index.
+    Attribute(usize),
     Points(HashMap<CardId, i64>),
 }
 
@@ -159,7 +160,7 @@ impl Constraint {
 impl Limit {
     /// The limit that a card sets in place of `max`.
     pub(crate) fn own_max(&self, catalogue: &Catalogue, card: CardIndex) -> Option<Number> {
-        catalogue.card(card).face.integer(self.max_from.as_ref()?).map(Number::from)
+        catalogue.integer(card, self.max_from?).map(Number::from)
     }
 
     /// Whether the total is just the number of matching copies.
@@ -173,7 +174,7 @@ impl Weight {
     pub(crate) fn of(&self, catalogue: &Catalogue, card: CardIndex) -> Number {
         let weight = match self {
             Self::One => Some(1),
-            Self::Attribute(attribute) => catalogue.card(card).face.integer(attribute),
+            Self::Attribute(attribute) => catalogue.integer(card, *attribute),
             Self::Points(points) => points.get(&catalogue.card(card).id).copied(),
         };
         weight.unwrap_or(0).into()

@@ -122,7 +122,8 @@ impl<'a> Judge<'a> {
 
     fn cost_of_card_rules(&self, list: &DeckList) -> usize {
         let catalogue = self.catalogue();
-        let Some(compiled) = self.compiled().ok().filter(|compiled| compiled.has_rules_on_cards(catalogue))
+        let Some(compiled) =
+            self.compiled().ok().filter(|compiled| !compiled.cards_with_rules(catalogue).is_empty())
         else {
             return 0;
         };

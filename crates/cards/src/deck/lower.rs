@@ -123,7 +123,7 @@ impl Lowering<'_> {
             }
             RuleKind::Sum(summand, total) => {
                 let weight = match summand {
-                    Summand::Attribute(name) => Weight::Attribute(self.integer_attribute(name, "/attribute")),
+                    Summand::Attribute(name) => self.weight(name, "/attribute"),
                     Summand::Points(points) => self.points(points, "/points"),
                 };
                 self.limit(weight, total, LEAST)
@@ -131,7 +131,7 @@ impl Lowering<'_> {
             RuleKind::Copies { by, max, max_from } => Limit {
                 grouping: Grouping::Same(by.as_ref().map_or(vec![ValueField::Name], |by| self.fields(by))),
                 max: self.bound(max, "/max", 0),
-                max_from: max_from.as_ref().map(|name| self.integer_attribute(name, "/max_from")),
+                max_from: max_from.as_ref().and_then(|name| self.integer_attribute(name, "/max_from")),
                 ..Limit::default()
             },
         };
@@ -258,7 +258,7 @@ impl Lowering<'_> {
         self.size.measures += 1;
         let weight = match (&measure.attribute, &measure.points) {
             (None, None) => Weight::One,
-            (Some(name), None) => Weight::Attribute(self.integer_attribute(name, &format!("{at}/attribute"))),
+            (Some(name), None) => self.weight(name, &format!("{at}/attribute")),
             (None, Some(points)) => self.points(points, &format!("{at}/points")),
             (Some(_), Some(_)) => {
                 self.fault(format!("{at}/points"), "A measure takes `attribute` or `points`, not both.");
@@ -308,11 +308,15 @@ impl Lowering<'_> {
         by.iter().enumerate().map(|(index, name)| self.field(name, &format!("/by/{index}"))).collect()
     }
 
-    fn integer_attribute(&mut self, name: &str, at: &str) -> String {
+    fn integer_attribute(&mut self, name: &str, at: &str) -> Option<usize> {
         if let Err(message) = self.setting.system.check_integer(name) {
             self.fault(at, message);
         }
-        name.to_owned()
+        self.setting.system.attributes.get_index_of(name)
+    }
+
+    fn weight(&mut self, attribute: &str, at: &str) -> Weight {
+        self.integer_attribute(attribute, at).map_or(Weight::One, Weight::Attribute)
     }
 
     fn points(&mut self, points: &Points, at: &str) -> Weight {

@@ -135,8 +135,8 @@ mod tests {
 
     #[test]
     fn what_is_not_a_small_object_is_refused_with_its_cause() {
-        let nested = |depth| format!("{{\"a\":{}{}}}", "[".repeat(depth - 1), "]".repeat(depth - 1));
-        let sized = |bytes| format!("{{\"a\":\"{}\"}}", "x".repeat(bytes - 8));
+        let nested = |depth: usize| format!("{{\"a\":{}{}}}", "[".repeat(depth - 1), "]".repeat(depth - 1));
+        let sized = |bytes: usize| format!("{{\"a\":\"{}\"}}", "x".repeat(bytes - 8));
         assert!(read(&nested(32)).is_ok() && read(&sized(65_536)).is_ok());
         for (json, cause) in [
             ("[]".to_owned(), "a JSON object"),

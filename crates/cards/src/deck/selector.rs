@@ -67,7 +67,14 @@ impl Fixed {
         let is_worth_sets = self.by_zone.is_none() && lines.len() > MOST_LINES_TESTED_SINGLY;
         let found = is_worth_sets.then(|| self.find_by_zone(catalogue));
         let sets = self.kept_sets(catalogue).or(found.as_deref());
-        lines_where(lines, |line| self.test(sets, catalogue, line.card, line.zone))
+        let owner_cards = catalogue.owner_card_count();
+        match sets {
+            // By far the commonest case, so it gets a loop without branches.
+            Some([set]) if lines.iter().all(|line| line.card.get() < owner_cards) => {
+                lines_where(lines, |line| set.contains(line.card))
+            }
+            _ => lines_where(lines, |line| self.test(sets, catalogue, line.card, line.zone)),
+        }
     }
 
     fn owner_cards(&self, catalogue: &Catalogue, zone: usize) -> CardSet {
@@ -105,11 +112,8 @@ impl Selector {
 }
 
 fn lines_where(lines: &[Line], is_wanted: impl Fn(&Line) -> bool) -> LineSet {
-    let mut set = LineSet::with_capacity(lines.len());
-    for (place, line) in lines.iter().enumerate() {
-        set.set(place, is_wanted(line));
-    }
-    set
+    let block = |lines: &[Line]| lines.iter().rfold(0, |bits, line| bits << 1 | usize::from(is_wanted(line)));
+    LineSet::with_capacity_and_blocks(lines.len(), lines.chunks(usize::BITS as usize).map(block))
 }
 
 /// Matches selectors against some lines, given the cards of each anchor.

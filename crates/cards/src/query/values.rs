@@ -84,7 +84,7 @@ impl ValueField {
             Self::Id => Some(FieldValue::Text(catalogue.card(card).id.as_str().into())),
             Self::Type => Some(FieldValue::of_text(&catalogue.card(card).face.kind)),
             Self::Zone => Some(FieldValue::Integer(zone as i64)),
-            Self::Attribute(index) => match attribute(catalogue, card, index) {
+            Self::Attribute(index) => match catalogue.value(card, index) {
                 Some(Value::Integer(number)) => Some(FieldValue::Integer(*number)),
                 Some(Value::Boolean(flag)) => Some(FieldValue::of_text(if *flag { "true" } else { "false" })),
                 Some(Value::Text(_)) if catalogue.system().attributes[index] == AttributeKind::Integer => {
@@ -114,7 +114,7 @@ impl ValueField {
             Self::Name | Self::FoldedName | Self::Id => face.name.clone(),
             Self::Type => face.kind.clone(),
             Self::Zone => catalogue.system().zones[zone].clone(),
-            Self::Attribute(index) => match attribute(catalogue, card, index) {
+            Self::Attribute(index) => match catalogue.value(card, index) {
                 Some(Value::List(items)) => {
                     items.iter().find(|item| FieldValue::of_text(item) == *value).cloned().unwrap_or_default()
                 }
@@ -122,9 +122,4 @@ impl ValueField {
             },
         }
     }
-}
-
-fn attribute(catalogue: &Catalogue, card: CardIndex, index: usize) -> Option<&Value> {
-    let (name, _) = catalogue.system().attributes.get_index(index)?;
-    catalogue.card(card).face.attributes.get(name)
 }

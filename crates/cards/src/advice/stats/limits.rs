@@ -82,10 +82,9 @@ pub(super) fn rule_totals(deck: &Evaluation, date: NaiveDate) -> Vec<RuleTotal> 
             kind: constraint.rule.kind.name(),
             severity: constraint.rule.severity(),
             of: constraint.rule.of.clone(),
-            attribute: if let Weight::Attribute(name) = &limit.tally.weight {
-                Some(name.clone())
-            } else {
-                None
+            attribute: match limit.tally.weight {
+                Weight::Attribute(index) => Some(deck.catalogue().system().attributes.keys()[index].clone()),
+                _ => None,
             },
             actual: reported(actual),
             min,
