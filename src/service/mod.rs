@@ -10,6 +10,7 @@ mod housekeeping;
 pub mod jobs;
 mod keyed_mutex;
 pub mod limits;
+mod memory;
 pub mod picture_links;
 mod precondition;
 pub mod publishing;

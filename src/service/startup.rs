@@ -13,6 +13,7 @@ use super::games::{GameCache, MoveBot};
 use super::housekeeping::{self, Housekeeping};
 use super::jobs::{JobSignals, Runner};
 use super::limits::Limits;
+use super::memory;
 use super::publishing::{self, EraseSystem};
 use super::simulations::Simulate;
 use super::state::AppState;
@@ -64,5 +65,6 @@ async fn run_background_work(app: Arc<AppState>) {
         () = app.stopping() => {}
         () = jobs.run() => {}
         () = clocks::keep_heartbeat(&app) => {}
+        () = memory::keep_releasing(&app.catalogues) => {}
     }
 }

@@ -91,7 +91,6 @@ impl ServedDocument {
 }
 
 pub fn routes(config: &mut ServiceConfig) {
-    let serve =
-        async |request: HttpRequest| ServedDocument::get()?.json.respond(&request).await;
+    let serve = async |request: HttpRequest| ServedDocument::get()?.json.respond(&request).await;
     config.route("/openapi.json", web::get().to(serve)).configure(swagger::routes);
 }
