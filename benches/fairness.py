@@ -1,9 +1,13 @@
 """How long other users wait while one user keeps the server busy."""
 
 import asyncio
+import functools
 import itertools
+import os
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import cards
@@ -18,6 +22,8 @@ FANS = 200
 PASSWORD = {"password": "correct horse battery"}
 
 Work = Callable[[], Awaitable[object]]
+# Given the server's address and a token.
+HeavyWork = Callable[[str, str], Coroutine[None, None, None]]
 
 
 async def tail_latency(requests: dict[str, Work], busy: Awaitable[object]) -> dict[str, float]:
@@ -94,50 +100,69 @@ async def fans(folder: Path) -> None:
         assert await public_tag() == tag
 
 
-async def flood(server: Server, token: str, request: Callable[[Client, int], Awaitable[object]]) -> None:
+async def flood(address: str, token: str, request: Callable[[Client, int], Awaitable[object]]) -> None:
     """One user sends numbered requests on a hundred connections."""
     numbers = itertools.count()
 
     async def send() -> None:
-        client = await server.connect(token)
+        client = await Client.connect(address, token)
         await repeat(lambda: request(client, next(numbers)))
 
     await asyncio.gather(*(send() for _ in range(100)))
 
 
+async def upload(address: str, token: str) -> None:
+    client = await Client.connect(address, token)
+    await client.send("PUT", "/systems/large", cards.SYSTEM)
+    await client.send("PUT", "/systems/large/sets/core", large_sheet())
+
+
+async def draw(address: str, token: str) -> None:
+    await flood(address, token, lambda client, number: client.send("GET", f"/cards/large.c{number}/image.png"))
+
+
+async def read_lists(address: str, token: str) -> None:
+    names = (f"2 {first} {second}" for first in cards.WORDS[:200] for second in cards.WORDS[:100])
+    text = "\n".join(names).encode()
+    await flood(address, token, lambda client, _: client.send("POST", "/decks/import?format=captain", text))
+
+
+async def repair(address: str, token: str) -> None:
+    too_few = {"format": "commander", "cards": []}
+    await flood(address, token, lambda client, _: client.send("POST", "/decks/repair", too_few))
+
+
+async def delete_account(address: str, token: str) -> None:
+    await (await Client.connect(address, token)).send("DELETE", "/me", PASSWORD)
+    await asyncio.sleep(SECONDS)
+
+
+@functools.cache
+def large_sheet() -> bytes:
+    return cards.sheet(100_000)
+
+
+def run_idly(work: HeavyWork, address: str, token: str) -> None:
+    """The heavy user's own client is not the server's cost, so it runs only when a core is free."""
+    os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+    asyncio.run(work(address, token))
+
+
 async def fairness(folder: Path) -> None:
-    with Server(folder, cores="0,1") as server:
+    heavy_work: dict[str, HeavyWork] = {
+        "An upload of 100,000 cards": upload,
+        "Pictures": draw,
+        "Imports of 20,000 unknown names": read_lists,
+        "Repairs": repair,
+        "Deleting that account": delete_account,
+    }
+    with Server(folder, cores="0,1") as server, ProcessPoolExecutor(1, get_context("spawn")) as heavy:
+        loop = asyncio.get_running_loop()
+        await loop.run_in_executor(heavy, large_sheet)
         requests = await ordinary_requests(await server.connect(await server.register("player")))
         token = await server.register("heavy")
-        heavy = await server.connect(token)
-        await heavy.send("PUT", "/systems/large", cards.SYSTEM)
-        sheet = cards.sheet(100_000)
-        names = "\n".join(
-            f"2 {first} {second}" for first in cards.WORDS[:200] for second in cards.WORDS[:100]
-        )
-        too_few = {"format": "commander", "cards": []}
-
-        async def delete_account() -> None:
-            await heavy.send("DELETE", "/me", PASSWORD)
-            await asyncio.sleep(SECONDS)
-
-        def draw(client: Client, number: int) -> Awaitable[object]:
-            return client.send("GET", f"/cards/large.c{number}/image.png")
-
-        def read_list(client: Client, _: int) -> Awaitable[object]:
-            return client.send("POST", "/decks/import?format=captain", names.encode())
-
-        def repair(client: Client, _: int) -> Awaitable[object]:
-            return client.send("POST", "/decks/repair", too_few)
-
-        quiet = await tail_latency(requests, asyncio.sleep(SECONDS))
+        quiet = await tail_latency(requests, asyncio.sleep(3 * SECONDS))
         report("p99 when quiet", quiet, quiet)
-        heavy_work: dict[str, Work] = {
-            "An upload of 100,000 cards": lambda: heavy.send("PUT", "/systems/large/sets/core", sheet),
-            "Pictures": lambda: flood(server, token, draw),
-            "Imports of 20,000 unknown names": lambda: flood(server, token, read_list),
-            "Repairs": lambda: flood(server, token, repair),
-            "Deleting that account": delete_account,
-        }
         for name, work in heavy_work.items():
-            report(name, await tail_latency(requests, work()), quiet)
+            busy = loop.run_in_executor(heavy, run_idly, work, server.address, token)
+            report(name, await tail_latency(requests, busy), quiet)
