@@ -23,7 +23,7 @@ use crate::store::{Change, Database, Tx, to_json};
 use crate::time::Timestamp;
 
 /// How long [`in_short_transactions`] works in one transaction, during which SQLite's other writes wait.
-const TRANSACTION_TIME: Duration = Duration::from_millis(4);
+const TRANSACTION_TIME: Duration = Duration::from_millis(2);
 /// How long it goes on before the job gives up its slot.
 const RUN_TIME: Duration = Duration::from_millis(500);
 

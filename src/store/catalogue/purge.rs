@@ -11,7 +11,7 @@ use super::{StoredSystem, SystemRow, cards, edit, rows_of};
 use crate::error::Result;
 use crate::store::{Connection, stored_bytes};
 
-pub const CARDS_IN_A_STEP: usize = 100;
+pub const CARDS_IN_A_STEP: usize = 40;
 const VERSIONS_IN_A_STEP: i64 = 200;
 
 /// Makes a system vanish, and frees its formats' ids. Its cards are left for [`erase_some`].
