@@ -64,6 +64,8 @@ pub struct Failure {
     pub evidence: Evidence,
     pub retry_after: Option<Duration>,
     pub token_fault: Option<TokenFault>,
+    /// With a failed precondition: the revision that is stored, if any is.
+    pub current_revision: Option<String>,
     /// For the log and the command line; never sent to a client.
     pub cause: Option<String>,
 }
@@ -92,6 +94,7 @@ impl Error {
             evidence: Evidence::default(),
             retry_after: None,
             token_fault: None,
+            current_revision: None,
             cause: None,
         }))
     }
@@ -180,6 +183,11 @@ impl Error {
 
     pub fn of_token(mut self, fault: TokenFault) -> Self {
         self.0.token_fault = Some(fault);
+        self
+    }
+
+    pub fn at_revision(mut self, current: Option<String>) -> Self {
+        self.0.current_revision = current;
         self
     }
 

@@ -19,10 +19,13 @@ impl Precondition {
     /// Refuses the write unless it expects `current`, the stored revision, which is `None` if nothing is
     /// stored. `what` is a noun such as "deck". Call it inside the transaction that writes.
     pub fn check(&self, what: &str, current: Option<impl ToString>) -> Result<()> {
-        let refuse = |code, detail| Err(Error::new(Kind::PreconditionFailed, code, detail));
-        match (self, current.map(|revision| revision.to_string())) {
+        let current = current.map(|revision| revision.to_string());
+        let refuse = |code, detail| {
+            Err(Error::new(Kind::PreconditionFailed, code, detail).at_revision(current.clone()))
+        };
+        match (self, &current) {
             (Self::None, _) | (Self::Exists, Some(_)) | (Self::Absent, None) => Ok(()),
-            (Self::Revisions(expected), Some(current)) if expected.contains(&current) => Ok(()),
+            (Self::Revisions(expected), Some(current)) if expected.contains(current) => Ok(()),
             (Self::Revisions(_), Some(_)) => {
                 refuse("stale_revision", format!("The {what} has changed since it was read. Read it again."))
             }

@@ -21,9 +21,12 @@ struct Finding {
 }
 
 /// Each query lists what breaks one invariant.
-const INVARIANTS: [&str; 6] = [
+const INVARIANTS: [&str; 7] = [
     "SELECT 'deck ' || d.id || ' lacks some of its revisions' AS finding FROM decks d
      WHERE d.revision <> (SELECT count(*) FROM deck_revisions r WHERE r.deck_id = d.id AND r.revision <= d.revision)",
+    "SELECT 'deck ' || d.id || ' is missing from its owner''s changes' AS finding FROM decks d
+     WHERE d.owner_id IS NOT NULL AND NOT EXISTS
+     (SELECT 1 FROM deck_changes c WHERE c.deck_id = d.id AND c.owner_id = d.owner_id AND NOT c.is_deleted)",
     "SELECT 'deck ' || d.id || ' has a revision beyond its newest' AS finding
      FROM decks d JOIN deck_revisions r ON r.deck_id = d.id WHERE r.revision > d.revision",
     "SELECT 'system ' || s.id || ' lacks some of its versions' AS finding FROM systems s

@@ -4,17 +4,22 @@
 //! - [`sheet`] reads and writes the cards of a set.
 //! - [`bundle`] reads a whole system from the files of a folder.
 
+// The sheets use more of `syntax` than the deck lists do.
+#![cfg_attr(not(feature = "sheets"), allow(dead_code))]
+
+#[cfg(feature = "sheets")]
 pub mod bundle;
 mod code;
 mod export;
 mod import;
+#[cfg(feature = "sheets")]
 pub mod sheet;
 mod syntax;
 #[cfg(test)]
 mod tests;
 
 pub use export::{Environment, ExportError, ExportKind, Exported, cockatrice_database, export};
-pub use import::{ImportError, Imported, MAX_IMPORT_BYTES, Problem, import};
+pub use import::{ImportError, Imported, ImportedDeck, MAX_IMPORT_BYTES, Problem, import};
 pub use syntax::encoding::{Charset, EncodingError, UnknownCharset};
 
 /// A file to download.

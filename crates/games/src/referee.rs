@@ -13,7 +13,8 @@ use utoipa::openapi::{RefOr, Schema};
 
 use crate::bots::{self, Bot, Playout, Strategy};
 use crate::engine::{
-    Audience, Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
+    Audience, Chance, EffectTypes, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError,
+    TableSpec,
 };
 use quarterdeck_cards::catalogue::{CardFault, Face, Playable};
 use quarterdeck_cards::deck::LegalDeck;
@@ -150,6 +151,8 @@ pub struct Schemas {
     pub action: RefOr<Schema>,
     pub event: RefOr<Schema>,
     pub template: Option<RefOr<Schema>>,
+    /// The types of a card's effects, by name.
+    pub effects: Vec<(String, RefOr<Schema>)>,
     /// What those refer to.
     pub components: Vec<(String, RefOr<Schema>)>,
 }
@@ -241,8 +244,11 @@ impl<G: Strategy> Referee for Adapter<G> {
             T::schemas(components);
             T::schema()
         }
-        let mut components = Vec::new();
+        let mut types = EffectTypes::default();
+        G::effect_types(&mut types);
+        let EffectTypes { roots: effects, mut components } = types;
         Schemas {
+            effects,
             options: root::<G::Options>(&mut components),
             view: root::<G::View>(&mut components),
             action: root::<G::Action>(&mut components),

@@ -7,11 +7,13 @@ use std::sync::Arc;
 use actix_web::http::header::{self, AcceptEncoding, ContentEncoding, ContentType, Encoding};
 use actix_web::web::{Bytes, Data, Path};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, get};
+use chrono::NaiveDate;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use futures_util::{Stream, stream};
 use quarterdeck_cards::catalogue::CardIndex;
+use quarterdeck_cards::snapshot::Legality;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
@@ -33,48 +35,64 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(download_system).service(list_changes);
 }
 
-/// A system with its owner's sets, formats and cards, or some of the cards. Fans' work is left out.
+/// A system with its owner's sets, formats and cards. Fans' work is left out.
 #[derive(Serialize, ToSchema)]
 struct SystemCopy<'a> {
     /// What to pass as `since` when next asking for changes.
     version: i64,
+    /// The day, in UTC, for which `legal_in` holds. Pass it as `date` when next asking for changes.
+    date: NaiveDate,
     system: System,
-    /// All of them, always.
     sets: Vec<Set>,
-    /// All of them, always.
     formats: Vec<Format>,
     /// Withdrawn cards too, marked as such.
     #[schema(value_type = Vec<Card>)]
     items: Vec<Cow<'a, RawValue>>,
-    /// Pass it as `cursor` to get the next page; null on the last, and in a bulk download.
+    /// Always null.
+    #[schema(required, value_type = Option<String>)]
+    next_cursor: Option<Cursor>,
+    /// How many cards there are.
+    total: usize,
+}
+
+/// What brings a copy of a system up to date. `system`, `sets` and `formats` are left out while the version is
+/// the copy's. Otherwise each is whole, and replaces the copy's.
+#[derive(Serialize, ToSchema)]
+struct SystemChanges<'a> {
+    /// What to pass as `since` next time, once every page has been applied.
+    version: i64,
+    /// What to pass as `date` next time.
+    date: NaiveDate,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    system: Option<System>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    sets: Option<Vec<Set>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    formats: Option<Vec<Format>>,
+    /// For each format that the copy lacks, what it allows. Its cards are not sent again for that.
+    legality: Vec<Legality>,
+    /// The changed cards. Withdrawn cards too, marked as such.
+    #[schema(value_type = Vec<Card>)]
+    items: Vec<Cow<'a, RawValue>>,
+    /// Pass it as `cursor` to get the next page; null on the last.
     #[schema(required, value_type = Option<String>)]
     next_cursor: Option<Cursor>,
     /// How many cards all pages hold.
     total: usize,
 }
 
-impl<'a> SystemCopy<'a> {
-    /// The same for all who can see the system.
-    fn new(system: &'a LoadedSystem, cards: impl Iterator<Item = CardIndex>) -> Result<Self> {
-        let sets = system
-            .catalogue()
-            .sets_of(None)
-            .iter()
-            .filter(|set| system.anyone().can_see(set.visibility, system.owner()));
-        let items = CardWriter::new(system, system.anyone()).each(cards)?;
-        Ok(Self {
-            version: system.row.version,
-            system: System::of(system),
-            sets: sets.map(|set| Set::new(system, set)).collect(),
-            formats: system
-                .official_formats(system.anyone())
-                .map(|format| Format::new(system, format))
-                .collect(),
-            next_cursor: None,
-            total: items.len(),
-            items,
-        })
-    }
+/// The same for all who can see the system.
+fn sets_of(system: &LoadedSystem) -> Vec<Set> {
+    let sets = system.catalogue().sets_of(None).iter();
+    let visible = sets.filter(|set| system.anyone().can_see(set.visibility, system.owner()));
+    visible.map(|set| Set::new(system, set)).collect()
+}
+
+fn formats_of(system: &LoadedSystem) -> Vec<Format> {
+    system.official_formats(system.anyone()).map(|format| Format::new(system, format)).collect()
 }
 
 fn pack(system: &LoadedSystem) -> Result<Arc<[u8]>> {
@@ -85,7 +103,17 @@ fn pack(system: &LoadedSystem) -> Result<Arc<[u8]>> {
     }
     let catalogue = system.catalogue();
     let cards = catalogue.cards_of(None).filter(|card| catalogue.is_visible(*card, system.anyone()));
-    let copy = SystemCopy::new(system, cards)?;
+    let items = CardWriter::new(system, system.anyone()).each(cards)?;
+    let copy = SystemCopy {
+        version: system.row.version,
+        date: system.date,
+        system: System::of(system),
+        sets: sets_of(system),
+        formats: formats_of(system),
+        next_cursor: None,
+        total: items.len(),
+        items,
+    };
     let mut gzip = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
     serde_json::to_writer(&mut gzip, &copy).map_err(Error::internal)?;
     let packed = gzip.into_inner().map_err(Error::internal)?.finish().map_err(Error::internal)?;
@@ -148,8 +176,9 @@ async fn download_system(
 struct ChangeParams {
     /// The `version` of the copy that the caller has; 0, the default, for none.
     #[serde(default)]
-    #[param(example = 1)]
     since: u32,
+    /// The `date` of that copy, since dated rules change what is legal. Left out, it is the day of the version.
+    date: Option<NaiveDate>,
     #[serde(default)]
     #[param(inline)]
     limit: Limit,
@@ -159,11 +188,12 @@ struct ChangeParams {
 
 /// List what has changed in a system
 ///
-/// Each card whose face, printings or legality differ from how they were at a version, as it is today.
+/// Each card whose face, printings or legality differ from how they were at a version, as it is today. A
+/// new format comes as `legality` instead.
 #[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])),
     params(("id" = String, Path, example = "naval"), ChangeParams),
     responses(
-        (status = 200, description = "The changed cards, by id.", body = SystemCopy),
+        (status = 200, description = "The changed cards, by id.", body = SystemChanges),
         (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
         (status = 422, description = "`unknown_version`: start again from the bulk download"),
     ),
@@ -174,7 +204,7 @@ async fn list_changes(
     request: HttpRequest,
     visitor: Visitor,
     id: Path<String>,
-    Params(ChangeParams { since, limit: Limit(limit), cursor }): Params<ChangeParams>,
+    Params(ChangeParams { since, date, limit: Limit(limit), cursor }): Params<ChangeParams>,
 ) -> Result<HttpResponse> {
     // The caller's version may have come from a node that is ahead of this one.
     app.catalogues.refresh(&id).await?;
@@ -184,13 +214,24 @@ async fn list_changes(
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
-    // Every page gives the first one's version, so that a change made between pages is not missed.
-    let (version, last) = Cursor::key(&cursor)?.unwrap_or((system.row.version, String::new()));
-    let changed =
-        catalogue::changed_since(&app, &requester(&request, &visitor), &system, since.into()).await?;
+    // Every page gives the first one's version and date, so that a change made between pages is not missed.
+    let start = (system.row.version, system.date, String::new());
+    let (version, first_date, last) = Cursor::key(&cursor)?.unwrap_or(start);
+    let requester = requester(&request, &visitor);
+    let changes = catalogue::changed_since(&app, &requester, &system, since.into(), date).await?;
     let id_at = |index: &CardIndex| system.catalogue().card(*index).id.as_str();
-    let rest = &changed[changed.partition_point(|index| id_at(index) <= last.as_str())..];
-    let next_cursor = (rest.len() > limit).then(|| Cursor::after(&(version, id_at(&rest[limit - 1]))));
-    let page = SystemCopy::new(&system, rest.iter().copied().take(limit))?;
-    Ok(tag.ok().json(SystemCopy { version, next_cursor, total: changed.len(), ..page }))
+    let rest = &changes.cards[changes.cards.partition_point(|index| id_at(index) <= last.as_str())..];
+    let is_edited = system.row.version != i64::from(since);
+    Ok(tag.ok().json(SystemChanges {
+        version,
+        date: first_date,
+        system: is_edited.then(|| System::of(&system)),
+        sets: is_edited.then(|| sets_of(&system)),
+        formats: is_edited.then(|| formats_of(&system)),
+        legality: changes.legality,
+        items: CardWriter::new(&system, system.anyone()).each(rest.iter().copied().take(limit))?,
+        next_cursor: (rest.len() > limit)
+            .then(|| Cursor::after(&(version, first_date, id_at(&rest[limit - 1])))),
+        total: changes.cards.len(),
+    }))
 }

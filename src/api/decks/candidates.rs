@@ -6,11 +6,9 @@ use actix_web::http::header::ContentType;
 use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, post};
 use quarterdeck_cards::advice::{self, Costs};
-use quarterdeck_cards::catalogue::{System, Viewer};
+use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::DeckList;
-use quarterdeck_cards::json::FieldError;
 use quarterdeck_cards::query::{Search, SearchError};
-use quarterdeck_cards::text::join_prose;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
@@ -106,7 +104,7 @@ impl CandidateSearch {
     fn page(&self, system: &LoadedSystem, viewer: Viewer) -> Result<Vec<u8>> {
         let judge = system.judge(&self.format, viewer)?;
         let catalogue = judge.catalogue();
-        let zone = self.zone.as_ref().map(|zone| zone_index(catalogue.system(), zone)).transpose()?;
+        let zone = self.zone.as_ref().map(|zone| catalogue.system().require_zone(zone)).transpose()?;
         let after = Cursor::key::<String>(&self.cursor)?
             .map(|id| catalogue.find(&id, viewer).ok_or_else(Cursor::invalid));
         let search = Search {
@@ -133,10 +131,4 @@ impl CandidateSearch {
         serde_json::to_writer(&mut json, &page).map_err(Error::internal)?;
         Ok(json)
     }
-}
-
-fn zone_index(system: &System, zone: &str) -> Result<usize, FieldError> {
-    let unknown =
-        || FieldError::new("/zone", format!("The system's zones are {}.", join_prose(&system.zones, "and")));
-    system.zone(zone).ok_or_else(unknown)
 }

@@ -2,11 +2,11 @@
 
 use actix_web::web::{Bytes, Data, Json, Path, Payload};
 use actix_web::{HttpRequest, HttpResponse, get, post};
-use quarterdeck_cards::deck::{DeckList, Meta, Verdict};
+use quarterdeck_cards::deck::{DeckList, Meta};
 use quarterdeck_files::{
-    Charset, ExportError, ExportKind, Exported, ImportError, Imported, MAX_IMPORT_BYTES, Problem,
+    Charset, ExportError, ExportKind, Exported, ImportError, ImportedDeck, MAX_IMPORT_BYTES,
 };
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
@@ -38,27 +38,6 @@ struct ImportParams {
     #[serde(default)]
     #[param(value_type = Option<String>, nullable = false)]
     charset: Charset,
-}
-
-#[derive(Serialize, ToSchema)]
-struct ImportedDeck {
-    /// The file's title for the deck, if it has one.
-    #[schema(required)]
-    name: Option<String>,
-    /// The format that the list was read in.
-    format: String,
-    /// The file's notes on the deck; empty if it has none.
-    description: String,
-    tags: Vec<String>,
-    /// Only if the file has one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(inline, value_type = Meta, required = false)]
-    meta: Option<Meta>,
-    /// Every line that was understood.
-    cards: DeckList,
-    /// Every line that was not.
-    problems: Vec<Problem>,
-    verdict: Verdict,
 }
 
 /// Read a deck list from a file
@@ -107,30 +86,16 @@ async fn read_list(
 ) -> Result<(ImportedDeck, Option<String>)> {
     let read = move || {
         let judge = unsaved.judge()?;
-        let Imported { name, format, description, tags, meta, cards, problems } =
-            quarterdeck_files::import(&file, charset, &judge).map_err(import_refusal)?;
-        let deck = ImportedDeck {
-            name,
-            format: judge.format.id.to_string(),
-            description: description.unwrap_or_default(),
-            tags,
-            meta,
-            verdict: judge.verdict(&cards),
-            cards,
-            problems,
-        };
-        Ok((deck, format))
+        let imported = quarterdeck_files::import(&file, charset, &judge).map_err(import_refusal)?;
+        let format = imported.format.clone();
+        Ok((ImportedDeck::new(imported, &judge), format))
     };
     app.advising.run(requester, read).await
 }
 
 fn import_refusal(error: ImportError) -> Error {
-    let (kind, code) = match error {
-        ImportError::TooLarge(_) => (Kind::TooLarge, "body_too_large"),
-        ImportError::Unreadable(_) => (Kind::Invalid, "unreadable_file"),
-        ImportError::Encoding(_) => (Kind::Invalid, "invalid_encoding"),
-    };
-    Error::new(kind, code, error.to_string())
+    let kind = if matches!(error, ImportError::TooLarge(_)) { Kind::TooLarge } else { Kind::Invalid };
+    Error::new(kind, error.code(), error.to_string())
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -234,12 +199,10 @@ async fn export_list(
     Params(ExportParams { kind }): Params<ExportParams>,
     Body(body): Body<ListToExport>,
 ) -> Result<HttpResponse> {
-    // A JSON export is the body that saves the deck, for which it needs a name.
-    let name = body.name.or_else(|| (kind == ExportKind::Json).then(|| "Untitled deck".to_owned()));
     let job = ExportJob {
         kind,
         rules: Unsaved::open(&app, &visitor, body.format, None).await?,
-        name: name.unwrap_or_default(),
+        name: body.name.unwrap_or_else(|| kind.default_name().to_owned()),
         description: body.description.unwrap_or_default(),
         tags: body.tags.unwrap_or_default(),
         meta: body.meta.unwrap_or_default(),

@@ -1,7 +1,9 @@
 //! Decks: checking lists, saving them, their history, and files in and out.
 
 mod advice;
+mod batch;
 mod candidates;
+mod changes;
 mod deck_json;
 mod files;
 mod history;
@@ -10,10 +12,13 @@ mod stored;
 
 use utoipa_actix_web::service_config::ServiceConfig;
 
+/// `changes` has a fixed path that `/decks/{id}` would take.
 pub fn routes(config: &mut ServiceConfig) {
     config
         .configure(advice::routes)
+        .configure(batch::routes)
         .configure(candidates::routes)
+        .configure(changes::routes)
         .configure(files::routes)
         .configure(search::routes)
         .configure(stored::routes)

@@ -29,7 +29,6 @@ struct DeckParams {
     #[serde(default)]
     mine: bool,
     /// Only the built-in decks, or none of them.
-    #[param(example = true)]
     starter: Option<bool>,
     system: Option<String>,
     format: Option<String>,

@@ -12,7 +12,7 @@ use validator::{Validate, ValidationError};
 
 use super::deck_json::{Deck, FIELDS, created, ok, revised};
 use crate::api::http::patch::{never_null, null_as_default};
-use crate::api::http::{Body, Conditional, Idempotent, Input, NoParams, rules};
+use crate::api::http::{Conditional, Idempotent, Input, NoParams, rules};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::Result;
 use crate::ids::DeckId;
@@ -162,12 +162,12 @@ async fn get_deck(
 ///
 /// Saves the next revision. Optional fields that are left out keep their values.
 #[utoipa::path(tag = "decks", security(("bearer" = ["decks:write"])), request_body = DeckInput,
-    params(("id" = String, Path), ("If-Match" = Option<String>, Header)),
+    params(("id" = String, Path), ("If-Match" = Option<String>, Header), ("Idempotency-Key" = Option<String>, Header)),
     responses(
         (status = 200, description = "The new revision.", body = Deck),
         (status = 204, description = "Saved. The token lacks `decks:read`, and the deck holds private content that it did not send."),
         (status = 409, description = "`quota_exceeded`"),
-        (status = 422, description = "`invalid_field`, `unknown_format`, `unknown_card` or `private_cards`"),
+        (status = 422, description = "`invalid_field`, `unknown_format`, `unknown_card`, `private_cards` or `idempotency_key_reused`"),
     ),
 )]
 #[put("/decks/{id}")]
@@ -177,21 +177,23 @@ async fn replace_deck(
     id: Path<DeckId>,
     Conditional(expected): Conditional,
     _: NoParams,
-    body: Result<Body<DeckInput>>,
+    request: Result<Idempotent<DeckInput>>,
 ) -> Result<HttpResponse> {
-    caller.require(Scope::DecksWrite)?;
-    decks::update(&app, caller, id.into_inner(), body?.0.into(), expected).await.map(revised)
+    let user = caller.require(Scope::DecksWrite)?;
+    let request = request?;
+    let key = request.key(user);
+    decks::update(&app, caller, id.into_inner(), request.body.into(), expected, key).await.map(revised)
 }
 
 /// Change some fields of a deck
 #[utoipa::path(tag = "decks", security(("bearer" = ["decks:write"])),
     request_body(content((DeckPatch = "application/merge-patch+json"))),
-    params(("id" = String, Path), ("If-Match" = Option<String>, Header)),
+    params(("id" = String, Path), ("If-Match" = Option<String>, Header), ("Idempotency-Key" = Option<String>, Header)),
     responses(
         (status = 200, description = "The new revision.", body = Deck),
         (status = 204, description = "Saved. The token lacks `decks:read`, and the deck holds private content that it did not send."),
         (status = 409, description = "`quota_exceeded`"),
-        (status = 422, description = "`invalid_field`, `unknown_format`, `unknown_card` or `private_cards`"),
+        (status = 422, description = "`invalid_field`, `unknown_format`, `unknown_card`, `private_cards` or `idempotency_key_reused`"),
     ),
 )]
 #[patch("/decks/{id}")]
@@ -201,14 +203,16 @@ async fn patch_deck(
     id: Path<DeckId>,
     Conditional(expected): Conditional,
     _: NoParams,
-    body: Result<Body<DeckPatch>>,
+    request: Result<Idempotent<DeckPatch>>,
 ) -> Result<HttpResponse> {
-    caller.require(Scope::DecksWrite)?;
-    let Body(DeckPatch { name, format, cards, visibility, description, tags, meta }) = body?;
+    let user = caller.require(Scope::DecksWrite)?;
+    let request = request?;
+    let key = request.key(user);
+    let DeckPatch { name, format, cards, visibility, description, tags, meta } = request.body;
     let meta =
         meta.map(|patch| patch.map_or_else(|| MetaChange::Replace(Meta::default()), MetaChange::Merge));
     let changes = DeckChanges { name, description, tags, visibility, format, cards, meta };
-    decks::update(&app, caller, id.into_inner(), changes, expected).await.map(revised)
+    decks::update(&app, caller, id.into_inner(), changes, expected, key).await.map(revised)
 }
 
 /// Delete a deck

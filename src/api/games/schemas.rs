@@ -14,7 +14,7 @@ pub(super) const TEMPLATE: &str = "ActionTemplate";
 const RESIGN: &str = "ResignAction";
 const COMPONENTS: &str = "#/components/schemas/";
 
-/// Adds each game's options, views, actions, templates and events, and makes the components that stand for
+/// Adds each game's options, views, actions, templates, events and effects, and makes the components that stand for
 /// those of any game into unions of them.
 pub fn add_schemas(schemas: &mut Map<String, Value>) {
     schemas.insert(RESIGN.to_owned(), json!(Resign::schema())["oneOf"][0].take());
@@ -23,7 +23,7 @@ pub fn add_schemas(schemas: &mut Map<String, Value>) {
     let mut views = Map::new();
     for referee in games::referees() {
         let prefix = pascal_case(referee.system());
-        let Schemas { options, view, action, event, template, components } = referee.schemas();
+        let Schemas { options, view, action, event, template, effects, components } = referee.schemas();
         let own = components.into_iter().map(|(name, schema)| (name, json!(schema))).collect();
         let mut importer = Importer { prefix: &prefix, own, schemas };
         let roots = [
@@ -39,6 +39,9 @@ pub fn add_schemas(schemas: &mut Map<String, Value>) {
                 .or_default()
                 .extend(schema.map(|schema| reference(&importer.import(name, schema))));
         }
+        for (name, schema) in effects {
+            unions.entry("CardEffect").or_default().push(reference(&importer.import(&name, json!(schema))));
+        }
         views.insert(referee.system().to_owned(), format!("{COMPONENTS}{prefix}View").into());
         add_variant(&mut schemas[&format!("{prefix}Action")], "resign", RESIGN);
     }
@@ -51,7 +54,11 @@ pub fn add_schemas(schemas: &mut Map<String, Value>) {
             _ => json!({"anyOf": members}),
         };
         let described = schemas.get(name).and_then(|placeholder| placeholder.get("description")).cloned();
-        union["description"] = described.unwrap_or_else(|| "The ranges of a continuous move.".into());
+        let description = match name {
+            TEMPLATE => "The ranges of a continuous move.",
+            _ => "An effect, in the vocabulary of the card's game. Later releases may add more.",
+        };
+        union["description"] = described.unwrap_or_else(|| description.into());
         schemas.insert(name.to_owned(), union);
     }
 }

@@ -46,7 +46,7 @@ fn explain(error: serde_path_to_error::Error<serde_json::Error>, bytes: &[u8]) -
 }
 
 /// A JSON object read as `T`. On its own, serde would also read a struct from an array.
-struct Object<T>(T);
+pub struct Object<T>(pub T);
 
 impl<'de, T: Input> Deserialize<'de> for Object<T> {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {

@@ -24,7 +24,7 @@ pub use body::{Body, Idempotent, read_bytes};
 pub use conditional::{Conditional, Tag, json_tagged_by_body, tag_of_resource};
 pub use download::{Binary, PublicUrl, download};
 pub use forwarded::Address;
-pub use json::Input;
+pub use json::{Input, Object};
 pub use metrics::Metrics;
 pub(super) use page::page_of;
 pub use page::{Cursor, Limit, PageParams, page_by_key};

@@ -1,6 +1,7 @@
 //! Errors on the wire: RFC 9457.
 
-use actix_web::http::{StatusCode, header};
+use actix_web::http::StatusCode;
+use actix_web::http::header::{self, ETag, EntityTag};
 use actix_web::{HttpResponse, ResponseError};
 use quarterdeck_cards::deck::Verdict;
 use quarterdeck_cards::json::FieldError;
@@ -66,27 +67,36 @@ impl ResponseError for Error {
     }
 
     fn error_response(&self) -> HttpResponse {
-        let status = self.status_code();
-        let mut response = HttpResponse::build(status);
+        let mut response = HttpResponse::build(self.status_code());
         if let Some(wait) = self.retry_after {
             response.insert_header((header::RETRY_AFTER, wait.as_millis().div_ceil(1000).max(1) as u64));
         }
         if let Some(challenge) = challenge(self) {
             response.insert_header((header::WWW_AUTHENTICATE, challenge));
         }
-        let Evidence { errors, verdict, position, suggestion, cells } = self.evidence.clone();
-        response.content_type(MEDIA_TYPE).json(Problem {
+        if let Some(revision) = &self.current_revision {
+            response.insert_header(ETag(EntityTag::new_strong(revision.clone())));
+        }
+        response.content_type(MEDIA_TYPE).json(Problem::from(self))
+    }
+}
+
+impl From<&Error> for Problem {
+    fn from(error: &Error) -> Self {
+        let status = error.status_code();
+        let Evidence { errors, verdict, position, suggestion, cells } = error.evidence.clone();
+        Self {
             kind: "about:blank",
             title: status.canonical_reason().unwrap_or_default(),
             status: status.as_u16(),
-            code: self.code,
-            detail: self.detail.clone(),
+            code: error.code,
+            detail: error.detail.clone(),
             errors,
             verdict,
             position,
             suggestion,
             cells,
-        })
+        }
     }
 }
 

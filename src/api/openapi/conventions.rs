@@ -15,12 +15,12 @@ pub(super) fn apply(document: &mut Value) {
         for operation in operations.as_object_mut().into_iter().flat_map(Map::values_mut) {
             add_oauth(operation);
             describe_parameters(operation);
-            add_headers(operation);
             offer_files_as_bytes(operation);
             // OAuth's own endpoints answer by their RFCs.
             if !path.starts_with("/oauth/") {
                 add_errors(path, operation);
             }
+            add_headers(operation);
         }
     }
 }
@@ -80,7 +80,7 @@ fn describe_parameters(operation: &mut Value) {
             "If-Match" => "The ETag that was read. If the thing has changed since, the answer is 412.",
             "If-None-Match" => "`*` makes the write create only: if the id is taken, the answer is 412.",
             "Idempotency-Key" => {
-                "Up to 255 characters of your choosing. For a day, a request sent again with it takes effect once."
+                "Up to 255 characters of your choosing. For a day, a request sent again with it takes effect once, and gets its first answer."
             }
             _ => "",
         };
@@ -109,6 +109,9 @@ fn add_headers(operation: &mut Value) {
                 header("For `If-None-Match`, and of a system, set or format for `If-Match`.");
         } else if is_conditional && (status == "200" || status == "201") {
             response["headers"]["ETag"] = header("For `If-Match`. A dry run has none.");
+        } else if status == "412" {
+            response["headers"]["ETag"] =
+                header("The current revision, for `If-Match`, if the thing exists.");
         }
     }
 }

@@ -10,6 +10,7 @@ use actix_web::dev::ResourceDef;
 use actix_web::web::{self, ServiceConfig};
 use actix_web::{App, HttpRequest};
 use anyhow::Context;
+use quarterdeck_cards::query::{FIELDS, Field};
 use serde_json::Value;
 use utoipa::OpenApi;
 use utoipa_actix_web::AppExt;
@@ -49,7 +50,16 @@ fn generate() -> anyhow::Result<Value> {
     schemas::open_sets(components);
     schemas::simplify(&mut document);
     conventions::apply(&mut document);
+    state_query_grammar(&mut document["paths"]["/api/v1/cards"]["get"]["description"]);
     Ok(document)
+}
+
+/// The fields come from the parser's own list, so none can be missing.
+fn state_query_grammar(description: &mut Value) {
+    let row = |field: &Field| format!("| `{}` | {} |\n", field.name, field.description);
+    let fields: String = FIELDS.iter().map(row).collect();
+    let summary = description.as_str().unwrap_or_default();
+    *description = format!("{summary}\n\n{}{fields}", include_str!("query_grammar.md")).into();
 }
 
 /// The document, as it is served and committed.

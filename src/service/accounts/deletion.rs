@@ -63,6 +63,7 @@ impl Job for DeleteUserData {
             let found_any = delete_rest(tx, &user)?;
             if !found_any {
                 stored_bytes::delete(tx, &user)?;
+                decks::feed::delete(tx, &user)?;
                 tx.erase_deleted_rows();
             }
             Ok(found_any)

@@ -1,23 +1,37 @@
-//! Which cards a copy of an earlier version has wrong.
+//! What a copy of an earlier version has wrong.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use quarterdeck_cards::catalogue::{CardIndex, Set};
-use quarterdeck_cards::snapshot::Format;
+use chrono::NaiveDate;
+use quarterdeck_cards::catalogue::{CardIndex, Set, System};
+use quarterdeck_cards::deck::FormatSpec;
+use quarterdeck_cards::snapshot::{Format, Legality, Snapshot};
 
 use super::LoadedSystem;
 use crate::error::{Error, Result};
 use crate::service::{AppState, Requester};
 use crate::store::catalogue::history::{self, Past};
 
-/// The system owner's cards that differ from how they were at a version, in order of id.
+pub struct Changes {
+    /// The system owner's cards that differ, in order of id.
+    pub cards: Vec<CardIndex>,
+    /// For the formats that the copy lacks. A new format would otherwise make every card differ.
+    pub legality: Vec<Legality>,
+}
+
+/// Compares today's system with a copy of a version that was made on `date`, or else on the day of that version.
 /// Version 0 is before the system began.
 pub async fn changed_since(
     app: &AppState,
     requester: &Requester,
     system: &Arc<LoadedSystem>,
     version: i64,
-) -> Result<Vec<CardIndex>> {
+    date: Option<NaiveDate>,
+) -> Result<Changes> {
+    if version == system.row.version && date == Some(system.date) {
+        return Ok(Changes { cards: Vec::new(), legality: Vec::new() });
+    }
     let today = Arc::clone(system);
     let past = app.database.read(move |connection| history::past(connection, &today, version)).await?;
     if past.is_none() && version != 0 {
@@ -27,41 +41,73 @@ pub async fn changed_since(
     let system = Arc::clone(system);
     let compare = move || {
         let catalogue = system.catalogue();
-        let has_changed = past.as_ref().map(|past| differs(&system, past, version));
-        let official = catalogue.cards_of(None).filter(|card| catalogue.is_visible(*card, system.anyone()));
-        let mut changed: Vec<_> =
-            official.filter(|index| has_changed.as_ref().is_none_or(|test| test(*index))).collect();
-        changed.sort_unstable_by_key(|index| &catalogue.card(*index).id);
-        Ok(changed)
+        let cards = catalogue.cards_of(None).filter(|card| catalogue.is_visible(*card, system.anyone()));
+        let mut changes = match past {
+            Some(past) => differences(&system, cards.collect(), past, version, date),
+            None => Changes { cards: cards.collect(), legality: Vec::new() },
+        };
+        changes.cards.sort_unstable_by_key(|index| &catalogue.card(*index).id);
+        Ok(changes)
     };
     app.advising.run(requester, compare).await
 }
 
-/// Tells whether a card's face, printings, release or legality have changed.
-fn differs<'a>(system: &'a LoadedSystem, past: &'a Past, version: i64) -> impl Fn(CardIndex) -> bool {
-    let then = past.published_at.date();
+/// Keeps the cards whose face, printings or release have changed, or their legality in a format of the copy's.
+fn differences(
+    system: &LoadedSystem,
+    mut cards: Vec<CardIndex>,
+    past: Past,
+    version: i64,
+    date: Option<NaiveDate>,
+) -> Changes {
+    let then = date.unwrap_or(past.published_at.date());
     let today = system.date;
-    let is_dated = |format: &Format| format.spec.rules.iter().any(|rule| rule.from.or(rule.until).is_some());
-    let with_former = |format: &'a Format| {
-        let was_seen = |former: &&Format| former.id == format.id && system.can_see(former, system.anyone());
-        (format, past.formats.iter().find(was_seen))
-    };
-    let mut formats: Vec<_> = system.official_formats(system.anyone()).map(with_former).collect();
-    formats.retain(|(format, former)| {
-        former.is_none_or(|former| former.spec != format.spec) || (then != today && is_dated(format))
-    });
+    // Today's cards under the formats of that time.
+    let mut earlier = Snapshot::clone(&system.snapshot());
+    earlier.replace_formats(None, past.formats);
+
+    let mut legality = Vec::new();
+    let mut changed_formats = Vec::new();
+    for format in system.official_formats(system.anyone()) {
+        let Some(former) =
+            earlier.format(&format.id).filter(|former| earlier.can_see(former, system.anyone()))
+        else {
+            legality.push(system.legality(format, &cards, today));
+            continue;
+        };
+        let specs = ancestry(system, format);
+        let is_dated =
+            specs.iter().flat_map(|spec| &spec.rules).any(|rule| rule.from.or(rule.until).is_some());
+        if specs != ancestry(&earlier, former) || (then != today && is_dated) {
+            changed_formats.push((format, former));
+        }
+    }
+    let is_reshaped = shape(&past.definition) != shape(system.catalogue().system());
     let is_redated = |set: &&Set| {
         system.release_version_of_set(&set.id) > version
             || set.released_on.is_some_and(|day| then < day && day <= today)
     };
     let redated: Vec<_> = system.catalogue().sets_of(None).iter().filter(is_redated).collect();
-    move |index| {
-        let card = system.catalogue().card(index);
-        past.cards_changed_since.contains(card.id.as_str())
-            || redated.iter().any(|set| card.is_in(&set.id))
-            || formats.iter().any(|(format, former)| {
-                system.allows(format, index, today)
-                    != former.is_some_and(|former| system.allows(former, index, then))
+    cards.retain(|card| {
+        let stored = system.catalogue().card(*card);
+        is_reshaped
+            || past.cards_changed_since.contains(stored.id.as_str())
+            || redated.iter().any(|set| stored.is_in(&set.id))
+            || changed_formats.iter().any(|(format, former)| {
+                system.allows(format, *card, today) != earlier.allows(former, *card, then)
             })
-    }
+    });
+    Changes { cards, legality }
+}
+
+/// The attributes that are left off a card's face. A change here changes the cards, with no new revision.
+fn shape(system: &System) -> BTreeSet<(&String, bool, bool)> {
+    let fields = system.fields.iter().filter(|(_, options)| options.private || options.per_printing);
+    fields.map(|(name, options)| (name, options.private, options.per_printing)).collect()
+}
+
+/// A format's definition, and those of the formats that it extends.
+fn ancestry<'a>(snapshot: &'a Snapshot, format: &'a Format) -> Vec<&'a FormatSpec> {
+    let ancestry = snapshot.ancestry(&format.id, &format.spec).unwrap_or_default();
+    ancestry.into_iter().map(|(_, spec)| spec).collect()
 }

@@ -10,12 +10,13 @@ pub use access::{Opened, open, open_revision};
 pub use changes::{DeckChanges, MetaChange};
 use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::{Judge, Verdict};
-pub use reading::{Judged, judged, revisions, search};
+pub use reading::{ChangePage, Judged, changed_since, judged, revisions, search};
 pub use saving::{Fork, Revised, create, delete, fork, put_starter, restore, set_taken_down, update};
 pub use unsaved::Unsaved;
 
 use super::catalogue::{LoadedSystem, unknown_format};
 use crate::error::Result;
+pub use crate::store::decks::feed::Position;
 pub use crate::store::decks::{Content, Deck, Filter, ListScope};
 
 /// A stored deck is judged with what its owner can see, whoever is asking.

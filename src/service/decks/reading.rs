@@ -8,12 +8,13 @@ use quarterdeck_cards::deck::Verdict;
 
 use super::access::{Opened, admit_in, open};
 use super::verdict_on;
-use crate::auth::{Scope, Visitor};
-use crate::error::Result;
+use crate::auth::{Caller, Scope, Visitor};
+use crate::error::{Error, Race, Result};
 use crate::ids::DeckId;
 use crate::service::catalogue::LoadedSystem;
 use crate::service::{AppState, Requester};
 use crate::store::catalogue::Wanted;
+use crate::store::decks::feed::{self, Position};
 use crate::store::decks::{self, Deck, Filter};
 use crate::time::Timestamp;
 
@@ -68,6 +69,37 @@ pub async fn revisions(
         .read(move |connection| decks::revisions(connection, &id, newest, !is_own, limit + 1))
         .await?;
     page(app, requester, visitor, found, limit, |deck| deck.revision).await
+}
+
+/// One page of a user's changes.
+pub struct ChangePage {
+    pub saved: Vec<Judged>,
+    pub deleted: Vec<DeckId>,
+    pub next: Position,
+    pub has_more: bool,
+}
+
+/// The caller's decks that were saved or deleted after a position, or without one all of their decks.
+pub async fn changed_since(
+    app: &AppState,
+    requester: &Requester,
+    caller: Caller,
+    since: Option<Position>,
+    limit: usize,
+) -> Result<ChangePage> {
+    let owner = caller.require(Scope::DecksRead)?.clone();
+    let changes = app.database.read(move |connection| feed::read(connection, &owner, since, limit)).await?;
+    let feed::Changes { saved, deleted, next, has_more } = changes.ok_or_else(|| {
+        let message = "The changes since this cursor are no longer known. Start again without `since`.";
+        Error::field("unknown_cursor", "/since", message)
+    })?;
+    let count = saved.len();
+    let (saved, _) = page(app, requester, &caller.into(), saved, limit, |_| ()).await?;
+    // A list leaves out a deck whose format went while it was read. Here that would skip the deck for good.
+    if saved.len() < count {
+        return Err(Error::lost_race(Race::StaleVersion));
+    }
+    Ok(ChangePage { saved, deleted, next, has_more })
 }
 
 /// `found` holds one deck more than `limit` if there is a next page.

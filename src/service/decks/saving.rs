@@ -100,8 +100,9 @@ pub async fn update(
     id: DeckId,
     changes: DeckChanges,
     expected: Precondition,
+    key: Option<Key>,
 ) -> Result<Revised> {
-    Revision { caller, id, changes, restored: None, expected, key: None }.save(app).await
+    Revision { caller, id, changes, restored: None, expected, key }.save(app).await
 }
 
 /// Saves an earlier revision again as the newest. Who can see the deck does not change.
@@ -145,14 +146,19 @@ impl Revision {
         let user = self.caller.require(Scope::DecksWrite)?.clone();
         let id = self.id.clone();
         let seen =
-            app.database.read(move |connection| own(connection, &user, &id, &Precondition::None)).await?;
+            app.database.read(move |connection| own(connection, &user, &id, &Precondition::None)).await;
+        // Even if the deck has since been changed or deleted.
+        if let Some(answer) = self.earlier_answer(app).await? {
+            return Ok(answer);
+        }
+        let seen = seen?;
         let format = self.changes.format.as_deref().unwrap_or(&seen.content.format);
         let system = app.catalogues.for_format(format).await?;
         let uses = Uses::format(format).and_cards(self.changes.cards.as_ref().unwrap_or(&seen.content.cards));
         let quotas = app.settings.rate_limit;
         let storage = StorageQuota::of(&app.settings);
         let saved = app.catalogues.write_on(system, uses, move |tx, system| {
-            // A repeated request is answered from its key, and so is judged by the deck as it was seen.
+            // A retry that overlaps the first request is answered from its key, by the deck as it was seen.
             let mut is_withheld = self.uses_unreadable(&seen.content);
             let deck = idempotency::once(tx, self.key.as_ref(), |tx| {
                 tx.lock(&self.id)?;
@@ -172,10 +178,21 @@ impl Revision {
             })?;
             Ok((deck, is_withheld))
         });
-        match saved.await? {
-            (deck, true) => Ok(Revised::Withheld { revision: deck.revision }),
-            (deck, false) => Ok(Revised::Shown(Box::new(with_verdict(app, deck).await?))),
-        }
+        let (deck, is_withheld) = saved.await?;
+        answer(app, deck, is_withheld).await
+    }
+
+    /// What this request was answered when it was first sent, if it has been.
+    async fn earlier_answer(&self, app: &AppState) -> Result<Option<Revised>> {
+        let Some(key) = self.key.clone() else { return Ok(None) };
+        let earlier = app.database.read(move |connection| {
+            let Some(saved) = idempotency::earlier::<Deck>(connection, &key)? else { return Ok(None) };
+            let base = decks::revisions(connection, &saved.id, saved.revision - 1, false, 1)?.pop();
+            Ok(Some((saved, base)))
+        });
+        let Some((saved, base)) = earlier.await? else { return Ok(None) };
+        let is_withheld = self.uses_unreadable(&base.as_ref().unwrap_or(&saved).content);
+        answer(app, saved, is_withheld).await.map(Some)
     }
 
     /// Whether the new revision takes content from a private one that the token may not read.
@@ -280,6 +297,13 @@ fn next_revision(current: &Deck, content: Content) -> Deck {
         content,
         ..*current
     }
+}
+
+async fn answer(app: &AppState, deck: Deck, is_withheld: bool) -> Result<Revised> {
+    if is_withheld {
+        return Ok(Revised::Withheld { revision: deck.revision });
+    }
+    Ok(Revised::Shown(Box::new(with_verdict(app, deck).await?)))
 }
 
 async fn with_verdict(app: &AppState, deck: Deck) -> Result<Judged> {

@@ -76,6 +76,7 @@ pub fn of_system(connection: &mut Connection, system: &str) -> Result<Vec<Revisi
 /// An earlier version of a system owner's layer, as far as it may differ from today's.
 pub struct Past {
     pub published_at: Timestamp,
+    pub definition: System,
     pub formats: Vec<Format>,
     /// The cards that have since been added, revised, reprinted or taken out of a set.
     pub cards_changed_since: BTreeSet<String>,
@@ -89,5 +90,12 @@ pub fn past(connection: &mut Connection, today: &StoredSystem, version: i64) -> 
     let formats =
         ids.filter_map(|id| formats::at(connection, id, version).transpose()).collect::<Result<_>>()?;
     let cards_changed_since = cards::changed(connection, &layer, version, today.row.version)?;
-    Ok(Some(Past { published_at, formats, cards_changed_since }))
+    let definition: String = system_versions::table
+        .filter(
+            system_versions::system_id.eq(today.row.id.as_str()).and(system_versions::version.le(version)),
+        )
+        .order(system_versions::version.desc())
+        .select(system_versions::definition)
+        .first(connection)?;
+    Ok(Some(Past { published_at, definition: from_json(&definition)?, formats, cards_changed_since }))
 }

@@ -1,5 +1,6 @@
 //! Decks and their immutable revisions.
 
+pub mod feed;
 mod indexes;
 mod purge;
 pub(super) mod schema;
@@ -175,7 +176,8 @@ pub fn save(connection: &mut Connection, deck: &Deck, previous: Option<&Content>
     );
     diesel::insert_into(deck_revisions::table).values(revision).execute(connection)?;
     indexes::update(connection, deck, previous)?;
-    stored_bytes::add(connection, deck.owner.as_ref(), json.len() as i64)
+    stored_bytes::add(connection, deck.owner.as_ref(), json.len() as i64)?;
+    feed::record(connection, deck, false)
 }
 
 /// A deck's newest revision, once every revision has been read and its indexes have been found right. It is
@@ -194,5 +196,6 @@ pub fn delete(connection: &mut Connection, deck: &Deck) -> Result<()> {
     let bytes: i64 =
         revisions.select(sql::<BigInt>("coalesce(sum(octet_length(content)), 0)")).first(connection)?;
     diesel::delete(decks::table.find(&deck.id)).execute(connection)?;
-    stored_bytes::add(connection, deck.owner.as_ref(), -bytes)
+    stored_bytes::add(connection, deck.owner.as_ref(), -bytes)?;
+    feed::record(connection, deck, true)
 }

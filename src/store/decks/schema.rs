@@ -50,6 +50,23 @@ table! {
     }
 }
 
+table! {
+    deck_feeds (owner_id) {
+        owner_id -> Text,
+        newest -> BigInt,
+        horizon -> BigInt,
+    }
+}
+
+table! {
+    deck_changes (deck_id) {
+        deck_id -> Text,
+        owner_id -> Text,
+        stamp -> BigInt,
+        is_deleted -> Bool,
+    }
+}
+
 joinable!(deck_fan_cards -> decks (deck_id));
 joinable!(deck_revisions -> decks (deck_id));
 joinable!(deck_terms -> decks (deck_id));

@@ -128,6 +128,14 @@ fn the_examples_work() {
         }
         let reply = client.header("Content-Type", &media_type).send_to_root(method, &target, &body);
         assert!(reply.status < 300, "{method} {target}: {}", reply.text());
+        // The user of this test has no games and has signed in to no app.
+        let may_be_empty = path.starts_with("/api/v1/me/") || path.ends_with("/games");
+        if method == "GET" && !may_be_empty {
+            assert!(!reply.text().contains(r#""items":[]"#), "the example of {target} finds nothing");
+        }
+        if path.ends_with("/decks") && method == "GET" {
+            assert!(!client.send_to_root(method, &format!("{target}&mine=true"), b"").items().is_empty());
+        }
         if path.ends_with("/register") {
             client = server.with_token(reply.expect(201)["access_token"].as_str().unwrap());
         }

@@ -9,6 +9,7 @@ mod history;
 mod rules;
 mod saving;
 mod sharing;
+mod sync;
 mod workshop;
 
 use serde_json::{Value, json};

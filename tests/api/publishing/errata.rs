@@ -75,6 +75,17 @@ fn a_dated_ban_holds_from_its_day() {
     assert_eq!(server.get("/cards/tidewater.kraken").expect(200)["legal_in"], json!([]));
 }
 
+/// Brings a card's `legal_in` into line with a page of changes.
+fn apply_legality(card: &mut Value, page: &Value) {
+    let Some(formats) = page["formats"].as_array() else { return };
+    let allows =
+        |id: &&Value| match page["legality"].as_array().unwrap().iter().find(|new| new["format"] == **id) {
+            Some(new) => new["allows"] != new["except"].as_array().unwrap().contains(&card["id"]),
+            None => card["legal_in"].as_array().unwrap().contains(id),
+        };
+    card["legal_in"] = formats.iter().map(|format| &format["id"]).filter(allows).cloned().collect();
+}
+
 #[test]
 fn a_copy_that_follows_the_changes_equals_the_bulk_download() {
     let server = Server::start();
@@ -92,8 +103,12 @@ fn a_copy_that_follows_the_changes_equals_the_bulk_download() {
             let page = server.get(&format!("{path}{cursor}")).expect(200);
             assert_eq!(page["total"], expected);
             copy.extend(by_id(&page));
-            since = page["version"].clone();
-            let Some(next) = page["next_cursor"].as_str() else { break };
+            copy.values_mut().for_each(|card| apply_legality(card, &page));
+            assert!(page["version"] != since || page.to_string().len() < 120, "{page}");
+            let Some(next) = page["next_cursor"].as_str() else {
+                since = page["version"].clone();
+                break;
+            };
             cursor = format!("&cursor={next}");
         }
         let bulk = server.get("/systems/tidewater/bulk").expect(200);
@@ -105,6 +120,23 @@ fn a_copy_that_follows_the_changes_equals_the_bulk_download() {
     catch_up(2);
     alice.put("/formats/standard", &banning("kraken", "2020-01-01")).expect(200);
     catch_up(1);
+    // A new format sends no card. What it inherits counts as its own.
+    let heir = json!({"system": "tidewater", "name": "Heir", "visibility": "public", "extends": "standard"});
+    alice.put("/formats/heir", &heir).expect(201);
+    catch_up(0);
+    alice.put("/formats/standard", &banning("kraken", "2999-01-01")).expect(200);
+    catch_up(1);
+    alice.delete("/formats/heir").expect(204);
+    catch_up(0);
+    alice.put("/formats/standard", &banning("kraken", "2020-01-01")).expect(200);
+    catch_up(1);
+    // A copy that was made before the ban began has the card wrong, though its version is today's.
+    let bulk = server.get("/systems/tidewater/bulk").expect(200);
+    let made_on = |date: &str| {
+        server.get(&format!("/systems/tidewater/changes?since={}&date={date}", bulk["version"])).each("id")
+    };
+    assert_eq!(made_on("2019-12-31"), ["tidewater.kraken"]);
+    assert!(made_on(bulk["date"].as_str().unwrap()).is_empty());
     upload(&server.user("bob"), "/systems/tidewater/sets/mine?visibility=public", "name,type\nEel,unit\n")
         .expect(201);
     catch_up(0);

@@ -38,6 +38,8 @@ export async function call(method, path, { user, body } = {}) {
   return text ? JSON.parse(text) : undefined;
 }
 
+export const serverOrigin = () => server.origin;
+
 /** Runs `quarterdeck admin`. */
 export const admin = (...args) => server.admin(...args);
 

@@ -10,7 +10,7 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 
 const WEB = resolve(import.meta.dirname, "../..");
-const BINARY = resolve(process.env.QUARTERDECK_BIN ?? join(WEB, "../target/debug/quarterdeck"));
+export const BINARY = resolve(process.env.QUARTERDECK_BIN ?? join(WEB, "../target/debug/quarterdeck"));
 const POSTGRES = process.env.QUARTERDECK_WEB_POSTGRES;
 
 /** Gives the service's `origin`, `admin` to run an admin's command on its database, and `stop`. */

@@ -119,6 +119,7 @@ pub struct Face {
     pub attributes: BTreeMap<String, Value>,
     /// What the card does, in the effect vocabulary of its system. Playable systems only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(schema_with = effects_schema))]
     pub effects: Option<serde_json::Value>,
     /// The designer's own picture, from the newest printing that has one. The server never fetches it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -145,6 +146,14 @@ pub struct BackFace {
     pub text: String,
     #[cfg_attr(feature = "openapi", schema(value_type = BTreeMap<String, AttributeValue>))]
     pub attributes: BTreeMap<String, Value>,
+}
+
+/// The service adds `CardEffect`, since only the games know their effects.
+#[cfg(feature = "openapi")]
+fn effects_schema() -> utoipa::openapi::schema::ArrayBuilder {
+    utoipa::openapi::schema::ArrayBuilder::new()
+        .items(utoipa::openapi::Ref::from_schema_name("CardEffect"))
+        .description(Some("What the card does. Playable systems only."))
 }
 
 /// Why a playable system cannot take a card.

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::{FieldOptions, Visibility};
 use crate::json::{FieldError, step};
 use crate::query::FIELDS;
-use crate::text::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose, fold, nearest};
+use crate::text::{
+    MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose, fold, join_prose, nearest,
+};
 
 /// A system as its designer writes it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +81,14 @@ impl System {
     /// The index of a zone.
     pub fn zone(&self, name: &str) -> Option<usize> {
         self.zones.iter().position(|zone| zone == name)
+    }
+
+    /// The index of the zone that a request names in its field `zone`.
+    pub fn require_zone(&self, name: &str) -> Result<usize, FieldError> {
+        let unknown = || {
+            FieldError::new("/zone", format!("The system's zones are {}.", join_prose(&self.zones, "and")))
+        };
+        self.zone(name).ok_or_else(unknown)
     }
 
     /// Whether both have the same zones, types and attributes, in the same order.

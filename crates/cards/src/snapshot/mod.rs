@@ -1,11 +1,13 @@
 //! One system at one version: its catalogue and its formats.
 
 mod edit;
+mod legality;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use chrono::NaiveDate;
+pub use legality::Legality;
 
 use crate::catalogue::{CardIndex, CardSet, Catalogue, FormatId, Viewer, author_of};
 use crate::deck::{Compiled, FormatSpec, FormatWarning, Judge};

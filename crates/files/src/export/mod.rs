@@ -49,6 +49,11 @@ pub enum ExportKind {
 }
 
 impl ExportKind {
+    /// The name of a deck that has none. A JSON export is the body that saves the deck, so it needs one.
+    pub fn default_name(self) -> &'static str {
+        if self == Self::Json { "Untitled deck" } else { "" }
+    }
+
     /// Whether the file links to pictures.
     pub fn has_pictures(self) -> bool {
         matches!(self, Self::CockatriceCards | Self::Tts)

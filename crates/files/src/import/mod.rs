@@ -15,7 +15,7 @@ mod readers;
 mod sections;
 mod suggestions;
 
-use quarterdeck_cards::deck::{DeckList, Judge, Meta};
+use quarterdeck_cards::deck::{DeckList, Judge, Meta, Verdict};
 use serde::{Deserialize, Serialize};
 
 use self::builder::ListBuilder;
@@ -48,6 +48,46 @@ pub struct Imported {
     /// In order of first mention. An entry names its zone only where that is not the card's default.
     pub cards: DeckList,
     pub problems: Vec<Problem>,
+}
+
+/// A list as one format reads and judges it. It can be saved once it has a name.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ImportedDeck {
+    /// The file's title for the deck, if it has one.
+    #[cfg_attr(feature = "openapi", schema(required))]
+    name: Option<String>,
+    /// The format that the list was read in.
+    format: String,
+    /// The file's notes on the deck; empty if it has none.
+    description: String,
+    tags: Vec<String>,
+    /// Only if the file has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(inline, value_type = Meta, required = false))]
+    meta: Option<Meta>,
+    /// Every line that was understood.
+    cards: DeckList,
+    /// Every line that was not.
+    problems: Vec<Problem>,
+    verdict: Verdict,
+}
+
+impl ImportedDeck {
+    /// `judge` is the one by which the list was read.
+    pub fn new(imported: Imported, judge: &Judge) -> Self {
+        let Imported { name, description, tags, meta, cards, problems, .. } = imported;
+        Self {
+            name,
+            format: judge.format.id.to_string(),
+            description: description.unwrap_or_default(),
+            tags,
+            meta,
+            verdict: judge.verdict(&cards),
+            cards,
+            problems,
+        }
+    }
 }
 
 /// A line that was not understood, or not taken as written.
@@ -85,6 +125,17 @@ pub enum ImportError {
     Unreadable(String),
     #[error(transparent)]
     Encoding(#[from] EncodingError),
+}
+
+impl ImportError {
+    /// The API's code for it.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::TooLarge(_) => "body_too_large",
+            Self::Unreadable(_) => "unreadable_file",
+            Self::Encoding(_) => "invalid_encoding",
+        }
+    }
 }
 
 /// Reads a deck list, whose kind is told from its content. Names are looked up in the judge's format.

@@ -37,6 +37,7 @@ fn a_json_export_comes_back_whole() {
     let cards = list("tide", &[("cutter", 2)]);
     let file = write("Raid", &cards, ExportKind::Json, &judge(&TIDE, "reef")).unwrap();
     let expected = Imported {
+        meta: None,
         name: Some("Raid".into()),
         format: Some("reef".into()),
         description: Some("Maybeboard\n3 Cutter & <more>".into()),

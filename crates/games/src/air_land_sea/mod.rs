@@ -26,7 +26,7 @@ use self::setup::{Options, Setup};
 use self::state::State;
 use self::view::View;
 use crate::engine::{
-    Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
+    Chance, EffectTypes, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
 };
 use crate::referee::{Adapter, Referee};
 use quarterdeck_cards::catalogue::{CardFault, Face};
@@ -48,6 +48,10 @@ impl Rulebook for AirLandSea {
     type Template = ();
     type View = View;
     type Event = Event;
+
+    fn effect_types(types: &mut EffectTypes) {
+        types.add::<cards::Ability>();
+    }
 
     fn card_text(face: &Face) -> Result<String, CardFault> {
         Ok(CardRules::read(face)?.ability.map(|ability| ability.text()).unwrap_or_default())

@@ -15,7 +15,7 @@ const MAX_COPIES: u8 = 40;
 const MAX_EFFECTS: usize = 4;
 
 /// A card's type.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Kind {
     Gun,

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use super::cards::Kind;
 
 /// A number of cards or tokens in an effect.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "u8")]
 pub(super) struct Amount(pub u8);
 
@@ -27,7 +27,7 @@ impl Amount {
 }
 
 /// What a player card does.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Power {
     Draw { cards: Amount },
@@ -47,7 +47,7 @@ pub(super) enum Power {
     Jinx {},
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Side {
     Left,
@@ -118,7 +118,7 @@ impl Power {
 }
 
 /// What an enemy card does, and when.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Ability {
     Counterattack { then: EnemyEffect },
@@ -127,7 +127,7 @@ pub(super) enum Ability {
     Guarded {},
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum EnemyEffect {
     Fire { damage: Amount },

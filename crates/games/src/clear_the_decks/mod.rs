@@ -31,7 +31,7 @@ use self::options::Options;
 use self::setup::Setup;
 use self::state::{Ending, Phase, State};
 use crate::engine::{
-    Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
+    Chance, EffectTypes, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
 };
 use crate::referee::{Adapter, Referee};
 use quarterdeck_cards::catalogue::{CardFault, Face};
@@ -63,6 +63,11 @@ impl Rulebook for ClearTheDecks {
     type Template = ();
     type View = view::View;
     type Event = Event;
+
+    fn effect_types(types: &mut EffectTypes) {
+        types.add::<effects::Power>();
+        types.add::<effects::Ability>();
+    }
 
     fn card_text(face: &Face) -> Result<String, CardFault> {
         Ok(cards::Rules::read(face)?.text())

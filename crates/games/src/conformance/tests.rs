@@ -43,14 +43,14 @@ fn each_fault_is_caught_by_the_check_meant_for_it() {
 #[test]
 fn each_name_in_a_games_schemas_means_exactly_one_type() {
     for referee in crate::referees() {
-        let Schemas { options, view, action, event, template, components } = referee.schemas();
+        let Schemas { options, view, action, event, template, effects, components } = referee.schemas();
         let system = referee.system();
         let mut named = BTreeMap::new();
         for (name, schema) in &components {
             let first = named.entry(name.as_str()).or_insert_with(|| json!(schema));
             assert_eq!(*first, json!(schema), "{system} has two types called {name}");
         }
-        let document = json!([options, view, action, event, template, named]).to_string();
+        let document = json!([options, view, action, event, template, effects, named]).to_string();
         for reference in document.split("#/components/schemas/").skip(1) {
             let name = reference.split('"').next().unwrap();
             assert!(named.contains_key(name), "{system} refers to {name}, but does not define it");

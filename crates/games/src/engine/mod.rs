@@ -10,6 +10,6 @@ pub(crate) use chance::Scripted;
 pub use chance::{Chance, Recording, Seeded};
 pub(crate) use events::Events;
 pub use events::{Audience, SeatNames};
-pub(crate) use rulebook::Rulebook;
+pub(crate) use rulebook::{EffectTypes, Rulebook};
 pub use rulebook::{Outcome, Refusal, SetupError, TableSpec};
 pub use seat::{Seat, Seats};

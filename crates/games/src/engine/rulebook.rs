@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use utoipa::ToSchema;
+use utoipa::openapi::{RefOr, Schema};
 
 use super::{Chance, Events, Seat, SeatNames, Seats};
 use quarterdeck_cards::catalogue::{Card, CardFault, Face};
@@ -47,6 +48,9 @@ pub(crate) trait Rulebook: Sized + 'static {
     /// What one seat or a spectator sees, built by listing what is visible.
     type View: Serialize + ToSchema;
     type Event: Serialize + DeserializeOwned + ToSchema;
+
+    /// Lists the types that the items of a card's `effects` have, for the OpenAPI document.
+    fn effect_types(_: &mut EffectTypes) {}
 
     /// Checks a card against the game's vocabulary, and derives its text from its effects.
     fn card_text(face: &Face) -> Result<String, CardFault>;
@@ -197,5 +201,20 @@ impl SetupError {
 impl From<CardFault> for SetupError {
     fn from(fault: CardFault) -> Self {
         Self::seats(format!("A card cannot be played: {fault}"))
+    }
+}
+
+/// The schemas of a game's effects, each with its name.
+#[derive(Default)]
+pub struct EffectTypes {
+    pub(crate) roots: Vec<(String, RefOr<Schema>)>,
+    /// What those refer to.
+    pub(crate) components: Vec<(String, RefOr<Schema>)>,
+}
+
+impl EffectTypes {
+    pub(crate) fn add<T: ToSchema>(&mut self) {
+        self.roots.push((T::name().into(), T::schema()));
+        T::schemas(&mut self.components);
     }
 }

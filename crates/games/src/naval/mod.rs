@@ -30,7 +30,7 @@ use state::State;
 use view::View;
 
 use crate::engine::{
-    Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
+    Chance, EffectTypes, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
 };
 use crate::referee::{Adapter, Referee};
 use quarterdeck_cards::catalogue::{CardFault, Face};
@@ -53,6 +53,10 @@ impl Rulebook for Naval {
     type Template = ();
     type View = View;
     type Event = Event;
+
+    fn effect_types(types: &mut EffectTypes) {
+        types.add::<effects::Effect>();
+    }
 
     fn card_text(face: &Face) -> Result<String, CardFault> {
         CardRules::read(face).map(|card| effects::card_text(&card))

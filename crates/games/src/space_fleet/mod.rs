@@ -39,7 +39,7 @@ use self::tactic::Tactic;
 use self::template::Template;
 use self::view::View;
 use crate::engine::{
-    Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
+    Chance, EffectTypes, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
 };
 use crate::referee::{Adapter, Referee};
 use quarterdeck_cards::catalogue::{CardFault, Face};
@@ -65,6 +65,11 @@ impl Rulebook for SpaceFleet {
     type Template = Template;
     type View = View;
     type Event = Event;
+
+    fn effect_types(types: &mut EffectTypes) {
+        types.add::<profile::Armament>();
+        types.add::<tactic::Effect>();
+    }
 
     fn card_text(face: &Face) -> Result<String, CardFault> {
         Ok(if face.kind == tactic::CARD_TYPE {

@@ -78,8 +78,9 @@ impl Class {
 }
 
 /// Guns that fire together. Each band's dice also count at every nearer band.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = Guns)]
 pub(super) struct Battery {
     pub arc: Sector,
     #[serde(default)]
@@ -120,9 +121,9 @@ impl Battery {
 }
 
 /// The whole effect vocabulary of a unit.
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Armament {
+pub(super) enum Armament {
     Battery(Battery),
 }
 

@@ -26,9 +26,10 @@ pub(super) enum Timing {
 }
 
 /// What a tactic does for one friendly unit. A boost lasts until the next action phase begins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-enum Effect {
+#[schema(as = TacticEffect)]
+pub(super) enum Effect {
     ExtraMovement { inches: u8 },
     ExtraDice { dice: u8 },
     Evasion { dice: u8 },

@@ -67,6 +67,7 @@ pub(super) struct RuleJson {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     message: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(nullable = false))]
     severity: Option<Severity>,
 }
 

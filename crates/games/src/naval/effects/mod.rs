@@ -12,7 +12,7 @@ pub(super) use text::{ability_text, card_text, target_text};
 use super::card::Kind;
 
 /// One paragraph of a card.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Effect {
     /// What an Action or an environment card does when it is played.
@@ -26,6 +26,7 @@ pub(super) enum Effect {
     /// Changes the numbers of other units while the card is face up in play.
     Aura {
         units: Units,
+        #[schema(value_type = WrittenModifier)]
         by: Modifier,
     },
     /// Less damage from each hit.
@@ -66,7 +67,7 @@ pub(super) enum Effect {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Play {
     pub target: Option<Units>,
@@ -76,7 +77,7 @@ pub(super) struct Play {
     pub any_phase: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Ability {
     #[serde(default)]
@@ -85,7 +86,7 @@ pub(super) struct Ability {
     pub steps: Vec<Step>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Trigger {
     /// The unit is launched face up, or deployed.
@@ -97,7 +98,7 @@ pub(super) enum Trigger {
     Destruction,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Order {
     Move,
@@ -125,6 +126,15 @@ pub(super) struct Modifier {
     pub movement: i8,
 }
 
+/// A modifier on a card, which leaves out what it does not change.
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes JSON")]
+struct WrittenModifier {
+    attack: Option<i8>,
+    defense: Option<i8>,
+    movement: Option<i8>,
+}
+
 impl Modifier {
     pub fn plus(self, other: Modifier) -> Modifier {
         Modifier {
@@ -136,27 +146,76 @@ impl Modifier {
 }
 
 /// One thing that happens. No step asks for a choice or puts a unit on the board, so every chain ends.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Step {
-    Damage { on: Subject, amount: u8 },
-    Repair { on: Subject, amount: u8 },
-    Boost { on: Subject, by: Modifier },
-    Refit { on: Subject, by: Modifier },
-    Destroy { on: Subject },
-    Recall { on: Subject },
-    Push { on: Subject, spaces: u8 },
-    Tow { on: Subject, spaces: u8 },
-    Stall { on: Subject },
-    Rally { on: Subject },
-    Reveal { on: Subject },
-    Recharge { on: Subject, amount: u8 },
-    Draw { who: Who, cards: u8 },
-    Discard { who: Who, cards: u8 },
-    Salvage { who: Who },
-    DamagePort { who: Who, amount: u8 },
-    RepairPort { who: Who, amount: u8 },
-    ReadyStars { stars: u8 },
+    Damage {
+        on: Subject,
+        amount: u8,
+    },
+    Repair {
+        on: Subject,
+        amount: u8,
+    },
+    Boost {
+        on: Subject,
+        #[schema(value_type = WrittenModifier)]
+        by: Modifier,
+    },
+    Refit {
+        on: Subject,
+        #[schema(value_type = WrittenModifier)]
+        by: Modifier,
+    },
+    Destroy {
+        on: Subject,
+    },
+    Recall {
+        on: Subject,
+    },
+    Push {
+        on: Subject,
+        spaces: u8,
+    },
+    Tow {
+        on: Subject,
+        spaces: u8,
+    },
+    Stall {
+        on: Subject,
+    },
+    Rally {
+        on: Subject,
+    },
+    Reveal {
+        on: Subject,
+    },
+    Recharge {
+        on: Subject,
+        amount: u8,
+    },
+    Draw {
+        who: Who,
+        cards: u8,
+    },
+    Discard {
+        who: Who,
+        cards: u8,
+    },
+    Salvage {
+        who: Who,
+    },
+    DamagePort {
+        who: Who,
+        amount: u8,
+    },
+    RepairPort {
+        who: Who,
+        amount: u8,
+    },
+    ReadyStars {
+        stars: u8,
+    },
 }
 
 impl Step {
@@ -193,7 +252,7 @@ impl Step {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Subject {
     Target,
@@ -202,7 +261,7 @@ pub(super) enum Subject {
     Each(Units),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Who {
     You,
@@ -211,7 +270,7 @@ pub(super) enum Who {
 }
 
 /// A description of units. It reads only what is public, and never fits the card that bears it.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Units {
     pub side: Option<Side>,
@@ -230,14 +289,14 @@ impl Units {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Side {
     Friendly,
     Enemy,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Class {
     #[default]
@@ -269,7 +328,7 @@ impl Class {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Waters {
     YourCove,
