@@ -16,7 +16,7 @@ const CANNON_EFFECTS = ["repel", "repair", "double_shot", "any_size", "any_shot"
 
 /** @param {Schema<"GameCard">} card */
 const helpsCannon = ({ effects }) =>
-  Array.isArray(effects) && effects.some(({ type }) => CANNON_EFFECTS.includes(type));
+  (effects ?? []).some((effect) => "type" in effect && CANNON_EFFECTS.includes(effect.type));
 
 /** @param {Position} position */
 export function prompt({ view: { phase, asked, silencing, active_seat, players }, card, who, actions }) {

@@ -63,7 +63,7 @@ export function whyUnplayable({ view, side, toAct, actions, card }, id) {
  */
 function mayPlayWhileMoving({ board }, side, { effects, attributes }) {
   const has = (/** @type {string} */ type) => board.units.some((it) => it.seat === side && it.type === type);
-  const isAnyPhase = Array.isArray(effects) && effects.some((effect) => effect.any_phase);
+  const isAnyPhase = effects?.some((effect) => "any_phase" in effect && effect.any_phase);
   return isAnyPhase || has("base") || (Boolean(attributes.swift) && has("support_craft"));
 }
 
