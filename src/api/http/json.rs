@@ -1,4 +1,4 @@
-//! Parses a JSON body into its type in one pass, and points at every field that is at fault.
+//! Parses a JSON body into its type, and points at every field that is at fault.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -23,10 +23,14 @@ pub trait Input: DeserializeOwned + Validate {
 
 pub(super) fn parse<T: Input>(bytes: &[u8]) -> Result<T> {
     refuse_nul(bytes)?;
-    let mut json = serde_json::Deserializer::from_slice(bytes);
-    let Object::<T>(input) =
-        serde_path_to_error::deserialize(&mut json).map_err(|error| explain(error, bytes))?;
-    json.end().map_err(malformed)?;
+    // Tracking the path doubles the cost, so only a body that is at fault is read that way.
+    let Object::<T>(input) = serde_json::from_slice(bytes).map_err(|error| {
+        let mut json = serde_json::Deserializer::from_slice(bytes);
+        match serde_path_to_error::deserialize::<_, Object<T>>(&mut json) {
+            Err(located) => explain(located, bytes),
+            Ok(_) => malformed(error),
+        }
+    })?;
     input.validate().map_err(|errors| Error::from(field_errors(&errors)))?;
     Ok(input)
 }

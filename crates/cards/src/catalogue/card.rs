@@ -6,14 +6,14 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::de::{self, DeserializeOwned};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Printing, author_of};
 use crate::deck::Rule;
 
 /// `<system>.<slug>`, or `<system>.<author>~<slug>` for a fan card. An id is never reused.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[cfg_attr(feature = "openapi", schema(value_type = String, examples("naval.harbor-sloop")))]
 pub struct CardId(Arc<str>);
@@ -39,6 +39,27 @@ impl CardId {
     /// Who made the card, if it is a fan card.
     pub fn author(&self) -> Option<&str> {
         author_of(self.slug())
+    }
+}
+
+/// Deriving it would allocate each id twice, and deck lists are mostly ids.
+impl<'de> Deserialize<'de> for CardId {
+    fn deserialize<D: Deserializer<'de>>(id: D) -> Result<Self, D::Error> {
+        struct Visitor;
+
+        impl de::Visitor<'_> for Visitor {
+            type Value = CardId;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a string")
+            }
+
+            fn visit_str<E>(self, id: &str) -> Result<CardId, E> {
+                Ok(id.into())
+            }
+        }
+
+        id.deserialize_str(Visitor)
     }
 }
 

@@ -4,9 +4,10 @@
 //! derived from the cards is built when it is first needed.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
 
 use super::index::Index;
 use super::{Card, CardId, CardIndex, CardSet, System};

@@ -176,9 +176,9 @@ impl Catalogue {
 
     /// A card, whoever can see it.
     pub fn index_of(&self, id: &str) -> Option<CardIndex> {
-        let author = id.contains('~').then(|| author_of(id.split_once('.')?.1)).flatten();
-        let part = self.part_of(author)?;
-        part.layer.offset_of(id).map(|offset| part.index(offset))
+        let index_in = |part: &Part| part.layer.offset_of(id).map(|offset| part.index(offset));
+        let fans_part = || self.part_of(Some(author_of(id.split_once('.')?.1)?));
+        index_in(&self.parts[0]).or_else(|| index_in(fans_part()?))
     }
 
     /// A card that the viewer can see.

@@ -77,6 +77,9 @@ impl Evaluation<'_> {
             .iter()
             .enumerate()
             .map(|(place, line)| if forbidden[place] { line.count } else { 0 });
+        if allowances.is_empty() {
+            return Sharing { excess: copies.collect(), contested: forbidden, allowances };
+        }
         let contested = LineSet::with_capacity(self.lines().len());
         let mut sharing = Sharing { excess: copies.collect(), contested, allowances };
         for line in forbidden.ones() {

@@ -8,7 +8,7 @@ use super::Line;
 use super::card_rules::CardRules;
 use super::compiled::Compiled;
 use super::constraint::{
-    AnchorSet, Constraint, Distinct, Grouping, Guard, Limit, Number, Sum, Tally, Term, Test,
+    AnchorSet, Constraint, Distinct, Grouping, Guard, Limit, Number, Sum, Tally, Term, Test, Weight,
 };
 use super::selector::Matcher;
 use crate::catalogue::{CardIndex, Catalogue};
@@ -66,7 +66,9 @@ impl<'a> Evaluation<'a> {
         }
         let mut card_rules = Vec::new();
         let mut cost = 0;
-        for card in lines.chunk_by(|left, right| left.card == right.card).map(|lines| lines[0].card) {
+        let may_have_rules = matcher.has_fan_cards || !compiled.cards_with_rules(catalogue).is_empty();
+        let with_rules = if may_have_rules { lines } else { &[] };
+        for card in with_rules.chunk_by(|left, right| left.card == right.card).map(|lines| lines[0].card) {
             if cost <= MAX_CARD_RULES_COST
                 && let Some(rules) = compiled.rules_of(catalogue, card)
             {
@@ -136,6 +138,9 @@ impl<'a> Evaluation<'a> {
     }
 
     fn tally(&self, tally: &Tally, lines: impl Iterator<Item = usize>) -> Number {
+        if let Tally { weight: Weight::One, distinct: None } = tally {
+            return lines.map(|place| u64::from(self.lines()[place].count)).sum::<u64>().into();
+        }
         let mut total = 0;
         self.each_share(tally, lines, |_, share| total += share);
         total
@@ -215,7 +220,7 @@ impl Matcher<'_> {
         visit: impl FnMut(&FieldValue, &[usize]),
     ) {
         let keyed = lines.flat_map(|place| self.values(field, place).map(move |value| (value, place)));
-        each_key(keyed.collect(), visit);
+        each_key(self.gather(keyed), visit);
     }
 
     /// Sorts some lines into groups. With `per`, each comes with its value.
@@ -226,12 +231,12 @@ impl Matcher<'_> {
         mut visit: impl FnMut(Option<&FieldValue>, &[usize]),
     ) {
         match grouping {
-            Grouping::Whole => visit(None, &lines.collect::<Vec<_>>()),
+            Grouping::Whole => visit(None, &self.gather(lines)),
             Grouping::Per(field) => self.each_value(*field, lines, |value, group| visit(Some(value), group)),
             // Nearly every format has this one, so it avoids building a list of values for each card.
             Grouping::Same(fields) if *fields == [ValueField::Name] => {
                 let keyed = lines.map(|place| (self.catalogue.identity(self.lines[place].card), place));
-                each_key(keyed.collect(), |_, group| visit(None, group));
+                each_key(self.gather(keyed), |_, group| visit(None, group));
             }
             Grouping::Same(fields) => {
                 let key = |place: usize| {
@@ -248,6 +253,13 @@ impl Matcher<'_> {
                 each_key(lines.map(|place| (key(place), place)).collect(), |_, group| visit(None, group));
             }
         }
+    }
+
+    /// Collects about one item for each line. A bit set's iterator gives no size, so `collect` would grow often.
+    fn gather<T>(&self, items: impl Iterator<Item = T>) -> Vec<T> {
+        let mut gathered = Vec::with_capacity(self.lines.len());
+        gathered.extend(items);
+        gathered
     }
 
     fn values(&self, field: ValueField, place: usize) -> impl Iterator<Item = FieldValue<'_>> {

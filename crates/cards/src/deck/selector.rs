@@ -63,17 +63,14 @@ impl Fixed {
         }
     }
 
-    fn lines(&self, catalogue: &Catalogue, lines: &[Line]) -> LineSet {
+    fn lines(&self, &Matcher { catalogue, lines, has_fan_cards, .. }: &Matcher) -> LineSet {
         let is_worth_sets = self.by_zone.is_none() && lines.len() > MOST_LINES_TESTED_SINGLY;
         let found = is_worth_sets.then(|| self.find_by_zone(catalogue));
         let sets = self.kept_sets(catalogue).or(found.as_deref());
-        let owner_cards = catalogue.owner_card_count();
-        match sets {
-            // By far the commonest case, so it gets a loop without branches.
-            Some([set]) if lines.iter().all(|line| line.card.get() < owner_cards) => {
-                lines_where(lines, |line| set.contains(line.card))
-            }
-            _ => lines_where(lines, |line| self.test(sets, catalogue, line.card, line.zone)),
+        match sets.filter(|_| !has_fan_cards) {
+            Some([set]) => lines_where(lines, |line| set.contains(line.card)),
+            Some(sets) => lines_where(lines, |line| sets[line.zone].contains(line.card)),
+            None => lines_where(lines, |line| self.test(sets, catalogue, line.card, line.zone)),
         }
     }
 
@@ -121,6 +118,8 @@ fn lines_where(lines: &[Line], is_wanted: impl Fn(&Line) -> bool) -> LineSet {
 pub(crate) struct Matcher<'a> {
     pub(crate) catalogue: &'a Catalogue,
     pub(crate) lines: &'a [Line],
+    /// Without any, the sets that a format keeps of the system owner's cards answer for every line.
+    pub(super) has_fan_cards: bool,
     /// In the order of the format's anchors.
     pub(crate) anchors: Vec<Vec<CardIndex>>,
     /// Many rules repeat one anchor term, so each is worked out once.
@@ -129,13 +128,15 @@ pub(crate) struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     pub(crate) fn new(catalogue: &'a Catalogue, lines: &'a [Line], anchors: Vec<Vec<CardIndex>>) -> Self {
-        Self { catalogue, lines, anchors, related: RefCell::default() }
+        let last_card = lines.iter().map(|line| line.card).max();
+        let has_fan_cards = last_card.is_some_and(|card| catalogue.is_fan_card(card));
+        Self { catalogue, lines, has_fan_cards, anchors, related: RefCell::default() }
     }
 
     pub(crate) fn select(&self, selector: &Selector) -> LineSet {
         match selector {
             Selector::Every => lines_where(self.lines, |_| true),
-            Selector::Fixed(fixed) => fixed.lines(self.catalogue, self.lines),
+            Selector::Fixed(fixed) => fixed.lines(self),
             Selector::Related { anchor, relation } => self.select_related(*anchor, *relation),
             Selector::All(parts) => {
                 let mut common = self.select(parts.first().unwrap_or(&Selector::Every));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use chrono::NaiveDate;
 
 use super::allowances::Sharings;
-use super::constraint::{Constraint, Effect};
+use super::constraint::{Constraint, Effect, Grouping};
 use super::evaluation::Evaluation;
 use super::selector::LineSet;
 use super::{Severity, Verdict, Violation};
@@ -18,16 +18,21 @@ impl Evaluation<'_> {
     pub(crate) fn is_legal(&self, date: NaiveDate) -> bool {
         !self.has_too_many_rules
             && self.card_rules.iter().all(|(_, rules)| rules.defect.is_none())
-            && self.lines().iter().all(|line| self.compiled.in_pool(self.catalogue(), line.card, date))
             && self.broken(Severity::Violation, date).next().is_none()
+            && self.lines().iter().all(|line| self.compiled.in_pool(self.catalogue(), line.card, date))
     }
 
-    /// The constraints of one severity that the deck breaks.
+    /// The constraints of one severity that the deck breaks, in no set order.
     pub(crate) fn broken(&self, severity: Severity, date: NaiveDate) -> impl Iterator<Item = &Constraint> {
         let mut sharings = Sharings::default();
         let constraints =
             self.in_force(date).filter(move |constraint| constraint.rule.severity() == severity);
-        constraints.filter(move |constraint| match &constraint.effect {
+        // Copy limits cost the most, and a caller may need only the first broken rule.
+        let is_copy_limit = |constraint: &&Constraint| {
+            constraint.limit().is_some_and(|limit| matches!(limit.grouping, Grouping::Same(_)))
+        };
+        let others = constraints.clone().filter(move |constraint| !is_copy_limit(constraint));
+        others.chain(constraints.filter(is_copy_limit)).filter(move |constraint| match &constraint.effect {
             Effect::Limit(limit) => self.applies(constraint) && !self.keeps_limit(constraint, limit),
             Effect::Forbid => self.forbidden_by(constraint).is_some_and(|lines| {
                 sharings.get(self, &constraint.rule.code, severity, date).excess_among(&lines) > 0
