@@ -1,6 +1,7 @@
 //! Deck lists as files, in and out.
 
-use actix_web::web::{Bytes, Data, Json, Path, Payload};
+use actix_web::http::header::ContentType;
+use actix_web::web::{Bytes, Data, Path, Payload};
 use actix_web::{HttpRequest, HttpResponse, get, post};
 use quarterdeck_cards::deck::{DeckList, Meta};
 use quarterdeck_files::{
@@ -60,37 +61,40 @@ async fn import_deck(
     visitor: Visitor,
     Params(ImportParams { format, charset }): Params<ImportParams>,
     payload: Payload,
-) -> Result<Json<ImportedDeck>> {
+) -> Result<HttpResponse> {
     let file = read_bytes(&request, payload, MAX_IMPORT_BYTES).await?;
     let requester = requester(&request, &visitor);
     let asked = Unsaved::open(&app, &visitor, format.clone(), None).await?;
+    let answer = |json| HttpResponse::Ok().content_type(ContentType::json()).body(json);
     let (deck, own_format) = read_list(&app, &requester, asked, file.clone(), charset).await?;
     if let Some(own_format) = own_format.filter(|own| *own != format) {
         match Unsaved::open(&app, &visitor, own_format, None).await {
-            Ok(own) => return Ok(Json(read_list(&app, &requester, own, file, charset).await?.0)),
+            Ok(own) => return Ok(answer(read_list(&app, &requester, own, file, charset).await?.0)),
             // The format is gone, hidden, or another server's.
             Err(error) if error.kind == Kind::Invalid => {}
             Err(error) => return Err(error),
         }
     }
-    Ok(Json(deck))
+    Ok(answer(deck))
 }
 
-/// The list as one format reads it, and the format that the file names.
+/// The JSON of the list as one format reads it, and the format that the file names.
 async fn read_list(
     app: &AppState,
     requester: &Requester,
     unsaved: Unsaved,
     file: Bytes,
     charset: Charset,
-) -> Result<(ImportedDeck, Option<String>)> {
-    let read = move || {
+) -> Result<(Vec<u8>, Option<String>)> {
+    let read = move || -> Result<_> {
         let judge = unsaved.judge()?;
         let imported = quarterdeck_files::import(&file, charset, &judge).map_err(import_refusal)?;
         let format = imported.format.clone();
         Ok((ImportedDeck::new(imported, &judge), format))
     };
-    app.advising.run(requester, read).await
+    // A list with many problems makes megabytes of JSON, which would hold up a request thread.
+    let serialise = |(deck, format)| Ok((serde_json::to_vec(&deck).map_err(Error::internal)?, format));
+    app.advising.run(requester, move || read().and_then(serialise)).await
 }
 
 fn import_refusal(error: ImportError) -> Error {
