@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use diesel::prelude::*;
 use diesel::sql_query;
 use diesel::sql_types::Text;
-use quarterdeck_cards::catalogue::Viewer;
+use quarterdeck_cards::catalogue::{Viewer, author_of};
 
 use super::Connection;
 use super::backend::Location;
@@ -102,13 +102,17 @@ fn check_system(
     Ok(findings)
 }
 
-/// Nothing that a deck uses can be hidden from its owner, except by an admin.
+/// No card or fan format that a deck uses can be hidden from its owner, except by an admin. The system and
+/// its owner's formats can be.
 fn hidden_from_owner(system: &StoredSystem, taken_down: &HashSet<String>, deck: &Deck) -> Option<String> {
     let snapshot = &system.snapshot;
     let owner = Viewer::from(deck.owner.as_deref());
     let format = &deck.content.format;
-    let is_moderated = system.row.is_taken_down || system.is_format_taken_down(format);
-    if !is_moderated && !snapshot.format(format).is_some_and(|format| snapshot.can_see(format, owner)) {
+    let is_hidden = |author| {
+        !owner.is(Some(author))
+            && !snapshot.format(format).is_some_and(|format| format.spec.visibility.is_shared())
+    };
+    if author_of(format).is_some_and(is_hidden) && !system.is_format_taken_down(format) {
         return Some(format!("its owner cannot see its format {format}"));
     }
     let mut cards = deck.content.cards.entries().iter().map(|entry| entry.card.as_str());

@@ -15,6 +15,7 @@ use super::grants::{App, PersonalToken};
 use super::me::Account;
 use super::picture_links::PictureLinks;
 use super::published_json::PublishedWork;
+use crate::api::catalogue::members::Member;
 use crate::api::games::GamesExport;
 use crate::api::http::NoParams;
 use crate::auth::Caller;
@@ -40,6 +41,7 @@ struct AccountExport {
     tokens: Vec<PersonalToken>,
     apps: Vec<App>,
     picture_links: Vec<PictureLinks>,
+    memberships: Vec<Member>,
     #[serde(flatten)]
     #[schema(inline)]
     played: GamesExport,
@@ -112,6 +114,7 @@ async fn export_account(app: Data<AppState>, caller: Caller, _: NoParams) -> Res
         apps: grants::apps(&app, &caller).await?.into_iter().map(Into::into).collect(),
         played: GamesExport::of(&app, &caller).await?,
         picture_links: PictureLinks::all_of(&app, &caller).await?,
+        memberships: Member::all_of(&app, &caller).await?,
         published: publishing::published_by(&app, &caller.user).await?.into(),
         decks: Vec::new(),
     })?;

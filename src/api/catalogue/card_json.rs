@@ -66,11 +66,15 @@ impl<'a> CardWriter<'a> {
     /// The viewer can see the system.
     pub fn new(system: &'a LoadedSystem, viewer: Viewer<'a>) -> Self {
         let anyone = system.anyone();
-        let sees_more = viewer != anyone
-            && viewer.is(system.owner())
+        let sees_more = system.catalogue().role_of(viewer).is_some()
             && (system.official_formats(viewer).count() > system.official_formats(anyone).count()
                 || system.has_taken_down_sets(None));
         Self { system, viewer, sees_more }
+    }
+
+    /// For a viewer who keeps a few cards of a system that has been hidden.
+    pub fn unshared(system: &'a LoadedSystem, viewer: Viewer<'a>) -> Self {
+        Self { system, viewer, sees_more: true }
     }
 
     pub fn json(&self, index: CardIndex) -> Result<Cow<'a, RawValue>> {

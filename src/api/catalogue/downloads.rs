@@ -87,7 +87,7 @@ struct SystemChanges<'a> {
 /// The same for all who can see the system.
 fn sets_of(system: &LoadedSystem) -> Vec<Set> {
     let sets = system.catalogue().sets_of(None).iter();
-    let visible = sets.filter(|set| system.anyone().can_see(set.visibility, system.owner()));
+    let visible = sets.filter(|set| set.visibility.is_shared());
     visible.map(|set| Set::new(system, set)).collect()
 }
 

@@ -2,6 +2,7 @@
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
+use quarterdeck_cards::catalogue::author_of;
 use quarterdeck_cards::deck::FormatSpec;
 use quarterdeck_cards::snapshot;
 use serde::{Deserialize, Serialize};
@@ -23,7 +24,7 @@ pub fn routes(config: &mut ServiceConfig) {
 /// Deck rules, as data.
 #[derive(Serialize, ToSchema)]
 pub struct Format {
-    /// `<author>~<slug>` for one made in someone else's system.
+    /// A slug, `<system>.<slug>`, or `<author>~<slug>` for one made in someone else's system.
     id: String,
     #[serde(flatten)]
     #[schema(inline)]
@@ -42,7 +43,7 @@ pub struct Format {
 }
 
 impl Format {
-    pub(super) fn new(system: &LoadedSystem, format: &snapshot::Format) -> Self {
+    pub(in crate::api) fn new(system: &LoadedSystem, format: &snapshot::Format) -> Self {
         system.format_details(format).into()
     }
 }
@@ -82,7 +83,7 @@ struct FormatParams {
 
 /// List formats
 ///
-/// The public ones, and the caller's own, by id.
+/// The public ones, the caller's own, and those of systems of which the caller is a member, by id.
 #[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])), params(FormatParams), responses(
     (status = 200, description = "The formats.", body = FormatPage),
     (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),
@@ -121,7 +122,10 @@ async fn get_format(
     let viewer = visitor.catalogue_viewer();
     let missing = || Error::not_found("format");
     let system = app.catalogues.with_format(&id).await?.ok_or_else(missing)?;
-    let format = system.format(&id).filter(|format| system.can_see(format, viewer)).ok_or_else(missing)?;
+    // A fan's own format stays theirs to read in a system that has been hidden.
+    let is_own = viewer.is(author_of(&id));
+    let format =
+        system.format(&id).filter(|format| is_own || system.can_see(format, viewer)).ok_or_else(missing)?;
     let details = system.format_details(format);
     let revision = details.label.version;
     let body = Format::from(details);

@@ -5,12 +5,13 @@ pub(super) mod cards;
 mod cockatrice;
 mod downloads;
 mod fields;
-mod formats;
+pub(super) mod formats;
 mod lookup;
+pub(super) mod members;
 pub(super) mod pictures;
 mod publishing;
 mod sets;
-mod systems;
+pub(super) mod systems;
 
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -21,6 +22,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(cards::routes)
         .configure(pictures::routes)
         .configure(systems::routes)
+        .configure(members::routes)
         .configure(fields::routes)
         .configure(sets::routes)
         .configure(formats::routes)

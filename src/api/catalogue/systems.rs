@@ -30,7 +30,7 @@ pub struct System {
     /// Null for a built-in system.
     #[schema(required)]
     owner: Option<Username>,
-    /// Rises with every change to the system, or to its owner's sets or formats.
+    /// Rises with every change to the system, its members, or its owner's sets or formats.
     version: i64,
     updated_at: Timestamp,
     /// An archived system is left out of lists, and keeps working.
@@ -53,7 +53,7 @@ struct Play {
 }
 
 impl System {
-    pub(super) fn of(system: &LoadedSystem) -> Self {
+    pub(in crate::api) fn of(system: &LoadedSystem) -> Self {
         Self::new(system.row.clone(), system.catalogue().system().clone())
     }
 
@@ -95,7 +95,7 @@ pub(super) struct ListParams {
 
 /// List systems
 ///
-/// The public ones, and the caller's own, by id.
+/// The public ones, and those that the caller owns or is a member of, by id.
 #[utoipa::path(tag = "catalogue", security((), ("bearer" = ["catalogue:read"])), params(ListParams), responses(
     (status = 200, description = "The systems.", body = SystemPage),
     (status = 304, description = "Nothing has changed since the ETag in `If-None-Match`."),

@@ -4,6 +4,7 @@ mod advice;
 mod batch;
 mod candidates;
 mod changes;
+mod catalogue;
 mod deck_json;
 mod files;
 mod history;
@@ -22,5 +23,6 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(files::routes)
         .configure(search::routes)
         .configure(stored::routes)
-        .configure(history::routes);
+        .configure(history::routes)
+        .configure(catalogue::routes);
 }

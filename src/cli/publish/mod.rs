@@ -92,12 +92,21 @@ impl Publisher<'_> {
         bundle.sets.iter().try_for_each(|set| self.upload(bundle, set))?;
         for (id, _) in &bundle.formats {
             let file = format!("formats/{id}.json");
-            self.report_saved(
-                &format!("{}/{file}", bundle.id),
-                self.send("PUT", &["formats", id], &[], &files[&file])?,
-            )?;
+            let answer = self.put_format(bundle, id, &files[&file])?;
+            self.report_saved(&format!("{}/{file}", bundle.id), answer)?;
         }
         if is_defined { Ok(()) } else { self.report_saved(&what, define()?) }
+    }
+
+    /// A format whose bare id another system has is `<system>.<id>`, and stays so once that id is free again.
+    fn put_format(&self, bundle: &Bundle, id: &str, definition: &[u8]) -> Result<Answer> {
+        let scoped = format!("{}.{id}", bundle.id);
+        let put = |id: &str| self.send("PUT", &["formats", id], &[], definition);
+        if bundle.system.is_some() && self.send("GET", &["formats", &scoped], &[], b"")?.status == 200 {
+            return put(&scoped);
+        }
+        let answer = put(id)?;
+        if answer.body["suggestion"] == *scoped { put(&scoped) } else { Ok(answer) }
     }
 
     /// Adds what is new in a definition to the server's, and takes nothing away.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use chrono::{DateTime, NaiveDate, Utc};
-use quarterdeck_cards::catalogue::{CardId, Face, author_of};
+use quarterdeck_cards::catalogue::{CardId, Face, Viewer, author_of};
 use quarterdeck_cards::deck::DeckList;
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 use serde::Deserialize;
@@ -13,7 +13,7 @@ use super::{LoadedSystem, Revision, unknown_format};
 use crate::error::Result;
 use crate::service::AppState;
 use crate::store::Connection;
-use crate::store::catalogue::{StoredSystem, Wanted, history, versions};
+use crate::store::catalogue::{StoredSystem, Wanted, history, members, versions};
 use crate::time::Timestamp;
 
 /// A moment, or a date, which stands for the end of that day in UTC.
@@ -91,6 +91,33 @@ pub async fn as_of(
     let amend =
         move |past: &mut StoredSystem| apply_current_rules(Arc::make_mut(&mut past.snapshot), &current);
     Ok(app.catalogues.past_excerpt(today, wanted, moment, versions, amend).await?.snapshot())
+}
+
+/// The system as a user's deck shows it. That is today's, unless the deck's format has been hidden from the
+/// user; then it is the deck's cards and format as they last were for them, so later work stays private.
+pub async fn as_last_seen(
+    app: &AppState,
+    today: Arc<LoadedSystem>,
+    user: Option<&str>,
+    format: &str,
+    list: &DeckList,
+) -> Result<Arc<LoadedSystem>> {
+    let is_hidden = |user: &&str| {
+        today.format(format).is_some_and(|format| !today.can_see(format, Viewer::User(user)))
+            && !today.is_moderated(format)
+    };
+    let Some(user) = user.filter(is_hidden).map(str::to_owned) else { return Ok(today) };
+    let wanted = Wanted {
+        formats: BTreeSet::from([format.into()]),
+        cards: list.entries().iter().map(|entry| entry.card.clone()).collect(),
+        whole_layers: false,
+    };
+    let read = app.database.read(move |connection| {
+        let moment = members::access_ended_at(connection, &today.row.id, &user)?;
+        let past = StoredSystem::excerpt(connection, today.row.clone(), &wanted, moment)?;
+        Ok(Arc::new(LoadedSystem::excerpt(past)))
+    });
+    read.await
 }
 
 /// For the owner's layer, and for each fan's that the format or the cards belong to.

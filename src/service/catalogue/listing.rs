@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use quarterdeck_cards::catalogue::{Set, System, Viewer, Visibility};
+use quarterdeck_cards::catalogue::{Set, System, Viewer, Visibility, author_of};
 use quarterdeck_cards::snapshot::Format;
 
 use super::{CatalogueCache, FormatDetails, LoadedSystem, SystemRow};
 use crate::error::{Kind, Result};
 use crate::store::catalogue;
 
-/// A list holds what is public and the viewer's own.
+/// A list holds what is public, the viewer's own, and what the viewer sees as a member.
 #[derive(Debug, Clone, Copy)]
 pub struct Listing<'a> {
     pub viewer: Viewer<'a>,
@@ -21,27 +21,28 @@ pub struct Listing<'a> {
 pub type ListedFormat = (String, String);
 
 impl<'a> Listing<'a> {
-    fn holds(self, owner: Option<&str>, visibility: Visibility, is_archived: bool) -> bool {
-        let is_own = self.viewer.is(owner);
+    fn holds(self, is_own: bool, visibility: Visibility, is_archived: bool) -> bool {
         is_archived == self.archived && (is_own || (visibility == Visibility::Public && !is_archived))
     }
 
     fn holds_system(self, system: &LoadedSystem) -> bool {
-        self.holds(system.owner(), system.catalogue().system().visibility, system.row.is_archived)
+        let is_member = system.catalogue().role_of(self.viewer).is_some();
+        self.holds(is_member, system.catalogue().system().visibility, system.row.is_archived)
     }
 
     pub fn sets(self, system: &'a LoadedSystem) -> impl Iterator<Item = &'a Set> {
         let sets = system.catalogue().sets();
         sets.filter(move |set| {
-            self.holds(system.owner_of(&set.id), set.visibility, system.is_set_archived(&set.id))
+            let is_own = system.catalogue().is_own_layer(author_of(&set.id), self.viewer);
+            self.holds(is_own, set.visibility, system.is_set_archived(&set.id))
         })
     }
 
     pub fn formats(self, system: &'a LoadedSystem) -> impl Iterator<Item = &'a Format> {
         system.formats().filter(move |format| {
             let is_archived = system.format_label(&format.id).is_some_and(|label| label.is_archived);
-            system.is_visible_to(self.viewer)
-                && self.holds(system.owner_of(&format.id), format.spec.visibility, is_archived)
+            let is_own = system.catalogue().sees_private_format(&format.id, self.viewer);
+            system.is_visible_to(self.viewer) && self.holds(is_own, format.spec.visibility, is_archived)
         })
     }
 }
@@ -92,9 +93,9 @@ impl CatalogueCache {
         let mut listed = Vec::new();
         for system in &systems {
             let lists_all = of_system.is_some() || public.holds_system(system);
-            let formats = listing
-                .formats(system)
-                .filter(|format| lists_all || listing.viewer.is(system.owner_of(&format.id)));
+            let formats = listing.formats(system).filter(|format| {
+                lists_all || system.catalogue().sees_private_format(&format.id, listing.viewer)
+            });
             listed.extend(formats.map(|format| (format.id.to_string(), system.row.id.to_string())));
         }
         listed.sort();

@@ -81,7 +81,7 @@ impl LoadedSystem {
 
     /// A viewer who can see the system, and sees no more of its owner's work than all such viewers do.
     pub fn anyone(&self) -> Viewer<'_> {
-        self.owner().filter(|_| !self.is_visible_to(Viewer::Stranger)).into()
+        if self.is_visible_to(Viewer::Stranger) { Viewer::Stranger } else { Viewer::Reader }
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {

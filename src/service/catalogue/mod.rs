@@ -11,7 +11,7 @@ mod writing;
 
 pub use cache::CatalogueCache;
 pub use changes::changed_since;
-pub use history::{AsOf, Extent, Past, as_of, card_revisions};
+pub use history::{AsOf, Extent, Past, as_last_seen, as_of, card_revisions};
 pub use listing::Listing;
 pub use loaded::{LoadedSystem, unknown_format};
 pub use writing::{Uses, hold_format};

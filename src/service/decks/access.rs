@@ -10,7 +10,7 @@ use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
 use crate::service::AppState;
-use crate::service::catalogue::LoadedSystem;
+use crate::service::catalogue::{self, LoadedSystem};
 use crate::store::decks::{self, Content, Deck};
 
 /// A revision of a deck that the caller may see.
@@ -24,6 +24,14 @@ pub struct Opened {
 impl Opened {
     pub fn judge(&self) -> Result<Judge<'_>> {
         judge_of(&self.system, &self.deck)
+    }
+
+    /// Keeps from the deck's owner whatever has changed since its format was hidden from them.
+    pub(super) async fn into_last_seen(self, app: &AppState) -> Result<Self> {
+        let owner = self.deck.owner.as_deref();
+        let Content { format, cards, .. } = &self.deck.content;
+        let system = catalogue::as_last_seen(app, self.system, owner, format, cards).await?;
+        Ok(Self { system, ..self })
     }
 }
 
@@ -47,7 +55,10 @@ async fn admit(app: &AppState, visitor: &Visitor, deck: Deck, scope: Scope) -> R
         return Ok(None);
     }
     match app.catalogues.with_format(&deck.content.format).await? {
-        Some(system) => admit_in(system, visitor, deck, scope),
+        Some(system) => match admit_in(system, visitor, deck, scope)? {
+            Some(opened) => opened.into_last_seen(app).await.map(Some),
+            None => Ok(None),
+        },
         None => Ok(None),
     }
 }

@@ -119,19 +119,16 @@ async fn page<C>(
     let visitor = Visitor(visitor.0.clone().filter(|caller| caller.with(Scope::DecksRead).is_some()));
     let systems = systems_of(app, &found).await?;
     let entries: usize = found.iter().map(|deck| deck.content.cards.entries().len()).sum();
-    let judge = move || {
-        let mut shown = Vec::with_capacity(found.len());
-        for deck in found {
-            let system = systems
-                .get(&deck.content.system)
-                .filter(|system| system.format(&deck.content.format).is_some());
-            let Some(system) = system.cloned() else { continue };
-            shown.extend(
-                admit_in(system, &visitor, deck, Scope::DecksRead)?.map(Opened::with_verdict).transpose()?,
-            );
+    let mut admitted = Vec::with_capacity(found.len());
+    for deck in found {
+        let system =
+            systems.get(&deck.content.system).filter(|system| system.format(&deck.content.format).is_some());
+        let Some(system) = system.cloned() else { continue };
+        if let Some(opened) = admit_in(system, &visitor, deck, Scope::DecksRead)? {
+            admitted.push(opened.into_last_seen(app).await?);
         }
-        Ok(shown)
-    };
+    }
+    let judge = move || admitted.into_iter().map(Opened::with_verdict).collect::<Result<Vec<_>>>();
     let shown =
         if entries <= MOST_ENTRIES_INLINE { judge()? } else { app.advising.run(requester, judge).await? };
     Ok((shown, next))

@@ -308,5 +308,5 @@ async fn answer(app: &AppState, deck: Deck, is_withheld: bool) -> Result<Revised
 
 async fn with_verdict(app: &AppState, deck: Deck) -> Result<Judged> {
     let system = app.catalogues.for_format(&deck.content.format).await?;
-    judged(app, Opened { deck, system, is_own: true }).await
+    judged(app, Opened { deck, system, is_own: true }.into_last_seen(app).await?).await
 }

@@ -18,6 +18,8 @@ pub struct Unsaved {
     format: String,
     /// The format, where it is not a stored one.
     definition: Option<Format>,
+    /// Whether the viewer has a deck in the format, and so keeps it once it is hidden.
+    is_kept: bool,
     viewer: Option<String>,
     date: NaiveDate,
 }
@@ -36,7 +38,14 @@ impl Unsaved {
             Some(past) => (catalogue::as_of(app, &system, &format, past).await?, past.as_of.date()),
             None => (system.snapshot(), system.date),
         };
-        Ok(Self { snapshot, format, definition: None, viewer: viewer.name().map(str::to_owned), date })
+        Ok(Self {
+            snapshot,
+            format,
+            definition: None,
+            is_kept: false,
+            viewer: viewer.name().map(str::to_owned),
+            date,
+        })
     }
 
     /// Goes by a format that is not saved, as if the visitor had made it. `as_of` only picks its dated rules.
@@ -57,6 +66,7 @@ impl Unsaved {
             snapshot: system.snapshot(),
             definition: Some(Format::new(format.as_str().into(), 0, spec.newly_written())),
             format,
+            is_kept: false,
             viewer: viewer.name().map(str::to_owned),
             date: as_of.map_or(system.date, AsOf::date),
         })
@@ -73,6 +83,7 @@ impl Unsaved {
             snapshot: system.snapshot(),
             format: deck.content.format.to_string(),
             definition: None,
+            is_kept: !system.is_moderated(&deck.content.format),
             viewer: deck.owner.as_deref().filter(|_| *is_own).map(str::to_owned),
             date: system.date,
         }
@@ -81,10 +92,10 @@ impl Unsaved {
     pub fn judge(&self) -> Result<Judge<'_>> {
         let viewer = self.viewer.as_deref().into();
         let Some(format) = &self.definition else {
-            return self
-                .snapshot
-                .judge(&self.format, viewer, self.date)
-                .ok_or_else(|| unknown_format(&self.format));
+            let stored = self.snapshot.format(&self.format);
+            let format = stored.filter(|format| self.is_kept || self.snapshot.can_see(format, viewer));
+            let format = format.ok_or_else(|| unknown_format(&self.format))?;
+            return Ok(Judge { snapshot: &self.snapshot, format, viewer, date: self.date });
         };
         let faults = self.snapshot.format_faults(&format.id, &format.spec);
         if !faults.is_empty() {

@@ -1,6 +1,6 @@
 //! Who may change what, and under which id.
 
-use quarterdeck_cards::catalogue::{Viewer, Visibility};
+use quarterdeck_cards::catalogue::{Viewer, Visibility, author_of};
 use quarterdeck_cards::text::{MAX_SLUG_LENGTH, is_slug};
 
 use crate::auth::{Caller, Scope};
@@ -37,11 +37,24 @@ impl Publisher {
     }
 
     pub(super) fn sees(&self, system: &LoadedSystem) -> bool {
-        self.0.is_admin || system.is_visible_to(Viewer::User(self.user()))
+        self.0.is_admin || system.is_visible_to(self.viewer())
+    }
+
+    /// The caller as a viewer, whatever the token may read.
+    pub(super) fn viewer(&self) -> Viewer<'_> {
+        Viewer::User(self.user())
+    }
+
+    pub(super) fn is_admin(&self) -> bool {
+        self.0.is_admin
     }
 
     pub(super) fn owns(&self, system: &LoadedSystem) -> bool {
         system.owner() == Some(self.user())
+    }
+
+    pub(super) fn maintains(&self, system: &LoadedSystem) -> bool {
+        system.catalogue().is_maintainer(self.viewer())
     }
 
     /// Whether the token may read the private things that it may write.
@@ -57,45 +70,69 @@ impl Publisher {
         Ok(())
     }
 
-    /// Refuses a change to a `what` that exists, unless it is the caller's to change.
-    pub(super) fn authorize(&self, what: &str, owner: Option<&str>, is_shared: bool) -> Result<()> {
-        match owner {
-            None => Err(Error::forbidden(format!("A built-in {what} cannot be changed."))),
-            Some(owner) if self.0.is_admin || owner == &**self.user() => Ok(()),
-            Some(_) if is_shared => Err(Error::forbidden(format!("Only its owner can change this {what}."))),
-            Some(_) => Err(not_yours(what)),
+    /// Refuses a change to a `what` in a fan's layer, or with `None` the owner's, unless it is the caller's to
+    /// change. `is_seen` says whether the caller can see it.
+    pub(super) fn authorize(
+        &self,
+        what: &str,
+        system: &LoadedSystem,
+        fan: Option<&str>,
+        is_seen: bool,
+    ) -> Result<()> {
+        let who = if fan.is_some() { "its owner" } else { "its owner and maintainers" };
+        if fan.or(system.owner()).is_none() {
+            Err(Error::forbidden(format!("A built-in {what} cannot be changed.")))
+        } else if self.0.is_admin || system.catalogue().is_own_layer(fan, self.viewer()) {
+            Ok(())
+        } else if is_seen {
+            Err(Error::forbidden(format!("Only {who} can change this {what}.")))
+        } else {
+            Err(not_yours(what))
         }
     }
 
     pub(super) fn authorize_system(&self, system: &LoadedSystem) -> Result<()> {
-        self.authorize("system", system.owner(), system.is_visible_to(Viewer::Stranger))
+        self.authorize("system", system, None, self.sees(system))
+    }
+
+    /// Refuses what maintainers may not do either, such as "delete it".
+    pub(super) fn authorize_as_owner(&self, system: &LoadedSystem, action: &str) -> Result<()> {
+        if system.owner().is_some() && self.sees(system) && !self.0.is_admin && !self.owns(system) {
+            return Err(Error::forbidden(format!("Only the system's owner can {action}.")));
+        }
+        self.authorize_system(system)
     }
 
     pub(super) fn prefixed(&self, slug: &str) -> String {
         format!("{}~{slug}", self.user())
     }
 
-    /// The id that the caller means. In someone else's system, a bare slug that names nothing gets their prefix.
-    pub(super) fn full_id(&self, system: &LoadedSystem, id: &str, exists: bool) -> String {
-        if exists || id.contains('~') || self.owns(system) { id.to_owned() } else { self.prefixed(id) }
+    /// The id that the caller means. A bare slug that names nothing gets their prefix in someone else's system,
+    /// and also where it names work that they made before they became a maintainer.
+    pub(super) fn full_id(&self, system: &LoadedSystem, id: &str, exists: impl Fn(&str) -> bool) -> String {
+        let own = self.prefixed(id);
+        let is_full = exists(id) || id.contains(['~', '.']) || (self.maintains(system) && !exists(&own));
+        if is_full { id.to_owned() } else { own }
     }
 
-    /// Refuses to write a set or format under a full id. `current` is its visibility, if it exists.
+    /// Refuses to write a set or format under a full id. `is_seen` says whether the caller can see it,
+    /// and is `None` if it does not exist.
     pub(super) fn authorize_writing(
         &self,
         what: &str,
         system: &LoadedSystem,
         id: &str,
-        current: Option<Visibility>,
+        is_seen: Option<bool>,
     ) -> Result<()> {
         if !self.sees(system) {
             return Err(Error::not_found("system"));
         }
-        if let Some(visibility) = current {
-            return self.authorize(what, system.owner_of(id), visibility.is_shared());
+        if let Some(is_seen) = is_seen {
+            return self.authorize(what, system, author_of(id), is_seen);
         }
         match id.split_once('~') {
-            None if self.owns(system) => check_slug(id),
+            None if what == "format" && id.contains('.') => self.authorize_scoped_id(system, id),
+            None if self.maintains(system) || id.contains('.') => check_slug(id),
             Some((author, _)) if author == &**self.user() && self.owns(system) => Err(Error::field(
                 "invalid_field",
                 "/id",
@@ -104,6 +141,21 @@ impl Publisher {
             Some((author, slug)) if author == &**self.user() => check_slug(slug),
             _ => Err(not_yours(what)),
         }
+    }
+
+    /// `<system>.<slug>` is kept for that system's maintainers.
+    fn authorize_scoped_id(&self, system: &LoadedSystem, id: &str) -> Result<()> {
+        let prefix = format!("{}.", system.row.id);
+        let Some(slug) = id.strip_prefix(&prefix) else {
+            let message = format!("In this system, a format's id with a dot starts with `{prefix}`.");
+            return Err(Error::field("invalid_field", "/id", message));
+        };
+        if !self.maintains(system) {
+            return Err(Error::forbidden(format!(
+                "Only the system's maintainers can take an id that starts with `{prefix}`. Leave that off."
+            )));
+        }
+        check_slug(slug)
     }
 }
 

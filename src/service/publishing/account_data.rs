@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use quarterdeck_cards::catalogue::{Card, Face, FormatId, Set, SetId, System, author_of};
+use quarterdeck_cards::catalogue::{Card, Face, FormatId, Set, SetId, System, Viewer, author_of};
 use quarterdeck_cards::deck::FormatSpec;
 
 use super::commit::{clear_staged_edit, commit};
@@ -13,6 +13,7 @@ use crate::service::catalogue::{FormatDetails, LoadedSystem, Revision, SystemRow
 use crate::service::jobs::{Job, Next};
 use crate::service::{AppState, Requester};
 use crate::store::Connection;
+use crate::store::catalogue::members::{self, TeamChange};
 use crate::store::catalogue::{Edit, LayerId, SetLabel, history, purge, usage};
 
 /// A user's work in one system, private and archived things included. Each list of revisions is newest first.
@@ -33,16 +34,20 @@ async fn systems_of(app: &AppState, user: &Username) -> Result<Vec<String>> {
     Ok(systems.into_iter().collect())
 }
 
-fn layer_of(system: &LoadedSystem, user: &str) -> LayerId {
-    system.layer_id(Some(user).filter(|_| system.owner() != Some(user)))
+/// The user's layer as a fan, and then the owner's if it is theirs. An owner may once have been a fan.
+fn layers_of(system: &LoadedSystem, user: &str) -> Vec<LayerId> {
+    let owned = (system.owner() == Some(user)).then(|| system.layer_id(None));
+    [system.layer_id(Some(user))].into_iter().chain(owned).collect()
 }
 
 pub async fn published_by(app: &AppState, user: &Username) -> Result<Vec<PublishedWork>> {
     let mut work = Vec::new();
     for id in systems_of(app, user).await? {
         let Some(system) = app.catalogues.refresh_with(&id, [&**user]).await? else { continue };
-        let layer = layer_of(&system, user);
-        work.push(app.database.read(move |connection| work_in(connection, &system, layer.fan())).await?);
+        for layer in layers_of(&system, user) {
+            let system = Arc::clone(&system);
+            work.push(app.database.read(move |connection| work_in(connection, &system, layer.fan())).await?);
+        }
     }
     Ok(work)
 }
@@ -73,15 +78,39 @@ fn work_in(connection: &mut Connection, system: &LoadedSystem, fan: Option<&str>
 /// Deletes what a user has published and nobody else uses, in short transactions. The user's decks have been
 /// deleted already. It is safe to run again.
 pub async fn delete_user_data(app: &AppState, user: &Username) -> Result<()> {
+    leave_systems(app, user).await?;
     for id in systems_of(app, user).await? {
         if let Some(system) = app.catalogues.refresh_with(&id, [&**user]).await? {
-            let deletion = Deletion { app, requester: Requester::user(user), layer: layer_of(&system, user) };
-            deletion.run(&system).await?;
+            for layer in layers_of(&system, user) {
+                Deletion { app, requester: Requester::user(user), layer }.run(&system).await?;
+            }
         }
         // The caller goes on to overwrite deleted rows, so this does not leave a system's to their own job.
         while EraseSystem(id.as_str().into()).run(app).await? != Next::Done {}
     }
     Ok(())
+}
+
+async fn leave_systems(app: &AppState, user: &Username) -> Result<()> {
+    let member = user.clone();
+    for membership in app.database.read(move |connection| members::of_user(connection, &member)).await? {
+        let layer = LayerId::new(&membership.system, None);
+        let planner =
+            move |_: &LoadedSystem| Ok((Edit::Team(TeamChange::Remove(membership.user.clone())), ()));
+        commit(app, &Requester::user(user), &layer, planner).await?;
+    }
+    let member = user.clone();
+    app.database.write(move |tx| members::delete_all_of(tx, &member)).await
+}
+
+/// Those besides the owner.
+fn maintainers_of(system: &LoadedSystem) -> Vec<Username> {
+    let catalogue = system.catalogue();
+    let members = catalogue.team().filter(|user| system.owner() != Some(user));
+    members
+        .filter(|user| catalogue.is_maintainer(Viewer::User(user)))
+        .map(|user| Username(user.to_owned()))
+        .collect()
 }
 
 struct Deletion<'a> {
@@ -93,6 +122,13 @@ struct Deletion<'a> {
 impl Deletion<'_> {
     async fn run(&self, system: &LoadedSystem) -> Result<()> {
         clear_staged_edit(self.app, &self.layer).await?;
+        if self.layer.fan.is_none() && !maintainers_of(system).is_empty() {
+            // It is their work too, so it stays whole, for any of them to take over.
+            return self
+                .attempt(|system| Edit::Team(TeamChange::Offer(maintainers_of(system))))
+                .await
+                .map(drop);
+        }
         if self.layer.fan.is_none() && self.attempt(|_| Edit::DeleteSystem).await? {
             return Ok(());
         }

@@ -8,10 +8,12 @@ use super::dependants::Removal;
 use crate::error::{Error, Kind, Result};
 use crate::service::storage_quota::StorageQuota;
 use crate::settings::{Quota, Settings, Switch};
-use crate::store::Connection;
+use crate::store::catalogue::members::{self, TeamChange};
 use crate::store::catalogue::{CardChanges, Edit, StoredSystem, take_downs, usage};
+use crate::store::{Connection, accounts};
 
 const SYSTEMS: Quota = Quota { of: "systems for each user", most: 50 };
+const MEMBERS: Quota = Quota { of: "members of a system", most: 500 };
 const SETS: Quota = Quota { of: "sets for each user", most: 2000 };
 const FORMATS: Quota = Quota { of: "formats for each user", most: 200 };
 const CARDS: Quota = Quota { of: "cards in a system, withdrawn ones included", most: 200_000 };
@@ -49,13 +51,13 @@ impl Checks {
         let Some(author) = layer.author(&before.row) else { return Ok(()) };
         let catalogue = before.catalogue();
         let is_hidden = match edit {
-            Edit::DeleteSystem => return Removal::Delete.check_system(connection, before),
+            Edit::DeleteSystem => return Removal::check_system_deletion(connection, before),
+            Edit::Team(change) => return self.of_team(connection, before, change),
             Edit::DeleteSet(cards) => return Removal::Delete.check_set(connection, before, &cards.set),
             Edit::DeleteFormat(id) => return Removal::Delete.check_format(connection, before, id),
             Edit::PutSystem { definition, .. } => {
                 refuse_sharing("system", before.row.is_taken_down, definition.visibility)?;
-                let is_hidden = hides(Some(catalogue.system().visibility), definition.visibility);
-                is_hidden.then(|| Removal::Hide.check_system(connection, before)).transpose()?.is_some()
+                hides(Some(catalogue.system().visibility), definition.visibility)
             }
             Edit::PutSet { set, cards, .. } => {
                 refuse_sharing("set", before.is_set_taken_down(&set.id), set.visibility)?;
@@ -81,6 +83,29 @@ impl Checks {
         // A user who is out of room can still make things private.
         let bytes = edit.cards().map_or(0, CardChanges::bytes);
         if is_hidden && bytes == 0 { Ok(()) } else { self.storage.check(connection, author, bytes) }
+    }
+
+    fn of_team(self, connection: &mut Connection, before: &StoredSystem, change: &TeamChange) -> Result<()> {
+        let system = &before.row.id;
+        match change {
+            TeamChange::Put(user, _) => {
+                accounts::user(connection, user)?.ok_or_else(|| Error::not_found("user"))?;
+                if before.catalogue().team().any(|member| member == &**user) {
+                    return Ok(());
+                } else if before.row.is_taken_down {
+                    return Err(Error::taken_down("system"));
+                }
+                self.quotas.check(MEMBERS, || Ok(before.catalogue().team().count() as i64 - 1))?;
+                before.row.owner_id.iter().try_for_each(|owner| self.storage.check(connection, owner, 0))
+            }
+            TeamChange::HandOver { to, .. } => {
+                accounts::user(connection, to)?.ok_or_else(|| Error::not_found("user"))?;
+                self.quotas.check(SYSTEMS, || usage::count_systems(connection, to))?;
+                let bytes = members::owned_bytes(connection, system)?;
+                self.storage.check(connection, to, bytes as usize)
+            }
+            TeamChange::Remove(_) | TeamChange::Offer(_) => Ok(()),
+        }
     }
 
     fn check_new_cards(

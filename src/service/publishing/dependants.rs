@@ -25,12 +25,13 @@ impl Removal {
         Err(Error::new(Kind::Conflict, "in_use", detail))
     }
 
-    pub(super) fn check_system(self, connection: &mut Connection, system: &StoredSystem) -> Result<()> {
-        if usage::has_fan_work(connection, &system.row.id, system.row.owner_id.as_ref())? {
-            return self.refuse("system", "other people have sets or formats in it");
+    /// Nothing stops a system being hidden, since others' decks stay readable to them.
+    pub(super) fn check_system_deletion(connection: &mut Connection, system: &StoredSystem) -> Result<()> {
+        if usage::has_fan_work(connection, &system.row.id)? {
+            return Self::Delete.refuse("system", "other people have sets or formats in it");
         }
         let formats: Vec<_> = system.formats().map(|format| format.id.as_str()).collect();
-        self.check_decks_in("system", connection, &formats, system.owner())
+        Self::Delete.check_decks_in("system", connection, &formats, system.owner().as_slice())
     }
 
     pub(super) fn check_format(
@@ -44,7 +45,11 @@ impl Removal {
         if self == Self::Delete && games::is_waiting_in(connection, id)? {
             return self.refuse("format", "a table in it is waiting for players");
         }
-        self.check_decks_in("format", connection, &[id], system.owner_of(id))
+        let unaffected: Vec<_> = match (self, author_of(id)) {
+            (Self::Hide, None) => system.catalogue().team().collect(),
+            _ => system.owner_of(id).into_iter().collect(),
+        };
+        self.check_decks_in("format", connection, &[id], &unaffected)
     }
 
     /// The owner's own decks are no obstacle: they keep the set's cards, as withdrawn ones.
@@ -83,11 +88,11 @@ impl Removal {
         what: &str,
         connection: &mut Connection,
         formats: &[&str],
-        owner: Option<&str>,
+        unaffected: &[&str],
     ) -> Result<()> {
-        if decks::usage::ever_in_formats(connection, formats, owner)? {
+        if decks::usage::ever_in_formats(connection, formats, unaffected)? {
             self.refuse(what, OTHERS_DECKS)
-        } else if self == Self::Delete && decks::usage::ever_in_formats(connection, formats, None)? {
+        } else if self == Self::Delete && decks::usage::ever_in_formats(connection, formats, &[])? {
             self.refuse(what, OWN_DECKS)
         } else {
             Ok(())

@@ -10,7 +10,7 @@ use quarterdeck_cards::snapshot::{Format, Snapshot};
 use super::commit::{Planner, commit};
 use super::impact::decks_made_illegal;
 use super::{Details, Publisher, Saved, commit, existing};
-use crate::error::{Error, Result};
+use crate::error::{Error, Evidence, Result};
 use crate::service::catalogue::{FormatDetails, LoadedSystem};
 use crate::service::{AppState, Precondition};
 use crate::store::catalogue::{Edit, FormatLabel, LayerId};
@@ -36,7 +36,10 @@ impl FormatChanges {
             own.filter(|own| !exists(&named) && exists(own)).unwrap_or(named)
         };
         let set = |named| SetId::from(in_full(named, &|id| snapshot.catalogue().set(id).is_some()));
-        let parent = |named| FormatId::from(in_full(named, &|id| snapshot.format(id).is_some()));
+        let parent = |named| {
+            let named = in_full(named, &|id| snapshot.format(id).is_some());
+            snapshot.format_named(&named).map_or_else(|| FormatId::from(named), |format| format.id.clone())
+        };
         spec.name = self.details.name.unwrap_or(spec.name);
         spec.description = self.details.description.unwrap_or(spec.description);
         spec.visibility = self.details.visibility.unwrap_or(spec.visibility);
@@ -95,8 +98,9 @@ impl FormatSave {
         let named = changes.system.as_deref().unwrap_or_default();
         let target =
             app.catalogues.refresh_with(named, changes.fans()).await?.filter(|system| publisher.sees(system));
-        let takes_prefix =
-            author_of(id).is_none() && target.as_ref().is_some_and(|system| !publisher.owns(system));
+        let in_full = |system: &LoadedSystem| publisher.full_id(system, id, |id| system.format(id).is_some());
+        let full_id = target.as_deref().map_or_else(|| id.to_owned(), in_full);
+        let takes_prefix = full_id != id;
         // Ids are unique across systems.
         if let Some(holder) = app.catalogues.with_format(id).await? {
             let allowed = authorize(&publisher, &holder, id);
@@ -109,14 +113,16 @@ impl FormatSave {
                     expected,
                 });
             } else if allowed.is_ok() || !takes_prefix {
-                return Err(allowed.err().unwrap_or_else(|| immovable(&holder)));
+                let refusal = allowed.err().unwrap_or_else(|| immovable(&holder));
+                let is_maintainer = target.is_some_and(|system| publisher.maintains(&system));
+                return Err(if is_maintainer { suggest_scoped_id(refusal, named, id) } else { refusal });
             }
         }
         let Some(system) = target else {
             let named: String = named.chars().take(200).collect();
             return Err(Error::field("unknown_system", "/system", format!("There is no system `{named}`.")));
         };
-        let id = publisher.full_id(&system, id, false);
+        let id = full_id;
         if takes_prefix
             && let Some(holder) = app.catalogues.with_format(&id).await?
             && holder.row.id != named
@@ -176,7 +182,8 @@ impl FormatSave {
         move |system: &LoadedSystem| {
             let current = system.format(&id);
             let visibility = current.map(|format| format.spec.visibility);
-            publisher.authorize_writing("format", system, &id, visibility)?;
+            let is_seen = current.map(|format| system.can_see(format, publisher.viewer()));
+            publisher.authorize_writing("format", system, &id, is_seen)?;
             let label = system.format_label(&id);
             expected.check("format", label.map(|label| label.version))?;
 
@@ -220,7 +227,18 @@ async fn find(app: &AppState, publisher: &Publisher, id: &str) -> Result<(Arc<Lo
 
 fn authorize(publisher: &Publisher, system: &LoadedSystem, id: &str) -> Result<()> {
     let format = system.format(id).ok_or_else(|| Error::not_found("format"))?;
-    publisher.authorize("format", system.owner_of(id), system.can_see(format, Viewer::Stranger))
+    publisher.authorize("format", system, author_of(id), system.can_see(format, publisher.viewer()))
+}
+
+/// Adds a way out to the refusal of a bare id that another system has.
+fn suggest_scoped_id(refusal: Error, system: &str, id: &str) -> Error {
+    if id.contains(['.', '~']) {
+        return refusal;
+    }
+    let scoped = format!("{system}.{id}");
+    let detail = format!("{} The id `{scoped}` is kept for your system.", refusal.detail);
+    let evidence = Evidence { suggestion: Some(scoped), ..refusal.evidence.clone() };
+    Error::new(refusal.kind, refusal.code, detail).with(evidence)
 }
 
 fn immovable(holder: &LoadedSystem) -> Error {

@@ -78,7 +78,9 @@ fn affected_decks(connection: &mut Connection, before: &Snapshot, edit: &Edit) -
                 &Vec::from_iter(before.formats().map(|format| format.id.to_string())),
             )?
         }
-        Edit::PutSystem { .. } | Edit::DeleteSystem | Edit::DeleteFormat(_) => return Ok(Vec::new()),
+        Edit::PutSystem { .. } | Edit::DeleteSystem | Edit::Team(_) | Edit::DeleteFormat(_) => {
+            return Ok(Vec::new());
+        }
     };
     Ok(decks.into_iter().collect())
 }

@@ -35,14 +35,19 @@ impl SetTarget {
         id: &str,
         expected: Precondition,
     ) -> Result<Self> {
-        let system = existing(app.catalogues.get(system).await?.filter(|system| publisher.sees(system)))?;
-        let id = publisher.full_id(&system, id, system.catalogue().set(id).is_some());
+        let system = existing(app.catalogues.get(system).await?)?;
+        let id = publisher.full_id(&system, id, |id| system.catalogue().set(id).is_some());
+        // A fan can still delete their own set in a system that has been hidden.
+        let is_own = publisher.viewer().is(author_of(&id)) && system.catalogue().set(&id).is_some();
+        if !is_own && !publisher.sees(&system) {
+            return Err(Error::not_found("system"));
+        }
         Ok(Self { layer: LayerId::holding(&system.row.id, &id), id: id.into(), publisher, expected })
     }
 
     fn authorize(&self, system: &LoadedSystem) -> Result<()> {
-        let current = system.catalogue().set(&self.id).map(|set| set.visibility);
-        self.publisher.authorize_writing("set", system, &self.id, current)?;
+        let is_seen = system.catalogue().set(&self.id).map(|set| set.visibility.is_shared());
+        self.publisher.authorize_writing("set", system, &self.id, is_seen)?;
         self.expected.check("set", system.version_of_set(&self.id))
     }
 
@@ -110,7 +115,9 @@ pub async fn delete(app: &AppState, target: SetTarget) -> Result<()> {
     let set = target.clone();
     let planner = move |system: &LoadedSystem| {
         set.must_exist(system)?;
-        set.authorize(system)?;
+        let is_seen = system.catalogue().visible_set(&set.id, set.publisher.viewer()).is_some();
+        set.publisher.authorize("set", system, author_of(&set.id), is_seen && set.publisher.sees(system))?;
+        set.expected.check("set", system.version_of_set(&set.id))?;
         Ok((deletion(system, &set.id), ()))
     };
     commit(app, &target.publisher.requester(), &target.layer, planner).await.map(drop)

@@ -225,6 +225,9 @@ impl SystemSave {
             expected.check("system", Some(system.row.version))?;
             let current = system.catalogue().system();
             let definition = changes.clone().applied_to(Some(current))?;
+            if definition.visibility != current.visibility {
+                publisher.authorize_as_owner(system, "change its visibility")?;
+            }
             publisher.authorize_sharing(Some(current.visibility), definition.visibility)?;
             check_fit(system, &definition)?;
             let may_be_shown = publisher.reads_private()
@@ -239,7 +242,7 @@ impl SystemSave {
 pub async fn delete(app: &AppState, publisher: Publisher, id: &str, expected: Precondition) -> Result<()> {
     let requester = publisher.requester();
     let planner = move |system: &LoadedSystem| {
-        publisher.authorize_system(system)?;
+        publisher.authorize_as_owner(system, "delete it")?;
         expected.check("system", Some(system.row.version))?;
         Ok((Edit::DeleteSystem, ()))
     };

@@ -3,10 +3,11 @@
 use diesel::dsl::sql;
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
-use quarterdeck_cards::catalogue::{Entry, FormatId, Set, System, author_of};
+use quarterdeck_cards::catalogue::{Entry, FormatId, Set, System, Viewer, author_of};
 use quarterdeck_cards::deck::FormatSpec;
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 
+use super::members::TeamChange;
 use super::schema::{
     fan_versions, format_revisions, formats, retired_systems, sets, system_versions, systems,
 };
@@ -24,6 +25,7 @@ pub enum Edit {
         is_archived: bool,
     },
     DeleteSystem,
+    Team(TeamChange),
     PutSet {
         set: Set,
         label: SetLabel,
@@ -43,7 +45,7 @@ impl Edit {
     /// The fan whose layer it changes; `None` for the system owner's.
     pub fn fan(&self) -> Option<&str> {
         match self {
-            Self::PutSystem { .. } | Self::DeleteSystem => None,
+            Self::PutSystem { .. } | Self::DeleteSystem | Self::Team(_) => None,
             Self::PutSet { cards, .. } | Self::DeleteSet(cards) => author_of(&cards.set),
             Self::PutFormat { id, .. } | Self::DeleteFormat(id) => author_of(id),
         }
@@ -76,7 +78,8 @@ impl Edit {
                 before.snapshot.format(id).is_some_and(|format| *format.spec == *spec)
                     && before.format_label(id).is_some_and(|label| label.is_archived == *is_archived)
             }
-            Self::DeleteSystem | Self::DeleteSet(_) | Self::DeleteFormat(_) => false,
+            Self::Team(TeamChange::Put(user, role)) => catalogue.role_of(Viewer::User(user)) == Some(*role),
+            Self::DeleteSystem | Self::Team(_) | Self::DeleteSet(_) | Self::DeleteFormat(_) => false,
         }
     }
 
@@ -101,7 +104,7 @@ impl Edit {
                     after.replace_sets(self.fan(), others.chain([set]).cloned().collect());
                 }
             }
-            Self::DeleteSystem | Self::DeleteFormat(_) => {}
+            Self::DeleteSystem | Self::Team(_) | Self::DeleteFormat(_) => {}
         }
         Ok(after)
     }
@@ -165,11 +168,21 @@ pub fn apply(tx: &mut Tx, before: &StoredSystem, edit: &Edit, lease: Option<&Lea
     let mut definition = before.snapshot.catalogue().system();
     match edit {
         Edit::PutSystem { definition: new, is_archived } => {
-            definition = new;
             let system = systems::table.find(before.row.id.as_str());
+            if definition.visibility.is_shared() && !new.visibility.is_shared() {
+                let hidden = systems::hidden_at.eq(Timestamp::now());
+                diesel::update(system).set(hidden).execute(version.connection)?;
+            }
+            definition = new;
             diesel::update(system).set(systems::is_archived.eq(is_archived)).execute(version.connection)?;
         }
         Edit::DeleteSystem => return purge::delete_system(version.connection, &before.row),
+        Edit::Team(change) => {
+            change.write(version.connection, &before.row)?;
+            if let TeamChange::HandOver { to, .. } = change {
+                version.author = Some(to);
+            }
+        }
         Edit::PutSet { set, label, cards } => {
             let is_redated =
                 before.catalogue().set(&set.id).and_then(|set| set.released_on) != set.released_on;

@@ -97,7 +97,9 @@ impl Layer {
         let formats = rows_of!(formats::owner_id, system.id.as_str(), id.author(system));
         let formats = formats.select((formats::id, (formats::is_archived, formats::version)));
         let formats = formats.load::<(String, FormatLabel)>(connection)?;
-        layer.formats = formats.into_iter().map(|(id, label)| (id.into(), label)).collect();
+        // An owner who was once a fan has rows in both layers.
+        let formats = formats.into_iter().filter(|(format, _)| author_of(format) == id.fan());
+        layer.formats = formats.map(|(id, label)| (id.into(), label)).collect();
 
         for (kind, id) in take_downs::in_layer(connection, id)? {
             match kind {
@@ -118,7 +120,8 @@ impl Layer {
             .filter(sets::since_version.le(self.version))
             .order((sets::since_version, sets::id))
             .select(SetRow::as_select());
-        let rows: Vec<SetRow> = rows.load(connection)?;
+        let mut rows: Vec<SetRow> = rows.load(connection)?;
+        rows.retain(|set| author_of(&set.id) == id.fan());
         let mut sets = Vec::with_capacity(rows.len());
         for row in rows {
             let set = Set {

@@ -1,13 +1,26 @@
-//! Systems and formats across the whole catalogue, by id. A list holds what is public and the viewer's own;
-//! a list of archived things holds only the viewer's own.
+//! Systems and formats across the whole catalogue, by id. A list holds what is public, the viewer's own,
+//! and what the viewer sees as a member; a list of archived things holds only the last two.
 
 use diesel::prelude::*;
-use quarterdeck_cards::catalogue::{System, Visibility};
+use quarterdeck_cards::catalogue::{Role, System, Visibility};
 
 use super::SystemRow;
-use super::schema::{formats, system_versions, systems};
+use super::members::FAN_ID;
+use super::schema::{formats, system_members, system_versions, systems, take_downs};
 use crate::error::Result;
 use crate::store::{Connection, from_json};
+
+/// The ids of the systems in which the viewer has a role.
+#[diesel::dsl::auto_type(no_type_alias)]
+fn systems_as<'a>(role: Role, viewer: Option<&'a str>) -> _ {
+    let role: &'static str = role.as_str();
+    let user: &'a str = viewer.unwrap_or_default();
+    system_members::table
+        .filter(system_members::user_id.eq(user))
+        .filter(system_members::role.eq(role))
+        .filter(system_members::left_at.is_null())
+        .select(system_members::system_id)
+}
 
 pub fn listed_systems(
     connection: &mut Connection,
@@ -15,11 +28,13 @@ pub fn listed_systems(
     archived: bool,
 ) -> Result<Vec<(SystemRow, System)>> {
     let is_listed = systems::visibility.eq(Visibility::Public.as_str()).and(systems::is_archived.eq(false));
+    let is_maintained = systems::id.eq_any(systems_as(Role::Maintainer, viewer));
+    let is_read = systems::id.eq_any(systems_as(Role::Reader, viewer)).and(systems::is_taken_down.eq(false));
     let newest =
         system_versions::system_id.eq(systems::id).and(system_versions::version.eq(systems::version));
     let rows = systems::table
         .inner_join(system_versions::table.on(newest))
-        .filter(is_listed.or(systems::owner_id.eq(viewer)))
+        .filter(is_listed.or(systems::owner_id.eq(viewer)).or(is_maintained).or(is_read))
         .filter(systems::is_archived.eq(archived))
         .order(systems::id)
         .filter(systems::is_deleted.eq(false))
@@ -42,9 +57,16 @@ pub fn listed_formats(
         .and(systems::visibility.eq(public))
         .and(systems::is_archived.eq(false))
         .and(formats::is_archived.eq(false));
+    let taken_down = take_downs::table.filter(take_downs::kind.eq("format")).select(take_downs::id);
+    let is_maintained = systems::id.eq_any(systems_as(Role::Maintainer, viewer));
+    let is_read = systems::id
+        .eq_any(systems_as(Role::Reader, viewer))
+        .and(systems::is_taken_down.eq(false))
+        .and(formats::id.ne_all(taken_down));
+    let is_seen_as_member = formats::id.not_like(FAN_ID).and(is_maintained.or(is_read));
     let rows = formats::table
         .inner_join(systems::table)
-        .filter(is_listed.or(formats::owner_id.eq(viewer)))
+        .filter(is_listed.or(formats::owner_id.eq(viewer)).or(is_seen_as_member))
         .filter(formats::is_archived.eq(archived));
     Ok(rows.order(formats::id).select((formats::id, formats::system_id)).load(connection)?)
 }

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::sync::{Arc, LazyLock};
 
-use quarterdeck_cards::catalogue::{Catalogue, Entry, Set, author_of};
+use quarterdeck_cards::catalogue::{Catalogue, Entry, Members, Set, author_of};
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 
 use super::layer::Layer;
-use super::{FormatDetails, LayerId, SetLabel, SystemRow, cards, formats, versions};
+use super::{FormatDetails, LayerId, SetLabel, SystemRow, cards, formats, members, versions};
 use crate::error::Result;
 use crate::ids::Username;
 use crate::store::{Connection, from_name};
@@ -154,7 +154,10 @@ impl StoredSystem {
         snapshot.put_cards(fan, cards);
         snapshot.replace_formats(fan, formats);
         match fan {
-            None => self.owner_layer = Arc::new(layer),
+            None => {
+                snapshot.set_team(self.row.owner_id.as_deref(), read_members(connection, &self.row, &layer)?);
+                self.owner_layer = Arc::new(layer);
+            }
             Some(fan) => drop(self.fan_layers.insert(fan.into(), Arc::new(layer))),
         }
         Ok(())
@@ -212,6 +215,11 @@ impl StoredSystem {
         self.layer(author_of(format)).taken_down_formats.contains(format)
     }
 
+    /// Whether an admin has taken down a format or its system.
+    pub fn is_moderated(&self, format: &str) -> bool {
+        self.row.is_taken_down || self.is_format_taken_down(format)
+    }
+
     pub fn format_label(&self, format: &str) -> Option<super::FormatLabel> {
         self.layer(author_of(format)).formats.get(format).copied()
     }
@@ -225,4 +233,14 @@ impl StoredSystem {
             playable_as: self.snapshot.playable_as(format),
         }
     }
+}
+
+/// Members are always today's, whatever the layer's version.
+fn read_members(connection: &mut Connection, row: &SystemRow, layer: &Layer) -> Result<Members> {
+    let members = members::of_system(connection, &row.id)?;
+    Ok(Members {
+        roles: members.into_iter().map(|member| (member.user.0, member.role)).collect(),
+        is_taken_down: row.is_taken_down,
+        taken_down_formats: layer.taken_down_formats.iter().cloned().collect(),
+    })
 }

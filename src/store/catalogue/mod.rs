@@ -13,6 +13,7 @@ mod layer;
 mod lists;
 mod load;
 mod printing_details;
+pub mod members;
 pub mod purge;
 mod schema;
 pub mod staging;

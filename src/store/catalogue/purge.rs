@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use diesel::prelude::*;
 
 use super::schema::{
-    card_revisions, formats, printings, retired_systems, sets, staged_edits, system_versions, systems,
+    card_revisions, formats, printings, retired_systems, sets, staged_edits, system_members, system_versions,
+    systems,
 };
 use super::{StoredSystem, SystemRow, cards, edit, rows_of};
 use crate::error::Result;
@@ -19,6 +20,7 @@ pub(super) fn delete_system(connection: &mut Connection, row: &SystemRow) -> Res
     let id = row.id.as_str();
     // This waits for a step that is being staged, and stops the next.
     diesel::delete(staged_edits::table.filter(staged_edits::system_id.eq(id))).execute(connection)?;
+    diesel::delete(system_members::table.filter(system_members::system_id.eq(id))).execute(connection)?;
     diesel::delete(sets::table.filter(sets::system_id.eq(id))).execute(connection)?;
     let formats: Vec<String> =
         formats::table.filter(formats::system_id.eq(id)).select(formats::id).load(connection)?;

@@ -11,6 +11,17 @@ table! {
         is_deleted -> Bool,
         is_taken_down -> Bool,
         stored_bytes -> BigInt,
+        hidden_at -> Nullable<BigInt>,
+    }
+}
+
+table! {
+    system_members (system_id, user_id) {
+        system_id -> Text,
+        user_id -> Text,
+        role -> Text,
+        is_offered_ownership -> Bool,
+        left_at -> Nullable<BigInt>,
     }
 }
 
@@ -121,6 +132,8 @@ joinable!(formats -> systems (system_id));
 joinable!(format_revisions -> formats (format_id));
 allow_tables_to_appear_in_same_query!(
     systems,
+    system_members,
+    take_downs,
     system_versions,
     fan_versions,
     card_revisions,

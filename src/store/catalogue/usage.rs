@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use diesel::prelude::*;
 use quarterdeck_cards::snapshot::Format;
 
+use super::members::FAN_ID;
 use super::schema::{card_revisions, formats, sets, systems};
 use super::{StoredSystem, cards};
 use crate::error::Result;
-use crate::ids::Username;
 use crate::store::Connection;
 
 pub fn count_systems(connection: &mut Connection, owner: &str) -> Result<i64> {
@@ -42,10 +42,10 @@ pub fn systems_with_work_of(connection: &mut Connection, user: &str) -> Result<B
     Ok(found.into_iter().flatten().collect())
 }
 
-/// Whether anyone but its owner has a set or a format in a system.
-pub fn has_fan_work(connection: &mut Connection, system: &str, owner: Option<&Username>) -> Result<bool> {
-    let sets = sets::table.filter(sets::system_id.eq(system).and(sets::owner_id.ne(owner)));
-    let formats = formats::table.filter(formats::system_id.eq(system).and(formats::owner_id.ne(owner)));
+/// Whether a system has any fan sets or fan formats.
+pub fn has_fan_work(connection: &mut Connection, system: &str) -> Result<bool> {
+    let sets = sets::table.filter(sets::system_id.eq(system).and(sets::id.like(FAN_ID)));
+    let formats = formats::table.filter(formats::system_id.eq(system).and(formats::id.like(FAN_ID)));
     Ok(sets.select(sets::id).first::<String>(connection).optional()?.is_some()
         || formats.select(formats::id).first::<String>(connection).optional()?.is_some())
 }

@@ -64,10 +64,9 @@ pub fn others_ever_held(connection: &mut Connection, cards: &[String], user: &st
 }
 
 /// Whether any revision of a deck of anyone but `except` is in one of the formats.
-pub fn ever_in_formats(connection: &mut Connection, formats: &[&str], except: Option<&str>) -> Result<bool> {
+pub fn ever_in_formats(connection: &mut Connection, formats: &[&str], except: &[&str]) -> Result<bool> {
     for batch in formats.chunks(BATCH) {
-        let theirs =
-            deck_revisions::format_id.eq_any(batch).and(decks::owner_id.ne(except.unwrap_or_default()));
+        let theirs = deck_revisions::format_id.eq_any(batch).and(decks::owner_id.ne_all(except));
         let first = deck_revisions::table.inner_join(decks::table).filter(theirs).select(decks::id);
         if first.first::<DeckId>(connection).optional()?.is_some() {
             return Ok(true);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{app, publish, save_deck, scoped, start_game, text};
-use crate::harness::{Client, Server, UNLIMITED};
+use crate::harness::{Client, PASSWORD, Server, UNLIMITED};
 
 const SCOPES: [&str; 5] = ["decks:read", "decks:write", "games:play", "catalogue:read", "catalogue:write"];
 
@@ -28,6 +28,8 @@ struct Belongings(Vec<(&'static str, String)>);
 impl Belongings {
     fn of(owner: &Client) -> Self {
         publish(owner, "private");
+        owner.post("/auth/register", &json!({"username": "carol", "password": PASSWORD})).expect(201);
+        owner.put("/systems/tidewater/members/carol", &json!({"role": "maintainer"})).expect(201);
         let id_in = |path: String| path.rsplit('/').next().unwrap().to_owned();
         let bots =
             json!({"system": "air-land-sea", "games": 1, "seats": [{"bot": "random"}, {"bot": "random"}]});
@@ -37,6 +39,7 @@ impl Belongings {
         Self(vec![
             ("picture-links", "tidewater".into()),
             ("systems", "tidewater".into()),
+            ("members", "carol".into()),
             ("sets", "core".into()),
             ("formats", "standard".into()),
             ("cards", "tidewater.pearl".into()),
@@ -204,7 +207,7 @@ fn every_operation_admits_the_owner_and_nobody_else() {
         let scopes = [call.scope().unwrap_or(SCOPES[0]), "decks:read", "catalogue:read"];
         let owner = if call.needs_password() { alice.clone() } else { scoped(&alice, &scopes) };
         if call.pattern.ends_with("/password") {
-            call.body = call.body.replace("staple upon staple", crate::harness::PASSWORD);
+            call.body = call.body.replace("staple upon staple", PASSWORD);
         }
         // It may be refused for what it says or for when it comes, but never for who sent it.
         let is_admitted = |status, _: &str| status < 300 || [409, 422].contains(&status);

@@ -11,6 +11,7 @@ mod journey;
 mod large_edits;
 mod layers;
 mod leaving;
+mod members;
 mod memory;
 mod ownership;
 mod previews;

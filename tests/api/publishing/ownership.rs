@@ -119,9 +119,7 @@ fn what_others_use_can_be_archived_but_not_hidden_or_deleted() {
     let bob = server.user("bob");
     publish_tidewater(&alice);
     let deck = save(&bob, list(&[]));
-    for path in ["/formats/standard", "/systems/tidewater"] {
-        alice.patch(path, &json!({"visibility": "private"})).problem(409, "in_use");
-    }
+    alice.patch("/formats/standard", &json!({"visibility": "private"})).problem(409, "in_use");
     alice
         .put("/formats/standard", &with(standard(), json!({"visibility": "private"})))
         .problem(409, "in_use");

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Card, Catalogue, Entry, Layer, Part, Playable, Set, System, SystemId, Zones, author_of};
+use super::{
+    Card, Catalogue, Entry, Layer, Members, Part, Playable, Set, System, SystemId, Zones, author_of,
+};
 
 impl Catalogue {
     /// A catalogue of any authors' sets and cards. `is_private` marks the cards that only their maker may see.
@@ -35,6 +37,7 @@ impl Catalogue {
         Self {
             id,
             owner: None,
+            members: Arc::default(),
             game: None,
             zones_by_type: zones_by_type(&system),
             system: Arc::new(system),
@@ -46,8 +49,9 @@ impl Catalogue {
         Self { game, ..self }
     }
 
-    pub(crate) fn with_owner(self, owner: Option<&str>) -> Self {
-        Self { owner: owner.map(Arc::from), ..self }
+    pub(crate) fn set_team(&mut self, owner: Option<&str>, members: Members) {
+        self.owner = owner.map(Arc::from);
+        self.members = Arc::new(members);
     }
 
     /// Whether the zones, types or attributes changed, on which indexes and compiled formats depend.

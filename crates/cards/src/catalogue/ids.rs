@@ -88,6 +88,7 @@ text_id! {
 }
 
 text_id! {
-    /// A slug, or `<author>~<slug>` for a format made in someone else's system. It is unique on the server.
+    /// A slug, `<system>.<slug>`, or `<author>~<slug>` for one made in someone else's system. It is unique on
+    /// the server.
     FormatId
 }

@@ -7,6 +7,7 @@ mod field_options;
 mod ids;
 mod index;
 mod layer;
+mod members;
 mod playable;
 mod printing;
 mod system;
@@ -26,6 +27,7 @@ pub use ids::{FormatId, SetId, SystemId, author_of};
 pub(crate) use index::{Indexes, Key};
 pub use layer::Entry;
 use layer::Layer;
+pub use members::{Members, Role};
 pub use playable::Playable;
 pub use printing::{Printing, Ruling};
 pub use system::{AttributeKind, System, Zones};
@@ -77,6 +79,7 @@ pub struct Catalogue {
     id: SystemId,
     /// The username of the system's owner; `None` for a built-in system.
     owner: Option<Arc<str>>,
+    members: Arc<Members>,
     game: Option<&'static dyn Playable>,
     system: Arc<System>,
     /// For each type, the zones that it allows, the default first.
@@ -148,7 +151,7 @@ impl Catalogue {
 
     /// A set that the viewer can see.
     pub fn visible_set(&self, id: &str, viewer: Viewer) -> Option<&Set> {
-        self.set(id).filter(|set| viewer.can_see(set.visibility, self.owner_of(id)))
+        self.set(id).filter(|set| set.visibility.is_shared() || self.is_own_layer(author_of(id), viewer))
     }
 
     pub fn card(&self, card: CardIndex) -> &Arc<Card> {
@@ -189,7 +192,7 @@ impl Catalogue {
     pub fn is_visible(&self, card: CardIndex, viewer: Viewer) -> bool {
         self.is_official(card)
             || !self.is_private(card)
-            || viewer.is(self.card(card).id.author().or(self.owner()))
+            || self.is_own_layer(self.card(card).id.author(), viewer)
     }
 
     /// Whether only the card's maker can see it.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Visibility {
-    /// Only its owner.
+    /// Only its owner, and the members of a system.
     #[default]
     Private,
     /// Whoever has its id.
@@ -36,14 +36,16 @@ pub enum Viewer<'a> {
     /// Sees only what is shared.
     #[default]
     Stranger,
-    /// Also sees what the user of this name owns.
+    /// Sees what every reader of the system at hand does.
+    Reader,
+    /// Also sees what the user of this name owns, or is a member of.
     User(&'a str),
 }
 
 impl<'a> Viewer<'a> {
     pub fn name(self) -> Option<&'a str> {
         match self {
-            Self::Stranger => None,
+            Self::Stranger | Self::Reader => None,
             Self::User(name) => Some(name),
         }
     }
@@ -51,11 +53,6 @@ impl<'a> Viewer<'a> {
     /// Whether the viewer is this owner. Nobody owns what is built in (`None`).
     pub fn is(self, owner: Option<&str>) -> bool {
         owner.is_some() && self.name() == owner
-    }
-
-    /// Whether the viewer can see something of this visibility and owner.
-    pub fn can_see(self, visibility: Visibility, owner: Option<&str>) -> bool {
-        visibility.is_shared() || self.is(owner)
     }
 }
 

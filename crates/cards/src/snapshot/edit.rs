@@ -6,11 +6,15 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Format, Snapshot};
-use crate::catalogue::{Entry, FormatId, Set, System, author_of};
+use crate::catalogue::{Entry, FormatId, Members, Set, System, author_of};
 
 impl Snapshot {
     pub fn set_version(&mut self, version: u64) {
         self.version = version;
+    }
+
+    pub fn set_team(&mut self, owner: Option<&str>, members: Members) {
+        self.catalogue.set_team(owner, members);
     }
 
     pub fn redefine(&mut self, system: System) {

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use chrono::NaiveDate;
 pub use legality::Legality;
 
-use crate::catalogue::{CardIndex, CardSet, Catalogue, FormatId, Viewer, author_of};
+use crate::catalogue::{CardIndex, CardSet, Catalogue, FormatId, Members, Viewer, author_of};
 use crate::deck::{Compiled, FormatSpec, FormatWarning, Judge};
 use crate::json::FieldError;
 use crate::query::{Found, Search, SearchError};
@@ -64,8 +64,8 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// `owner` is the username of the system's owner; `None` for a built-in system.
-    pub fn new(version: u64, owner: Option<&str>, catalogue: Catalogue, formats: Vec<Format>) -> Self {
-        let catalogue = catalogue.with_owner(owner);
+    pub fn new(version: u64, owner: Option<&str>, mut catalogue: Catalogue, formats: Vec<Format>) -> Self {
+        catalogue.set_team(owner, Members::default());
         let mut snapshot = Self { version, catalogue, official: Vec::new(), fan: BTreeMap::new() };
         formats.into_iter().for_each(|format| snapshot.insert_format(format));
         snapshot
@@ -86,7 +86,7 @@ impl Snapshot {
 
     /// Whether the viewer can see the system at all.
     pub fn is_visible_to(&self, viewer: Viewer) -> bool {
-        viewer.can_see(self.catalogue.system().visibility, self.owner())
+        self.catalogue.system().visibility.is_shared() || self.catalogue.role_of(viewer).is_some()
     }
 
     /// Every format, private ones included, the system owner's first.
@@ -99,13 +99,19 @@ impl Snapshot {
         self.official.iter().find(|format| format.id == id).or_else(|| self.fan.get(id))
     }
 
+    /// The format that a name stands for: `standard` may be short for `tidewater.standard`.
+    pub fn format_named(&self, name: &str) -> Option<&Format> {
+        self.format(name).or_else(|| self.format(&format!("{}.{name}", self.catalogue.id())))
+    }
+
     /// Who made a set or format of this system; `None` for a built-in one.
     pub fn owner_of<'a>(&'a self, id: &'a str) -> Option<&'a str> {
         self.catalogue.owner_of(id)
     }
 
     pub fn can_see(&self, format: &Format, viewer: Viewer) -> bool {
-        self.is_visible_to(viewer) && viewer.can_see(format.spec.visibility, self.owner_of(&format.id))
+        self.is_visible_to(viewer)
+            && (format.spec.visibility.is_shared() || self.catalogue.sees_private_format(&format.id, viewer))
     }
 
     /// The system owner's formats that a viewer can see.
@@ -156,7 +162,7 @@ impl Snapshot {
         date: NaiveDate,
     ) -> Result<Found, SearchError> {
         search.run(&self.catalogue, among, |id| {
-            let format = self.format(id).filter(|format| self.can_see(format, search.viewer))?;
+            let format = self.format_named(id).filter(|format| self.can_see(format, search.viewer))?;
             let pool = self
                 .compiled(format)
                 .map(|compiled| compiled.pool(&self.catalogue, date))

@@ -30,7 +30,7 @@ pub fn cockatrice_database(
     viewer: Viewer,
     environment: &dyn Environment,
 ) -> Export {
-    let sets = catalogue.sets().filter(|set| viewer.can_see(set.visibility, catalogue.owner_of(&set.id)));
+    let sets = catalogue.sets().filter(|set| catalogue.visible_set(&set.id, viewer).is_some());
     let visible: HashSet<_> = sets.clone().map(|set| &set.id).collect();
     let mut used = HashSet::new();
     let mut body = String::new();

@@ -196,7 +196,7 @@ fn preview(preview: SystemPreview) -> HttpResponse {
         (status = 200, description = "The system was replaced, or this was a dry run.", body = SavedSystem),
         (status = 201, description = "The new system.", body = SavedSystem),
         (status = 204, description = "Done. The token lacks `catalogue:read`, and the answer would hold private content that it did not send."),
-        (status = 409, description = "`in_use`, `id_retired`, `quota_exceeded` or `conflict`"),
+        (status = 409, description = "`id_retired`, `quota_exceeded` or `conflict`"),
     ),
 )]
 #[put("/systems/{id}")]
@@ -229,7 +229,7 @@ async fn put_system(
     responses(
         (status = 200, description = "The system.", body = SavedSystem),
         (status = 204, description = "Done. The token lacks `catalogue:read`, and the answer would hold private content that it did not send."),
-        (status = 409, description = "`in_use`: others rely on it, so it cannot be made private; or `conflict`"),
+        (status = 409, description = "`quota_exceeded` or `conflict`"),
     ),
 )]
 #[patch("/systems/{id}")]
