@@ -34,11 +34,11 @@ struct SearchParams {
     /// The system to search; `naval` if left out.
     #[param(example = "naval")]
     system: Option<String>,
-    /// Bare words, `"phrases"`, `field:value`, `= != < <= > >=`, `-` for not, `or` and brackets.
+    /// Bare words, `"phrases"`, `field:value`, `= != < <= > >=`, `~=` for a part, `has:field`, `-` for not, `or` and brackets.
     #[serde(default)]
     #[param(example = "type:ship rank<=2", max_length = 500)]
     q: String,
-    /// Up to three fields, separated by commas, each with `-` for descending. The default is `name`.
+    /// Up to three fields, such as `release,set,number`, each with `-` for descending. The default is `name`.
     #[serde(default)]
     #[param(example = "-attack")]
     sort: String,
@@ -52,6 +52,8 @@ struct SearchParams {
 /// One page of cards.
 #[derive(Serialize, ToSchema)]
 pub struct CardPage<'a> {
+    /// The system that was searched, which is `naval` if the request named none.
+    pub system: &'a str,
     #[schema(value_type = Vec<Card>)]
     pub items: Vec<Cow<'a, RawValue>>,
     /// Pass it as `cursor` to get the next page; null on the last.
@@ -90,6 +92,7 @@ async fn search_cards(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let system = app.catalogues.system(params.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
+    let system = system.with_private_values_for(viewer);
     let catalogue = system.catalogue();
     let after = Cursor::key::<String>(&params.cursor)?
         .map(|id| catalogue.find(&id, viewer).ok_or_else(Cursor::invalid));
@@ -111,7 +114,7 @@ async fn search_cards(
     let last = found.cards.last().filter(|_| found.has_more);
     let next_cursor = last.map(|last| Cursor::after(&catalogue.card(*last).id));
     let items = CardWriter::new(&system, viewer).each(found.cards)?;
-    let page = CardPage { items, next_cursor, total: found.total };
+    let page = CardPage { system: &system.row.id, items, next_cursor, total: found.total };
     Ok(tag.ok().insert_header(ContentType::json()).body(page.to_json()?))
 }
 
@@ -149,6 +152,7 @@ async fn get_card(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let (system, index) = app.catalogues.card(&id, viewer).await?;
+    let system = system.with_private_values_for(viewer);
     let tag = tag_of(&system, &[index], 1, viewer)?;
     let json = CardWriter::new(&system, viewer).json(index)?;
     Ok(tag
@@ -188,15 +192,18 @@ async fn list_card_revisions(
     Params(PageParams { limit, cursor }): Params<PageParams>,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    app.catalogues.card(&id, viewer).await?;
+    let (system, _) = app.catalogues.card(&id, viewer).await?;
+    let system = system.with_private_values_for(viewer);
     let card = CardId::from(id.as_str());
     let revisions =
-        catalogue::card_revisions(&app, card.clone()).await?.into_iter().map(|revision| CardRevision {
-            id: card.clone(),
-            revision: revision.number,
-            face: revision.content,
-            catalogue_version: revision.version,
-            created_at: revision.created_at,
+        catalogue::card_revisions(&app, system, card.clone()).await?.into_iter().map(|revision| {
+            CardRevision {
+                id: card.clone(),
+                revision: revision.number,
+                face: revision.content,
+                catalogue_version: revision.version,
+                created_at: revision.created_at,
+            }
         });
     let total = Some(revisions.len());
     let (items, next_cursor) = page_by_key(revisions.collect(), limit, &cursor, |item| item.revision)?;

@@ -149,7 +149,7 @@ async fn download_system(
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let system = app.catalogues.system(&id, viewer).await?;
+    let system = app.catalogues.system(&id, viewer).await?.with_private_values_for(viewer);
     let offered = [Encoding::gzip(), Encoding::identity()];
     let chosen =
         request.get_header::<AcceptEncoding>().and_then(|accepted| accepted.negotiate(offered.iter()));
@@ -209,7 +209,7 @@ async fn list_changes(
     // The caller's version may have come from a node that is ahead of this one.
     app.catalogues.refresh(&id).await?;
     let viewer = visitor.catalogue_viewer();
-    let system = app.catalogues.system(&id, viewer).await?;
+    let system = app.catalogues.system(&id, viewer).await?.with_private_values_for(viewer);
     let tag = Tag::of(&system, viewer);
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);

@@ -67,9 +67,11 @@ async fn autocomplete_cards(
     }
     let viewer = visitor.catalogue_viewer();
     let system = app.catalogues.system(system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
+    let system = system.with_private_values_for(viewer);
     let indexes = system.names().complete(&q, limit.map_or(SUGGESTIONS, |limit| limit.0));
     let items = CardWriter::new(&system, viewer).each(indexes)?;
-    Ok(Tag::of(&system, viewer).json(&request, &CardPage { total: items.len(), next_cursor: None, items }))
+    Ok(Tag::of(&system, viewer)
+        .json(&request, &CardPage { system: &system.row.id, total: items.len(), next_cursor: None, items }))
 }
 
 #[derive(Deserialize, Validate, ToSchema)]
@@ -120,6 +122,7 @@ async fn look_up_cards(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let home = app.catalogues.system(body.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
+    let home = home.with_private_values_for(viewer);
     let system_ids: BTreeSet<_> = body.ids.iter().map(|id| system_of(id)).collect();
     if system_ids.len() > MAX_SYSTEMS {
         return Err(Error::field(
@@ -131,7 +134,7 @@ async fn look_up_cards(
     let mut systems = BTreeMap::new();
     for id in system_ids {
         let system = app.catalogues.get(id).await?.filter(|system| system.is_visible_to(viewer));
-        systems.extend(system.map(|system| (id, system)));
+        systems.extend(system.map(|system| (id, system.with_private_values_for(viewer))));
     }
     let by_id = body.ids.iter().map(|id| {
         let found = systems

@@ -166,6 +166,7 @@ async fn download_set(
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
+    let system = system.with_private_values_for(viewer);
     let file = app
         .packing
         .run(&requester(&request, &visitor), move || Ok(sheet::write(system.catalogue(), &id, kind)))

@@ -66,7 +66,7 @@ impl System {
         });
         Self {
             id: row.id.to_string(),
-            definition,
+            definition: rules::System { also_private: Default::default(), ..definition },
             owner: row.owner_id,
             version: row.version,
             updated_at: row.updated_at,

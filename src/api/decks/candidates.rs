@@ -52,6 +52,9 @@ struct CandidateSearch {
     /// Whether to work out `costs`.
     #[serde(default)]
     costs: bool,
+    /// Adds `types` to the answer.
+    #[serde(default)]
+    types: bool,
 }
 
 impl Input for CandidateSearch {
@@ -72,6 +75,10 @@ struct CandidatePage<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<BTreeMap<String, BTreeMap<String, i64>>>, nullable = false)]
     costs: Option<Costs>,
+    /// Only if asked for. The types of which there is a candidate, whatever `q` says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    types: Option<Vec<String>>,
 }
 
 /// Search the cards that a list may take
@@ -123,6 +130,7 @@ impl CandidateSearch {
             next_cursor: last.map(|last| Cursor::after(&catalogue.card(*last).id)),
             total: found.total,
             costs: self.costs.then(|| advice::costs(&judge, &self.cards, &found.cards, zone)),
+            types: self.types.then(|| judge.candidate_types(&self.cards, zone)),
             items: CardWriter::new(system, viewer).each(found.cards)?,
         };
         // Growing a buffer to a page's size would cost as much as the search.

@@ -3,8 +3,8 @@
 mod advice;
 mod batch;
 mod candidates;
-mod changes;
 mod catalogue;
+mod changes;
 mod deck_json;
 mod files;
 mod history;

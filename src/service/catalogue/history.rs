@@ -115,7 +115,9 @@ pub async fn as_last_seen(
     let read = app.database.read(move |connection| {
         let moment = members::access_ended_at(connection, &today.row.id, &user)?;
         let past = StoredSystem::excerpt(connection, today.row.clone(), &wanted, moment)?;
-        Ok(Arc::new(LoadedSystem::excerpt(past)))
+        // A format that is private because an admin once took it down may be newer than that moment.
+        let is_usable = wanted.formats.iter().all(|format| past.format(format).is_some());
+        Ok(if is_usable { Arc::new(LoadedSystem::excerpt(past)) } else { today })
     });
     read.await
 }
@@ -151,6 +153,10 @@ fn apply_current_rules(past: &mut Snapshot, today: &Snapshot) {
 }
 
 /// Newest first.
-pub async fn card_revisions(app: &AppState, card: CardId) -> Result<Vec<Revision<Face>>> {
-    app.database.read(move |connection| history::of_card(connection, &card)).await
+pub async fn card_revisions(
+    app: &AppState,
+    system: Arc<LoadedSystem>,
+    card: CardId,
+) -> Result<Vec<Revision<Face>>> {
+    app.database.read(move |connection| history::of_card(connection, system.catalogue(), &card)).await
 }

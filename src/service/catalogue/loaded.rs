@@ -26,6 +26,7 @@ pub struct LoadedSystem {
     pub(super) weight: u64,
     names: Arc<OnceLock<Names>>,
     attachment: Arc<OnceLock<Box<dyn Any + Send + Sync>>>,
+    for_maintainers: OnceLock<Arc<LoadedSystem>>,
 }
 
 impl LoadedSystem {
@@ -42,6 +43,7 @@ impl LoadedSystem {
             weight: weight as u64,
             names: Arc::default(),
             attachment: Arc::default(),
+            for_maintainers: OnceLock::new(),
         }
     }
 
@@ -58,8 +60,44 @@ impl LoadedSystem {
     }
 
     pub(super) fn on(&self, date: NaiveDate) -> Self {
-        let names = Arc::clone(&self.names);
-        Self { stored: self.stored.clone(), date, weight: self.weight, names, attachment: Arc::default() }
+        self.copy(self.stored.clone(), date)
+    }
+
+    /// The same cards' names, with nothing else that was derived.
+    fn copy(&self, stored: StoredSystem, date: NaiveDate) -> Self {
+        Self {
+            stored,
+            date,
+            weight: self.weight,
+            names: Arc::clone(&self.names),
+            attachment: Arc::default(),
+            for_maintainers: OnceLock::new(),
+        }
+    }
+
+    /// The system with the private values that the viewer may read: those of the system owner's cards for a
+    /// maintainer, and those of a fan's own cards. No other copy has any.
+    pub fn with_private_values_for(self: &Arc<Self>, viewer: Viewer<'_>) -> Arc<Self> {
+        let mut system = Arc::clone(self);
+        if self.catalogue().is_maintainer(viewer) {
+            system = system.with_private_values_of(None);
+        }
+        if viewer.name().is_some() && self.catalogue().cards_of(viewer.name()).next().is_some() {
+            system = system.with_private_values_of(viewer.name());
+        }
+        system
+    }
+
+    pub(in crate::service) fn with_private_values_of(self: &Arc<Self>, fan: Option<&str>) -> Arc<Self> {
+        if self.catalogue().system().private_attributes().is_empty() {
+            return Arc::clone(self);
+        }
+        let copy = || self.copy(self.stored.with_private_values(fan), self.date);
+        match fan {
+            // It has an attachment of its own, so bytes that are cached for maintainers reach nobody else.
+            None => Arc::clone(self.for_maintainers.get_or_init(|| Arc::new(copy()))),
+            Some(_) => Arc::new(Self { attachment: Arc::clone(&self.attachment), ..copy() }),
+        }
     }
 
     /// Builds what the first search would otherwise wait for.

@@ -127,7 +127,8 @@ fn resolve(connection: &mut Connection, system: &LoadedSystem, pin: Pin) -> Resu
         (Some(fan), _) => Some(fan.face),
         (None, Some(today)) => Some(today.face.clone()),
         (None, None) => {
-            let mut revisions = catalogue::history::of_card(connection, &pin.id)?.into_iter();
+            let mut revisions =
+                catalogue::history::of_card(connection, system.catalogue(), &pin.id)?.into_iter();
             revisions.find(|revision| revision.number as u32 == pin.revision).map(|revision| revision.content)
         }
     };
@@ -141,7 +142,7 @@ fn as_of(
     id: CardId,
     time: Timestamp,
 ) -> Result<Option<PinnedCard>> {
-    let mut newest_first = catalogue::history::of_card(connection, &id)?.into_iter();
+    let mut newest_first = catalogue::history::of_card(connection, system.catalogue(), &id)?.into_iter();
     let found = newest_first.find(|revision| revision.created_at <= time);
     Ok(found.map(|revision| pinned(system, id, revision.number as u32, revision.content)))
 }

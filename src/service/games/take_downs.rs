@@ -49,7 +49,7 @@ fn is_any_taken_down(
     }
     // Deleting an account erases its cards' history, and with it which sets held them.
     for id in cards {
-        if history::of_card(connection, id)?.is_empty() {
+        if history::of_card(connection, system.catalogue(), id)?.is_empty() {
             return Ok(true);
         }
     }

@@ -45,7 +45,7 @@ pub async fn published_by(app: &AppState, user: &Username) -> Result<Vec<Publish
     for id in systems_of(app, user).await? {
         let Some(system) = app.catalogues.refresh_with(&id, [&**user]).await? else { continue };
         for layer in layers_of(&system, user) {
-            let system = Arc::clone(&system);
+            let system = system.with_private_values_of(layer.fan());
             work.push(app.database.read(move |connection| work_in(connection, &system, layer.fan())).await?);
         }
     }
@@ -63,7 +63,7 @@ fn work_in(connection: &mut Connection, system: &LoadedSystem, fan: Option<&str>
     };
     for card in catalogue.cards_of(fan).map(|card| catalogue.card(card)) {
         let mut earlier =
-            if card.revision > 1 { history::of_card(connection, &card.id)? } else { Vec::new() };
+            if card.revision > 1 { history::of_card(connection, catalogue, &card.id)? } else { Vec::new() };
         earlier.retain(|revision| (revision.number as u32) < card.revision);
         work.cards.push((Arc::clone(card), earlier));
     }

@@ -76,8 +76,10 @@ async fn plan<T: Send + 'static>(
     planner: Arc<impl Planner<T>>,
 ) -> Result<Plan<T>> {
     let before = existing(app.catalogues.refresh_with(&layer.system, fans.iter().map(|fan| &**fan)).await?)?;
+    let fan = layer.fan.clone();
     let work = move || {
-        let (edit, notes) = planner(&before)?;
+        // An edit is the difference from all that is stored of its layer, private values included.
+        let (edit, notes) = planner(&before.with_private_values_of(fan.as_deref()))?;
         Ok(Plan { before, edit: Arc::new(edit), notes })
     };
     app.packing.run(requester, work).await

@@ -147,3 +147,14 @@ fn shared_face(card: &Card, system: &System) -> Face {
     face.attributes.retain(|name, _| !system.field(name).per_printing);
     face
 }
+
+impl SetDiff {
+    /// Leaves out what private attributes held.
+    pub(super) fn conceal(&mut self, system: &System) {
+        let is_private = |field: &str| {
+            system.is_private(field)
+                || field.strip_prefix("back_").is_some_and(|name| system.is_private(name))
+        };
+        self.cards.iter_mut().for_each(|card| card.fields.retain(|(field, ..)| !is_private(field)));
+    }
+}

@@ -61,6 +61,12 @@ impl SetTarget {
         self.publisher.reads_private() || (is_shared && system.is_visible_to(Viewer::Stranger))
     }
 
+    /// An admin may write a set without being one of its maintainers, and a token without reading it.
+    pub(super) fn reads_private_values(&self, system: &LoadedSystem) -> bool {
+        self.publisher.reads_private()
+            && system.catalogue().is_own_layer(self.layer.fan(), self.publisher.viewer())
+    }
+
     /// The set with the name, visibility and date that the changes give it, if the caller may write that.
     pub(super) fn described(&self, system: &LoadedSystem, changes: &SetChanges) -> Result<Set> {
         self.authorize(system)?;

@@ -29,6 +29,8 @@ pub(super) fn check_fit(snapshot: &Snapshot, definition: &System) -> Result<()> 
             let on_back = card.face.back.as_ref().and_then(|back| back.attributes.get(name));
             let mut values = card.values(name).chain(on_back);
             let value = values.find(|value| !fits(value, definition.attributes.get(name)))?;
+            let value =
+                if current.is_private(name) { "a private value".to_owned() } else { value.to_string() };
             Some(format!("The card {} has `{name}`: {value}. Take that out of its sheet first.", card.id))
         };
         Some(FieldError::new(format!("/attributes{}", step(name)), in_print().find_map(misfit)?))

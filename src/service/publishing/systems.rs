@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
-use quarterdeck_cards::catalogue::{AttributeKind, FieldOptions, System, Viewer, Zones};
+use quarterdeck_cards::catalogue::{AttributeKind, FieldOptions, System, Viewer, Visibility, Zones};
 
 use super::access::check_slug;
 use super::checks::Checks;
@@ -26,6 +26,7 @@ pub struct SystemChanges {
     pub types: Option<Entries<Zones>>,
     pub attributes: Option<Entries<AttributeKind>>,
     pub fields: Option<Entries<FieldChanges>>,
+    pub opening_hand: Option<Option<u32>>,
 }
 
 /// The options of one attribute that a save sets. One that is `None` stays as it is.
@@ -110,8 +111,8 @@ impl SystemChanges {
         system.zones = self.zones.unwrap_or(system.zones);
         self.types.into_iter().for_each(|types| types.apply_to(&mut system.types));
         self.attributes.into_iter().for_each(|attributes| attributes.apply_to(&mut system.attributes));
-        // An attribute that is removed takes its options with it.
-        system.fields.retain(|name, _| system.attributes.contains_key(name));
+        system.opening_hand = self.opening_hand.unwrap_or(system.opening_hand);
+        system.match_fields_to_attributes();
         if let Some(fields) = self.fields {
             let fields = fields.map(|name, changes| changes.applied_to(system.field(name).clone()));
             fields.apply_to(&mut system.fields);
@@ -229,6 +230,9 @@ impl SystemSave {
                 publisher.authorize_as_owner(system, "change its visibility")?;
             }
             publisher.authorize_sharing(Some(current.visibility), definition.visibility)?;
+            if !definition.private_attributes().is_superset(&current.private_attributes()) {
+                publisher.authorize_sharing(Some(Visibility::Private), Visibility::Public)?;
+            }
             check_fit(system, &definition)?;
             let may_be_shown = publisher.reads_private()
                 || system.is_visible_to(Viewer::Stranger)

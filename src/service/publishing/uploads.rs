@@ -100,6 +100,9 @@ impl Upload {
             if !self.target.is_readable(system) {
                 diff.cards.clear();
             }
+            if !self.target.reads_private_values(system) {
+                diff.conceal(catalogue.system());
+            }
             let edit = Edit::PutSet { set: set.clone(), label: system.set_label(&set.id), cards };
             Ok((edit, (set, diff, sheet.warnings)))
         }

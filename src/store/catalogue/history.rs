@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use diesel::prelude::*;
-use quarterdeck_cards::catalogue::{CardId, Face, System};
+use quarterdeck_cards::catalogue::{CardId, Catalogue, Face, System};
 use quarterdeck_cards::deck::FormatSpec;
 use quarterdeck_cards::snapshot::Format;
 use serde::de::DeserializeOwned;
@@ -40,14 +40,23 @@ fn published<T: DeserializeOwned>(
     Ok(revisions)
 }
 
-/// Newest first.
-pub fn of_card(connection: &mut Connection, card: &CardId) -> Result<Vec<Revision<Face>>> {
+/// Newest first. They have private values only if the card in `catalogue` does.
+pub fn of_card(
+    connection: &mut Connection,
+    catalogue: &Catalogue,
+    card: &CardId,
+) -> Result<Vec<Revision<Face>>> {
     let rows = card_revisions::table
         .filter(card_revisions::card_id.eq(card.as_str()))
         .order(card_revisions::revision.desc())
         .select((card_revisions::revision, card_revisions::face, card_revisions::since_version));
     let rows = rows.load(connection)?;
-    published(connection, &LayerId::new(card.system(), card.author()), rows)
+    let stored = published(connection, &LayerId::new(card.system(), card.author()), rows)?;
+    let admit = |revision: Revision<Face>| Revision {
+        content: catalogue.admit_face(card.author(), revision.content),
+        ..revision
+    };
+    Ok(stored.into_iter().map(admit).collect())
 }
 
 /// Newest first.
@@ -70,7 +79,9 @@ pub fn of_system(connection: &mut Connection, system: &str) -> Result<Vec<Revisi
     rows.dedup_by(|later, earlier| later.0 == earlier.0);
     let mut rows: Vec<_> = (1..).zip(rows).map(|(number, (json, version))| (number, json, version)).collect();
     rows.reverse();
-    published(connection, &LayerId::new(system, None), rows)
+    let mut revisions: Vec<Revision<System>> = published(connection, &LayerId::new(system, None), rows)?;
+    revisions.iter_mut().for_each(|revision| revision.content.also_private.clear());
+    Ok(revisions)
 }
 
 /// An earlier version of a system owner's layer, as far as it may differ from today's.

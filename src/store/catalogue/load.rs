@@ -42,6 +42,11 @@ impl StoredSystem {
     pub(super) fn empty(connection: &mut Connection, row: SystemRow, version: i64) -> Result<Self> {
         let mut definition = versions::definition(connection, &row.id, version)?;
         definition.visibility = from_name(&row.visibility)?;
+        if version != row.version {
+            // What is private today is private in the past too.
+            let today = versions::definition(connection, &row.id, row.version)?;
+            definition.also_private.extend(today.private_attributes().into_iter().map(str::to_owned));
+        }
         let game = quarterdeck_games::playable(&row.id).filter(|_| row.owner_id.is_none());
         let catalogue = Catalogue::empty(row.id.clone(), definition).with_game(game);
         let snapshot = Snapshot::new(version as u64, row.owner_id.as_deref(), catalogue, Vec::new());
@@ -161,6 +166,11 @@ impl StoredSystem {
             Some(fan) => drop(self.fan_layers.insert(fan.into(), Arc::new(layer))),
         }
         Ok(())
+    }
+
+    /// With the private values of a fan's cards, or for `None` of the system owner's.
+    pub fn with_private_values(&self, fan: Option<&str>) -> Self {
+        Self { snapshot: Arc::new(self.snapshot.with_private_values(fan)), ..self.clone() }
     }
 
     pub fn layer_id(&self, fan: Option<&str>) -> LayerId {

@@ -3,7 +3,7 @@
 use diesel::dsl::sql;
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
-use quarterdeck_cards::catalogue::Role;
+use quarterdeck_cards::catalogue::{Role, Visibility};
 
 use super::SystemRow;
 use super::schema::{format_revisions, formats, sets, system_members, systems};
@@ -62,9 +62,10 @@ pub fn of_user(connection: &mut Connection, user: &Username) -> Result<Vec<Membe
     current(connection, system_members::table.filter(system_members::user_id.eq(user)).into_boxed())
 }
 
-/// When the system was last hidden or the user last left it, whichever is later.
+/// When a private system was hidden or the user last left it, whichever is later.
 pub fn access_ended_at(connection: &mut Connection, system: &str, user: &str) -> Result<Option<Timestamp>> {
-    let hidden_at = systems::table.find(system).select(systems::hidden_at);
+    let hidden = systems::table.find(system).filter(systems::visibility.eq(Visibility::Private.as_str()));
+    let hidden_at = hidden.select(systems::hidden_at);
     let hidden_at = hidden_at.first::<Option<Timestamp>>(connection).optional()?;
     let left_at = system_members::table.find((system, user)).select(system_members::left_at);
     let left_at = left_at.first::<Option<Timestamp>>(connection).optional()?;

@@ -18,7 +18,7 @@ export default async function cardPage({ params: { id = "" }, signal }) {
 
   /** @param {object} search */
   const catalogue = (search) => withQuery("/cards", { system: game, ...search });
-  const official = formats.filter((format) => format.owner === system.owner);
+  const official = formats.filter((format) => !format.id.includes("~"));
   const legality = official.map(({ id, name }) => {
     const isLegal = card.legal_in.includes(id);
     return h(

@@ -7,6 +7,9 @@ import { field, select } from "../ui/controls.js";
 import { cardLine, cardUrl, costPip } from "./facts.js";
 import { Finder } from "./finder.js";
 
+/** In the address, `by.faction=coral` is the filter on that attribute. */
+const BY = "by.";
+
 /** @param {Visit} visit */
 export default async function cataloguePage({ query, signal }) {
   const id = query.get("system") ?? "naval";
@@ -17,17 +20,22 @@ export default async function cataloguePage({ query, signal }) {
     listFormats(id),
   ]);
   const { q = "", type = "", set = "", legal = "", sort = "", view } = Object.fromEntries(query);
+  const values = Object.fromEntries(
+    [...query].filter(([key]) => key.startsWith(BY)).map(([key, value]) => [key.slice(BY.length), value]),
+  );
   setTitle(`${system.name} cards`);
 
   /** @type {Finder} */
   const finder = new Finder({
     system,
     signal,
-    start: { q, type, set, legal, sort, view: view === "list" ? view : "pictures" },
+    start: { q, type, set, legal, values, sort, view: view === "list" ? view : "pictures" },
     draw: (card, view) =>
       h("li", view === "list" ? row(card, system) : h("a", { href: cardUrl(card.id) }, cardPicture(card))),
-    onShown: ({ view, ...search }) =>
-      setUrl(withQuery("/cards", { system: id, ...search, view: view === "list" ? view : null })),
+    onShown: ({ view, values, ...search }) => {
+      const by = Object.fromEntries(Object.entries(values).map(([name, value]) => [BY + name, value]));
+      setUrl(withQuery("/cards", { system: id, ...search, ...by, view: view === "list" ? view : null }));
+    },
     filters: [
       filter("Set", "Any set", sets, set, (set) => finder.change({ set })),
       filter("Legal in", "Any format", formats, legal, (legal) => finder.change({ legal })),

@@ -16,9 +16,12 @@ export function attributeText(value) {
   return Array.isArray(value) ? value.join(", ") : String(value ?? "");
 }
 
-/** @param {System} system */
-export function integerAttributes(system) {
-  return Object.keys(system.attributes).filter((name) => system.attributes[name] === "integer");
+/**
+ * Those that everyone can read.
+ * @param {System} system
+ */
+export function integerAttributes({ attributes, fields }) {
+  return Object.keys(attributes).filter((name) => attributes[name] === "integer" && !fields[name]?.private);
 }
 
 /**
@@ -69,7 +72,13 @@ export function cardFacts({ text, attributes }, system) {
     attributes.flavor !== undefined && h("p.prose.muted", h("i", attributeText(attributes.flavor))),
     h(
       "dl.facts",
-      names.map((name) => h("div", h("dt", caption(name)), h("dd", attributeText(attributes[name])))),
+      names.map((name) =>
+        h(
+          "div",
+          h("dt", caption(name), system.fields[name]?.private && " (private)"),
+          h("dd", attributeText(attributes[name])),
+        ),
+      ),
     ),
   ];
 }

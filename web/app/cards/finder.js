@@ -9,10 +9,11 @@ import { button, iconButton, segments, select } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { isInFieldOrDialog } from "../ui/keys.js";
 import { pager } from "../ui/pager.js";
-import { emptyState, errorState, loadingState, notice } from "../ui/states.js";
+import { deferred, emptyState, errorState, loadingState, notice } from "../ui/states.js";
 import { integerAttributes } from "./facts.js";
 import { catalogueSource, PAGE_SIZE, searchCards } from "./query.js";
 import { showSyntaxHelp } from "./syntax-help.js";
+import { valueFilters } from "./value-filters.js";
 
 const TYPING_PAUSE_MS = 140;
 const LONGEST_PAGE = 500;
@@ -51,12 +52,29 @@ export class Finder {
   #fault = h("div.fault", { id: uniqueId() });
   #total = h("span.total", { role: "status" });
   #types = h("div.chips", { role: "group", "aria-label": "Card type" });
+  /** @type {string[] | undefined} The types that have a chip; by default, all. */
+  #offeredTypes;
+  #values = h("div", { id: uniqueId(), hidden: true });
+  #valuesToggle = button("Filters", () => this.#showValues(this.#values.hidden === true), {
+    "aria-controls": this.#values.id,
+    "aria-expanded": false,
+  });
 
   /** @param {FinderOptions} options */
   constructor(options) {
     const { system, start, signal } = (this.#options = options);
     /** @type {FinderState} */
-    this.state = { q: "", type: "", set: "", legal: "", within: "", sort: "", view: "pictures", ...start };
+    this.state = {
+      q: "",
+      type: "",
+      set: "",
+      legal: "",
+      values: {},
+      within: "",
+      sort: "",
+      view: "pictures",
+      ...start,
+    };
     this.input = h("input", {
       type: "search",
       value: this.state.q,
@@ -81,16 +99,48 @@ export class Finder {
       "div.finder-tools",
       this.#total,
       options.filters,
+      this.#valuesToggle,
       this.#sortControl(),
       this.#viewControl(),
     );
     this.element = h(
       "div.finder",
-      h("div.finder-controls", { role: "search" }, box, this.#fault, this.#types, tools),
+      h("div.finder-controls", { role: "search" }, box, this.#fault, this.#types, tools, this.#values),
       this.#results,
     );
     this.#search = latest((signal) => this.#load(signal), signal);
     this.change({});
+    if (Object.keys(this.state.values).length) this.#showValues(true);
+  }
+
+  /** @param {string[] | undefined} types Those that can be found at all; undefined for every type. */
+  offerTypes(types) {
+    if (String(types) === String(this.#offeredTypes)) return;
+    this.#offeredTypes = types;
+    this.#drawTypes();
+  }
+
+  /** @param {boolean} isOpen */
+  #showValues(isOpen) {
+    this.#values.hidden = !isOpen;
+    this.#valuesToggle.ariaExpanded = String(isOpen);
+    /**
+     * @param {string} name
+     * @param {string} value
+     */
+    const choose = (name, value) => {
+      const chosen = Object.entries({ ...this.state.values, [name]: value }).filter(([, value]) => value);
+      this.change({ values: Object.fromEntries(chosen) });
+    };
+    fill(
+      this.#values,
+      isOpen && deferred(() => valueFilters(this.#options.system, this.state.values, choose)),
+    );
+  }
+
+  #clear() {
+    this.change({ q: "", type: "", values: {} });
+    this.#showValues(false);
   }
 
   /**
@@ -101,6 +151,8 @@ export class Finder {
     Object.assign(this.state, changes);
     if (this.input.value !== this.state.q) this.input.value = this.state.q;
     if (!pauseMs) this.#drawTypes();
+    const chosen = Object.keys(this.state.values).length;
+    this.#valuesToggle.textContent = chosen ? `Filters (${chosen})` : "Filters";
     this.#results.ariaBusy = "true";
     this.#isRefresh = false;
     this.settled = this.#search(pauseMs);
@@ -137,7 +189,10 @@ export class Finder {
   }
 
   #drawTypes() {
-    const chips = ["", ...Object.keys(this.#options.system.types)].map((type) => {
+    const types = Object.keys(this.#options.system.types).filter(
+      (type) => type === this.state.type || (this.#offeredTypes?.includes(type) ?? true),
+    );
+    const chips = ["", ...types].map((type) => {
       const props = { "aria-pressed": type === this.state.type, "data-key": `type ${type}` };
       return button(
         caption(type) || "All",
@@ -153,9 +208,13 @@ export class Finder {
     const orders = [
       ["", "By name"],
       ["type", "By type"],
+      ["release,set,number", "By set and number"],
+      ["-release,set,number", "Newest first"],
     ];
-    for (const name of integerAttributes(this.#options.system)) {
-      orders.push([name, `${caption(name)} ↑`], [`-${name}`, `${caption(name)} ↓`]);
+    const { system } = this.#options;
+    for (const name of integerAttributes(system)) {
+      const label = system.fields[name]?.label ?? caption(name);
+      orders.push([name, `${label} ↑`], [`-${name}`, `${label} ↓`]);
     }
     return select(orders, this.state.sort, (sort) => this.change({ sort }), { "aria-label": "Sort" });
   }
@@ -210,8 +269,8 @@ export class Finder {
     this.list = h("ul.plain", { class: `card-${this.state.view}`, "aria-label": "Cards found" });
     this.cards = [];
     this.#append(cards);
-    const clear = button("Clear the search", () => this.change({ q: "", type: "" }));
-    const canClear = Boolean(this.state.q || this.state.type);
+    const clear = button("Clear the search", () => this.#clear());
+    const canClear = Boolean(this.state.q || this.state.type || Object.keys(this.state.values).length);
     fill(
       this.#results,
       cards.length

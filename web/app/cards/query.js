@@ -11,14 +11,17 @@ export const PAGE_SIZE = 48;
  * @property {string} type
  * @property {string} set
  * @property {string} legal A format.
+ * @property {Record<string, string>} values A value that the cards must have, by attribute.
  * @property {string} within A query that the cards must match too.
  * @property {string} sort
  */
 
+/** @typedef {Omit<Schema<"CardPage">, "system">} Page */
+
 /**
  * Where cards are searched.
  * @typedef {(query: { q: string, sort?: string, limit: number, cursor?: string }, signal: AbortSignal)
- *   => Promise<Schema<"CardPage">>} Source
+ *   => Promise<Page>} Source
  */
 
 /**
@@ -62,15 +65,20 @@ export function fold(text) {
  * @param {AbortSignal} signal
  * @param {number} [size] The first page's.
  */
-export async function searchCards(source, { q, type, set, legal, within, sort }, signal, size = PAGE_SIZE) {
+export async function searchCards(
+  source,
+  { q, type, set, legal, values, within, sort },
+  signal,
+  size = PAGE_SIZE,
+) {
   /** @param {{ q: string, limit?: number, cursor?: string }} query */
   const get = async (query) => {
     const page = await source({ sort: sort || undefined, limit: PAGE_SIZE, ...query }, signal);
     cacheCards(page.items);
     return page;
   };
-  const filters = Object.entries({ type, set, legal }).flatMap(([field, value]) =>
-    value ? term(field, value) : [],
+  const filters = [...Object.entries({ type, set, legal }), ...Object.entries(values)].flatMap(
+    ([field, value]) => (value ? term(field, value) : []),
   );
   if (within) filters.push(`(${within})`);
   const isMixed = filters.length > 0 && q.trim() !== "";
@@ -84,7 +92,7 @@ export async function searchCards(source, { q, type, set, legal, within, sort },
   const named = alone.value?.items.find((card) => fold(card.name) === fold(q));
   if (filtered.status === "rejected" && !named) throw filtered.reason;
 
-  /** @param {Schema<"CardPage">} page */
+  /** @param {Page} page */
   const withoutNamed = (page) => ({ ...page, items: page.items.filter((card) => card.id !== named?.id) });
   const first = withoutNamed(
     filtered.status === "fulfilled" ? filtered.value : { items: [], next_cursor: null, total: 0 },

@@ -1,7 +1,7 @@
 // Systems, formats and cards, fetched once and shared between pages.
 
 import { api, getAll } from "./api.js";
-import { onUserChange } from "./session.js";
+import { onUserChange, username } from "./session.js";
 
 /** How often the cache is cleared, so that edits to cards and formats show. */
 const LIFETIME_MS = 5 * 60_000;
@@ -35,6 +35,25 @@ export const listSystems = () => cached("systems", () => getAll("/systems"));
 
 /** @param {string} id */
 export const getSystem = (id) => cached(`system ${id}`, () => api.get("/systems/{id}", { path: { id } }));
+
+/** The user's parts in systems that others own. */
+export const listMemberships = () =>
+  cached("memberships", async () => (username() ? getAll("/me/memberships") : []));
+
+/**
+ * @param {System} system
+ * @returns {Promise<"owner" | Schema<"MemberRole"> | undefined>}
+ */
+export async function roleIn({ id, owner }) {
+  if (owner === null) return undefined;
+  return owner === username() ? "owner" : (await listMemberships()).find(({ system }) => system === id)?.role;
+}
+
+/**
+ * Whether the user may change a system, and its owner's sets and formats.
+ * @param {System} system
+ */
+export const maintains = async (system) => ["owner", "maintainer"].includes((await roleIn(system)) ?? "");
 
 /** @param {string} [system] */
 export const listFormats = (system) =>

@@ -1,6 +1,5 @@
 import { showCard } from "../cards/facts.js";
 import { api, isRefusal, withQuery } from "../core/api.js";
-import { getFormat, getSystem, lookUpCards } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import { navigate, reload, setTitle, setUrl } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
@@ -16,10 +15,9 @@ import { toast } from "../ui/toast.js";
 import { takenDownNotice, visibilityBadge } from "../ui/visibility.js";
 import { budgetMeters, budgetsOf, shareTags } from "./budgets.js";
 import { showExport } from "./export.js";
-import { fetchDeck } from "./fetch.js";
+import { fetchCatalogueOf, fetchDeck } from "./fetch.js";
 import { showHistory } from "./history.js";
 import { insights } from "./insights.js";
-import { idsOf } from "./list.js";
 import { deckRecord } from "./record.js";
 import { showSharing } from "./share.js";
 import { unsavedNotice } from "./unsaved.js";
@@ -38,16 +36,12 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
     const link = h("a.button.primary", { href: `/decks/${id}/edit` }, "Open the draft");
     return emptyState("This deck is deleted", "Your unsaved draft of it is still on this device.", link);
   }
-  const [format, system, cards] = await Promise.all([
-    getFormat(deck.format),
-    getSystem(deck.system),
-    lookUpCards(idsOf(deck.cards)),
-  ]);
+  const { format, system, cards, isHidden } = await fetchCatalogueOf(deck, signal);
   setTitle(deck.name);
 
   const list = h("div.deck-sheet");
   const faults = cardsAtFault(deck.verdict);
-  let view = query.get("view") === "list" ? "list" : "pictures";
+  let view = isHidden || query.get("view") === "list" ? "list" : "pictures";
   /** @type {Schema<"DeckStats"> | undefined} */
   let stats;
   /** @param {import("./zones.js").Line} line */
@@ -98,7 +92,7 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
     show();
   });
   show();
-  charts.show({ format: deck.format, list: deck.cards, cards });
+  if (!isHidden) charts.show({ format: deck.format, list: deck.cards, cards });
   const views = segments(
     "View",
     [
@@ -123,16 +117,21 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
     revision > 0 &&
       notice("info", `This is revision ${revision}. `, h("a", { href: `/decks/${id}` }, "See the newest")),
     takenDownNotice(deck),
+    isHidden &&
+      notice(
+        "info",
+        "This deck's game or format is now private. You can still read and export the deck, with its cards as they last were.",
+      ),
     unsavedNotice(id),
     heading(deck, format, system),
-    h("div.row.spread", actions(deck, format, revision), views),
+    isHidden ? keptActions(deck) : h("div.row.spread", actions(deck, format, revision), views),
     h(
       "div.deck-layout",
       h("div.panel", list),
       h(
         "aside.panel.stack",
         verdict,
-        charts.element,
+        !isHidden && charts.element,
         format.playable_as && deferred(() => deckRecord(deck, signal)),
       ),
     ),
@@ -194,20 +193,6 @@ function actions(deck, format, revision) {
     if (newest.revision !== deck.revision || newest.visibility !== deck.visibility) await reload();
   };
   const history = async () => (await showHistory(id, { isOwner })) && navigate(`/decks/${id}`);
-  const remove = async () => {
-    if (
-      !(await confirmAction(
-        "Delete this deck?",
-        `“${deck.name}” and its history will be gone for good.`,
-        "Delete",
-      ))
-    )
-      return;
-    await api.delete("/decks/{id}", { path: { id } });
-    forgetDraft(id);
-    toast("The deck is deleted.");
-    await navigate("/decks?shelf=mine");
-  };
   const isPlayable = format.playable_as && deck.verdict.legal && !revision;
   return h(
     "div.row.deck-actions",
@@ -233,6 +218,35 @@ function actions(deck, format, revision) {
       "Print",
     ),
     button([icon("history"), "History"], history),
-    isOwner && iconButton("trash", "Delete the deck", remove),
+    isOwner && iconButton("trash", "Delete the deck", () => remove(deck)),
   );
+}
+
+/**
+ * What is left to do with a deck whose game has been hidden.
+ * @param {Deck} deck
+ */
+function keptActions(deck) {
+  return h(
+    "div.row.deck-actions",
+    button([icon("download"), "Export"], () => showExport(deck, { storedAs: deck.id })),
+    iconButton("trash", "Delete the deck", () => remove(deck)),
+  );
+}
+
+/** @param {Deck} deck */
+async function remove(deck) {
+  const { id } = deck;
+  if (
+    !(await confirmAction(
+      "Delete this deck?",
+      `“${deck.name}” and its history will be gone for good.`,
+      "Delete",
+    ))
+  )
+    return;
+  await api.delete("/decks/{id}", { path: { id } });
+  forgetDraft(id);
+  toast("The deck is deleted.");
+  await navigate("/decks?shelf=mine");
 }

@@ -21,10 +21,16 @@ const KINDS = [
   ["tts", "Tabletop Simulator"],
 ];
 
-/** @param {Pick<Deck, "name" | "description" | "tags" | "format" | "cards">} deck It need not be saved. */
-export function showExport({ name, description, tags, format, cards }) {
+/**
+ * @param {Pick<Deck, "name" | "description" | "tags" | "format" | "cards">} deck It need not be saved.
+ * @param {{ storedAs?: string }} [options] The id of a saved deck, to export that in its place.
+ */
+export function showExport({ name, description, tags, format, cards }, { storedAs: id } = {}) {
   const body = { name: name.trim() || undefined, description, tags, format, cards };
-  const exportAs = (/** @type {string} */ as) => fetchApi("POST", "/decks/export", { body, query: { as } });
+  const exportAs = (/** @type {string} */ as) =>
+    id
+      ? fetchApi("GET", "/decks/{id}/export", { path: { id }, query: { as } })
+      : fetchApi("POST", "/decks/export", { body, query: { as } });
   const kind = select(KINDS, null, () => preview.refresh());
   const cardDatabaseNotice = () =>
     notice(

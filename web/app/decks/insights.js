@@ -12,8 +12,6 @@ import { errorState, loadingState, notice } from "../ui/states.js";
 import { zoneOf } from "./list.js";
 import { showSampleHand } from "./sample-hand.js";
 
-/** In these games a player starts with the whole deck in play. */
-const SYSTEMS_WITHOUT_DRAWS = ["space-fleet"];
 const TURNS = 7;
 const TYPING_PAUSE_MS = 300;
 const CUSTOM = "custom";
@@ -108,7 +106,7 @@ export function insights(system, lifetime, onStats) {
   target.addEventListener("change", () => refresh());
   custom.addEventListener("input", () => refresh(TYPING_PAUSE_MS));
   return {
-    element: h("div.insights", curve, !SYSTEMS_WITHOUT_DRAWS.includes(system.id) && drawing),
+    element: h("div.insights", curve, system.opening_hand !== 0 && drawing),
     /** @param {Subject} next */
     show(next) {
       subject = next;

@@ -133,7 +133,7 @@ export function lineLabel(line, system, props) {
   const name = h(
     "button.line-name",
     { type: "button", onclick: () => face && showCard(face, system), ...props },
-    h("span.truncate", nameOf(line)),
+    h("span", nameOf(line)),
   );
   if (face)
     name.addEventListener(

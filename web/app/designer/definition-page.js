@@ -2,9 +2,11 @@
 
 import { api, getTagged } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { username } from "../core/session.js";
 import { itemsOf } from "../core/text.js";
 import { field, select } from "../ui/controls.js";
 import { panel } from "../ui/records.js";
+import { optionFields } from "./field-options.js";
 import {
   detailFields,
   detailsOf,
@@ -17,7 +19,7 @@ import {
 } from "./parts.js";
 import { publishingForm } from "./publishing-form.js";
 
-/** @typedef {import("./parts.js").Details & Pick<System, "zones" | "types" | "attributes">} Values */
+/** @typedef {import("./parts.js").Details & Pick<System, "zones" | "types" | "attributes" | "fields" | "opening_hand">} Values */
 
 /** @type {[Schema<"AttributeKind">, string][]} */
 const KINDS = [
@@ -26,12 +28,14 @@ const KINDS = [
   ["list", "List"],
   ["boolean", "Yes or no"],
 ];
+const USUAL_HAND = 5;
 /** @type {Values} */
 const EXAMPLE = {
   ...NO_DETAILS,
   zones: ["main"],
   types: { unit: ["main"], spell: ["main"] },
   attributes: { cost: "integer" },
+  fields: {},
 };
 
 /** @param {Visit} visit */
@@ -69,8 +73,8 @@ export default async function definitionPage({ params: { system: id }, signal })
  */
 function valuesOf(system) {
   const types = Object.entries(system.types).map(([name, zones]) => [name, [zones].flat()]);
-  const { zones, attributes } = system;
-  return { ...detailsOf(system), zones, types: Object.fromEntries(types), attributes };
+  const { zones, attributes, fields, opening_hand } = system;
+  return { ...detailsOf(system), zones, types: Object.fromEntries(types), attributes, fields, opening_hand };
 }
 
 /**
@@ -78,7 +82,19 @@ function valuesOf(system) {
  * @param {System | null} system
  */
 function definitionFields(start, system) {
-  const details = detailFields(start, system);
+  const details = detailFields(start, system, {
+    canHide: !system || system.owner === username(),
+    sharingHint:
+      "Its members always can. If you hide it, others keep their decks, with the cards as they are now.",
+  });
+  const hand = h("input", {
+    type: "number",
+    name: "/opening_hand",
+    min: 0,
+    max: 100,
+    value: start.opening_hand,
+    placeholder: USUAL_HAND,
+  });
   const zones = h("input", {
     name: "/zones",
     required: true,
@@ -86,7 +102,11 @@ function definitionFields(start, system) {
     autocapitalize: "none",
   });
   const types = Object.entries(start.types).map(([name, zones]) => ({ name, zones: [zones].flat() }));
-  const attributes = Object.entries(start.attributes).map(([name, kind]) => ({ name, kind }));
+  const attributes = Object.entries(start.attributes).map(([name, kind]) => ({
+    name,
+    kind,
+    options: { ...start.fields[name] },
+  }));
 
   const typeList = editableList(
     "type",
@@ -104,13 +124,14 @@ function definitionFields(start, system) {
   const attributeList = editableList(
     "attribute",
     attributes,
-    () => ({ name: "", kind: /** @type {const} */ ("integer") }),
+    () => ({ name: "", kind: /** @type {const} */ ("integer"), options: {} }),
     (attribute) => [
       keyField("Attribute", "/attributes", attribute, attributes),
       field(
         "Holds",
         select(KINDS, attribute.kind, (kind) => Object.assign(attribute, { kind })),
       ),
+      optionFields(attribute),
     ],
   );
   return {
@@ -120,6 +141,7 @@ function definitionFields(start, system) {
         "Decks",
         null,
         field("Zones", zones, "The parts of a deck, separated by commas. Cards are drawn from the first."),
+        field("Opening hand", hand, "For draw odds. Give 0 if no cards are drawn."),
         typeList,
       ),
       panel("Cards", h("small", "Besides a name, a type and text"), attributeList),
@@ -130,6 +152,16 @@ function definitionFields(start, system) {
       zones: itemsOf(zones.value),
       types: Object.fromEntries(types.map(({ name, zones }) => [name, zones])),
       attributes: Object.fromEntries(attributes.map(({ name, kind }) => [name, kind])),
+      fields: Object.fromEntries(
+        attributes
+          .filter(({ options }) => Object.keys(options).length)
+          .map(({ name, options }) => [name, { ...options }]),
+      ),
+      opening_hand: hand.value
+        ? Number(hand.value)
+        : start.opening_hand === undefined
+          ? undefined
+          : USUAL_HAND,
     }),
   };
 }

@@ -1,10 +1,11 @@
 import { getAll } from "../core/api.js";
-import { listSystems } from "../core/catalogue.js";
+import { listMemberships, listSystems } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { reload, setTitle } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
 import { icon } from "../ui/icons.js";
 import { panel, records } from "../ui/records.js";
+import { roleBadges } from "./members.js";
 import { badges, systemUrl } from "./parts.js";
 
 /** @param {Visit} visit */
@@ -12,14 +13,21 @@ export default async function designerPage({ signal }) {
   setTitle("Design");
   onUserChange(reload, signal);
   const user = username();
-  const [listed, archived] = await Promise.all([
+  const [listed, memberships, archived] = await Promise.all([
     listSystems(),
+    listMemberships(),
     user ? getAll("/systems", { query: { archived: true }, signal }) : [],
   ]);
-  const isOwn = (/** @type {System} */ { owner }) => user !== null && owner === user;
+  const membershipOf = (/** @type {System} */ { id }) => memberships.find(({ system }) => system === id);
+  const isOwn = (/** @type {System} */ system) =>
+    user !== null && (system.owner === user || membershipOf(system));
   /** @param {System} system */
   const record = (system) => ({
-    title: [h("a", { href: systemUrl(system.id) }, h("b", system.name)), badges(system)],
+    title: [
+      h("a", { href: systemUrl(system.id) }, h("b", system.name)),
+      badges(system),
+      roleBadges(membershipOf(system)),
+    ],
     about: system.description,
   });
   const steps = [

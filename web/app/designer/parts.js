@@ -146,9 +146,9 @@ function slugOf(name) {
  * The fields that systems, sets and formats have in common.
  * @param {Details} start
  * @param {{ id: string, name: string, taken_down?: boolean } | null | undefined} existing
- * @param {{ canHide?: boolean }} [options]
+ * @param {{ canHide?: boolean, sharingHint?: string }} [options]
  */
-export function detailFields(start, existing, { canHide = true } = {}) {
+export function detailFields(start, existing, { canHide = true, sharingHint } = {}) {
   const identity = identityFields(start.name, existing?.id);
   const description = h("textarea", { name: "/description", rows: 2, value: start.description });
   const archived = h("input", { type: "checkbox", checked: start.archived });
@@ -159,7 +159,7 @@ export function detailFields(start, existing, { canHide = true } = {}) {
     elements: [
       identity.element,
       field("Description", description),
-      takenDownNotice(existing) ?? (canHide && field("Who can see it", sharing)),
+      takenDownNotice(existing) ?? (canHide && field("Who can see it", sharing, sharingHint)),
       existing &&
         h("label.choice", archived, "Archived: left out of lists, while decks that use it keep working"),
     ],

@@ -1,5 +1,5 @@
 import { api, fetchApi, getAll, getTagged, withQuery } from "../core/api.js";
-import { getSystem, listFormats, listSets } from "../core/catalogue.js";
+import { getSystem, listFormats, listSets, maintains, roleIn } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { reload } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
@@ -11,11 +11,9 @@ import { icon } from "../ui/icons.js";
 import { panel, records } from "../ui/records.js";
 import { notice } from "../ui/states.js";
 import { takenDownNotice } from "../ui/visibility.js";
+import { membersPanel } from "./members.js";
 import { badges, confirmDeletion, detailFields, detailsOf, heading, systemUrl } from "./parts.js";
 import { publishingForm } from "./publishing-form.js";
-
-/** @param {{ owner: string | null }} thing */
-const isOwn = ({ owner }) => owner !== null && owner === username();
 
 /** @param {{ owner: string | null }} thing */
 const byline = ({ owner }) => (owner ? `by ${owner}` : "built in");
@@ -30,15 +28,20 @@ export default async function systemPage({ params: { system: id = "" }, signal }
     username() ? getAll("/systems/{id}/sets", { path: { id }, query: { archived: true }, signal }) : [],
     username() ? getAll("/formats", { query: { system: id, archived: true }, signal }) : [],
   ]);
+  const role = await roleIn(system);
+  const isMaintainer = await maintains(system);
+  /** @param {{ id: string, owner: string | null }} thing A set or a format; a fan's has a tilde in its id. */
+  const isOwn = ({ id, owner }) => (id.includes("~") ? owner === username() : isMaintainer);
   const url = systemUrl(id);
   const actions = [
     h("a.button", { href: withQuery("/cards", { system: id }) }, "See the cards"),
     system.play && h("a.button", { href: `${url}/effects` }, "Card effects"),
-    isOwn(system) && [
+    isMaintainer && [
       h("a.button", { href: `${url}/definition` }, icon("edit"), "Edit the game"),
-      iconButton("trash", "Delete the game", () =>
-        confirmDeletion(system.name, () => api.delete("/systems/{id}", { path: { id } }), "/designer"),
-      ),
+      role === "owner" &&
+        iconButton("trash", "Delete the game", () =>
+          confirmDeletion(system.name, () => api.delete("/systems/{id}", { path: { id } }), "/designer"),
+        ),
     ],
   ];
   return h(
@@ -46,17 +49,17 @@ export default async function systemPage({ params: { system: id = "" }, signal }
     heading(system.name, null, actions),
     h("p.row.muted", h("span", system.description), badges(system)),
     takenDownNotice(system),
-    isOwn(system) && formatsHint(system, formats),
+    isMaintainer && formatsHint(system, formats),
     panel(
       "Sets",
       h(
         "a.button.primary",
         { href: `${url}/upload` },
         icon("upload"),
-        isOwn(system) ? "Upload a set" : "Upload a fan set",
+        isMaintainer ? "Upload a set" : "Upload a fan set",
       ),
       records(
-        [...sets, ...archivedSets].map((set) => setRecord(set, system)),
+        [...sets, ...archivedSets].map((set) => setRecord(set, system, isOwn(set))),
         "No cards yet. A set is one sheet, with a row for each card.",
       ),
     ),
@@ -64,12 +67,13 @@ export default async function systemPage({ params: { system: id = "" }, signal }
       "Formats",
       h("a.button", { href: `${url}/format` }, icon("plus"), "New format"),
       records(
-        [...formats, ...archivedFormats].map(formatRecord),
-        isOwn(system)
+        [...formats, ...archivedFormats].map((format) => formatRecord(format, isOwn(format))),
+        isMaintainer
           ? "No formats yet. Decks need one, even if it has no rules."
           : "The game's owner has listed no format, and decks need one. You can write your own.",
       ),
     ),
+    role && (await membersPanel(system, signal)),
   );
 }
 
@@ -101,7 +105,7 @@ async function editSet(set, system) {
       noun: "set",
       stored,
       start: stored.value,
-      draw: (values) => detailFields(values, set, { canHide: set.owner !== system.owner }),
+      draw: (values) => detailFields(values, set, { canHide: set.id.includes("~") }),
       load,
       save: (_, body, headers) =>
         api.patch("/systems/{id}/sets/{set}", { path, body, headers }).then(() => close()),
@@ -113,8 +117,9 @@ async function editSet(set, system) {
 /**
  * @param {Schema<"CardSet">} set
  * @param {System} system
+ * @param {boolean} isOwn
  */
-function setRecord(set, system) {
+function setRecord(set, system, isOwn) {
   const path = { id: system.id, set: set.id };
   const url = systemUrl(system.id);
   const download = async () =>
@@ -126,10 +131,10 @@ function setRecord(set, system) {
     ],
     about: `${plural(set.card_count, "card")} · ${byline(set)}`,
     actions: [
-      isOwn(set) &&
+      isOwn &&
         h("a.button.small", { href: withQuery(`${url}/upload`, { set: set.id }) }, "Upload a new sheet"),
       iconButton("download", `Download ${set.name} as a sheet`, download),
-      isOwn(set) && [
+      isOwn && [
         iconButton("edit", `Edit the details of ${set.name}`, () => editSet(set, system)),
         iconButton("trash", `Delete ${set.name}`, () =>
           confirmDeletion(set.name, () => api.delete("/systems/{id}/sets/{set}", { path }), url),
@@ -139,8 +144,11 @@ function setRecord(set, system) {
   };
 }
 
-/** @param {Format} format */
-function formatRecord(format) {
+/**
+ * @param {Format} format
+ * @param {boolean} isOwn
+ */
+function formatRecord(format, isOwn) {
   const { id, name, rules, system } = format;
   const remove = () =>
     confirmDeletion(name, () => api.delete("/formats/{id}", { path: { id } }), systemUrl(system));
@@ -150,7 +158,7 @@ function formatRecord(format) {
     about: `${plural(rules.length, "rule")}${format.extends ? ` on top of ${format.extends}` : ""} · ${byline(format)}`,
     actions: [
       h("a.button.small", { href: withQuery("/build", { format: id }) }, "Build a deck"),
-      isOwn(format)
+      isOwn
         ? [
             h("a.button.small", { href: editor({ id }), "aria-label": `Edit ${name}` }, "Edit"),
             iconButton("trash", `Delete ${name}`, remove),

@@ -1,5 +1,5 @@
 import { api, ApiError, getTagged, isRefusal, withQuery } from "../core/api.js";
-import { getSystem } from "../core/catalogue.js";
+import { getSystem, maintains } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import { username } from "../core/session.js";
 import { guardUnsaved } from "../core/unsaved.js";
@@ -28,7 +28,7 @@ export default async function uploadPage({ params: { system: id = "" }, query, s
     set ? getTagged("/systems/{id}/sets/{set}", { path: { id, set }, signal }) : null;
   const [system, existing] = await Promise.all([getSystem(id), loadSet()]);
   const identity = identityFields(existing?.value.name ?? "", existing?.value.id);
-  const isFan = system.owner !== username();
+  const isFan = !(await maintains(system));
   let tag = existing?.tag;
   /** @type {Schema<"Visibility"> | undefined} Sent only once it is chosen, so that it undoes no change made elsewhere. */
   let visibility;

@@ -39,11 +39,12 @@ export function searchPane(draft, system, stats, signal) {
   function sourceFor(q) {
     if (!onlyCandidates.checked) return catalogueSource(system.id);
     const { format, cards } = draft.content;
-    const deck = { format, cards, zone: zoneOfSearch(q), costs: true };
+    const deck = { format, cards, zone: zoneOfSearch(q), costs: true, types: true };
     /** @type {import("../cards/query.js").Source} */
     const candidates = async (query, signal) => {
       const page = await api.post("/decks/candidates", { body: { ...deck, ...query }, signal });
       for (const { id } of page.items) costs[id] = page.costs?.[id] ?? {};
+      finder.offerTypes(page.types);
       return page;
     };
     return candidates;
@@ -158,6 +159,7 @@ export function searchPane(draft, system, stats, signal) {
   finder.input.addEventListener("keydown", onKey);
   onlyCandidates.addEventListener("change", () => {
     costs = {};
+    finder.offerTypes(undefined);
     finder.change({});
   });
   draft.addEventListener("change", updateAll);

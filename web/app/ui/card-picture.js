@@ -1,5 +1,5 @@
 import { apiUrl, fetchApi } from "../core/api.js";
-import { getSystem, listSets, systemOf } from "../core/catalogue.js";
+import { getSystem, listSets, roleIn, systemOf } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { username } from "../core/session.js";
 
@@ -37,6 +37,6 @@ export function cardPicture({ id, name, revision }, { eager = false } = {}) {
 async function mayBePrivate(id) {
   if (id.includes(`.${username()}~`)) return true;
   const system = await getSystem(systemOf(id));
-  if (system.owner !== username()) return false;
+  if (!(await roleIn(system))) return false;
   return system.visibility === "private" || (await listSets(system.id)).some((set) => set.taken_down);
 }

@@ -16,7 +16,10 @@ use crate::catalogue::{AttributeKind, System};
 
 /// The attribute that a system's curve is drawn over unless another is asked for.
 fn curve_attribute(system: &System) -> Option<&str> {
-    let integers = system.attributes.iter().filter(|(_, kind)| **kind == AttributeKind::Integer);
+    let integers = system
+        .attributes
+        .iter()
+        .filter(|(name, kind)| **kind == AttributeKind::Integer && !system.is_private(name));
     let customary =
         |name: &&str| ["rank", "cost"].iter().position(|usual| usual == name).unwrap_or(usize::MAX);
     integers.map(|(name, _)| name.as_str()).min_by_key(customary)

@@ -59,8 +59,14 @@ impl Catalogue {
         let is_restructured = !self.system.has_structure_of(&system);
         if is_restructured {
             self.zones_by_type = zones_by_type(&system);
+            let keeps_privacy = self.system.private_attributes() == system.private_attributes();
             for part in &mut self.parts {
-                part.layer = Arc::new(part.layer.without_indexes());
+                let layer = if keeps_privacy {
+                    part.layer.without_indexes()
+                } else {
+                    part.layer.concealed_anew(&system)
+                };
+                part.layer = Arc::new(layer);
             }
         }
         self.system = Arc::new(system);
@@ -72,12 +78,21 @@ impl Catalogue {
     }
 
     pub(crate) fn replace_cards(&mut self, author: Option<&str>, cards: Vec<Entry>) {
+        let cards = self.concealed(cards);
         self.edit(author, |part| part.layer = Arc::new(Layer::default().with(cards)));
     }
 
     /// Adds cards, each in place of the one with its id.
     pub(crate) fn put_cards(&mut self, author: Option<&str>, cards: Vec<Entry>) {
+        let cards = self.concealed(cards);
         self.edit(author, |part| part.layer = Arc::new(part.layer.with(cards)));
+    }
+
+    fn concealed(&self, cards: Vec<Entry>) -> Vec<Entry> {
+        if self.system.private_attributes().is_empty() {
+            return cards;
+        }
+        cards.into_iter().map(|entry| entry.concealed(&self.system)).collect()
     }
 
     fn edit(&mut self, author: Option<&str>, change: impl FnOnce(&mut Part)) {

@@ -60,6 +60,14 @@ impl System {
         self.fields.get(attribute).unwrap_or(&DEFAULT)
     }
 
+    /// The index and the name of the attribute that has this name or alias.
+    pub(crate) fn attribute_named(&self, name: &str) -> Option<(usize, &str)> {
+        let aliased =
+            || self.fields.iter().find(|(_, options)| options.aliases.iter().any(|alias| alias == name));
+        let found = self.attributes.get_full(name).or_else(|| self.attributes.get_full(aliased()?.0));
+        found.map(|(index, name, _)| (index, name.as_str()))
+    }
+
     pub(super) fn field_faults(&self) -> Vec<FieldError> {
         let mut faults = Vec::new();
         let mut taken: HashSet<_> = self.attributes.keys().map(String::as_str).collect();

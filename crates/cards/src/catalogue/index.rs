@@ -10,7 +10,8 @@ use memchr::memmem::Finder;
 
 use super::layer::{Entry, Layer};
 use super::value_table::ValueTable;
-use super::{AttributeKind, Card, CardSet, System, Value};
+use super::{AttributeKind, Card, CardSet, Printing, System, Value};
+use crate::query::unpunctuated_names;
 use crate::text::fold;
 
 /// Each field is indexed on first use, so a run of edits pays for no index that nobody reads.
@@ -20,6 +21,8 @@ pub(super) struct Index {
     texts: OnceLock<Words>,
     types: OnceLock<Column>,
     sets: OnceLock<Column>,
+    numbers: OnceLock<Column>,
+    unpunctuated_names: OnceLock<Words>,
     /// In the order of the system's attributes.
     attributes: OnceLock<Box<[OnceLock<Column>]>>,
     /// In the same order.
@@ -56,6 +59,19 @@ impl<'a> Indexes<'a> {
         self.layer.index.sets.get_or_init(|| Column::new(&self.layer.entries, keys))
     }
 
+    pub(crate) fn numbers(self) -> &'a Column {
+        let keys = |card: &Card| card.printings.iter().flat_map(Key::of_number).collect();
+        self.layer.index.numbers.get_or_init(|| Column::new(&self.layer.entries, keys))
+    }
+
+    pub(crate) fn unpunctuated_names(self) -> &'a Words {
+        self.layer.index.unpunctuated_names.get_or_init(|| {
+            let names =
+                Vec::from_iter(self.layer.entries.iter().map(|entry| unpunctuated_names(&entry.folded_name)));
+            Words::of(names.iter().map(String::as_str))
+        })
+    }
+
     /// `attribute` is an index into the system's.
     pub(crate) fn attribute(self, attribute: usize) -> &'a Column {
         let unbuilt = || self.system.attributes.keys().map(|_| OnceLock::new()).collect();
@@ -74,6 +90,7 @@ impl<'a> Indexes<'a> {
 
     pub(super) fn build_all(self) {
         self.names();
+        self.unpunctuated_names();
         self.texts();
         self.types();
         self.sets();
@@ -124,8 +141,34 @@ impl Key {
     /// and a printing's attribute one for each printing.
     pub(crate) fn of_attribute(card: &Card, system: &System, attribute: usize) -> Vec<Self> {
         let Some((name, kind)) = system.attributes.get_index(attribute) else { return Vec::new() };
+        Self::of_values(card.values(name), *kind)
+    }
+
+    /// A collector number, with its digits padded so that 9 sorts before 10 and 007 equals 7.
+    pub(crate) fn number(printed: &str) -> Self {
+        let folded: Vec<_> = fold(printed).chars().collect();
+        let runs = folded.chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit());
+        let padded = runs.map(String::from_iter).map(|run| match run.parse::<u64>() {
+            Ok(number) => format!("{number:020}"),
+            Err(_) => run,
+        });
+        Self::Text(padded.collect::<String>().into())
+    }
+
+    /// A printing's number as it is written, and its first digits as an integer: 12 for `12a` or `B-12`.
+    pub(crate) fn of_number(printing: &Printing) -> Vec<Self> {
+        let Some(printed) = &printing.number else { return Vec::new() };
+        let digits = printed.split(|letter: char| !letter.is_ascii_digit()).find(|run| !run.is_empty());
+        let integer = digits.and_then(|digits| digits.parse().ok()).map(Self::Integer);
+        [Self::number(printed)].into_iter().chain(integer).collect()
+    }
+
+    pub(crate) fn of_values<'a>(
+        values: impl IntoIterator<Item = &'a Value>,
+        kind: AttributeKind,
+    ) -> Vec<Self> {
         let mut keys = Vec::new();
-        for value in card.values(name) {
+        for value in values {
             match (value, kind) {
                 (Value::Integer(number), AttributeKind::Integer) => keys.push(Self::Integer(*number)),
                 (Value::Boolean(flag), AttributeKind::Boolean) => keys.push(Self::Boolean(*flag)),
@@ -237,15 +280,21 @@ pub(crate) struct Words {
 
 impl Words {
     fn new(cards: &[Arc<Entry>], folded: impl Fn(&Entry) -> &str) -> Self {
+        Self::of(cards.iter().map(|entry| folded(entry)))
+    }
+
+    /// `texts` has one for each card.
+    fn of<'a>(texts: impl ExactSizeIterator<Item = &'a str>) -> Self {
+        let cards = texts.len();
         let mut offsets = HashMap::<&str, Vec<u32>>::new();
-        for (entry, offset) in cards.iter().zip(0..) {
-            folded(entry).split(' ').for_each(|word| offsets.entry(word).or_default().push(offset));
+        for (text, offset) in texts.zip(0..) {
+            text.split(' ').for_each(|word| offsets.entry(word).or_default().push(offset));
         }
         let mut words = Self { vocabulary: String::new(), ends: Vec::new(), postings: Vec::new() };
         for (word, offsets) in offsets {
             words.vocabulary.extend([word, " "]);
             words.ends.push(words.vocabulary.len());
-            words.postings.push(Postings::new(offsets, cards.len()));
+            words.postings.push(Postings::new(offsets, cards));
         }
         words
     }

@@ -14,9 +14,12 @@ use super::{Card, CardId, CardIndex, CardSet, System};
 use crate::text::{fold, identity};
 
 /// A card, with who may see it and its text in the forms that are compared.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Entry {
+    /// In a layer, it lacks its private values.
     pub(super) card: Arc<Card>,
+    /// The card with its private values, if it has any.
+    whole: Option<Arc<Card>>,
     pub(super) is_private: bool,
     pub(super) folded_name: Box<str>,
     /// `None` where it equals the folded name, as it does for a name without accents.
@@ -30,7 +33,27 @@ impl Entry {
         let name = &card.face.name;
         let folded_name: Box<str> = fold(name).into();
         let identity = (!name.is_ascii()).then(|| identity(name).into());
-        Self { card: Arc::new(card), is_private, folded_name, identity, folded_text: OnceLock::new() }
+        Self {
+            card: Arc::new(card),
+            whole: None,
+            is_private,
+            folded_name,
+            identity,
+            folded_text: OnceLock::new(),
+        }
+    }
+
+    /// Sets aside the values that a system keeps private.
+    pub(super) fn concealed(self, system: &System) -> Self {
+        let whole = self.whole.unwrap_or(self.card);
+        match system.concealed(&whole) {
+            Some(card) => Self { card: Arc::new(card), whole: Some(whole), ..self },
+            None => Self { card: whole, whole: None, ..self },
+        }
+    }
+
+    fn memory(&self) -> usize {
+        self.card.memory() + self.whole.as_ref().map_or(0, |whole| whole.memory())
     }
 
     pub(super) fn identity(&self) -> &str {
@@ -56,6 +79,7 @@ pub(super) struct Layer {
     offsets: OnceLock<HashMap<CardId, u32>>,
     types: OnceLock<Vec<Option<u16>>>,
     in_print: OnceLock<CardSet>,
+    revealed: OnceLock<Arc<Layer>>,
 }
 
 impl Layer {
@@ -65,10 +89,10 @@ impl Layer {
         let mut is_replaced = vec![false; self.entries.len()];
         let mut memory = self.memory;
         for entry in &changed {
-            memory += entry.card.memory();
+            memory += entry.memory();
             if let Some(offset) = self.offset_of(entry.card.id.as_str()) {
                 is_replaced[offset] = true;
-                memory -= self.entries[offset].card.memory();
+                memory -= self.entries[offset].memory();
             }
         }
         let kept = |offsets: Range<usize>| {
@@ -89,6 +113,26 @@ impl Layer {
     /// The same cards, without what was derived from the system's definition.
     pub(super) fn without_indexes(&self) -> Self {
         Self { entries: self.entries.clone(), memory: self.memory, ..Self::default() }
+    }
+
+    /// The same cards, for a system that keeps other attributes private than before.
+    pub(super) fn concealed_anew(&self, system: &System) -> Self {
+        Self::default().with(self.entries.iter().map(|entry| Entry::clone(entry).concealed(system)).collect())
+    }
+
+    /// The same cards with their private values, and with indexes of its own.
+    pub(super) fn revealed(&self) -> &Arc<Self> {
+        let reveal = |entry: &Arc<Entry>| match &entry.whole {
+            Some(whole) => Arc::new(Entry { card: Arc::clone(whole), whole: None, ..Entry::clone(entry) }),
+            None => Arc::clone(entry),
+        };
+        self.revealed.get_or_init(|| {
+            Arc::new(Self {
+                entries: self.entries.iter().map(reveal).collect(),
+                memory: self.memory,
+                ..Self::default()
+            })
+        })
     }
 
     pub(super) fn offset_of(&self, id: &str) -> Option<usize> {

@@ -10,6 +10,7 @@ mod layer;
 mod members;
 mod playable;
 mod printing;
+mod private;
 mod system;
 #[cfg(test)]
 mod tests;
@@ -24,7 +25,7 @@ pub use card_set::{CardIndex, CardSet};
 use chrono::NaiveDate;
 pub use field_options::FieldOptions;
 pub use ids::{FormatId, SetId, SystemId, author_of};
-pub(crate) use index::{Indexes, Key};
+pub(crate) use index::{Column, Indexes, Key};
 pub use layer::Entry;
 use layer::Layer;
 pub use members::{Members, Role};
@@ -98,6 +99,7 @@ struct Part {
     layer: Arc<Layer>,
     /// The index of the layer's first card.
     start: usize,
+    shows_private_values: bool,
 }
 
 impl Part {
@@ -151,7 +153,11 @@ impl Catalogue {
 
     /// A set that the viewer can see.
     pub fn visible_set(&self, id: &str, viewer: Viewer) -> Option<&Set> {
-        self.set(id).filter(|set| set.visibility.is_shared() || self.is_own_layer(author_of(id), viewer))
+        self.set(id).filter(|set| self.shows_set(set, viewer))
+    }
+
+    pub(crate) fn shows_set(&self, set: &Set, viewer: Viewer) -> bool {
+        set.visibility.is_shared() || self.is_own_layer(author_of(&set.id), viewer)
     }
 
     pub fn card(&self, card: CardIndex) -> &Arc<Card> {
@@ -282,6 +288,21 @@ impl Catalogue {
     /// The commonest values of an attribute among the official cards, each with the number of cards that have it.
     pub fn common_values(&self, attribute: &str, most: usize) -> Vec<(Value, usize)> {
         self.indexes().common_values(attribute, self.official(), most)
+    }
+
+    /// How many of the official cards are of a type.
+    pub fn count_of_type(&self, kind: &str) -> usize {
+        self.of_type_among(kind, self.official()).len()
+    }
+
+    /// Those of some cards that are of a type.
+    pub(crate) fn of_type_among(&self, kind: &str, among: &CardSet) -> CardSet {
+        let mut cards = self.no_cards();
+        self.indexes().types().add_equal(&Key::text(kind), &mut cards);
+        cards.intersect_with(among);
+        let fan_cards = among.iter().rev().take_while(|card| self.is_fan_card(*card));
+        cards.extend(fan_cards.filter(|card| self.card(*card).face.kind == kind));
+        cards
     }
 
     /// An empty set with room for the system owner's cards.

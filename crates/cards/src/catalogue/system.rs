@@ -1,6 +1,6 @@
 //! A system: one game's card types, attributes and deck zones.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,15 @@ pub struct System {
     #[serde(default)]
     #[cfg_attr(feature = "openapi", schema(required, value_type = BTreeMap<String, FieldOptions>))]
     pub fields: IndexMap<String, FieldOptions>,
+    /// How many cards a player starts with, for draw odds; 5 if left out. 0 says that no cards are drawn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(nullable = false, maximum = 100))]
+    pub opening_hand: Option<u32>,
+    // Private attributes that `fields` does not name, since they have been removed. Cards' earlier revisions
+    // still have their values. It is stored, and never sent.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(ignore))]
+    pub also_private: BTreeSet<String>,
 }
 
 /// A card type's zone, or its zones with the default first.
@@ -73,6 +82,7 @@ impl System {
     pub(crate) const MAX_ZONES: usize = 16;
     pub(crate) const MAX_TYPES: usize = 100;
     pub(crate) const MAX_ATTRIBUTES: usize = 64;
+    const MAX_OPENING_HAND: usize = 100;
     /// Of a zone, type or attribute.
     pub const MAX_LABEL_LENGTH: usize = 40;
     /// A sheet's columns that are no search field, and so no attribute either.
@@ -96,12 +106,14 @@ impl System {
         self.zones == other.zones
             && self.types.iter().eq(&other.types)
             && self.attributes.iter().eq(&other.attributes)
+            && self.private_attributes() == other.private_attributes()
+            && self.attributes.keys().all(|name| self.field(name).aliases == other.field(name).aliases)
     }
 
     /// Refuses a name that is no integer attribute, and suggests the nearest that is.
     pub(crate) fn check_integer(&self, attribute: &str) -> Result<(), String> {
         if self.attributes.get(attribute) == Some(&AttributeKind::Integer) {
-            return Ok(());
+            return self.check_public(attribute);
         }
         let integers = self.attributes.iter().filter(|(_, kind)| **kind == AttributeKind::Integer);
         let hint = nearest(attribute, integers.map(|(name, _)| name.as_str()));
@@ -120,6 +132,11 @@ impl System {
         report("/zones".into(), check_amount(self.zones.len(), 1, Self::MAX_ZONES));
         report("/types".into(), check_amount(self.types.len(), 1, Self::MAX_TYPES));
         report("/attributes".into(), check_amount(self.attributes.len(), 0, Self::MAX_ATTRIBUTES));
+
+        report(
+            "/opening_hand".into(),
+            check_amount(self.opening_hand.unwrap_or(0) as usize, 0, Self::MAX_OPENING_HAND),
+        );
 
         let mut seen = HashSet::new();
         for (index, zone) in self.zones.iter().enumerate().take(Self::MAX_ZONES) {
@@ -171,7 +188,9 @@ pub(super) fn check_attribute(name: &str, what: &str) -> Result<(), String> {
         Err(format!(
             "An {what}'s name is a lower-case letter, then letters, digits, `_` or `-`; {max} at most."
         ))
-    } else if FIELDS.iter().any(|field| field.name == name) || System::COLUMNS.contains(&name) {
+    } else if FIELDS.iter().any(|field| field.is_reserved() && field.name == name)
+        || System::COLUMNS.contains(&name)
+    {
         Err(format!("`{name}` is a field of every card, so it cannot be an {what}."))
     } else {
         Ok(())

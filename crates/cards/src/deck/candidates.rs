@@ -39,6 +39,15 @@ impl Judge<'_> {
         self.snapshot.search_among(search, Some(&candidates), self.date)
     }
 
+    /// The system's types of which there is a candidate.
+    pub fn candidate_types(&self, list: &DeckList, zone: Option<usize>) -> Vec<String> {
+        let catalogue = self.catalogue();
+        let candidates =
+            self.compiled().map(|compiled| self.unbarred_cards(compiled, list, zone)).unwrap_or_default();
+        let types = catalogue.system().types.keys();
+        types.filter(|kind| !catalogue.of_type_among(kind, &candidates).is_empty()).cloned().collect()
+    }
+
     fn unbarred_cards(&self, compiled: &Compiled, list: &DeckList, zone: Option<usize>) -> CardSet {
         let catalogue = self.catalogue();
         let lines = self.resolve(list).lines;

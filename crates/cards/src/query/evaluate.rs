@@ -2,8 +2,8 @@
 
 use memchr::memmem::Finder;
 
-use super::{Prose, Query, Test, full_id};
-use crate::catalogue::{CardSet, Catalogue, Key};
+use super::{Prose, Query, Test, full_id, unpunctuated_names};
+use crate::catalogue::{CardSet, Catalogue, Column, Key};
 
 /// What a query is answered from.
 pub(crate) struct Context<'a> {
@@ -40,9 +40,7 @@ impl Context<'_> {
                 self.add_checked(*prose, phrase, |text| finder.find(text.as_bytes()).is_some(), cards);
             }
             Query::Is(Prose::Name, name) => cards.extend(catalogue.named(name)),
-            Query::Is(Prose::Text, whole) => {
-                self.add_checked(Prose::Text, whole, |text| text == whole, cards)
-            }
+            Query::Is(prose, whole) => self.add_checked(*prose, whole, |text| text == whole, cards),
             Query::Id(id) => {
                 let card = catalogue.index_of(full_id(catalogue.id(), id).as_str());
                 cards.extend(card.filter(|card| !catalogue.is_fan_card(*card)));
@@ -58,11 +56,16 @@ impl Context<'_> {
                     cards.union_with(&self.intersection([allowed.clone()].into_iter()));
                 }
             }
-            Query::Attribute(attribute, test) => match test {
-                Test::Equals(key) => index.attribute(*attribute).add_equal(key, cards),
-                Test::Between(range) => index.attribute(*attribute).add_between(range, cards),
-                Test::HasValue => index.attribute(*attribute).add_all(cards),
-            },
+            Query::Attribute(attribute, test) => add_passing(index.attribute(*attribute), test, cards),
+            Query::Number(test) => add_passing(index.numbers(), test, cards),
+            Query::InSets(sets, test) => {
+                let mut in_sets = catalogue.no_cards();
+                sets.iter().for_each(|set| index.sets().add_equal(set, &mut in_sets));
+                in_sets.intersect_with(&self.matches(test));
+                cards.extend(in_sets.iter().filter(|card| self.test(query, *card)));
+            }
+            Query::Release(days) => cards.union_with(&self.released_in(days)),
+            Query::Has(_) => cards.extend(catalogue.cards_of(None).filter(|card| self.test(query, *card))),
         }
     }
 
@@ -77,6 +80,9 @@ impl Context<'_> {
         match prose {
             Prose::Name => self.catalogue.indexes().names().add_containing(word, cards),
             Prose::Text => self.catalogue.indexes().texts().add_containing(word, cards),
+            Prose::UnpunctuatedName => {
+                self.catalogue.indexes().unpunctuated_names().add_containing(word, cards)
+            }
         }
     }
 
@@ -90,6 +96,7 @@ impl Context<'_> {
         cards.extend(self.intersection(holders).iter().filter(|card| match prose {
             Prose::Name => check(self.catalogue.folded_name(*card)),
             Prose::Text => check(self.catalogue.folded_text(*card)),
+            Prose::UnpunctuatedName => check(&unpunctuated_names(self.catalogue.folded_name(*card))),
         }));
     }
 
@@ -106,5 +113,14 @@ impl Context<'_> {
                 });
             }
         }
+    }
+}
+
+fn add_passing(column: &Column, test: &Test, cards: &mut CardSet) {
+    match test {
+        Test::Equals(key) => column.add_equal(key, cards),
+        Test::Between(range) => column.add_between(range, cards),
+        Test::Contains(_) => column.add_where(|key| test.passes(key), cards),
+        Test::HasValue => column.add_all(cards),
     }
 }

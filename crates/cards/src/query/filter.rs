@@ -1,6 +1,8 @@
 //! A query as one user asks it, which reveals nothing that is private to another.
 
-use super::parse::parse_search;
+use chrono::NaiveDate;
+
+use super::parse::{Usage, parse_search};
 use super::{Context, MAX_FORMATS, MAX_WORDS, Query, QueryError, full_id};
 use crate::catalogue::{CardIndex, CardSet, Catalogue, Key, Viewer};
 
@@ -17,9 +19,11 @@ impl<'a> Filter<'a> {
         text: &str,
         catalogue: &'a Catalogue,
         viewer: Viewer<'a>,
+        today: NaiveDate,
         allowed_in: impl Fn(&str) -> Option<CardSet>,
     ) -> Result<Self, QueryError> {
-        let (mut query, foreign) = parse_search(text, catalogue.system())?;
+        let usage = Usage::Search { today, sees_private: catalogue.shows_private_values() };
+        let (mut query, foreign) = parse_search(text, catalogue.system(), usage)?;
         if query.words() > MAX_WORDS {
             return Err(QueryError::new(0, format!("A search has at most {MAX_WORDS} words.")));
         }
@@ -29,6 +33,7 @@ impl<'a> Filter<'a> {
         if let Some(term) = foreign.into_iter().find(|term| finds_nothing(&term.as_text)) {
             return Err(term.error);
         }
+        query.forgive_punctuation();
         query.forget_sets(&|id| catalogue.set(id).is_some() && catalogue.visible_set(id, viewer).is_none());
 
         let mut formats: Vec<(String, usize)> = Vec::new();
@@ -47,6 +52,16 @@ impl<'a> Filter<'a> {
             None => Err(QueryError::new(position, format!("The system has no format `{format}`."))),
         });
         Ok(Self { query, catalogue, viewer, legal: legal.collect::<Result<_, _>>()? })
+    }
+
+    /// The sets that the query asks for.
+    pub(super) fn sets(&self) -> Vec<String> {
+        let mut sets = Vec::new();
+        self.query.each_test(true, &mut |test, is_positive| match test {
+            Query::Set(Key::Text(set)) if is_positive => sets.push(set.to_string()),
+            _ => {}
+        });
+        sets
     }
 
     /// Whether a card matches when it is in one zone of a deck.

@@ -27,7 +27,7 @@ pub(super) fn foreign_syntax(literal: &Literal) -> Option<QueryError> {
             "`!` is not supported. Use `-` for not, and `name=` for a whole name."
         }
         _ if text.starts_with(['=', '<', '>', '~']) && has_word => {
-            "The operators are `:`, `=`, `!=`, `<`, `<=`, `>` and `>=`."
+            "The operators are `:`, `=`, `!=`, `~=`, `<`, `<=`, `>` and `>=`."
         }
         _ if text.starts_with(['\'', '‘']) && has_word => "A phrase goes in double quotes.",
         _ => return None,

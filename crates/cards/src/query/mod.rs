@@ -1,11 +1,14 @@
 //! The one query language, which serves both search and deck rules.
 
 mod anchor;
+mod comparison;
 mod evaluate;
 mod fields;
 mod filter;
 mod foreign;
 mod parse;
+mod printings;
+mod punctuation;
 mod search;
 mod sort;
 mod test_card;
@@ -18,11 +21,14 @@ use std::ops::RangeInclusive;
 
 pub(crate) use anchor::{MAX_ANCHOR_LENGTH, Relation, is_anchor_name};
 pub(crate) use evaluate::Context;
-pub use fields::{FIELDS, Field};
+pub use fields::{FIELDS, Field, PARTS};
 pub(crate) use filter::Filter;
 pub(crate) use parse::{depends_on_syntax, parse_rule};
+pub(crate) use punctuation::unpunctuated_names;
 pub use search::{Found, Search, SearchError};
 pub(crate) use values::{FieldValue, ValueField};
+
+use chrono::NaiveDate;
 
 use crate::catalogue::{CardId, Key};
 
@@ -88,6 +94,12 @@ pub(crate) enum Query {
     },
     /// An attribute of the system, by index.
     Attribute(usize, Test),
+    Number(Test),
+    /// A test of a number or of a printing's attribute, put only to the printings in these sets.
+    InSets(Vec<Key>, Box<Query>),
+    /// The day of the card's first release.
+    Release(RangeInclusive<NaiveDate>),
+    Has(Part),
     /// Only a deck can answer it, so by itself it matches nothing.
     Anchored {
         anchor: String,
@@ -101,13 +113,35 @@ pub(crate) enum Query {
 pub(crate) enum Prose {
     Name,
     Text,
+    /// The ways to type a name without its punctuation: see [`unpunctuated_names`].
+    UnpunctuatedName,
+}
+
+/// Something other than an attribute that a card may lack.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    Text,
+    Back,
+    Rulings,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Test {
     Equals(Key),
     Between(RangeInclusive<i64>),
+    Contains(String),
     HasValue,
+}
+
+impl Test {
+    fn passes(&self, key: &Key) -> bool {
+        match self {
+            Self::Equals(wanted) => key == wanted,
+            Self::Between(range) => matches!(key, Key::Integer(number) if range.contains(number)),
+            Self::Contains(part) => matches!(key, Key::Text(text) if text.contains(part)),
+            Self::HasValue => true,
+        }
+    }
 }
 
 /// The id that `id:` names, in which the system's prefix may be left off.
@@ -123,6 +157,7 @@ impl Query {
                 parts.iter().for_each(|part| part.each_test(positive, visit))
             }
             Self::Not(inner) => inner.each_test(!positive, visit),
+            Self::InSets(_, test) => visit(test, positive),
             test => visit(test, positive),
         }
     }
@@ -150,7 +185,10 @@ impl Query {
     pub(crate) fn comparisons(&self) -> usize {
         let mut comparisons = 0;
         self.each_test(true, &mut |test, _| {
-            comparisons += usize::from(matches!(test, Self::Attribute(..) | Self::Anchored { .. }))
+            comparisons += usize::from(matches!(
+                test,
+                Self::Attribute(..) | Self::Number(_) | Self::Has(_) | Self::Anchored { .. }
+            ))
         });
         comparisons
     }
@@ -171,9 +209,11 @@ impl Query {
     pub(crate) fn words(&self) -> usize {
         let mut scans = 0;
         self.each_test(true, &mut |test, _| {
-            if let Self::Contains(_, words) | Self::Is(Prose::Text, words) = test {
-                scans += words.split(' ').count();
-            }
+            scans += match test {
+                Self::Contains(_, words) | Self::Is(Prose::Text, words) => words.split(' ').count(),
+                Self::Attribute(_, Test::Contains(_)) => 2,
+                _ => 0,
+            };
         });
         // A bare word is looked for in both name and text.
         scans.div_ceil(2)

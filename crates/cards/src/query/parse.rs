@@ -2,18 +2,24 @@
 
 use std::collections::VecDeque;
 
+use chrono::NaiveDate;
+
 use super::anchor::{Relation, starts_anchor_name};
-use super::fields::{FIELDS, Target};
+use super::comparison::Comparison;
 use super::foreign::{ForeignTerm, as_text_hint, foreign_syntax};
 use super::tokens::{Literal, Operator, Token, tokens};
-use super::{MAX_DEPTH, MAX_RULE_LENGTH, MAX_SEARCH_LENGTH, Prose, Query, QueryError, Syntax, Test};
-use crate::catalogue::{AttributeKind, Key, System, Value};
-use crate::text::{fold, nearest};
+use super::{MAX_DEPTH, MAX_RULE_LENGTH, MAX_SEARCH_LENGTH, Prose, Query, QueryError, Syntax};
+use crate::catalogue::System;
+use crate::text::fold;
 
 /// A rule is stricter than a search: a typo in it would silently change which decks are legal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Usage {
-    Search,
+pub(super) enum Usage {
+    Search {
+        today: NaiveDate,
+        /// Whether it may name private attributes.
+        sees_private: bool,
+    },
     Rule,
 }
 
@@ -24,8 +30,12 @@ pub(crate) fn parse_rule(text: &str, system: &System, syntax: Syntax) -> Result<
 }
 
 /// Reads a search, and lists the terms that look like another language's syntax.
-pub(super) fn parse_search(text: &str, system: &System) -> Result<(Query, Vec<ForeignTerm>), QueryError> {
-    parse(text, system, Usage::Search, Syntax::Current)
+pub(super) fn parse_search(
+    text: &str,
+    system: &System,
+    usage: Usage,
+) -> Result<(Query, Vec<ForeignTerm>), QueryError> {
+    parse(text, system, usage, Syntax::Current)
 }
 
 /// Whether [`Syntax::Original`] and [`Syntax::Current`] may read a query differently.
@@ -48,7 +58,7 @@ fn parse(
     usage: Usage,
     syntax: Syntax,
 ) -> Result<(Query, Vec<ForeignTerm>), QueryError> {
-    let limit = if usage == Usage::Search { MAX_SEARCH_LENGTH } else { MAX_RULE_LENGTH };
+    let limit = if usage == Usage::Rule { MAX_RULE_LENGTH } else { MAX_SEARCH_LENGTH };
     if text.chars().nth(limit).is_some() {
         return Err(QueryError::new(limit, format!("A query has at most {limit} characters.")));
     }
@@ -58,7 +68,8 @@ fn parse(
     if parser.tokens.is_empty() {
         return Ok((Query::All(Vec::new()), Vec::new()));
     }
-    let query = parser.any(0)?;
+    let mut query = parser.any(0)?;
+    query.tie_to_sets(&[], system);
     match parser.tokens.pop_front() {
         Some((position, _)) => Err(QueryError::new(position, "This bracket was never opened.")),
         None => Ok((query, parser.foreign)),
@@ -82,15 +93,6 @@ struct Parser<'a> {
     usage: Usage,
     syntax: Syntax,
     foreign: Vec<ForeignTerm>,
-}
-
-/// `field`, operator and value, folded.
-struct Comparison {
-    field: String,
-    operator: Operator,
-    value: String,
-    position: usize,
-    value_position: usize,
 }
 
 impl Parser<'_> {
@@ -169,7 +171,13 @@ impl Parser<'_> {
         let lone_anchor = anchor_in(word).filter(|_| self.usage == Usage::Rule).map(|anchor| {
             as_text_hint(word, &format!("An anchor needs a field before it, as in `name:${anchor}`."))
         });
-        self.note_foreign(&query, lone_anchor.or_else(|| foreign_syntax(word)));
+        let lone_tilde = || {
+            let (field, _) =
+                word.text.split_once('~').filter(|_| !word.is_quoted && self.usage != Usage::Rule)?;
+            self.system.attribute_named(&fold(field))?;
+            Some(as_text_hint(word, &format!("For a part of a value, write `{field}~=`.")))
+        };
+        self.note_foreign(&query, lone_anchor.or_else(|| foreign_syntax(word)).or_else(lone_tilde));
         query
     }
 
@@ -186,7 +194,7 @@ impl Parser<'_> {
         position: usize,
     ) -> Result<Query, QueryError> {
         let mut comparison = Comparison {
-            field: fold(field),
+            field: Comparison::field_named(&fold(field), self.system),
             operator,
             value: fold(&value.text),
             position,
@@ -195,8 +203,10 @@ impl Parser<'_> {
         let anchor = anchor_in(value).filter(|_| self.syntax == Syntax::Current);
         let foreign = match (anchor, self.usage) {
             (Some(anchor), Usage::Rule) => return self.anchor_term(&comparison, anchor),
-            (Some(_), Usage::Search) => Some(as_text_hint(value, "Only a format's rules can use an anchor.")),
-            (None, Usage::Search)
+            (Some(_), Usage::Search { .. }) => {
+                Some(as_text_hint(value, "Only a format's rules can use an anchor."))
+            }
+            (None, Usage::Search { .. })
                 if !value.is_quoted && value.text.contains(',') && self.is_exact(&comparison) =>
             {
                 Some(as_text_hint(value, "For any of several values, write `a|b`."))
@@ -218,7 +228,7 @@ impl Parser<'_> {
 
     /// Whether the field holds labels, in which a comma is unusual.
     fn is_exact(&self, comparison: &Comparison) -> bool {
-        !matches!(comparison.field.as_str(), "name" | "text")
+        !matches!(comparison.field.as_str(), "name" | "text") && comparison.operator != Operator::Contains
     }
 
     fn anchor_term(&self, comparison: &Comparison, anchor: &str) -> Result<Query, QueryError> {
@@ -239,116 +249,6 @@ impl Parser<'_> {
     }
 
     fn comparison(&self, comparison: &Comparison) -> Result<Query, QueryError> {
-        let Comparison { field, position, .. } = comparison;
-        if let Some(known) = FIELDS.iter().find(|known| known.name == field) {
-            return self.card_field(known.target, comparison);
-        }
-        if let Some((index, _, kind)) = self.system.attributes.get_full(field) {
-            return comparison.attribute(index, *kind);
-        }
-        let fields =
-            FIELDS.iter().map(|known| known.name).chain(self.system.attributes.keys().map(String::as_str));
-        Err(QueryError::new(*position, format!("There is no field `{field}`."))
-            .suggesting(nearest(field, fields)))
-    }
-
-    fn card_field(&self, target: Target, comparison: &Comparison) -> Result<Query, QueryError> {
-        let Comparison { operator, value, position, .. } = comparison;
-        let is_equality = comparison.is_equality()?;
-        let query = match target {
-            Target::Name | Target::Text => {
-                let prose = if target == Target::Name { Prose::Name } else { Prose::Text };
-                if *operator == Operator::Colon {
-                    Query::Contains(prose, value.clone())
-                } else {
-                    Query::Is(prose, value.clone())
-                }
-            }
-            Target::Id => Query::Id(value.clone()),
-            Target::Set => Query::Set(Key::text(value)),
-            Target::Type => {
-                self.label(comparison, self.system.types.keys())?;
-                Query::Type(Key::text(value))
-            }
-            Target::Zone => Query::Zone(self.label(comparison, self.system.zones.iter())?),
-            Target::Legal if self.usage == Usage::Rule => {
-                return Err(QueryError::new(*position, "A deck rule cannot use `legal`."));
-            }
-            Target::Legal => Query::Legal { format: value.clone(), position: comparison.value_position },
-        };
-        Ok(if is_equality { query } else { Query::Not(Box::new(query)) })
-    }
-
-    /// The index of the type or zone that a comparison names.
-    fn label<'a>(
-        &self,
-        comparison: &Comparison,
-        labels: impl Iterator<Item = &'a String> + Clone,
-    ) -> Result<Option<usize>, QueryError> {
-        let Comparison { field, value, .. } = comparison;
-        match labels.clone().position(|label| fold(label) == *value) {
-            None if self.usage == Usage::Rule => Err(comparison
-                .bad_value(format!("The system has no {field} `{value}`."))
-                .suggesting(nearest(value, labels.map(String::as_str)))),
-            found => Ok(found),
-        }
-    }
-}
-
-impl Comparison {
-    fn bad_value(&self, message: String) -> QueryError {
-        QueryError::new(self.value_position, message)
-    }
-
-    /// Whether the operator asks for a match or a mismatch; an ordering is refused.
-    fn is_equality(&self) -> Result<bool, QueryError> {
-        let field = &self.field;
-        match self.operator {
-            _ if self.value.is_empty() => {
-                Err(self.bad_value(format!("`{field}` needs a value right after its operator.")))
-            }
-            Operator::Colon | Operator::Equal => Ok(true),
-            Operator::NotEqual => Ok(false),
-            _ => Err(QueryError::new(
-                self.position,
-                format!("Only numbers have an order; use `{field}:{}`.", self.value),
-            )),
-        }
-    }
-
-    fn attribute(&self, index: usize, kind: AttributeKind) -> Result<Query, QueryError> {
-        let Self { field, value, .. } = self;
-        let test = |test| Query::Attribute(index, test);
-        let key = match kind {
-            AttributeKind::Integer if let Ok(number) = value.parse::<i64>() => {
-                let below = i64::MIN..=number.saturating_sub(1);
-                let above = number.saturating_add(1)..=i64::MAX;
-                return Ok(match self.operator {
-                    Operator::Colon | Operator::Equal => test(Test::Between(number..=number)),
-                    Operator::NotEqual => {
-                        Query::Any(vec![test(Test::Between(below)), test(Test::Between(above))])
-                    }
-                    Operator::Less => test(Test::Between(below)),
-                    Operator::AtMost => test(Test::Between(i64::MIN..=number)),
-                    Operator::Greater => test(Test::Between(above)),
-                    Operator::AtLeast => test(Test::Between(number..=i64::MAX)),
-                });
-            }
-            AttributeKind::Integer if !Value::MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(value)) => {
-                return Err(self
-                    .bad_value(format!("`{field}` takes a whole number, or one of the marks X, * and -.")));
-            }
-            AttributeKind::Boolean => Key::Boolean(
-                Value::boolean(value)
-                    .ok_or_else(|| self.bad_value(format!("`{field}` takes `true` or `false`.")))?,
-            ),
-            _ => Key::text(value),
-        };
-        let equals = test(Test::Equals(key));
-        Ok(if self.is_equality()? {
-            equals
-        } else {
-            Query::All(vec![test(Test::HasValue), Query::Not(Box::new(equals))])
-        })
+        comparison.query(self.system, self.usage)
     }
 }

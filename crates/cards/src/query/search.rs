@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::sort::{self, MAX_SORT_FIELDS, SortField};
-use super::{Filter, QueryError};
+use chrono::NaiveDate;
+
+use super::sort::{self, MAX_SORT_FIELDS, Printings, SortField};
+use super::{Context, Filter, MAX_SEARCH_LENGTH, Prose, Query, QueryError};
 use crate::catalogue::{CardIndex, CardSet, Catalogue, Key, Viewer};
 use crate::text::{fold, identity};
 
@@ -46,6 +48,15 @@ pub enum SearchError {
     Sort(QueryError),
 }
 
+/// What decides the order of the results.
+struct Order {
+    fields: Vec<SortField>,
+    /// These come first.
+    namesakes: CardSet,
+    /// Those that the query asks for.
+    sets: Vec<String>,
+}
+
 impl Search<'_> {
     /// `legal` gives the cards that a format allows, if the viewer can see that format. With `among`, only
     /// those cards are searched.
@@ -53,17 +64,20 @@ impl Search<'_> {
         &self,
         catalogue: &Catalogue,
         among: Option<&CardSet>,
+        today: NaiveDate,
         legal: impl Fn(&str) -> Option<CardSet>,
     ) -> Result<Found, SearchError> {
         let fields = sort::parse(self.sort, catalogue).map_err(SearchError::Sort)?;
-        let mut named: Vec<_> =
-            catalogue.named(self.query).filter(|card| catalogue.is_official(*card)).collect();
+        let filter = Filter::new(self.query, catalogue, self.viewer, today, legal);
+        let sets = filter.as_ref().map(Filter::sets).unwrap_or_default();
+        let namesakes = self.namesakes(catalogue, filter.is_ok());
+        let mut named: Vec<_> = namesakes.iter().filter(|card| catalogue.is_official(*card)).collect();
         if let Some(among) = among {
             let name = fold(self.query);
             let fan_cards = among.iter().rev().take_while(|card| catalogue.is_fan_card(*card));
             named.extend(fan_cards.filter(|card| catalogue.folded_name(*card) == name));
         }
-        let mut cards = match (Filter::new(self.query, catalogue, self.viewer, legal), among) {
+        let mut cards = match (filter, among) {
             (Ok(filter), None) => filter.in_catalogue(),
             (Ok(filter), Some(among)) => filter.among(among),
             // A pasted name need not be a valid query.
@@ -80,17 +94,29 @@ impl Search<'_> {
                     .filter(|card| is_same_but_for_punctuation(catalogue.folded_name(*card), &name)),
             );
         }
-        Ok(self.page(catalogue, &cards, &fields))
+        Ok(self.page(catalogue, &cards, &Order { fields, namesakes, sets }))
+    }
+
+    /// The system owner's cards whose name is the whole query, but for punctuation.
+    fn namesakes(&self, catalogue: &Catalogue, is_valid: bool) -> CardSet {
+        let is_syntax =
+            if is_valid { self.query.contains([':', '=', '<', '>']) } else { self.query.contains('"') };
+        if is_syntax || self.query.is_empty() || self.query.chars().nth(MAX_SEARCH_LENGTH).is_some() {
+            return catalogue.named(self.query).collect();
+        }
+        let mut name = Query::Is(Prose::Name, fold(self.query));
+        name.forgive_punctuation();
+        Context { catalogue, zone: None, legal: &[] }.matches(&name)
     }
 
     /// Cards whose name is the query come first, and ties go by name.
-    fn page(&self, catalogue: &Catalogue, cards: &CardSet, fields: &[SortField]) -> Found {
+    fn page(&self, catalogue: &Catalogue, cards: &CardSet, order: &Order) -> Found {
         let has_fan_cards =
             cards.iter().next_back().max(self.after).is_some_and(|card| catalogue.is_fan_card(card));
-        let mut page = if has_fan_cards {
-            self.first_by_keys(catalogue, cards, fields)
+        let mut page = if has_fan_cards || order.fields.iter().any(|field| field.is_of_printing()) {
+            self.first_by_keys(catalogue, cards, order)
         } else {
-            self.first_by_ranks(catalogue, cards, fields)
+            self.first_by_ranks(catalogue, cards, order)
         };
         let has_more = page.len() > self.limit;
         page.truncate(self.limit);
@@ -103,8 +129,8 @@ impl Search<'_> {
     }
 
     /// Orders the system owner's cards, whose indexes are in order of name already.
-    fn first_by_ranks(&self, catalogue: &Catalogue, cards: &CardSet, fields: &[SortField]) -> Vec<CardIndex> {
-        let namesakes: CardSet = catalogue.named(self.query).collect();
+    fn first_by_ranks(&self, catalogue: &Catalogue, cards: &CardSet, order: &Order) -> Vec<CardIndex> {
+        let Order { fields, namesakes, .. } = order;
         if fields.is_empty() && namesakes.is_empty() {
             return cards.iter().skip_while(|card| Some(*card) <= self.after).take(self.wanted()).collect();
         }
@@ -120,14 +146,19 @@ impl Search<'_> {
         keys.into_iter().map(|(.., card)| card).collect()
     }
 
-    /// Orders cards of several layers, by comparing their values.
-    fn first_by_keys(&self, catalogue: &Catalogue, cards: &CardSet, fields: &[SortField]) -> Vec<CardIndex> {
+    /// Orders cards of several layers, or by their printings, by comparing their values.
+    fn first_by_keys(&self, catalogue: &Catalogue, cards: &CardSet, order: &Order) -> Vec<CardIndex> {
         type Keys = (u8, Vec<Option<Key>>, CardIndex);
+        let Order { fields, namesakes, sets } = order;
+        let printings = match fields.iter().any(|field| field.is_of_printing()) {
+            true => Printings::new(catalogue, self.viewer, sets),
+            false => Printings::default(),
+        };
         let name = fold(self.query);
         let exact_name = identity(self.query);
         let key = |card: CardIndex| -> Keys {
-            let values = fields.iter().map(|field| field.key(catalogue, card)).collect();
-            let is_named = catalogue.folded_name(card) == name;
+            let values = fields.iter().map(|field| field.key(catalogue, &printings, card)).collect();
+            let is_named = namesakes.contains(card) || catalogue.folded_name(card) == name;
             (closeness(is_named, || catalogue.identity(card) == exact_name), values, card)
         };
         let compare = |left: &Keys, right: &Keys| {
@@ -159,7 +190,7 @@ impl Search<'_> {
     }
 }
 
-/// 0 for the card that the query names, 1 for one whose name differs only in accents, and 2 for any other.
+/// 0 for the card that the query names, 1 for one whose name differs only in accents or punctuation, and 2 for any other.
 fn closeness(is_named: bool, has_same_accents: impl FnOnce() -> bool) -> u8 {
     if is_named { u8::from(!has_same_accents()) } else { 2 }
 }

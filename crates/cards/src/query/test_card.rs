@@ -1,6 +1,8 @@
 //! Tests one card against a query, without an index. Fan cards are matched this way.
 
-use super::{Context, Prose, Query, Test, full_id};
+use std::borrow::Cow;
+
+use super::{Context, Part, Prose, Query, full_id, unpunctuated_names};
 use crate::catalogue::{CardIndex, Catalogue, Key};
 
 impl Query {
@@ -16,15 +18,16 @@ impl Context<'_> {
         let system = catalogue.system();
         let card = catalogue.card(index);
         let prose = |prose: &Prose| match prose {
-            Prose::Name => catalogue.folded_name(index),
-            Prose::Text => catalogue.folded_text(index),
+            Prose::Name => Cow::Borrowed(catalogue.folded_name(index)),
+            Prose::Text => Cow::Borrowed(catalogue.folded_text(index)),
+            Prose::UnpunctuatedName => Cow::Owned(unpunctuated_names(catalogue.folded_name(index))),
         };
         match query {
             Query::All(terms) => terms.iter().all(|term| self.test(term, index)),
             Query::Any(options) => options.iter().any(|option| self.test(option, index)),
             Query::Not(inner) => !self.test(inner, index),
             Query::Contains(field, part) => prose(field).contains(part),
-            Query::Is(field, whole) => prose(field) == whole,
+            Query::Is(field, whole) => prose(field) == *whole,
             Query::Id(id) => card.id.as_str().ends_with(id) && card.id == full_id(catalogue.id(), id),
             Query::Type(kind) => Key::text(&card.face.kind) == *kind,
             Query::Set(set) => matches!(set, Key::Text(set) if card.is_in(set)),
@@ -38,12 +41,16 @@ impl Context<'_> {
                 self.legal.iter().any(|(id, allowed)| id == format && allowed.contains(index))
             }
             Query::Attribute(attribute, test) => {
-                Key::of_attribute(card, system, *attribute).iter().any(|key| match test {
-                    Test::Equals(wanted) => key == wanted,
-                    Test::Between(range) => matches!(key, Key::Integer(number) if range.contains(number)),
-                    Test::HasValue => true,
-                })
+                Key::of_attribute(card, system, *attribute).iter().any(|key| test.passes(key))
             }
+            Query::Number(test) => {
+                card.printings.iter().flat_map(Key::of_number).any(|key| test.passes(&key))
+            }
+            Query::InSets(sets, test) => self.passes_in_sets(card, sets, test),
+            Query::Release(days) => catalogue.released_on(index).is_some_and(|day| days.contains(&day)),
+            Query::Has(Part::Text) => !card.face.text.is_empty(),
+            Query::Has(Part::Back) => card.face.back.is_some(),
+            Query::Has(Part::Rulings) => card.printings.iter().any(|printing| !printing.rulings.is_empty()),
         }
     }
 }

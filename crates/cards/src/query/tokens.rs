@@ -7,6 +7,7 @@ pub(super) enum Operator {
     Colon,
     Equal,
     NotEqual,
+    Contains,
     Less,
     AtMost,
     Greater,
@@ -14,7 +15,8 @@ pub(super) enum Operator {
 }
 
 /// Longest first, so that `<=` is not read as `<`.
-const OPERATORS: [(&str, Operator); 7] = [
+const OPERATORS: [(&str, Operator); 8] = [
+    ("~=", Operator::Contains),
     ("!=", Operator::NotEqual),
     ("<=", Operator::AtMost),
     (">=", Operator::AtLeast),

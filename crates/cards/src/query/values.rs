@@ -56,6 +56,8 @@ impl ValueField {
         let attributes = attributes.map(|(index, name)| (name.as_str(), Self::Attribute(index)));
         let fields = Self::OF_EVERY_CARD.into_iter().chain(attributes);
         let name = fold(name);
+        let name = system.attribute_named(&name).map_or(name.clone(), |(_, name)| name.to_owned());
+        system.check_public(&name)?;
         fields.clone().find(|(known, _)| *known == name).map(|(_, field)| field).ok_or_else(|| {
             let hint = nearest(&name, fields.map(|(known, _)| known));
             let hint = hint.map(|known| format!(" Did you mean `{known}`?")).unwrap_or_default();

@@ -84,6 +84,11 @@ impl Snapshot {
         &self.catalogue
     }
 
+    /// See [`Catalogue::with_private_values`]. No rule reads such a value, so compiled formats are shared.
+    pub fn with_private_values(&self, author: Option<&str>) -> Self {
+        Self { catalogue: self.catalogue.with_private_values(author), ..self.clone() }
+    }
+
     /// Whether the viewer can see the system at all.
     pub fn is_visible_to(&self, viewer: Viewer) -> bool {
         self.catalogue.system().visibility.is_shared() || self.catalogue.role_of(viewer).is_some()
@@ -161,7 +166,7 @@ impl Snapshot {
         among: Option<&CardSet>,
         date: NaiveDate,
     ) -> Result<Found, SearchError> {
-        search.run(&self.catalogue, among, |id| {
+        search.run(&self.catalogue, among, date, |id| {
             let format = self.format_named(id).filter(|format| self.can_see(format, search.viewer))?;
             let pool = self
                 .compiled(format)

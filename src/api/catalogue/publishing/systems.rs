@@ -66,6 +66,9 @@ struct SystemInput {
     /// More about some of the attributes: labels, aliases, and where each belongs and shows.
     #[schema(value_type = Option<BTreeMap<String, FieldOptions>>)]
     fields: Option<IndexMap<String, FieldOptions>>,
+    /// How many cards a player starts with, for draw odds; 5 at first. 0 says that no cards are drawn.
+    #[schema(maximum = 100)]
+    opening_hand: Option<u32>,
 }
 
 impl Input for SystemInput {
@@ -99,6 +102,9 @@ struct SystemPatch {
     #[serde(deserialize_with = "never_null")]
     #[schema(schema_with = field_changes)]
     fields: Option<Option<IndexMap<String, Option<FieldPatch>>>>,
+    #[serde(deserialize_with = "never_null")]
+    #[schema(maximum = 100)]
+    opening_hand: Option<Option<u32>>,
 }
 
 /// Changes to one attribute's options. Null resets one.
@@ -209,12 +215,23 @@ async fn put_system(
     body: Result<Body<SystemInput>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
-    let SystemInput { name, description, visibility, archived, zones, types, attributes, fields } = body?.0;
+    let SystemInput {
+        name,
+        description,
+        visibility,
+        archived,
+        zones,
+        types,
+        attributes,
+        fields,
+        opening_hand,
+    } = body?.0;
     let changes = SystemChanges {
         details: Details { name: Some(name), description, visibility, archived },
         zones: Some(zones),
         types: Some(Entries::Whole(types)),
         attributes: attributes.map(Entries::Whole),
+        opening_hand: opening_hand.map(Some),
         fields: fields.map(|fields| {
             Entries::Whole(fields.into_iter().map(|(name, options)| (name, options.into())).collect())
         }),
@@ -242,12 +259,23 @@ async fn patch_system(
     body: Result<Body<SystemPatch>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
-    let SystemPatch { name, description, visibility, archived, zones, types, attributes, fields } = body?.0;
+    let SystemPatch {
+        name,
+        description,
+        visibility,
+        archived,
+        zones,
+        types,
+        attributes,
+        fields,
+        opening_hand,
+    } = body?.0;
     let changes = SystemChanges {
         details: Details { name, description, visibility, archived },
         zones,
         types: types.map(Entries::Merged),
         attributes: attributes.map(|patch| patch.map_or(Entries::Whole(IndexMap::new()), Entries::Merged)),
+        opening_hand,
         fields: fields.map(|patch| match patch {
             None => Entries::Whole(IndexMap::new()),
             Some(patch) => Entries::Merged(

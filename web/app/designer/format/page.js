@@ -1,4 +1,4 @@
-import { api, getTagged } from "../../core/api.js";
+import { api, getTagged, isRefusal } from "../../core/api.js";
 import { getSystem, listFormats, listSets } from "../../core/catalogue.js";
 import { h } from "../../core/dom.js";
 import { username } from "../../core/session.js";
@@ -27,7 +27,7 @@ export default async function formatPage({ params: { system: game = "" }, query,
   ]);
   const choices = {
     parents: formats.filter((other) => other.id !== id),
-    fanSets: sets.filter(({ owner }) => owner !== system.owner),
+    fanSets: sets.filter(({ id }) => id.includes("~")),
   };
   const trial = trialPane(system, id ?? query.get("extends") ?? formats[0]?.id, signal);
 
@@ -49,8 +49,19 @@ export default async function formatPage({ params: { system: game = "" }, query,
    * @param {string} id
    * @param {Values} values
    * @param {Record<string, string>} headers
+   * @param {{ dry_run?: boolean }} [query]
    */
-  const request = (id, values, headers) => ({ path: { id }, body: { ...values, system: game }, headers });
+  const put = (id, values, headers, query) => {
+    const send = (/** @type {string} */ id) =>
+      api.put("/formats/{id}", { path: { id }, query, body: { ...values, system: game }, headers });
+    // An id that another game has is still this one's to use, with the game's id in front.
+    const scoped = `${game}.${id}`;
+    return send(id).catch((error) =>
+      isRefusal(error, 403, 404, 422) && error.problem.suggestion === scoped
+        ? send(scoped)
+        : Promise.reject(error),
+    );
+  };
   /** @type {import("../publishing-form.js").Subject<Values>} */
   const subject = {
     noun: "format",
@@ -64,9 +75,8 @@ export default async function formatPage({ params: { system: game = "" }, query,
     },
     draw,
     load,
-    save: (id, values, headers) => api.put("/formats/{id}", request(id, values, headers)),
-    dryRun: (id, values, headers) =>
-      api.put("/formats/{id}", { ...request(id, values, headers), query: { dry_run: true } }),
+    save: put,
+    dryRun: (id, values, headers) => put(id, values, headers, { dry_run: true }),
     urlAfter: () => systemUrl(game),
     signal,
   };

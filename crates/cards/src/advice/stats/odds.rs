@@ -46,7 +46,8 @@ pub(crate) struct CardOdds {
 impl Odds {
     pub(super) fn new(judge: &Judge, drawn: &[Line], request: &StatsRequest) -> Result<Self, FieldError> {
         let turn = request.turn.unwrap_or(StatsRequest::DEFAULT_TURN);
-        let opening_hand = request.opening_hand.unwrap_or(StatsRequest::DEFAULT_OPENING_HAND);
+        let usual_hand = judge.catalogue().system().opening_hand.filter(|cards| *cards > 0);
+        let opening_hand = request.opening_hand.or(usual_hand).unwrap_or(StatsRequest::DEFAULT_OPENING_HAND);
         check_range("turn", turn, 1..=StatsRequest::MAX_TURN)?;
         check_range("opening_hand", opening_hand, 0..=StatsRequest::MAX_OPENING_HAND)?;
 
@@ -88,13 +89,13 @@ fn count_matching(judge: &Judge, drawn: &[Line], query: &str) -> Result<u32, Fie
     let snapshot = judge.snapshot;
     let catalogue = judge.catalogue();
     let allowed_in = |id: &str| {
-        let format = snapshot.judge(id, judge.viewer, judge.date)?.format;
+        let format = snapshot.format_named(id).filter(|format| snapshot.can_see(format, judge.viewer))?;
         let mut allowed = catalogue.no_cards();
         let cards = drawn.iter().map(|line| line.card);
         allowed.extend(cards.filter(|card| snapshot.allows(format, *card, judge.date)));
         Some(allowed)
     };
-    let filter = match Filter::new(query, catalogue, judge.viewer, allowed_in) {
+    let filter = match Filter::new(query, catalogue, judge.viewer, judge.date, allowed_in) {
         Ok(filter) => Some(filter),
         // As in a search, a pasted name need not be a valid query.
         Err(_) if catalogue.all_named(query).any(|card| catalogue.is_visible(card, judge.viewer)) => None,
