@@ -9,6 +9,7 @@ from catalogue import catalogue
 from decks import decks
 from fairness import fairness, fans
 from games import late_moves, moves, streams
+from offline import offline
 from playouts import playouts
 from publishing import imports, publishing
 from reads import reads
@@ -29,6 +30,7 @@ BENCHMARKS = {
         catalogue,
         fans,
         fairness,
+        offline,
     )
 }
 

@@ -2,7 +2,6 @@
 //! finding a card, but not in deciding that two cards are one.
 
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 /// The form in which text is compared, with runs of white space made one space.
 ///
@@ -65,7 +64,7 @@ fn is_variation_selector(letter: char) -> bool {
 
 /// Marks from other blocks, such as Japanese voicing or Indic vowels, make a different word.
 fn is_accent(letter: char) -> bool {
-    is_combining_mark(letter) && (matches!(letter, '\u{300}'..='\u{36f}') || is_variation_selector(letter))
+    matches!(letter, '\u{300}'..='\u{36f}') || is_variation_selector(letter)
 }
 
 /// What people type for the characters that Unicode does not decompose.

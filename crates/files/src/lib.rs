@@ -19,7 +19,7 @@ mod syntax;
 mod tests;
 
 pub use export::{Environment, ExportError, ExportKind, Exported, cockatrice_database, export};
-pub use import::{ImportError, Imported, ImportedDeck, MAX_IMPORT_BYTES, Problem, import};
+pub use import::{ImportError, Imported, ImportedDeck, MAX_IMPORT_BYTES, Problem, import, import_utf8};
 pub use syntax::encoding::{Charset, EncodingError, UnknownCharset};
 
 /// A file to download.

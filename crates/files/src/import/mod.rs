@@ -162,16 +162,27 @@ impl ImportError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn import(bytes: &[u8], charset: Charset, judge: &Judge) -> Result<Imported, ImportError> {
+    check_file(bytes)?;
+    read(&encoding::decode(bytes, charset)?, judge)
+}
+
+/// As [`import`], for UTF-8 alone. A program that uses only this is spared the tables of the other encodings.
+pub fn import_utf8(bytes: &[u8], judge: &Judge) -> Result<Imported, ImportError> {
+    check_file(bytes)?;
+    read(&encoding::decode_utf8(bytes)?, judge)
+}
+
+fn check_file(bytes: &[u8]) -> Result<(), ImportError> {
     if bytes.len() > MAX_IMPORT_BYTES {
         return Err(ImportError::TooLarge(format!("A deck list is at most {} MiB.", MAX_IMPORT_BYTES >> 20)));
     }
-    if let Some(refusal) = encoding::binary_refusal(bytes) {
-        return Err(ImportError::Unreadable(refusal));
-    }
-    let text = encoding::decode(bytes, charset)?;
+    encoding::binary_refusal(bytes).map_or(Ok(()), |refusal| Err(ImportError::Unreadable(refusal)))
+}
+
+fn read(text: &str, judge: &Judge) -> Result<Imported, ImportError> {
     let lookup = CardLookup::new(judge);
     let mut list = ListBuilder::new(&lookup);
-    readers::read(&text, &mut list)?;
+    readers::read(text, &mut list)?;
     list.finish()
 }
 

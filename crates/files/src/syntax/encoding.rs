@@ -87,7 +87,18 @@ pub(crate) fn binary_refusal(bytes: &[u8]) -> Option<String> {
 
 /// The text of a file. A byte-order mark overrides `charset`. Lines keep their numbers.
 pub(crate) fn decode(bytes: &[u8], charset: Charset) -> Result<Cow<'_, str>, EncodingError> {
-    let (mut text, encoding, is_malformed) = charset.0.decode(bytes);
+    let (text, encoding, is_malformed) = charset.0.decode(bytes);
+    tidy(text, Charset(encoding), is_malformed)
+}
+
+/// As [`decode`], with no use of the other encodings' tables.
+pub(crate) fn decode_utf8(bytes: &[u8]) -> Result<Cow<'_, str>, EncodingError> {
+    let text = String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
+    let is_malformed = matches!(text, Cow::Owned(_));
+    tidy(text, Charset::default(), is_malformed)
+}
+
+fn tidy(mut text: Cow<'_, str>, charset: Charset, is_malformed: bool) -> Result<Cow<'_, str>, EncodingError> {
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
@@ -95,7 +106,7 @@ pub(crate) fn decode(bytes: &[u8], charset: Charset) -> Result<Cow<'_, str>, Enc
     let fault = if is_malformed { text.find(['\0', char::REPLACEMENT_CHARACTER]) } else { text.find('\0') };
     if let Some(offset) = fault {
         let line = 1 + text[..offset].matches('\n').count();
-        return Err(EncodingError { line, charset: Charset(encoding) });
+        return Err(EncodingError { line, charset });
     }
     Ok(without_fence(&text).map_or(text, Cow::Owned))
 }
