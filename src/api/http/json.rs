@@ -23,9 +23,11 @@ pub trait Input: DeserializeOwned + Validate {
 
 pub(super) fn parse<T: Input>(bytes: &[u8]) -> Result<T> {
     refuse_nul(bytes)?;
+    // One check of the whole body is quicker than the parser's check of each string.
+    let text = str::from_utf8(bytes).map_err(malformed)?;
     // Tracking the path doubles the cost, so only a body that is at fault is read that way.
-    let Object::<T>(input) = serde_json::from_slice(bytes).map_err(|error| {
-        let mut json = serde_json::Deserializer::from_slice(bytes);
+    let Object::<T>(input) = serde_json::from_str(text).map_err(|error| {
+        let mut json = serde_json::Deserializer::from_str(text);
         match serde_path_to_error::deserialize::<_, Object<T>>(&mut json) {
             Err(located) => explain(located, bytes),
             Ok(_) => malformed(error),
@@ -35,7 +37,7 @@ pub(super) fn parse<T: Input>(bytes: &[u8]) -> Result<T> {
     Ok(input)
 }
 
-fn malformed(error: serde_json::Error) -> Error {
+fn malformed(error: impl fmt::Display) -> Error {
     Error::new(Kind::Malformed, "malformed_json", format!("The body is not JSON: {error}."))
 }
 

@@ -173,9 +173,11 @@ impl<'a> Judge<'a> {
             }
             resolved.lines.push(Line { card, zone: asked.and_then(Result::ok).unwrap_or(allowed[0]), count });
         }
-        resolved.lines.sort_unstable_by(|left, right| {
-            catalogue.compare(left.card, right.card).then(left.zone.cmp(&right.zone))
-        });
+        // The system owner's cards are numbered in order of name, so only fan cards need their names compared.
+        resolved.lines.sort_unstable_by_key(|line| (line.card, line.zone));
+        if resolved.lines.last().is_some_and(|line| catalogue.is_fan_card(line.card)) {
+            resolved.lines.sort_by(|left, right| catalogue.compare(left.card, right.card));
+        }
         resolved.lines.dedup_by(|next, kept| {
             let is_same = (next.card, next.zone) == (kept.card, kept.zone);
             kept.count += if is_same { next.count } else { 0 };
