@@ -134,6 +134,7 @@ export function lineLabel(line, system, props) {
     "button.line-name",
     { type: "button", onclick: () => face && showCard(face, system), ...props },
     h("span", nameOf(line)),
+    line.category && h("small.muted", line.category),
   );
   if (face)
     name.addEventListener(
