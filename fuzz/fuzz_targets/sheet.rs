@@ -15,4 +15,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
             assert!(sheet.rows.iter().all(|row| quarterdeck_cards::text::is_slug(row.id.slug())));
         }
     }
+    if let Ok(found) = sheet::inspect(file, Default::default()) {
+        assert_eq!(found.system.faults(), []);
+    }
 });

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use quarterdeck_files::Charset;
-use quarterdeck_files::bundle::Bundle;
-use quarterdeck_files::sheet::{self, SheetError, Target};
+use quarterdeck_files::bundle::{Bundle, CardsError};
+use quarterdeck_files::sheet::SheetError;
 
 use super::indented;
 
@@ -84,11 +84,21 @@ fn check(bundle: &Bundle) -> Result<()> {
     let Some(system) = &bundle.system else { return Ok(()) };
     let faults = system.faults();
     ensure!(faults.is_empty(), "{id}/system.json is at fault:{}", indented(&faults));
-    for set in &bundle.sets {
-        match sheet::read(&set.sheet, set.charset, Target::new(id, system, quarterdeck_games::playable(id))) {
-            Err(SheetError::Cells(cells)) => bail!("{id}/sets/{} has bad cells:{}", set.id, indented(&cells)),
-            read => read.with_context(|| format!("{id}/sets/{}", set.id))?,
-        };
+    match bundle.cards(system, quarterdeck_games::playable(id)) {
+        Ok(_) => Ok(()),
+        Err(CardsError::Sheet { set, error: SheetError::Cells(cells) }) => {
+            bail!("{id}/sets/{set} has bad cells:{}", indented(&cells))
+        }
+        Err(CardsError::Sheet { set, error }) => Err(error).context(format!("{id}/sets/{set}")),
+        Err(CardsError::Disagreements(found)) => Err(disagreement(id, &found)),
     }
-    Ok(())
+}
+
+pub(super) fn disagreement(system: &str, found: &[String]) -> anyhow::Error {
+    anyhow!(
+        "{system} has sheets that disagree about a card:{}
+Make the rows alike, or give different cards different ids. \
+         An attribute that differs by set, such as the artist, needs `per_printing` in the system's `fields`.",
+        indented(found)
+    )
 }

@@ -3,6 +3,7 @@
 mod admin;
 mod backup;
 mod folder;
+mod inspect;
 mod publish;
 mod serve;
 mod simulate;
@@ -33,6 +34,8 @@ enum Command {
     Serve(Box<Settings>),
     /// Judge a deck list, or check a designer's folder, with no server. Exits 0 if legal, 1 if illegal, 2 if unreadable
     Validate(validate::Arguments),
+    /// Propose a system.json from a sheet, with no server
+    Inspect(inspect::Arguments),
     /// Publish a folder of sheets and formats on a server
     Publish(publish::Arguments),
     /// Write a consistent copy of the database to a file, while it is in use
@@ -55,6 +58,7 @@ pub fn run() -> ExitCode {
     let outcome = match command.unwrap_or(Command::Serve(Box::new(settings))) {
         Command::Serve(settings) => serve::run(*settings),
         Command::Validate(arguments) => validate::run(&arguments),
+        Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Publish(arguments) => publish::run(&arguments),
         Command::Backup(arguments) => backup::take(&arguments),
         Command::Restore(arguments) => backup::restore(&arguments),

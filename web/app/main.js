@@ -66,6 +66,7 @@ startRouter([
   { path: "/decks/:id/edit", page: "editor/page", styles: EDITOR_STYLES, section: "/build" },
   { path: "/designer", page: "designer/page", styles: DESIGNER_STYLES },
   { path: "/designer/new", page: "designer/definition-page", styles: DESIGNER_STYLES },
+  { path: "/designer/sheet", page: "designer/sheet/new-game-page", styles: DESIGNER_STYLES },
   { path: "/designer/systems/:system", page: "designer/system-page", styles: DESIGNER_STYLES },
   { path: "/designer/systems/:system/definition", page: "designer/definition-page", styles: DESIGNER_STYLES },
   { path: "/designer/systems/:system/upload", page: "designer/upload-page", styles: DESIGNER_STYLES },

@@ -1,6 +1,6 @@
 //! Completes the name of one of the system owner's cards from what has been typed so far.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::catalogue::{CardIndex, Catalogue};
 use crate::text::fold;
@@ -17,7 +17,7 @@ const TYPO: Cost = MAX_WORDS as Cost + 1;
 const NO_MATCH: Cost = Cost::MAX;
 
 pub struct Names {
-    /// Each card and its whole name.
+    /// Each card and its whole name. A two-faced card comes twice.
     names: Vec<(CardIndex, Spelling)>,
     /// Each distinct word, with the indexes of the names that have it.
     words: Vec<(Spelling, Vec<u32>)>,
@@ -37,7 +37,9 @@ fn words_of(folded: &str) -> impl Iterator<Item = String> {
 
 impl Names {
     pub fn new(catalogue: &Catalogue) -> Self {
-        Self::of(catalogue.official().iter().map(|card| (card, catalogue.card(card).face.name.as_str())))
+        // Both names together would only repeat the words of each.
+        let names = |card| catalogue.folded_names(card).take(2).map(move |name| (card, name));
+        Self::of(catalogue.official().iter().flat_map(names))
     }
 
     fn of<'a>(names: impl Iterator<Item = (CardIndex, &'a str)>) -> Self {
@@ -69,12 +71,14 @@ impl Names {
             Some((rank, name.text.len(), *card))
         });
         let mut ranked: Vec<_> = ranked.collect();
-        if ranked.len() > limit {
-            ranked.select_nth_unstable(limit);
-            ranked.truncate(limit);
+        let enough = limit.saturating_mul(2);
+        if ranked.len() > enough {
+            ranked.select_nth_unstable(enough);
+            ranked.truncate(enough);
         }
         ranked.sort_unstable();
-        ranked.into_iter().map(|(.., card)| card).collect()
+        let mut seen = HashSet::new();
+        ranked.into_iter().map(|(.., card)| card).filter(|card| seen.insert(*card)).take(limit).collect()
     }
 
     /// For each name, what it costs to find all of the typed words in it, in any order.

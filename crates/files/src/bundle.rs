@@ -2,22 +2,25 @@
 //!
 //! ```text
 //! system.json          the system
-//! sets.json            optional: {"core": "Core Set"}, the sets' names in order of release
+//! sets.json            optional: {"core": "Core Set"}, the sets in order of release; see [`SetDetails`]
 //! sets/<id>.*          a sheet for each set
 //! formats/<id>.json    a format
 //! decks/<id>.json      a starter deck
 //! ```
 
+mod cards;
+
 use std::collections::BTreeMap;
 
+pub use cards::CardsError;
+use chrono::NaiveDate;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::Charset;
-use crate::sheet::{self, Target};
 use crate::syntax::encoding::decode;
-use quarterdeck_cards::catalogue::{Card, Catalogue, Playable, Printing, Set, System, Visibility};
+use quarterdeck_cards::catalogue::{Catalogue, Playable, Set, System, Visibility};
 use quarterdeck_cards::deck::{DeckList, FormatSpec};
 use quarterdeck_cards::json;
 use quarterdeck_cards::snapshot::{Format, Snapshot};
@@ -53,6 +56,33 @@ pub struct SetFile {
     pub name: String,
     pub sheet: Vec<u8>,
     pub charset: Charset,
+    /// Its path within the system's folder.
+    pub path: String,
+    pub released_on: Option<NaiveDate>,
+    /// The worksheet to read, or `*` for all.
+    pub worksheet: Option<String>,
+}
+
+/// What `sets.json` says of a set. A text in its place is the name.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SetDetails {
+    pub name: Option<String>,
+    pub released_on: Option<NaiveDate>,
+    pub worksheet: Option<String>,
+}
+
+fn parse_sets(file: &str, bytes: &[u8]) -> Result<IndexMap<String, SetDetails>, BundleError> {
+    let entries: IndexMap<String, serde_json::Value> = parse(file, bytes)?;
+    let details = |(id, value): (String, serde_json::Value)| {
+        let details = match value {
+            serde_json::Value::String(name) => SetDetails { name: Some(name), ..SetDetails::default() },
+            other => serde_json::from_value(other)
+                .map_err(|error| fault(file, format!("the set `{id}`: {error}")))?,
+        };
+        Ok((id, details))
+    };
+    entries.into_iter().map(details).collect()
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
@@ -93,19 +123,22 @@ impl Bundle {
             formats: Vec::new(),
             decks: BTreeMap::new(),
         };
-        let mut set_names = IndexMap::<String, String>::new();
+        let mut set_details = IndexMap::new();
         for (path, bytes) in files.into_iter().collect::<BTreeMap<_, _>>() {
             let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
             let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
             let file = format!("{id}/{path}");
             match (folder, stem, extension) {
                 ("", "system", "json") => bundle.system = Some(parse(&file, &bytes)?),
-                ("", "sets", "json") => set_names = parse(&file, &bytes)?,
+                ("", "sets", "json") => set_details = parse_sets(&file, &bytes)?,
                 ("sets", ..) => bundle.sets.push(SetFile {
                     id: stem.to_owned(),
                     name: stem.to_owned(),
                     sheet: bytes,
                     charset: Charset::default(),
+                    path: path.clone(),
+                    released_on: None,
+                    worksheet: None,
                 }),
                 ("formats", _, "json") => {
                     let spec: FormatSpec = parse(&file, &bytes)?;
@@ -120,9 +153,13 @@ impl Bundle {
                 }
             }
         }
-        bundle.sets.sort_by_key(|set| set_names.get_index_of(&set.id).unwrap_or(usize::MAX));
+        bundle.sets.sort_by_key(|set| set_details.get_index_of(&set.id).unwrap_or(usize::MAX));
         for set in &mut bundle.sets {
-            set.name = set_names.get(&set.id).unwrap_or(&set.id).clone();
+            let SetDetails { name, released_on, worksheet } =
+                set_details.swap_remove(&set.id).unwrap_or_default();
+            set.name = name.unwrap_or_else(|| set.id.clone());
+            set.released_on = released_on;
+            set.worksheet = worksheet;
         }
         let parents: BTreeMap<_, _> = bundle
             .formats
@@ -145,28 +182,23 @@ impl Bundle {
         if let Some(error) = system.faults().first() {
             return Err(fault(format!("{id}/system.json"), error));
         }
-        let mut cards = BTreeMap::new();
-        for set in &self.sets {
-            let sheet = sheet::read(&set.sheet, set.charset, Target::new(id, &system, game));
-            for row in sheet.map_err(|error| fault(format!("{id}/sets/{}", set.id), error))?.rows {
-                let blank = || Card {
-                    id: row.id.clone(),
-                    revision: 1,
-                    face: Default::default(),
-                    printings: Vec::new(),
-                };
-                let card = cards.entry(row.id.clone()).or_insert_with(blank);
-                card.face = row.face;
-                card.printings.push(Printing { set: set.id.as_str().into(), ..row.printing });
-            }
-        }
-        let sets = self.sets.iter().map(|set| Set::public(&set.id, &set.name));
+        let cards = self.cards(&system, game).map_err(|error| match error {
+            CardsError::Sheet { set, error } => fault(format!("{id}/sets/{set}"), error),
+            CardsError::Disagreements(found) => fault(
+                format!("{id}/sets"),
+                found.join(
+                    "
+",
+                ),
+            ),
+        })?;
+        let sets = self
+            .sets
+            .iter()
+            .map(|set| Set { released_on: set.released_on, ..Set::public(&set.id, &set.name) });
         let system = System { visibility: Visibility::Public, ..system };
         let catalogue =
-            Catalogue::new(id.as_str().into(), system, sets.collect(), cards.into_values().collect(), |_| {
-                false
-            })
-            .with_game(game);
+            Catalogue::new(id.as_str().into(), system, sets.collect(), cards, |_| false).with_game(game);
         let formats = self.formats.iter().map(|(id, spec)| Format::new(id.as_str().into(), 1, spec.clone()));
         let snapshot = Snapshot::new(1, None, catalogue, formats.collect());
         for (format, spec) in &self.formats {

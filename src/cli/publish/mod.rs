@@ -12,13 +12,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use quarterdeck_cards::catalogue::System;
 use quarterdeck_cards::deck::FormatWarning;
 use quarterdeck_files::Charset;
-use quarterdeck_files::bundle::{Bundle, SetFile};
+use quarterdeck_files::bundle::{Bundle, CardsError, SetFile};
 use quarterdeck_files::sheet::CellFault;
 use serde_json::{Value, json};
 use url::Url;
 
 use self::remote::{Answer, Remote};
-use super::folder::{Folder, system_folders};
+use super::folder::{Folder, disagreement, system_folders};
 use super::{indented, print};
 use crate::auth::Secret;
 
@@ -35,6 +35,9 @@ pub struct Arguments {
     /// Check everything and show what would change, but store nothing
     #[arg(long)]
     dry_run: bool,
+    /// Let a sheet give a card's name to another id, so that decks come to hold other cards
+    #[arg(long)]
+    allow_moves: bool,
     /// Who can see fan sets [default: as they are; at first, private]
     #[arg(long, value_parser = ["private", "unlisted", "public"])]
     fan_sets: Option<String>,
@@ -56,6 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         .with_finish(indicatif::ProgressFinish::AndClear);
     progress.enable_steady_tick(Duration::from_millis(100));
     let publisher = Publisher { remote: Remote::new(&arguments.url, &arguments.token), arguments, progress };
+    folders.iter().try_for_each(|folder| publisher.compare_fan_sets(&folder.bundle))?;
     folders.iter().try_for_each(|folder| {
         if arguments.dry_run { publisher.dry_run(folder) } else { publisher.publish(folder) }
     })?;
@@ -109,6 +113,24 @@ impl Publisher<'_> {
         if answer.body["suggestion"] == *scoped { put(&scoped) } else { Ok(answer) }
     }
 
+    /// Sheets in a folder with no definition can be compared only by the server's.
+    fn compare_fan_sets(&self, bundle: &Bundle) -> Result<()> {
+        if bundle.system.is_some() || bundle.sets.len() < 2 {
+            return Ok(());
+        }
+        let id = &bundle.id;
+        let stored = self.send("GET", &["systems", id], &[], b"")?.accepted(id)?;
+        let keys = ["name", "zones", "types", "attributes", "fields", "sheet"];
+        let system = serde_json::from_value(
+            keys.iter().filter_map(|key| Some((*key, stored.get(key)?.clone()))).collect(),
+        )?;
+        match bundle.cards(&system, quarterdeck_games::playable(id)) {
+            Err(CardsError::Disagreements(found)) => Err(disagreement(id, &found)),
+            // The server reports bad cells, and knows the fan's name, which ids may hold.
+            Ok(_) | Err(CardsError::Sheet { .. }) => Ok(()),
+        }
+    }
+
     /// Adds what is new in a definition to the server's, and takes nothing away.
     fn add_to_definition(&self, id: &str, system: &System) -> Result<()> {
         let current = self.send("GET", &["systems", id], &[], b"")?.accepted(id)?;
@@ -116,7 +138,7 @@ impl Publisher<'_> {
         zones.extend(
             list_in::<String>(&current, "zones").into_iter().filter(|zone| system.zone(zone).is_none()),
         );
-        let patch = json!({"zones": zones, "types": system.types, "attributes": system.attributes});
+        let patch = json!({"zones": zones, "types": system.types, "attributes": system.attributes, "fields": system.fields, "sheet": system.sheet});
         self.send("PATCH", &["systems", id], &[], patch.to_string().as_bytes())?.accepted(id).map(drop)
     }
 
@@ -127,7 +149,8 @@ impl Publisher<'_> {
             let cards = bundle.snapshot(quarterdeck_games::playable(&bundle.id))?.catalogue().cards().count();
             let answer = self.send("GET", &["systems", id], &[], b"")?;
             let current = if answer.status == 404 { Value::Null } else { answer.accepted(id)? };
-            if current["types"] != json!(system.types) || current["attributes"] != json!(system.attributes) {
+            let defined = json!(system);
+            if ["types", "attributes", "fields", "sheet"].iter().any(|key| current[key] != defined[key]) {
                 let state = if current.is_null() { "new" } else { "redefined" };
                 return self.say(&format!(
                     "{id}: {state}; its {cards} cards and {} formats are sound",
@@ -141,7 +164,11 @@ impl Publisher<'_> {
     fn upload(&self, bundle: &Bundle, set: &SetFile) -> Result<()> {
         let what = format!("{}/sets/{}", bundle.id, set.id);
         let charset = set.charset.to_string();
+        let released_on = set.released_on.map(|day| day.to_string());
         let mut query = vec![("charset", charset.as_str())];
+        query.extend(released_on.as_deref().map(|day| ("released_on", day)));
+        query.extend(set.worksheet.as_deref().map(|name| ("worksheet", name)));
+        query.extend(self.arguments.allow_moves.then_some(("allow_moves", "true")));
         query.extend(self.arguments.dry_run.then_some(("dry_run", "true")));
         query.extend((set.name != set.id).then_some(("name", set.name.as_str())));
         query.extend(
@@ -159,6 +186,7 @@ impl Publisher<'_> {
             ["added", "changed", "withdrawn"].map(|field| format!("{} {field}", count(field))).join(", ");
         let mut notes: Vec<_> =
             list_in::<CellFault>(&report, "warnings").iter().map(ToString::to_string).collect();
+        notes.extend(list_in::<String>(&report, "renamed").iter().map(|card| format!("{card} is renamed.")));
         notes.extend(
             list_in::<String>(&report, "revised_reprints")
                 .iter()

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use quarterdeck_cards::catalogue::{FormatId, Viewer, Visibility};
-use quarterdeck_cards::deck::{DeckList, Meta};
+use quarterdeck_cards::deck::{DeckEntry, DeckList, Meta};
 use quarterdeck_cards::json::FieldError;
-use quarterdeck_cards::text::fold;
+use quarterdeck_cards::text::{fold, join_prose};
 
 use super::access::obstacle_to_sharing;
 use crate::auth::Caller;
@@ -74,6 +74,7 @@ impl DeckChanges {
         }
         let cards = self.cards.or_else(|| base.map(|base| base.cards.clone())).unwrap_or_default();
         check_cards(system, &cards, history, Viewer::User(&caller.user))?;
+        check_printings(system, &cards, history, Viewer::User(&caller.user))?;
         let held = base.map(|base| base.meta.clone()).unwrap_or_default();
         let meta = match self.meta {
             None => held,
@@ -125,4 +126,32 @@ fn check_cards(system: &LoadedSystem, cards: &DeckList, history: &[&Content], ow
         }
     }
     if faults.is_empty() { Ok(()) } else { Err(Error::fields("unknown_card", faults)) }
+}
+
+/// A printing that the deck has had before may stay, even if its set has since lost the card.
+fn check_printings(
+    system: &LoadedSystem,
+    cards: &DeckList,
+    history: &[&Content],
+    owner: Viewer,
+) -> Result<()> {
+    let catalogue = system.catalogue();
+    let earlier = history.iter().flat_map(|earlier| earlier.cards.entries());
+    let held: HashSet<_> =
+        earlier.filter_map(|entry| Some((&entry.card, entry.printing.as_ref()?))).collect();
+    let fault = |(index, entry): (usize, &DeckEntry)| {
+        let set = entry.printing.as_ref().filter(|set| !held.contains(&(&entry.card, *set)))?;
+        let card = catalogue.find(entry.card.as_str(), owner).filter(|_| system.is_visible_to(owner));
+        let printings = card.into_iter().flat_map(|card| &catalogue.card(card).printings);
+        let sets =
+            printings.map(|printing| &printing.set).filter(|set| catalogue.visible_set(set, owner).is_some());
+        let sets: Vec<_> = sets.collect();
+        (!sets.contains(&set)).then(|| {
+            let hint = if sets.is_empty() { "no set".to_owned() } else { join_prose(&sets, "and") };
+            let message = format!("The set `{set}` does not have {}, which is in {hint}.", entry.card);
+            FieldError::new(format!("/cards/{index}/printing"), message)
+        })
+    };
+    let faults: Vec<_> = cards.entries().iter().enumerate().filter_map(fault).collect();
+    if faults.is_empty() { Ok(()) } else { Err(faults.into()) }
 }

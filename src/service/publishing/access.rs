@@ -49,6 +49,11 @@ impl Publisher {
         self.0.is_admin
     }
 
+    /// Whether the token may read a system, and not only write in it.
+    pub(super) fn reads(&self, system: &LoadedSystem) -> bool {
+        system.is_visible_to(Viewer::Stranger) || (self.reads_private() && self.sees(system))
+    }
+
     pub(super) fn owns(&self, system: &LoadedSystem) -> bool {
         system.owner() == Some(self.user())
     }

@@ -11,6 +11,7 @@ mod dependants;
 mod erasing;
 pub mod formats;
 mod impact;
+pub mod inspection;
 pub mod members;
 mod moderation;
 mod moved_names;

@@ -17,6 +17,7 @@ const MOST_DESCRIBED: usize = 1000;
 pub struct SetDiff {
     pub added: Vec<CardId>,
     pub changed: Vec<CardId>,
+    pub renamed: Vec<CardId>,
     pub withdrawn: Vec<CardId>,
     pub removed: Vec<CardId>,
     pub revised_reprints: Vec<CardId>,
@@ -114,6 +115,9 @@ impl Comparison {
             Some(_) => (CardOutcome::Changed, &mut self.diff.changed),
         };
         ids.push(row.id.clone());
+        if stored.is_some_and(|card| card.face.name != row.face.name) {
+            self.diff.renamed.push(row.id.clone());
+        }
         let described = if stored.is_some() { &mut self.diff.cards } else { &mut self.new_cards };
         if described.len() < MOST_DESCRIBED {
             let before = face.as_ref().map(|face| (face, printing.unwrap_or(&row.printing)));

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
-use quarterdeck_cards::catalogue::{AttributeKind, FieldOptions, System, Viewer, Visibility, Zones};
+use quarterdeck_cards::catalogue::{
+    AttributeKind, FieldOptions, SheetLayout, System, Viewer, Visibility, Zones,
+};
 
 use super::access::check_slug;
 use super::checks::Checks;
@@ -27,6 +29,7 @@ pub struct SystemChanges {
     pub attributes: Option<Entries<AttributeKind>>,
     pub fields: Option<Entries<FieldChanges>>,
     pub opening_hand: Option<Option<u32>>,
+    pub sheet: Option<SheetLayout>,
 }
 
 /// The options of one attribute that a save sets. One that is `None` stays as it is.
@@ -117,6 +120,8 @@ impl SystemChanges {
             let fields = fields.map(|name, changes| changes.applied_to(system.field(name).clone()));
             fields.apply_to(&mut system.fields);
         }
+        system.prune_sheet_layout();
+        system.sheet = self.sheet.unwrap_or(system.sheet);
         let faults = system.faults();
         if faults.is_empty() { Ok(system) } else { Err(faults.into()) }
     }

@@ -1,5 +1,6 @@
 //! A sheet becomes a set: all of it, or none.
 
+use indexmap::IndexMap;
 use quarterdeck_cards::catalogue::{Set, SystemId};
 use quarterdeck_cards::json::{FieldError, step};
 use quarterdeck_files::Charset;
@@ -24,6 +25,9 @@ pub struct Upload {
     pub changes: SetChanges,
     pub sheet: Vec<u8>,
     pub charset: Charset,
+    pub worksheet: Option<String>,
+    /// Headers, and the columns that they stand for.
+    pub columns: IndexMap<String, String>,
     /// Lets a name pass from one card to another.
     pub allows_moves: bool,
     /// Refuses whatever the upload would, and stores nothing.
@@ -41,6 +45,7 @@ pub struct Uploaded {
     pub set_version: Option<i64>,
     pub diff: SetDiff,
     pub warnings: Vec<CellFault>,
+    pub skipped_columns: Vec<String>,
     pub decks_made_illegal: usize,
 }
 
@@ -73,7 +78,7 @@ pub async fn upload(app: &AppState, upload: Upload) -> Result<Uploaded> {
     };
     let after = existing(after)?;
     let decks_made_illegal = decks_made_illegal(app, &requester, &plan).await?;
-    let (set, diff, warnings) = plan.notes;
+    let Notes { set, diff, warnings, skipped_columns } = plan.notes;
     Ok(Uploaded {
         system: layer.system,
         is_new: plan.before.catalogue().set(&set.id).is_none(),
@@ -82,17 +87,33 @@ pub async fn upload(app: &AppState, upload: Upload) -> Result<Uploaded> {
         set,
         diff,
         warnings,
+        skipped_columns,
         decks_made_illegal,
     })
 }
 
+/// What planning an upload found.
+struct Notes {
+    set: Set,
+    diff: SetDiff,
+    warnings: Vec<CellFault>,
+    skipped_columns: Vec<String>,
+}
+
 impl Upload {
-    fn planner(self) -> impl Planner<(Set, SetDiff, Vec<CellFault>)> {
+    fn planner(self) -> impl Planner<Notes> {
         move |system: &LoadedSystem| {
             let catalogue = system.catalogue();
             let set = self.target.described(system, &self.changes)?;
-            let sheet =
-                sheet::read(&self.sheet, self.charset, Target::of(catalogue, &set.id)).map_err(refusal)?;
+            if let Some(fault) = catalogue.system().column_faults(&self.columns).first() {
+                return Err(Error::parameter("columns", fault.to_string()));
+            }
+            let target = Target {
+                worksheet: self.worksheet.as_deref(),
+                columns: Some(&self.columns),
+                ..Target::of(catalogue, &set.id)
+            };
+            let sheet = sheet::read(&self.sheet, self.charset, target).map_err(refusal)?;
             if !self.allows_moves {
                 moved_names::check(catalogue, &set.id, &sheet.rows)?;
             }
@@ -104,12 +125,12 @@ impl Upload {
                 diff.conceal(catalogue.system());
             }
             let edit = Edit::PutSet { set: set.clone(), label: system.set_label(&set.id), cards };
-            Ok((edit, (set, diff, sheet.warnings)))
+            Ok((edit, Notes { set, diff, warnings: sheet.warnings, skipped_columns: sheet.skipped_columns }))
         }
     }
 }
 
-fn refusal(error: SheetError) -> Error {
+pub(super) fn refusal(error: SheetError) -> Error {
     match error {
         SheetError::Unreadable(detail) => Error::new(Kind::Invalid, "invalid_sheet", detail),
         SheetError::Encoding(error) => Error::new(Kind::Invalid, "invalid_encoding", error.to_string()),

@@ -68,4 +68,69 @@ fn a_folder_is_checked_rehearsed_and_published() {
     assert_eq!(search(&server, "tidewater", "tags:ghost"), ["tidewater.ysolde-drowned"]);
     assert_eq!(server.get("/systems/tidewater").expect(200)["attributes"].get("traits"), None);
     server.get("/cards/naval.alice~raft").expect(200);
+
+    // Two sheets that hold one card.
+    let fields = json!({"faction": {"per_printing": true}});
+    let gale = |row: &str| {
+        write(
+            root,
+            "tidewater/sets/gale.csv",
+            format!(
+                "name,type,cost,faction
+Pearl,relic,{row}
+"
+            ),
+        )
+    };
+    write(root, "tidewater/system.json", with(definition(), json!({"fields": fields})));
+    write(root, "tidewater/sets/core.csv", CORE);
+    write(
+        root,
+        "tidewater/sets.json",
+        json!({"core": "Core", "gale": {"name": "Gale", "released_on": "2027-03-01"}}),
+    );
+    gale("2,deep");
+    let before = version(&server);
+    publish(
+        "tidewater",
+        &[],
+        2,
+        "sets/core.csv and sets/gale.csv disagree about `Pearl`, in cost (1 and 2).",
+    );
+    assert_eq!(version(&server), before);
+    gale("1,deep");
+    publish("tidewater", &[], 0, "Published.");
+    assert_eq!(server.get("/systems/tidewater/sets/gale").expect(200)["released_on"], "2027-03-01");
+    let once = version(&server);
+    publish("tidewater", &[], 0, "1 unchanged");
+    assert_eq!(version(&server), once);
+
+    write(
+        root,
+        "naval/sets/shoal.csv",
+        "name,type,rank,movement,attack,defense,arrows
+Raft,ship,1,1,2,1,n
+",
+    );
+    publish("naval", &[], 2, "sets/reef.csv and sets/shoal.csv disagree about `Raft`");
+}
+
+#[test]
+fn inspect_prints_a_system_with_which_the_sheet_validates() {
+    let database = crate::harness::Database::sqlite();
+    let root = &database.folder().join("oars");
+    write(
+        root,
+        "sets/Oar Wars.csv",
+        "Title;Mana
+Oar;1
+Mast;2
+",
+    );
+    let output = quarterdeck().arg("inspect").arg(root.join("sets/Oar Wars.csv")).output().unwrap();
+    let system: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((&system["name"], &system["attributes"]), (&json!("Oar Wars"), &json!({"mana": "integer"})));
+    write(root, "system.json", system);
+    let output = quarterdeck().arg("validate").arg(root).arg("--json").output().unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()[0]["cards"], 2, "{output:?}");
 }

@@ -36,6 +36,20 @@ export function day(time) {
   return new Date(time).toLocaleDateString("en-GB", { dateStyle: "medium" });
 }
 
+/** @param {string} date As `2027-03-01`, which is the same day in every time zone. */
+export function calendarDay(date) {
+  return new Date(date).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+}
+
+/**
+ * "released 1 Mar 2026", "due 1 Mar 2027", or nothing for a set with no date.
+ * @param {Pick<Schema<"CardSet">, "released_on">} set
+ */
+export function releaseWords({ released_on }) {
+  if (!released_on) return "";
+  return `${Date.parse(released_on) > Date.now() ? "due" : "released"} ${calendarDay(released_on)}`;
+}
+
 /**
  * "5 minutes ago", or the date once a day has passed.
  * @param {string} time In RFC 3339.

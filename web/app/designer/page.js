@@ -3,10 +3,12 @@ import { listMemberships, listSystems } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { reload, setTitle } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
+import { acceptDrops, fileButton } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
 import { panel, records } from "../ui/records.js";
 import { roleBadges } from "./members.js";
 import { badges, systemUrl } from "./parts.js";
+import { startGameFrom } from "./sheet/handover.js";
 
 /** @param {Visit} visit */
 export default async function designerPage({ signal }) {
@@ -31,11 +33,14 @@ export default async function designerPage({ signal }) {
     about: system.description,
   });
   const steps = [
-    ["Define a game", "Name its zones, its card types and what its cards carry."],
-    ["Upload a sheet", "CSV, TSV, Excel or JSON. You see what would change before anything does."],
+    ["Drop your sheet", "Its columns become your game's card types and attributes, which you can correct."],
+    [
+      "Keep it up to date",
+      "Upload it again after each edit. You see what would change before anything does.",
+    ],
     ["Write a format", "Deck sizes, copy limits, budgets and bans. The deck editor then enforces them."],
   ];
-  return h(
+  const page = h(
     "div.page.narrow",
     h(
       "header",
@@ -46,9 +51,15 @@ export default async function designerPage({ signal }) {
       "ol.plain.steps",
       steps.map(([title, text]) => h("li", h("b", title), h("small", text))),
     ),
+    h(
+      "div.drop-zone",
+      h("b", "Drop a spreadsheet here"),
+      fileButton("Choose a file", startGameFrom),
+      h("small", "Excel, CSV, TSV or JSON, as it is. Nothing is stored until you have looked it over."),
+    ),
     panel(
       "Your games",
-      h("a.button.primary", { href: "/designer/new" }, icon("plus"), "New game"),
+      h("a.button", { href: "/designer/new" }, icon("plus"), "New game"),
       records([...listed.filter(isOwn), ...archived].map(record), "You have none yet."),
     ),
     panel(
@@ -57,4 +68,5 @@ export default async function designerPage({ signal }) {
       records(listed.filter((system) => !isOwn(system)).map(record), "There are none."),
     ),
   );
+  return acceptDrops(page, startGameFrom);
 }

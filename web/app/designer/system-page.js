@@ -3,8 +3,8 @@ import { getSystem, listFormats, listSets, maintains, roleIn } from "../core/cat
 import { h } from "../core/dom.js";
 import { reload } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
-import { plural } from "../core/text.js";
-import { iconButton } from "../ui/controls.js";
+import { plural, releaseWords } from "../core/text.js";
+import { field, iconButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { saveResponse } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
@@ -97,7 +97,7 @@ async function editSet(set, system) {
   const path = { id: system.id, set: set.id };
   const load = async () => {
     const { value, tag } = await getTagged("/systems/{id}/sets/{set}", { path });
-    return { value: detailsOf(value), tag };
+    return { value: { ...detailsOf(value), released_on: value.released_on }, tag };
   };
   const stored = await load();
   return openDialog("Set details", (close) =>
@@ -105,7 +105,18 @@ async function editSet(set, system) {
       noun: "set",
       stored,
       start: stored.value,
-      draw: (values) => detailFields(values, set, { canHide: set.id.includes("~") }),
+      draw: (values) => {
+        const details = detailFields(values, set, { canHide: set.id.includes("~") });
+        const release = h("input", { type: "date", name: "/released_on", value: values.released_on ?? "" });
+        return {
+          elements: [
+            details.elements,
+            field("Release date", release, "Until then its new cards are spoilers."),
+          ],
+          id: details.id,
+          read: () => ({ ...details.read(), released_on: release.value || null }),
+        };
+      },
       load,
       save: (_, body, headers) =>
         api.patch("/systems/{id}/sets/{set}", { path, body, headers }).then(() => close()),
@@ -129,7 +140,7 @@ function setRecord(set, system, isOwn) {
       h("a", { href: withQuery("/cards", { system: system.id, set: set.id }) }, h("b", set.name)),
       badges(set),
     ],
-    about: `${plural(set.card_count, "card")} · ${byline(set)}`,
+    about: [plural(set.card_count, "card"), releaseWords(set), byline(set)].filter(Boolean).join(" · "),
     actions: [
       isOwn &&
         h("a.button.small", { href: withQuery(`${url}/upload`, { set: set.id }) }, "Upload a new sheet"),

@@ -1,5 +1,5 @@
 import { api, ApiError, getTagged, isRefusal, withQuery } from "../core/api.js";
-import { getSystem, maintains } from "../core/catalogue.js";
+import { clearCatalogueCache, getSystem, maintains } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import { username } from "../core/session.js";
 import { guardUnsaved } from "../core/unsaved.js";
@@ -18,6 +18,8 @@ import {
   publish,
   systemUrl,
 } from "./parts.js";
+import { snapshotOf, titleOf, worksheetField } from "./sheet/choices.js";
+import { unknownParts } from "./sheet/unknown-parts.js";
 import { badCells, movedNames, uploadReport } from "./upload-report.js";
 
 /** @param {Visit} visit */
@@ -26,15 +28,24 @@ export default async function uploadPage({ params: { system: id = "" }, query, s
   const set = query.get("set");
   const loadSet = async () =>
     set ? getTagged("/systems/{id}/sets/{set}", { path: { id, set }, signal }) : null;
-  const [system, existing] = await Promise.all([getSystem(id), loadSet()]);
+  const [loaded, existing] = await Promise.all([getSystem(id), loadSet()]);
+  let system = loaded;
   const identity = identityFields(existing?.value.name ?? "", existing?.value.id);
   const isFan = !(await maintains(system));
   let tag = existing?.tag;
   /** @type {Schema<"Visibility"> | undefined} Sent only once it is chosen, so that it undoes no change made elsewhere. */
   let visibility;
-  /** @type {{ body: Blob, charset?: string, allow_moves?: boolean } | null} The file, and the options that the user chose for it. */
+  /** @type {{ body: Blob, charset?: string, worksheet?: string, allow_moves?: boolean } | null} The file, and the options that the user chose for it. */
   let sheet = null;
   const chosen = h("b", "Drop a sheet here");
+  /** @type {Record<string, string>} A fan's own map of headers, since the system's is not theirs to change. */
+  let mapped = {};
+  const release = h("input", {
+    type: "date",
+    name: "/released_on",
+    value: existing?.value.released_on ?? "",
+  });
+  const offers = h("div.stack");
   const outcome = h("div.stack");
   let lastCheck = 0;
 
@@ -43,9 +54,10 @@ export default async function uploadPage({ params: { system: id = "" }, query, s
     const { body, ...reading } = sheet ?? {};
     const { name } = identity;
     const details = { name: name.value === existing?.value.name ? undefined : name.value, visibility };
+    const released_on = release.value === existing?.value.released_on ? undefined : release.value;
     return api.put("/systems/{id}/sets/{set}", {
       path: { id, set: identity.id.value },
-      query: { ...details, ...reading, dry_run },
+      query: { ...details, released_on, ...reading, columns: JSON.stringify(mapped), dry_run },
       headers: precondition(tag),
       body,
     });
@@ -55,15 +67,62 @@ export default async function uploadPage({ params: { system: id = "" }, query, s
   async function check(warning) {
     const thisCheck = ++lastCheck;
     if (!sheet) return fill(outcome, notice("warn", "Choose a sheet first."));
+    fill(offers);
     fill(outcome, loadingState("Reading the sheet…"));
     try {
       const report = await withAccount({}, () => send(true));
       if (thisCheck !== lastCheck) return;
       const go = report && button("Publish", () => publishSheet(report.id), { class: "primary" });
       show(warning, report && [uploadReport(report), h("div.row.end", go)]);
+      // Skipped columns and unread worksheets each have a warning.
+      if (report?.warnings.length || sheet.worksheet) await offerChoices();
     } catch (error) {
       if (thisCheck === lastCheck) await explain(error);
     }
+  }
+
+  /** Offers the workbook's other worksheets, and to add or map what the system lacks. */
+  async function offerChoices() {
+    const thisCheck = lastCheck;
+    if (!sheet) return;
+    const { body, charset, worksheet } = sheet;
+    const inspection = api.post("/sheets/inspect", {
+      query: { system: id, charset, worksheet },
+      body,
+      signal,
+    });
+    // The upload has already said what is wrong with a file that cannot be inspected.
+    const found = await inspection.catch((error) => (isRefusal(error, 422) ? null : Promise.reject(error)));
+    if (!found || thisCheck !== lastCheck) return;
+    const worksheets = worksheetField(found, (worksheet) => retry({ worksheet }));
+    fill(
+      offers,
+      worksheets && h("div.panel", worksheets),
+      unknownParts(found, system, { canEdit: !isFan, mapped }, apply),
+    );
+    offers.firstElementChild?.scrollIntoView({ block: "start" });
+  }
+
+  /** @param {import("./sheet/unknown-parts.js").Decision} decision */
+  async function apply({ columns, additions }) {
+    if (isFan) mapped = { ...mapped, ...columns };
+    else {
+      // The map is replaced whole, so it is read afresh and must not change before the write.
+      const { value, tag } = await getTagged("/systems/{id}", { path: { id } });
+      const body = {
+        ...additions,
+        sheet: { ...value.sheet, columns: { ...value.sheet?.columns, ...columns } },
+      };
+      system = await api.patch("/systems/{id}", { path: { id }, body, headers: precondition(tag) });
+      clearCatalogueCache();
+    }
+    retry({});
+  }
+
+  /** @param {object} options How else to read the same file. */
+  function retry(options) {
+    if (sheet) sheet = { ...sheet, ...options };
+    request.requestSubmit();
   }
 
   /** @param {string} set */
@@ -82,17 +141,13 @@ export default async function uploadPage({ params: { system: id = "" }, query, s
   async function explain(error) {
     fill(outcome);
     if (!(error instanceof ApiError) || !sheet) throw error;
-    const refused = sheet;
-    /** @param {object} answer */
-    const retry = (answer) => {
-      sheet = { ...refused, ...answer };
-      request.requestSubmit();
-    };
     if (error.code === "invalid_encoding")
-      show(await encodingChoice(refused.body, (charset) => retry({ charset })));
+      show(await encodingChoice(sheet.body, (charset) => retry({ charset })));
     else if (error.code === "names_moved") show(movedNames(error, () => retry({ allow_moves: true })));
-    else if (error.problem.cells?.length) show(badCells(error.problem.cells));
-    else if (error.status !== 412) throw error;
+    else if (error.code === "invalid_sheet") {
+      show(error.problem.cells?.length ? badCells(error.problem.cells) : notice("bad", error.message));
+      await offerChoices();
+    } else if (error.status !== 412) throw error;
     else if (!existing) throw idInUse();
     else {
       tag = (await loadSet())?.tag;
@@ -110,10 +165,9 @@ export default async function uploadPage({ params: { system: id = "" }, query, s
 
   /** @param {File} file */
   async function choose(file) {
-    // What is published must be what was checked, even if the file changes on disk.
-    sheet = { body: new Blob([await file.arrayBuffer()]) };
+    sheet = { body: await snapshotOf(file) };
     fill(chosen, file.name);
-    identity.suggestName(file.name.replace(/\.\w+$/, ""));
+    identity.suggestName(titleOf(file));
     request.requestSubmit();
   }
 
@@ -122,6 +176,11 @@ export default async function uploadPage({ params: { system: id = "" }, query, s
     () => check(),
     identity.element,
     takenDownNotice(existing?.value) ?? (isFan && field("Who can see it", sharing)),
+    field(
+      "Release date",
+      release,
+      "Optional. Until then its new cards are spoilers, which a format can bar.",
+    ),
     h("div.drop-zone", chosen, fileButton("Choose a file", choose), columnsHint(system)),
     h("div.row.end", h("button", "Check the sheet")),
   );
@@ -135,6 +194,7 @@ export default async function uploadPage({ params: { system: id = "" }, query, s
     "div.page.narrow",
     heading(existing ? `A new sheet for ${existing.value.name}` : "Upload a set", system),
     h("div.panel", request),
+    offers,
     outcome,
   );
   return acceptDrops(page, choose);
@@ -142,7 +202,19 @@ export default async function uploadPage({ params: { system: id = "" }, query, s
 
 /** @param {System} system */
 function columnsHint({ id, attributes, play }) {
-  const columns = ["name", "type", "id", "text", "number", ...Object.keys(attributes), "deck_rules"];
+  const columns = [
+    "name",
+    "type",
+    "id",
+    "text",
+    "number",
+    ...Object.keys(attributes),
+    "formerly",
+    "rulings",
+    "back_name",
+    "back_text",
+    "deck_rules",
+  ];
   return h(
     "small",
     "CSV, TSV, Excel or JSON, with a row for each card. The columns may be: ",

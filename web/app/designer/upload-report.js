@@ -13,10 +13,25 @@ import { notice } from "../ui/states.js";
 const MOST_UNFOLDED = 30;
 const MOST_LISTED = 1000;
 
-/** @param {Schema<"CellFault">[]} cells */
-export function badCells(cells) {
-  const advice = `Nothing was published. Mend ${cells.length > 1 ? "these cells" : "this cell"} and choose the file again.`;
-  return [notice("bad", advice), cellTable("Bad cells", cells)];
+/**
+ * @param {Schema<"CellFault">[]} cells
+ * @param {string} [advice]
+ */
+export function badCells(
+  cells,
+  advice = `Mend ${cells.length > 1 ? "these cells" : "this cell"} and choose the file again.`,
+) {
+  return [notice("bad", `Nothing was published. ${advice}`), cellTable("Bad cells", cells)];
+}
+
+/** @param {Schema<"CellFault">[]} warnings */
+export function sheetWarnings(warnings) {
+  return (
+    warnings.length > 0 && [
+      notice("warn", "Some of the sheet is not used, or is unclear."),
+      cellTable("Warnings", warnings),
+    ]
+  );
 }
 
 /**
@@ -61,10 +76,12 @@ export function movedNames(error, allow) {
 export function uploadReport(report) {
   const { unchanged, warnings, decks_made_illegal } = report;
   const cards = new Map(report.cards.map((card) => [card.id, card]));
+  const renamed = new Set(report.renamed);
   const groups = Object.entries({
     Added: report.added,
-    Changed: report.changed,
+    Changed: report.changed.filter((id) => !renamed.has(id)),
     Withdrawn: report.withdrawn,
+    Renamed: report.renamed,
     "Left to other sets": report.removed,
     "Revised in other sets too": report.revised_reprints,
   }).filter(([, ids], index) => index < 3 || ids.length > 0);
@@ -87,10 +104,7 @@ export function uploadReport(report) {
       ),
       groups.map(([title, ids]) => ids.length > 0 && cardList(title, ids, cards)),
     ),
-    warnings.length > 0 && [
-      notice("warn", "Some of the sheet was read but not used."),
-      cellTable("Warnings", warnings),
-    ],
+    sheetWarnings(warnings),
   ];
 }
 
@@ -114,9 +128,15 @@ function cardList(title, ids, cards) {
   );
 }
 
+/** @param {any} value A cell's value: rulings and deck rules are lists of objects. */
+function spell(value) {
+  const item = (/** @type {any} */ item) =>
+    typeof item !== "object" ? item : item.date ? `${item.date}: ${item.text}` : JSON.stringify(item);
+  return attributeText(Array.isArray(value) ? value.map(item) : value) || "none";
+}
+
 /** @param {CardChange} card */
 function cardChange({ name, fields }) {
-  const spell = (/** @type {any} */ value) => attributeText(value) || "none";
   const changes = fields.map(({ field, before, after }) =>
     h("li", `${caption(field)}: `, h("del.muted", spell(before)), " → ", h("ins", spell(after))),
   );

@@ -1,6 +1,6 @@
 //! A card, and what is printed on it.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, Cow};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -193,6 +193,14 @@ impl CardFault {
 }
 
 impl Face {
+    /// The rules text, and after it the back's.
+    pub fn text_of_both_sides(&self) -> Cow<'_, str> {
+        match &self.back {
+            Some(back) => format!("{}\n{}", self.text, back.text).into(),
+            None => self.text.as_str().into(),
+        }
+    }
+
     /// The back of a two-faced card, as a face of its own.
     pub fn turned_over(&self) -> Option<Self> {
         let BackFace { name, kind, text, attributes } = *self.back.clone()?;

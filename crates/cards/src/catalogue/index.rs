@@ -42,7 +42,7 @@ impl<'a> Indexes<'a> {
     }
 
     pub(crate) fn names(self) -> &'a Words {
-        self.layer.index.names.get_or_init(|| Words::new(&self.layer.entries, |entry| &entry.folded_name))
+        self.layer.index.names.get_or_init(|| Words::new(&self.layer.entries, Entry::searched_name))
     }
 
     pub(crate) fn texts(self) -> &'a Words {
@@ -66,8 +66,12 @@ impl<'a> Indexes<'a> {
 
     pub(crate) fn unpunctuated_names(self) -> &'a Words {
         self.layer.index.unpunctuated_names.get_or_init(|| {
-            let names =
-                Vec::from_iter(self.layer.entries.iter().map(|entry| unpunctuated_names(&entry.folded_name)));
+            let names = Vec::from_iter(
+                self.layer
+                    .entries
+                    .iter()
+                    .map(|entry| String::from_iter(entry.names().map(unpunctuated_names))),
+            );
             Words::of(names.iter().map(String::as_str))
         })
     }
@@ -84,7 +88,7 @@ impl<'a> Indexes<'a> {
         let unbuilt = || self.system.attributes.keys().map(|_| OnceLock::new()).collect();
         self.layer.index.values.get_or_init(unbuilt)[attribute].get_or_init(|| {
             let name = &self.system.attributes.keys()[attribute];
-            ValueTable::new(self.layer.entries.iter().map(|entry| entry.card.face.attributes.get(name)))
+            ValueTable::new(self.layer.entries.iter().map(|entry| entry.card.value(name)))
         })
     }
 

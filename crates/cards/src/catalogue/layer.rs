@@ -13,6 +13,8 @@ use super::index::Index;
 use super::{Card, CardId, CardIndex, CardSet, System};
 use crate::text::{fold, identity};
 
+const FACE_SEPARATOR: &str = " // ";
+
 /// A card, with who may see it and its text in the forms that are compared.
 #[derive(Debug, Clone)]
 pub struct Entry {
@@ -24,6 +26,8 @@ pub struct Entry {
     pub(super) folded_name: Box<str>,
     /// `None` where it equals the folded name, as it does for a name without accents.
     identity: Option<Box<str>>,
+    /// `front // back`, folded, for a card whose back has a name of its own.
+    both_names: Option<Box<str>>,
     folded_text: OnceLock<Box<str>>,
 }
 
@@ -33,12 +37,16 @@ impl Entry {
         let name = &card.face.name;
         let folded_name: Box<str> = fold(name).into();
         let identity = (!name.is_ascii()).then(|| identity(name).into());
+        let back_name =
+            card.face.back.as_ref().map(|back| fold(&back.name)).filter(|name| **name != *folded_name);
+        let both_names = back_name.map(|back| format!("{folded_name}{FACE_SEPARATOR}{back}").into());
         Self {
             card: Arc::new(card),
             whole: None,
             is_private,
             folded_name,
             identity,
+            both_names,
             folded_text: OnceLock::new(),
         }
     }
@@ -56,12 +64,26 @@ impl Entry {
         self.card.memory() + self.whole.as_ref().map_or(0, |whole| whole.memory())
     }
 
+    /// The text in which a part of a name is looked for.
+    pub(super) fn searched_name(&self) -> &str {
+        self.both_names.as_ref().unwrap_or(&self.folded_name)
+    }
+
+    /// Each folded name that is the card's as a whole: the front's, and then the back's and both together.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        let others = self
+            .both_names
+            .iter()
+            .flat_map(|both| [&both[self.folded_name.len() + FACE_SEPARATOR.len()..], &both[..]]);
+        std::iter::once(&*self.folded_name).chain(others)
+    }
+
     pub(super) fn identity(&self) -> &str {
         self.identity.as_ref().unwrap_or(&self.folded_name)
     }
 
     pub(super) fn folded_text(&self) -> &str {
-        self.folded_text.get_or_init(|| fold(&self.card.face.text).into())
+        self.folded_text.get_or_init(|| fold(&self.card.face.text_of_both_sides()).into())
     }
 
     /// By name, and then by id.
@@ -80,6 +102,7 @@ pub(super) struct Layer {
     types: OnceLock<Vec<Option<u16>>>,
     in_print: OnceLock<CardSet>,
     revealed: OnceLock<Arc<Layer>>,
+    by_back_name: OnceLock<HashMap<Box<str>, Vec<usize>>>,
 }
 
 impl Layer {
@@ -144,6 +167,18 @@ impl Layer {
     pub(super) fn named(&self, name: &str) -> Range<usize> {
         let start = self.entries.partition_point(|entry| *entry.folded_name < *name);
         start..start + self.entries[start..].partition_point(|entry| *entry.folded_name == *name)
+    }
+
+    /// The offsets of the cards that have this folded name on the back, or for both sides together.
+    pub(super) fn named_on_back(&self, name: &str) -> &[usize] {
+        let index = self.by_back_name.get_or_init(|| {
+            let mut index = HashMap::<Box<str>, Vec<usize>>::default();
+            for (offset, entry) in self.entries.iter().enumerate() {
+                entry.names().skip(1).for_each(|name| index.entry(name.into()).or_default().push(offset));
+            }
+            index
+        });
+        index.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The index of a card's type in the system; `None` for a type that the system has since dropped.

@@ -11,6 +11,7 @@ mod members;
 mod playable;
 mod printing;
 mod private;
+mod sheet_layout;
 mod system;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,7 @@ use layer::Layer;
 pub use members::{Members, Role};
 pub use playable::Playable;
 pub use printing::{Printing, Ruling};
+pub use sheet_layout::SheetLayout;
 pub use system::{AttributeKind, System, Zones};
 pub use visibility::{Viewer, Visibility};
 
@@ -215,9 +217,19 @@ impl Catalogue {
         self.official().contains(card)
     }
 
-    /// The system owner's cards of this name, whoever can see them. Case and accents do not matter.
+    /// The system owner's cards with this name on either side, whoever can see them. Case and accents do not matter.
     pub fn named(&self, name: &str) -> impl Iterator<Item = CardIndex> + Clone + use<> {
-        self.owner_layer().named(&fold(name)).map(CardIndex::new)
+        let name = fold(name);
+        let on_back = self.owner_layer().named_on_back(&name).to_vec();
+        self.owner_layer().named(&name).chain(on_back).map(CardIndex::new)
+    }
+
+    /// The cards with this name on the front, of one fan, or with `None` of the system's owner, whoever can see them.
+    pub fn named_by(&self, author: Option<&str>, name: &str) -> impl Iterator<Item = CardIndex> + use<'_> {
+        let name = fold(name);
+        self.part_of(author)
+            .into_iter()
+            .flat_map(move |part| part.layer.named(&name).map(|offset| part.index(offset)))
     }
 
     /// Every author's cards of this name, whoever can see them. It looks in each fan's layer.
@@ -241,6 +253,16 @@ impl Catalogue {
     /// The name as it is searched for.
     pub fn folded_name(&self, card: CardIndex) -> &str {
         &self.entry(card).folded_name
+    }
+
+    /// The folded name, with that of the back if the card has one.
+    pub(crate) fn searched_name(&self, card: CardIndex) -> &str {
+        self.entry(card).searched_name()
+    }
+
+    /// The folded name, and for a two-faced card also the back's and both together.
+    pub(crate) fn folded_names(&self, card: CardIndex) -> impl Iterator<Item = &str> {
+        self.entry(card).names()
     }
 
     pub(crate) fn folded_text(&self, card: CardIndex) -> &str {

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{FieldOptions, Visibility};
+use super::{FieldOptions, SheetLayout, Visibility};
 use crate::json::{FieldError, step};
 use crate::query::FIELDS;
 use crate::text::{
@@ -47,6 +47,9 @@ pub struct System {
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     #[cfg_attr(feature = "openapi", schema(ignore))]
     pub also_private: BTreeSet<String>,
+    /// How its sheets differ from the plain form. Left out if they do not.
+    #[serde(default, skip_serializing_if = "SheetLayout::is_plain")]
+    pub sheet: SheetLayout,
 }
 
 /// A card type's zone, or its zones with the default first.
@@ -80,13 +83,17 @@ pub enum AttributeKind {
 
 impl System {
     pub(crate) const MAX_ZONES: usize = 16;
-    pub(crate) const MAX_TYPES: usize = 100;
-    pub(crate) const MAX_ATTRIBUTES: usize = 64;
+    pub const MAX_TYPES: usize = 100;
+    pub const MAX_ATTRIBUTES: usize = 64;
     const MAX_OPENING_HAND: usize = 100;
     /// Of a zone, type or attribute.
     pub const MAX_LABEL_LENGTH: usize = 40;
     /// A sheet's columns that are no search field, and so no attribute either.
     const COLUMNS: [&str; 3] = ["number", "image_url", "effects"];
+
+    pub fn can_be_attribute(name: &str) -> bool {
+        check_attribute(name, "attribute").is_ok()
+    }
 
     /// The index of a zone.
     pub fn zone(&self, name: &str) -> Option<usize> {
@@ -153,6 +160,7 @@ impl System {
             report(format!("/attributes{}", step(attribute)), check_attribute(attribute, "attribute"));
         }
         faults.extend(self.field_faults());
+        faults.extend(self.sheet_faults());
         faults
     }
 

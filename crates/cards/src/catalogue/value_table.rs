@@ -38,7 +38,7 @@ impl Catalogue {
     pub(crate) fn value(&self, card: CardIndex, attribute: usize) -> Option<&Value> {
         if self.is_fan_card(card) {
             let (name, _) = self.system.attributes.get_index(attribute)?;
-            self.card(card).face.attributes.get(name)
+            self.card(card).value(name)
         } else {
             self.indexes().values(attribute).get(card.get())
         }

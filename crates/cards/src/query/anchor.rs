@@ -84,7 +84,7 @@ impl Relation {
             ValueField::Attribute(index) => catalogue.indexes().attribute(index),
             ValueField::Type => catalogue.indexes().types(),
             _ => {
-                let named = anchor_values.iter().flat_map(|value| catalogue.named(&value.to_text()));
+                let named = anchor_values.iter().flat_map(|value| catalogue.named_by(None, &value.to_text()));
                 cards.extend(named.filter(|card| self.holds(catalogue, *card, anchor_values)));
                 return cards;
             }

@@ -94,9 +94,11 @@ impl Context<'_> {
             holders
         });
         cards.extend(self.intersection(holders).iter().filter(|card| match prose {
-            Prose::Name => check(self.catalogue.folded_name(*card)),
+            Prose::Name => check(self.catalogue.searched_name(*card)),
             Prose::Text => check(self.catalogue.folded_text(*card)),
-            Prose::UnpunctuatedName => check(&unpunctuated_names(self.catalogue.folded_name(*card))),
+            Prose::UnpunctuatedName => {
+                check(&String::from_iter(self.catalogue.folded_names(*card).map(unpunctuated_names)))
+            }
         }));
     }
 

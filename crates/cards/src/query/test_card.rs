@@ -18,15 +18,18 @@ impl Context<'_> {
         let system = catalogue.system();
         let card = catalogue.card(index);
         let prose = |prose: &Prose| match prose {
-            Prose::Name => Cow::Borrowed(catalogue.folded_name(index)),
+            Prose::Name => Cow::Borrowed(catalogue.searched_name(index)),
             Prose::Text => Cow::Borrowed(catalogue.folded_text(index)),
-            Prose::UnpunctuatedName => Cow::Owned(unpunctuated_names(catalogue.folded_name(index))),
+            Prose::UnpunctuatedName => {
+                Cow::Owned(catalogue.folded_names(index).map(unpunctuated_names).collect())
+            }
         };
         match query {
             Query::All(terms) => terms.iter().all(|term| self.test(term, index)),
             Query::Any(options) => options.iter().any(|option| self.test(option, index)),
             Query::Not(inner) => !self.test(inner, index),
             Query::Contains(field, part) => prose(field).contains(part),
+            Query::Is(Prose::Name, whole) => catalogue.folded_names(index).any(|name| name == whole),
             Query::Is(field, whole) => prose(field) == *whole,
             Query::Id(id) => card.id.as_str().ends_with(id) && card.id == full_id(catalogue.id(), id),
             Query::Type(kind) => Key::text(&card.face.kind) == *kind,

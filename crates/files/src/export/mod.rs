@@ -58,6 +58,11 @@ impl ExportKind {
     pub fn has_pictures(self) -> bool {
         matches!(self, Self::CockatriceCards | Self::Tts)
     }
+
+    /// Whether a line of the file can tell one printing of a card from another.
+    fn has_printings(self) -> bool {
+        matches!(self, Self::Csv | Self::Arena | Self::Forge | Self::Cockatrice | Self::Tts)
+    }
 }
 
 /// What files for Cockatrice and Tabletop Simulator need to know beyond the catalogue.
@@ -176,7 +181,7 @@ pub fn export(
     })
 }
 
-/// The list added up, by zone, type and name. Categories stay apart in a kind of file that holds them.
+/// The list added up, by zone, type and name. Categories and printings stay apart in a kind of file that holds them.
 fn lines<'a>(list: &DeckList, kind: ExportKind, judge: &Judge<'a>) -> Vec<Line<'a>> {
     let catalogue = judge.catalogue();
     let system = catalogue.system();
@@ -185,7 +190,11 @@ fn lines<'a>(list: &DeckList, kind: ExportKind, judge: &Judge<'a>) -> Vec<Line<'
         let default = find(&entry.card).map(|card| &system.zones[catalogue.zones_of(card)[0]]);
         let zone = entry.zone.clone().filter(|zone| Some(zone) != default);
         let category = entry.category.clone().filter(|_| kind == ExportKind::Csv);
-        (DeckEntry { category, ..DeckEntry::new(entry.card.clone(), zone, entry.count) }, entry.count.get())
+        let printing = entry.printing.clone().filter(|_| kind.has_printings());
+        (
+            DeckEntry { category, printing, ..DeckEntry::new(entry.card.clone(), zone, entry.count) },
+            entry.count.get(),
+        )
     });
     // Adding up never lengthens a list.
     let merged = DeckList::from_copies(copies).unwrap_or_else(|_| list.clone());
@@ -195,10 +204,12 @@ fn lines<'a>(list: &DeckList, kind: ExportKind, judge: &Judge<'a>) -> Vec<Line<'
         let asked = entry.zone.as_ref().and_then(|zone| system.zone(zone));
         let card = index.map(|index| (index, &**catalogue.card(index)));
         let is_visible = |printing: &&Printing| catalogue.visible_set(&printing.set, judge.viewer).is_some();
+        let printings = || card.into_iter().flat_map(|(_, card)| &card.printings).filter(is_visible);
+        let chosen = printings().find(|printing| Some(&printing.set) == entry.printing.as_ref());
         Line {
             id: entry.card.clone(),
             card,
-            printing: card.and_then(|(_, card)| card.printings.iter().find(is_visible)),
+            printing: chosen.or(printings().next()),
             count: entry.count.get(),
             zone: entry.zone.clone(),
             pile: asked.filter(|zone| allowed.contains(zone)).unwrap_or(allowed[0]),

@@ -94,7 +94,10 @@ impl CardLookup<'_> {
         let card = self.card_in(fields);
         let label = fields.get(&Field::Category).filter(|text| check_name(text, MAX_NAME_LENGTH).is_ok());
         let labels = Labels {
-            printing: card.as_ref().ok().and_then(|card| self.printing_in(fields, *card)),
+            printing: card.as_ref().ok().and_then(|card| {
+                self.printing_in(fields, *card)
+                    .or_else(|| self.chosen_printing(*card, &fold(fields.get(&Field::Set)?)))
+            }),
             category: label.filter(|_| implied.is_none()).map(str::to_owned),
         };
         Entry {

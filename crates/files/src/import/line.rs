@@ -4,7 +4,7 @@ use html_escape::decode_html_entities;
 use quarterdeck_cards::catalogue::CardIndex;
 use quarterdeck_cards::text::fold;
 
-use super::entry::{Entry, Fault, is_too_long};
+use super::entry::{Entry, Fault, Labels, is_too_long};
 use super::grammar::{Grammar, Split, is_bullet};
 use super::{CardLookup, counts};
 
@@ -89,7 +89,17 @@ impl CardLookup<'_> {
         let tags = notes.labels.iter().filter(|label| self.set(label).is_none());
         let tagged = || tags.clone().find_map(|tag| self.headings.section_of_tag(tag));
         let section = notes.zone.map(|zone| self.section_of_zone(zone)).or_else(tagged);
-        Entry { card, count, section, count_style: notes.count_style, labels: Default::default() }
+        let printing = card
+            .as_ref()
+            .ok()
+            .and_then(|card| notes.labels.iter().find_map(|label| self.chosen_printing(*card, label)));
+        Entry {
+            card,
+            count,
+            section,
+            count_style: notes.count_style,
+            labels: Labels { printing, category: None },
+        }
     }
 
     /// A line without a card. `splits` are those that follow all its prefixes, from the shortest name up.

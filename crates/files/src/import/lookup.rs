@@ -29,11 +29,12 @@ pub(crate) struct CardLookup<'a> {
     pub(crate) headings: Headings,
 }
 
-/// Cards by the [`without_punctuation`] form of their names, and of each face of a name that has several.
+/// Cards by the [`without_punctuation`] form of their names, of each of their faces, and of their former names.
 #[derive(Default)]
 struct LooseNames {
     whole: HashMap<String, Vec<CardIndex>>,
     faces: HashMap<String, Vec<CardIndex>>,
+    former: HashMap<String, Vec<CardIndex>>,
 }
 
 /// `bosuns cafe` for `bosun's cafe`, and `ebb flow` for `ebb/flow` or `ebb // flow`.
@@ -89,12 +90,16 @@ impl<'a> CardLookup<'a> {
         &later[..later.partition_point(|card| self.catalogue.folded_name(*card) == name)]
     }
 
-    /// The known cards that have this folded name but for its punctuation, or else have a face that does.
+    /// The known cards that have this folded name but for its punctuation, or else have a face that does, or
+    /// else once had it.
     pub(super) fn loosely_named(&self, name: &str) -> &[CardIndex] {
         let name = without_punctuation(name);
         let index = self.loose_names.get_or_init(|| self.index_loose_names());
         match self.named(&name) {
-            [] => index.whole.get(&name).or_else(|| index.faces.get(&name)).map_or(&[], Vec::as_slice),
+            [] => [&index.whole, &index.faces, &index.former]
+                .into_iter()
+                .find_map(|names| names.get(&name))
+                .map_or(&[], Vec::as_slice),
             cards => cards,
         }
     }
@@ -106,15 +111,25 @@ impl<'a> CardLookup<'a> {
             if name.contains(|letter: char| letter.is_ascii_punctuation()) {
                 index.whole.entry(without_punctuation(name)).or_default().push(*card);
             }
-            for face in name.split(FACE_SEPARATOR).filter(|face| *face != name) {
-                let cards = index.faces.entry(without_punctuation(face)).or_default();
+            let add = |names: &mut HashMap<_, Vec<_>>, name: &str| {
+                let cards = names.entry(without_punctuation(name)).or_default();
                 if cards.last() != Some(card) {
                     cards.push(*card);
                 }
+            };
+            name.split(FACE_SEPARATOR)
+                .filter(|face| *face != name)
+                .for_each(|face| add(&mut index.faces, face));
+            let face = &self.card(*card).face;
+            if let Some(back) = face.back.as_ref().map(|back| fold(&back.name)) {
+                add(&mut index.faces, &back);
+                add(&mut index.faces, &format!("{name}{FACE_SEPARATOR}{back}"));
             }
+            face.formerly.iter().for_each(|former| add(&mut index.former, &fold(former)));
         }
         index.whole.remove("");
         index.faces.remove("");
+        index.former.remove("");
         index
     }
 
@@ -145,6 +160,15 @@ impl<'a> CardLookup<'a> {
     /// The set of this folded id or name.
     pub(super) fn set(&self, name: &str) -> Option<&'a str> {
         self.sets.get(name).copied()
+    }
+
+    /// The printing that a list chooses by a folded set's id or name. Files name a card's first set where
+    /// the player chose none, so that one is no choice.
+    pub(super) fn chosen_printing(&self, card: CardIndex, set: &str) -> Option<SetId> {
+        let set = self.set(set)?;
+        let sets = self.card(card).printings.iter().map(|printing| &printing.set);
+        let visible = sets.filter(|set| self.catalogue.visible_set(set, self.viewer).is_some());
+        visible.skip(1).find(|later| **later == set).cloned()
     }
 
     /// One of several cards of a name, by the folded labels beside the name and by how it was `typed`.

@@ -10,6 +10,7 @@ use quarterdeck_cards::catalogue::{AttributeKind, Value};
 use quarterdeck_cards::text::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose, fold};
 
 const MAX_LIST_ITEMS: usize = 100;
+pub(super) const MAX_FORMER_NAMES: usize = 20;
 const MAX_NUMBER_LENGTH: usize = 40;
 const MAX_URL_LENGTH: usize = 2000;
 /// No column's own limit comes near it. It spares the work of cleaning what will be refused.
@@ -48,7 +49,7 @@ pub(super) fn attribute(text: &str, is_nested: bool, kind: AttributeKind) -> Res
         AttributeKind::Boolean => boolean(text)?,
         AttributeKind::Text => Value::Text(prose(text)?),
         AttributeKind::List => {
-            let items = list(text, is_nested)?;
+            let items = list(text, is_nested, &LIST_SEPARATORS)?;
             return Ok((!items.is_empty()).then_some(Value::List(items)));
         }
     }))
@@ -78,7 +79,7 @@ fn boolean(text: &str) -> Result<Value, String> {
 }
 
 /// Items between separators, or a JSON array, which lets an item hold them.
-fn list(text: &str, is_nested: bool) -> Result<Vec<String>, String> {
+fn list(text: &str, is_nested: bool, separators: &[char]) -> Result<Vec<String>, String> {
     let too_long = || format!("A list has at most {MAX_LIST_ITEMS} items.");
     let item = |value: &RawValue| match json::text(value) {
         Ok(item) if !json::is_nested(value) && value.get() != "null" => Ok(clean(&item).into_owned()),
@@ -89,7 +90,7 @@ fn list(text: &str, is_nested: bool) -> Result<Vec<String>, String> {
         Some(Err(JsonError::TooLong(_))) => return Err(too_long()),
         _ if is_nested => return Err("A list is an array of texts.".to_owned()),
         _ => {
-            let items = text.split(LIST_SEPARATORS).map(clean).filter(|item| !item.is_empty());
+            let items = text.split(separators).map(clean).filter(|item| !item.is_empty());
             items.take(MAX_LIST_ITEMS + 1).map(Cow::into_owned).collect()
         }
     };
@@ -107,8 +108,21 @@ pub(super) fn prose(text: &str) -> Result<String, String> {
     check_prose(text, MAX_DESCRIPTION_LENGTH).map(|()| text.to_owned())
 }
 
+/// Designers break a long name over two lines to make it fit their own layout.
 pub(super) fn name(text: &str) -> Result<String, String> {
-    check_name(text, MAX_NAME_LENGTH).map(|()| text.to_owned())
+    let lines: Vec<_> = text.split(['\n', '\t']).map(str::trim).filter(|line| !line.is_empty()).collect();
+    let name = lines.join(" ");
+    check_name(&name, MAX_NAME_LENGTH).map(|()| name)
+}
+
+/// One on each line, since a name may hold a comma. Or a JSON array.
+pub(super) fn former_names(text: &str, is_nested: bool) -> Result<Vec<String>, String> {
+    let names = list(text, is_nested, &['\n'])?;
+    if names.len() > MAX_FORMER_NAMES {
+        Err(format!("Give at most {MAX_FORMER_NAMES} former names."))
+    } else {
+        Ok(names)
+    }
 }
 
 pub(super) fn collector_number(text: &str) -> Result<String, String> {

@@ -7,8 +7,14 @@ use serde_json::{Value as Json, json};
 
 /// Each column that differs, with its value in the first and in the second. No value is null.
 pub fn differences(first: (&Face, &Printing), second: (&Face, &Printing)) -> Vec<(String, Json, Json)> {
-    let first = columns(first);
-    let second = columns(second);
+    let is_renamed = first.0.name != second.0.name;
+    let mut first = values_by_column(first);
+    let mut second = values_by_column(second);
+    // The new name says it all.
+    if is_renamed {
+        first.remove("formerly");
+        second.remove("formerly");
+    }
     let value = |columns: &BTreeMap<String, Json>, name: &str| columns.get(name).cloned().unwrap_or_default();
     let names: BTreeSet<_> = first.keys().chain(second.keys()).collect();
     let fields = names.into_iter().map(|name| (name.clone(), value(&first, name), value(&second, name)));
@@ -16,7 +22,7 @@ pub fn differences(first: (&Face, &Printing), second: (&Face, &Printing)) -> Vec
 }
 
 /// A card's values by the columns of its sheet.
-fn columns((face, printing): (&Face, &Printing)) -> BTreeMap<String, Json> {
+pub(super) fn values_by_column((face, printing): (&Face, &Printing)) -> BTreeMap<String, Json> {
     let back = face.back.as_deref();
     let fixed = [
         ("name", json!(face.name)),

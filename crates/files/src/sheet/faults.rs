@@ -1,7 +1,30 @@
 //! The faults or warnings of a sheet, of which only the first are kept.
 
+use std::fmt;
+use std::rc::Rc;
+
 use super::{CellFault, MAX_FAULTS};
-use crate::syntax::excerpt;
+use crate::syntax::{excerpt, quoted};
+
+/// Where a row is.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Place {
+    pub(super) row: usize,
+    /// Given only where several worksheets are read.
+    pub(super) worksheet: Option<Rc<str>>,
+}
+
+impl Place {
+    /// For what concerns the whole sheet.
+    pub(super) const TOP: Self = Self { row: 1, worksheet: None };
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Row {}", self.row)?;
+        self.worksheet.iter().try_for_each(|name| write!(formatter, " of {}", quoted(name)))
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Faults {
@@ -11,10 +34,14 @@ pub(super) struct Faults {
 
 impl Faults {
     /// `message` is not called for a fault that is only counted.
-    pub(super) fn add(&mut self, row: usize, column: &str, message: impl FnOnce() -> String) {
+    pub(super) fn add(&mut self, place: &Place, column: &str, message: impl FnOnce() -> String) {
         self.total += 1;
         if !self.is_full() {
-            self.listed.push(CellFault { row, column: excerpt(column, 80), message: message() });
+            let message = match &place.worksheet {
+                Some(name) => format!("In the worksheet {}: {}", quoted(name), message()),
+                None => message(),
+            };
+            self.listed.push(CellFault { row: place.row, column: excerpt(column, 80), message });
         }
     }
 

@@ -1,21 +1,27 @@
 //! A set of cards as a designer's sheet: CSV, TSV, XLSX or JSON.
 
+mod card_types;
 mod cells;
 mod columns;
 mod differences;
 mod faults;
 mod ids;
+mod inspect;
 mod json;
 mod rows;
+mod rulings;
 mod table;
 #[cfg(test)]
 mod tests;
 mod workbook;
 mod write;
 
+use std::borrow::Cow;
 use std::fmt;
 
 pub use differences::differences;
+use indexmap::IndexMap;
+pub use inspect::{InspectOptions, InspectedColumn, Inspection, inspect};
 use serde::{Deserialize, Serialize};
 pub use write::{SheetKind, write};
 
@@ -35,7 +41,10 @@ pub(crate) const MAX_VALUES: usize = 4_000_000;
 /// The most faults, or warnings, that are listed.
 pub(crate) const MAX_FAULTS: usize = 1000;
 
-/// Where a sheet's cards are going.
+/// Asks for every worksheet. A spreadsheet allows no worksheet this name.
+pub const ALL_WORKSHEETS: &str = "*";
+
+/// Where a sheet's cards are going, and which of its parts are read.
 #[derive(Debug, Clone, Copy)]
 pub struct Target<'a> {
     pub system_id: &'a str,
@@ -46,12 +55,16 @@ pub struct Target<'a> {
     pub author: Option<&'a str>,
     /// The cards that the system has already, and the id of the set that the sheet replaces.
     pub stored: Option<(&'a Catalogue, &'a str)>,
+    /// A workbook's worksheet, or [`ALL_WORKSHEETS`]. With `None`, the first that has a header.
+    pub worksheet: Option<&'a str>,
+    /// Headers and the columns that they stand for, on top of those that the system maps.
+    pub columns: Option<&'a IndexMap<String, String>>,
 }
 
 impl<'a> Target<'a> {
     /// A set of the owner's in a system that has no cards yet.
     pub fn new(system_id: &'a str, system: &'a System, game: Option<&'static dyn Playable>) -> Self {
-        Self { system_id, system, game, author: None, stored: None }
+        Self { system_id, system, game, author: None, stored: None, worksheet: None, columns: None }
     }
 
     /// The set with this id, new or stored. A fan set's id is `<author>~<slug>`.
@@ -68,6 +81,8 @@ pub struct Sheet {
     pub rows: Vec<Row>,
     /// What was read but not used.
     pub warnings: Vec<CellFault>,
+    /// The headers that the system does not know. Each has a warning too.
+    pub skipped_columns: Vec<String>,
 }
 
 /// One card of a sheet.
@@ -142,23 +157,46 @@ fn summary(faults: &[CellFault]) -> String {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(bytes: &[u8], charset: Charset, target: Target) -> Result<Sheet, SheetError> {
-    if bytes.len() > MAX_BYTES {
-        return Err(SheetError::TooLarge(format!("A sheet is at most {} MiB.", MAX_BYTES >> 20)));
+    match File::of(bytes, charset, target.worksheet)? {
+        File::Workbook => workbook::read(bytes, target),
+        File::Json(text) => json::read(&text, target),
+        File::Delimited(text) => table::read_delimited(&text, target),
     }
-    if bytes.starts_with(encoding::ZIP_SIGNATURE) {
-        return workbook::read(bytes, target);
-    }
-    if let Some(refusal) = encoding::binary_refusal(bytes) {
-        return Err(SheetError::Unreadable(refusal));
-    }
-    let text = encoding::decode(bytes, charset)?;
-    if syntax::json::is_likely(&text) {
-        json::read(&text, target)
-    } else {
-        table::read_delimited(&text, target)
+}
+
+/// The kinds of sheet.
+enum File<'a> {
+    Workbook,
+    Json(Cow<'a, str>),
+    Delimited(Cow<'a, str>),
+}
+
+impl<'a> File<'a> {
+    fn of(bytes: &'a [u8], charset: Charset, worksheet: Option<&str>) -> Result<Self, SheetError> {
+        if bytes.len() > MAX_BYTES {
+            return Err(SheetError::TooLarge(format!("A sheet is at most {} MiB.", MAX_BYTES >> 20)));
+        }
+        if bytes.starts_with(encoding::ZIP_SIGNATURE) {
+            return Ok(Self::Workbook);
+        }
+        if let Some(refusal) = encoding::binary_refusal(bytes) {
+            return Err(SheetError::Unreadable(refusal));
+        }
+        if let Some(name) = worksheet.filter(|name| *name != ALL_WORKSHEETS) {
+            let name = syntax::quoted(name);
+            return Err(SheetError::Unreadable(format!(
+                "The file is no workbook, so it has no worksheet {name}."
+            )));
+        }
+        let text = encoding::decode(bytes, charset)?;
+        Ok(if syntax::json::is_likely(&text) { Self::Json(text) } else { Self::Delimited(text) })
     }
 }
 
 fn too_many_rows() -> SheetError {
     SheetError::TooLarge(format!("A sheet holds at most {MAX_ROWS} cards."))
+}
+
+fn too_many_values() -> SheetError {
+    SheetError::TooLarge(format!("A sheet holds at most {MAX_VALUES} attribute values."))
 }

@@ -1,24 +1,33 @@
 //! Turns rows of cells into cards, whatever file they came from.
 
-use super::cells::{self, Cell};
-use super::columns::{Column, Vocabulary};
-use super::faults::Faults;
-use super::ids::{self, Claim};
-use super::{MAX_ROWS, MAX_VALUES, Row, Sheet, SheetError, Target, too_many_rows};
-use crate::syntax::excerpt;
-use quarterdeck_cards::catalogue::{AttributeKind, CardId, Face, Printing, Value};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use quarterdeck_cards::catalogue::{AttributeKind, BackFace, CardId, Face, Printing, Value};
 use quarterdeck_cards::deck::read_deck_rules;
 use quarterdeck_cards::text::fold;
 
+use super::card_types::CardTypes;
+use super::cells::{self, Cell};
+use super::columns::{Column, Columns, Heading, Reading};
+use super::faults::{Faults, Place};
+use super::ids::{self, Claim};
+use super::{MAX_ROWS, MAX_VALUES, Sheet, SheetError, Target, rulings, too_many_rows, too_many_values};
+use crate::syntax::{excerpt, quoted};
+
 pub(super) struct RowReader<'a> {
     target: Target<'a>,
-    pub(super) columns: Vocabulary<'a, Column>,
-    types: Vocabulary<'a, &'a str>,
+    pub(super) columns: Columns,
+    types: CardTypes<'a>,
     pub(super) faults: Faults,
     pub(super) warnings: Faults,
+    skipped_columns: IndexSet<String>,
+    /// The name of the worksheet that is being read, where several are.
+    worksheet: Option<Rc<str>>,
+    /// The type of a row that gives none.
+    default_type: Option<&'a str>,
     claims: Vec<Claim>,
-    /// The printing and face for each claim, while there is no fault.
-    cards: Vec<(Printing, Face)>,
     rows_seen: usize,
     values_seen: usize,
 }
@@ -27,23 +36,77 @@ pub(super) struct RowReader<'a> {
 #[derive(Default)]
 struct PartialRow {
     id: Option<CardId>,
-    printing: Printing,
     face: Face,
+    printing: Printing,
     bad: Vec<Column>,
+}
+
+impl PartialRow {
+    fn back(&mut self) -> &mut BackFace {
+        self.face.back.get_or_insert_default()
+    }
 }
 
 impl<'a> RowReader<'a> {
     pub(super) fn new(target: Target<'a>) -> Self {
-        Self {
+        let mut reader = Self {
             target,
-            columns: Vocabulary::columns(target.system),
-            types: Vocabulary::types(target.system),
+            columns: Columns::of(&target),
+            types: CardTypes::of(target.system),
             faults: Faults::default(),
             warnings: Faults::default(),
+            skipped_columns: IndexSet::new(),
+            worksheet: None,
+            default_type: None,
             claims: Vec::new(),
-            cards: Vec::new(),
             rows_seen: 0,
             values_seen: 0,
+        };
+        reader.default_type = reader.systems_default_type();
+        reader
+    }
+
+    fn systems_default_type(&self) -> Option<&'a str> {
+        self.target.system.sheet.default_type.as_deref().or(self.types.only())
+    }
+
+    /// The rows that follow are from this worksheet. If it is named for a card type, they have that by default.
+    pub(super) fn enter_worksheet(&mut self, name: &str, is_one_of_several: bool) {
+        self.worksheet = is_one_of_several.then(|| name.into());
+        let named = self.types.find(name).or_else(|| self.types.find(name.strip_suffix(['s', 'S'])?));
+        self.default_type = named.or(self.systems_default_type());
+    }
+
+    pub(super) fn place(&self, row: usize) -> Place {
+        Place { row, worksheet: self.worksheet.clone() }
+    }
+
+    /// The columns that a sheet must have.
+    pub(super) fn required(&self) -> &'static [Column] {
+        if self.default_type.is_some() { &[Column::Name] } else { &[Column::Name, Column::Type] }
+    }
+
+    /// Reports a heading unless its column is read.
+    pub(super) fn report_heading(&mut self, row: usize, heading: &Heading, reading: Reading) {
+        let place = self.place(row);
+        let Heading { text, label, .. } = heading;
+        match reading {
+            Reading::Read(_) | Reading::Ignored => {}
+            Reading::Repeated => self.faults.add(&place, text, || "This column comes twice.".to_owned()),
+            Reading::NearMiss(column) => self.faults.add(&place, text, || {
+                format!(
+                    "The system has no column {}. Did you mean `{}`?",
+                    quoted(text),
+                    self.columns.name(column)
+                )
+            }),
+            Reading::Unknown => {
+                self.skipped_columns.insert(label.clone());
+                self.warnings.add(&place, label, || match text.as_str() {
+                    "" => "This column has no header, so it is skipped.".to_owned(),
+                    _ => format!("The system has no use for the column {}, so it is skipped.", quoted(text)),
+                });
+            }
         }
     }
 
@@ -58,39 +121,58 @@ impl<'a> RowReader<'a> {
         if self.rows_seen > MAX_ROWS {
             return Err(too_many_rows());
         }
+        let place = self.place(row);
+        let is_name = |(column, cell): &(Column, Cell)| {
+            *column == Column::Name && !cell.clean().is_ok_and(|text| text.is_empty())
+        };
+        if self.target.system.sheet.skip_unnamed && !cells.iter().any(is_name) {
+            self.warnings.add(&place, "name", || "This row has no name, so it is skipped.".to_owned());
+            return Ok(());
+        }
         let mut partial = PartialRow { bad: excused.to_vec(), ..PartialRow::default() };
         for (column, cell) in cells {
             if let Err(message) = self.fill(&mut partial, *column, cell) {
-                self.refuse(row, &mut partial, *column, message);
+                self.refuse(&place, &mut partial, *column, message);
             }
         }
         if self.values_seen > MAX_VALUES {
-            return Err(SheetError::TooLarge(format!(
-                "A sheet holds at most {MAX_VALUES} attribute values."
-            )));
+            return Err(too_many_values());
         }
-        if partial.face.name.is_empty() {
-            self.refuse(row, &mut partial, Column::Name, "A card needs a name.".to_owned());
-        }
-        if partial.face.kind.is_empty() {
-            self.refuse(row, &mut partial, Column::Type, "A card needs a type.".to_owned());
-        } else {
-            self.derive_text(row, &mut partial);
-        }
-        if !partial.face.name.is_empty() && !partial.bad.contains(&Column::Id) {
-            self.claims.push(Claim { row, name: partial.face.name.clone(), chosen: partial.id });
-            if self.faults.is_empty() {
-                self.cards.push((partial.printing, partial.face));
-            }
+        self.complete(&place, &mut partial);
+        let PartialRow { id, face, printing, bad } = partial;
+        if !face.name.is_empty() && !bad.contains(&Column::Id) {
+            self.claims.push(Claim { place, chosen: id, face, printing });
         }
         Ok(())
     }
 
+    /// Fills in what a row may leave out, and refuses what it may not.
+    fn complete(&mut self, place: &Place, partial: &mut PartialRow) {
+        if partial.face.name.is_empty() {
+            self.refuse(place, partial, Column::Name, "A card needs a name.".to_owned());
+        }
+        if partial.face.kind.is_empty() && !partial.bad.contains(&Column::Type) {
+            self.default_type.unwrap_or_default().clone_into(&mut partial.face.kind);
+        }
+        if partial.face.kind.is_empty() {
+            return self.refuse(place, partial, Column::Type, "A card needs a type.".to_owned());
+        }
+        if let Some(back) = &mut partial.face.back {
+            if back.name.is_empty() {
+                back.name.clone_from(&partial.face.name);
+            }
+            if back.kind.is_empty() {
+                back.kind.clone_from(&partial.face.kind);
+            }
+        }
+        self.derive_text(place, partial);
+    }
+
     /// Reports a cell, once.
-    fn refuse(&mut self, row: usize, partial: &mut PartialRow, column: Column, message: String) {
+    fn refuse(&mut self, place: &Place, partial: &mut PartialRow, column: Column, message: String) {
         if !partial.bad.contains(&column) {
             partial.bad.push(column);
-            self.faults.add(row, self.columns.word(column), || message);
+            self.faults.add(place, self.columns.name(column), || message);
         }
     }
 
@@ -99,75 +181,90 @@ impl<'a> RowReader<'a> {
         if text.is_empty() {
             return Ok(());
         }
-        let attribute = |index: usize| self.target.system.attributes.get_index(index);
+        let system = self.target.system;
         let is_nested = matches!(cell, Cell::Nested(_));
+        let is_playable = self.target.game.is_some();
         match column {
-            Column::Effects if self.target.game.is_none() => {
+            Column::Effects if !is_playable => {
                 return Err(
                     "Only the cards of a playable system have effects. Describe them in `text`.".to_owned()
                 );
             }
+            Column::BackName | Column::BackType | Column::BackText | Column::BackAttribute(_)
+                if is_playable =>
+            {
+                return Err("The cards of a playable system have one face.".to_owned());
+            }
             Column::Effects => partial.face.effects = cells::effects(text)?,
             Column::DeckRules => {
-                partial.face.deck_rules = read_deck_rules(text, self.target.system_id, self.target.system)?
+                partial.face.deck_rules = read_deck_rules(text, self.target.system_id, system)?
             }
-            Column::Attribute(index)
-                if let Some((name, kind)) = attribute(index)
+            Column::Formerly => partial.face.formerly = cells::former_names(text, is_nested)?,
+            Column::Rulings => {
+                partial.printing.rulings = rulings::read(text)?;
+                self.values_seen += partial.printing.rulings.len();
+            }
+            Column::Attribute(index) | Column::BackAttribute(index)
+                if let Some((name, kind)) = system.attributes.get_index(index)
                     && (!is_nested || *kind == AttributeKind::List) =>
             {
-                let value = cells::attribute(text, is_nested, *kind)?;
-                self.values_seen += if let Some(Value::List(items)) = &value { items.len() } else { 1 };
-                let attributes = match self.target.system.field(name).per_printing {
-                    true => &mut partial.printing.attributes,
-                    false => &mut partial.face.attributes,
+                let Some(value) = cells::attribute(text, is_nested, *kind)? else { return Ok(()) };
+                self.values_seen += if let Value::List(items) = &value { items.len() } else { 1 };
+                let attributes: &mut BTreeMap<_, _> = match column {
+                    Column::BackAttribute(_) => &mut partial.back().attributes,
+                    _ if system.field(name).per_printing => &mut partial.printing.attributes,
+                    _ => &mut partial.face.attributes,
                 };
-                attributes.extend(value.map(|value| (name.clone(), value)));
+                attributes.insert(name.clone(), value);
             }
             Column::Id if !is_nested => partial.id = Some(self.target.chosen_id(text)?),
             Column::Name if !is_nested => partial.face.name = cells::name(text)?,
-            Column::Type if !is_nested => {
-                // Looking for the nearest type is wasted on a fault that is only counted.
-                let refusal = || {
-                    if self.faults.is_full() { String::new() } else { self.types.refusal("card type", text) }
-                };
-                partial.face.kind = self.types.find(text).ok_or_else(refusal)?.to_owned();
-            }
+            Column::Type if !is_nested => partial.face.kind = self.card_type(text)?,
             Column::Number if !is_nested => partial.printing.number = Some(cells::collector_number(text)?),
             Column::Text if !is_nested => partial.face.text = cells::prose(text)?,
             Column::ImageUrl if !is_nested => partial.printing.image_url = Some(cells::image_url(text)?),
+            Column::BackName if !is_nested => partial.back().name = cells::name(text)?,
+            Column::BackType if !is_nested => partial.back().kind = self.card_type(text)?,
+            Column::BackText if !is_nested => partial.back().text = cells::prose(text)?,
             _ => return Err("This takes a single value, not an array or object.".to_owned()),
         }
         Ok(())
     }
 
+    fn card_type(&self, text: &str) -> Result<String, String> {
+        // Looking for the nearest type is wasted on a fault that is only counted.
+        let refusal = || if self.faults.is_full() { String::new() } else { self.types.refusal(text) };
+        self.types.find(text).map(str::to_owned).ok_or_else(refusal)
+    }
+
     /// In a playable system the effects say what a card does, so its text cannot say otherwise.
-    fn derive_text(&mut self, row: usize, partial: &mut PartialRow) {
+    fn derive_text(&mut self, place: &Place, partial: &mut PartialRow) {
         match self.target.game.map(|game| game.card_text(&partial.face)) {
             Some(Ok(text)) => {
                 if !partial.face.text.is_empty() && fold(&partial.face.text) != fold(&text) {
                     let message =
                         || format!("The text is made from the card's effects, and reads: \"{text}\"");
-                    self.warnings.add(row, "text", message);
+                    self.warnings.add(place, "text", message);
                 }
                 partial.face.text = text;
             }
             Some(Err(fault)) => {
-                let column = self.columns.find(&fault.column).unwrap_or(Column::Effects);
-                self.refuse(row, partial, column, excerpt(&fault.message, 1000));
+                let column = self.columns.named(&fault.column).unwrap_or(Column::Effects);
+                self.refuse(place, partial, column, excerpt(&fault.message, 1000));
             }
             None => {}
         }
     }
 
     pub(super) fn finish(mut self) -> Result<Sheet, SheetError> {
-        let ids = ids::assign(&self.claims, &self.target, &mut self.faults);
+        let rows = ids::assign(self.claims, &self.target, &mut self.faults, &mut self.warnings);
         if !self.faults.is_empty() {
             return Err(SheetError::Cells(self.faults.into_list("faults")));
         }
-        if ids.is_empty() {
-            self.warnings.add(1, "", || "The sheet holds no cards.".to_owned());
+        if rows.is_empty() {
+            self.warnings.add(&Place::TOP, "", || "The sheet holds no cards.".to_owned());
         }
-        let rows = ids.into_iter().zip(self.cards).map(|(id, (printing, face))| Row { id, face, printing });
-        Ok(Sheet { rows: rows.collect(), warnings: self.warnings.into_list("warnings") })
+        let skipped_columns = self.skipped_columns.into_iter().collect();
+        Ok(Sheet { rows, warnings: self.warnings.into_list("warnings"), skipped_columns })
     }
 }

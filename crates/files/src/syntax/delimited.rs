@@ -20,6 +20,8 @@ pub(crate) struct Record<'a> {
     pub(crate) source: &'a str,
     /// The cells that are not blank, each with its column, counted from 0.
     pub(crate) cells: Vec<(usize, Cow<'a, str>)>,
+    /// How many cells it has, blank ones included.
+    pub(crate) width: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -59,7 +61,9 @@ impl<'a> Records<'a> {
             }
             let offset = self.text.len() - self.rest.len();
             let mut cells = Vec::new();
+            let mut width = 0;
             for column in 0.. {
+                width += 1;
                 let (cell, ends_row) = self.next_cell()?;
                 match cell.trim().is_empty() {
                     true => {}
@@ -72,7 +76,7 @@ impl<'a> Records<'a> {
             }
             if !cells.is_empty() {
                 let source = self.text[offset..self.text.len() - self.rest.len()].trim_end_matches('\n');
-                return Ok(Some(Record { row: self.row, offset, source, cells }));
+                return Ok(Some(Record { row: self.row, offset, source, cells, width }));
             }
         }
         Ok(None)

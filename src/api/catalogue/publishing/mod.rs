@@ -1,6 +1,7 @@
 //! Writing systems, sets and formats.
 
 mod formats;
+mod inspection;
 mod sets;
 mod systems;
 mod upload_report;
@@ -18,7 +19,11 @@ use crate::auth::Caller;
 use crate::error::Result;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.configure(systems::routes).configure(sets::routes).configure(formats::routes);
+    config
+        .configure(systems::routes)
+        .configure(sets::routes)
+        .configure(formats::routes)
+        .configure(inspection::routes);
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -4,6 +4,7 @@ use actix_web::http::header::ContentLength;
 use actix_web::web::{Data, Path, Payload};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, delete, patch, put};
 use chrono::NaiveDate;
+use indexmap::IndexMap;
 use quarterdeck_cards::catalogue::Visibility;
 use quarterdeck_files::{Charset, sheet};
 use serde::Deserialize;
@@ -51,13 +52,29 @@ struct UploadParams {
     #[serde(default)]
     #[param(value_type = Option<String>, nullable = false)]
     charset: Charset,
+    /// The workbook's worksheet to read, or `*` for all. Left out, it is the first that has a header.
+    #[param(nullable = false)]
+    worksheet: Option<String>,
+    /// A JSON object of headers, each with the column that it stands for or `""` to leave it out. It adds to the
+    /// system's `sheet.columns`.
+    #[param(nullable = false, example = r#"{"Mana": "cost"}"#)]
+    columns: Option<String>,
+}
+
+/// Reads the parameter `columns`.
+pub(super) fn column_map(json: Option<String>) -> Result<IndexMap<String, String>> {
+    serde_json::from_str(json.as_deref().unwrap_or("{}"))
+        .map_err(|_| Error::parameter("columns", r#"Give a JSON object of texts, such as {"Mana": "cost"}."#))
 }
 
 /// Upload a set
 ///
 /// The set comes to hold exactly the sheet's cards; one bad cell refuses all of it. The columns are `name`,
-/// `type`, optionally `id`, `text`, `number`, `image_url` and `deck_rules`, one for each attribute, and in a playable system
-/// `effects`. In someone else's system the set's id is `<your name>~<slug>`, and a bare slug is given that
+/// `type` unless the system has one only, and optionally `id`, `text`, `number`, `image_url`, `deck_rules`, `formerly`,
+/// `rulings`, each attribute, `back_name` and the like, and in a playable system `effects`. Any other is skipped, unless it
+/// is a near miss of one of those. A row without an id keeps the card of its name, or the card that it renames.
+///
+/// In someone else's system the set's id is `<your name>~<slug>`, and a bare slug is given that
 /// prefix.
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])),
     params(("id" = String, Path, example = "tidewater"), ("set" = String, Path, example = "core"), UploadParams,
@@ -78,14 +95,15 @@ async fn upload_set(
     request: HttpRequest,
     caller: Caller,
     path: Path<(String, String)>,
-    Params(UploadParams { dry_run, allow_moves, name, visibility, released_on, charset }): Params<
-        UploadParams,
-    >,
+    Params(params): Params<UploadParams>,
     Conditional(expected): Conditional,
     payload: Payload,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
     let (system, set) = path.into_inner();
+    let UploadParams { dry_run, allow_moves, name, visibility, released_on, charset, worksheet, columns } =
+        params;
+    let columns = column_map(columns)?;
     let _room = uploads::make_room(&app, request.get_header::<ContentLength>().map(usize::from))?;
     let sheet = read_bytes(&request, payload, sheet::MAX_BYTES).await?.into();
     let upload = Upload {
@@ -96,6 +114,8 @@ async fn upload_set(
         },
         sheet,
         charset,
+        worksheet,
+        columns,
         allows_moves: allow_moves,
         is_dry_run: dry_run,
     };

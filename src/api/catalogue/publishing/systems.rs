@@ -3,7 +3,7 @@
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, delete, patch, put};
 use indexmap::IndexMap;
-use quarterdeck_cards::catalogue::{AttributeKind, FieldOptions, Visibility, Zones};
+use quarterdeck_cards::catalogue::{AttributeKind, FieldOptions, SheetLayout, Visibility, Zones};
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Ref, Schema, SchemaType, Type};
 use utoipa::{PartialSchema, ToSchema};
@@ -69,6 +69,9 @@ struct SystemInput {
     /// How many cards a player starts with, for draw odds; 5 at first. 0 says that no cards are drawn.
     #[schema(maximum = 100)]
     opening_hand: Option<u32>,
+    /// How its sheets differ from the plain form.
+    #[schema(nullable = false)]
+    sheet: Option<SheetLayout>,
 }
 
 impl Input for SystemInput {
@@ -105,6 +108,9 @@ struct SystemPatch {
     #[serde(deserialize_with = "never_null")]
     #[schema(maximum = 100)]
     opening_hand: Option<Option<u32>>,
+    /// It is replaced whole.
+    #[serde(deserialize_with = "null_as_default")]
+    sheet: Option<SheetLayout>,
 }
 
 /// Changes to one attribute's options. Null resets one.
@@ -225,6 +231,7 @@ async fn put_system(
         attributes,
         fields,
         opening_hand,
+        sheet,
     } = body?.0;
     let changes = SystemChanges {
         details: Details { name: Some(name), description, visibility, archived },
@@ -232,6 +239,7 @@ async fn put_system(
         types: Some(Entries::Whole(types)),
         attributes: attributes.map(Entries::Whole),
         opening_hand: opening_hand.map(Some),
+        sheet,
         fields: fields.map(|fields| {
             Entries::Whole(fields.into_iter().map(|(name, options)| (name, options.into())).collect())
         }),
@@ -269,6 +277,7 @@ async fn patch_system(
         attributes,
         fields,
         opening_hand,
+        sheet,
     } = body?.0;
     let changes = SystemChanges {
         details: Details { name, description, visibility, archived },
@@ -276,6 +285,7 @@ async fn patch_system(
         types: types.map(Entries::Merged),
         attributes: attributes.map(|patch| patch.map_or(Entries::Whole(IndexMap::new()), Entries::Merged)),
         opening_hand,
+        sheet,
         fields: fields.map(|patch| match patch {
             None => Entries::Whole(IndexMap::new()),
             Some(patch) => Entries::Merged(

@@ -24,8 +24,10 @@ pub(super) struct UploadReport {
     catalogue_version: i64,
     /// New to the set, reprints included.
     added: Vec<CardId>,
-    /// Already in the set, with a new revision or collector number.
+    /// Already in the set, with a new revision or a change to its printing.
     changed: Vec<CardId>,
+    /// Those of `added` and `changed` that have a new name. Decks keep them.
+    renamed: Vec<CardId>,
     /// Gone from the set, and in no other.
     withdrawn: Vec<CardId>,
     /// Gone from the set, but still in another.
@@ -40,6 +42,8 @@ pub(super) struct UploadReport {
     cards: Vec<UploadedCard>,
     /// What was read but not used.
     warnings: Vec<CellFault>,
+    /// The headers that the system does not know. Their columns were not read, and each has a warning.
+    skipped_columns: Vec<String>,
     /// How many stored decks, anyone's, are legal before the upload and not after it.
     decks_made_illegal: usize,
 }
@@ -63,7 +67,7 @@ struct ChangedField {
 
 impl UploadReport {
     pub(super) fn new(uploaded: Uploaded, dry_run: bool) -> Self {
-        let SetDiff { added, changed, withdrawn, removed, revised_reprints, unchanged, cards } =
+        let SetDiff { added, changed, renamed, withdrawn, removed, revised_reprints, unchanged, cards } =
             uploaded.diff;
         Self {
             id: uploaded.set.id.to_string(),
@@ -75,12 +79,14 @@ impl UploadReport {
             catalogue_version: uploaded.system_version,
             added,
             changed,
+            renamed,
             withdrawn,
             removed,
             revised_reprints,
             unchanged,
             cards: cards.into_iter().map(UploadedCard::from).collect(),
             warnings: uploaded.warnings,
+            skipped_columns: uploaded.skipped_columns,
             decks_made_illegal: uploaded.decks_made_illegal,
         }
     }

@@ -13,6 +13,7 @@ import { ruleList } from "./rules.js";
  * @typedef {object} Definition
  * @property {string | null} extends
  * @property {string[]} sets
+ * @property {boolean} released_only
  * @property {Record<string, string>} anchors
  * @property {Schema<"Rule">[]} rules
  */
@@ -95,7 +96,8 @@ function jsonView(definition, onParsed, { onName }) {
     onParsed(parsed.definition);
     if (parsed.name) onName(parsed.name);
   });
-  const hint = "The fields “extends”, “sets”, “anchors” and “rules”. You can paste a whole format's file.";
+  const hint =
+    "The fields “extends”, “sets”, “released_only”, “anchors” and “rules”. You can paste a whole format's file.";
   return { input, elements: [fault, field("The format as JSON", input, hint)] };
 }
 
@@ -135,10 +137,13 @@ function poolFields(definition, { system, parents, fanSets }) {
     const box = h("input", { type: "checkbox", checked: definition.sets.includes(id), onchange });
     return h("label.choice", box, name);
   });
+  const released = h("input", { type: "checkbox", checked: definition.released_only });
+  released.addEventListener("change", () => (definition.released_only = released.checked));
   const playable = system.play ? " To be playable, it must extend a built-in one." : "";
   return [
     field("Extends", parent, `It takes over that format's rules and cards.${playable}`),
     boxes.length > 0 && h("fieldset", { name: "/sets" }, h("legend", "Fan sets to allow"), boxes),
+    h("label.choice", released, "Bar spoilers: cards whose sets are not yet released"),
   ];
 }
 

@@ -56,6 +56,7 @@ export function parseDefinition(text) {
   const definition = {
     extends: parsed.extends ?? null,
     sets: parsed.sets ?? [],
+    released_only: parsed.released_only ?? false,
     anchors: parsed.anchors ?? {},
     rules: parsed.rules ?? [],
   };
@@ -67,6 +68,7 @@ export function parseDefinition(text) {
   if (unknown !== undefined) return `A format has no field “${unknown}”.`;
   if (!isText(definition.extends ?? "")) return "“extends” is a format's id, or null.";
   if (!Array.isArray(sets) || !sets.every(isText)) return "“sets” is a list of sets' ids.";
+  if (typeof definition.released_only !== "boolean") return "“released_only” is true or false.";
   if (!isObject(anchors) || !Object.values(anchors).every(isText))
     return "“anchors” gives a query for each name.";
   if (!Array.isArray(rules) || !rules.every(isObject)) return "“rules” is a list of objects.";

@@ -34,9 +34,9 @@ export default async function formatPage({ params: { system: game = "" }, query,
   /** @param {Values} values */
   const draw = (values) => {
     const details = detailFields(values, stored?.format);
-    const { extends: parent, sets, anchors, rules } = structuredClone(values);
+    const { extends: parent, sets, released_only, anchors, rules } = structuredClone(values);
     const editor = definitionEditor(
-      { extends: parent, sets, anchors, rules },
+      { extends: parent, sets, released_only, anchors, rules },
       { system, ...choices, signal, onChange: trial.tryOut, onName: details.suggestName },
     );
     return {
@@ -70,6 +70,7 @@ export default async function formatPage({ params: { system: game = "" }, query,
       ...NO_DETAILS,
       extends: query.get("extends"),
       sets: [],
+      released_only: false,
       anchors: {},
       rules: [],
     },
@@ -92,6 +93,13 @@ export default async function formatPage({ params: { system: game = "" }, query,
  * @returns {Values}
  */
 function valuesOf(format) {
-  const { sets, anchors, rules } = format;
-  return { ...detailsOf(format), extends: format.extends, sets, anchors: anchors ?? {}, rules };
+  const { sets, released_only = false, anchors, rules } = format;
+  return {
+    ...detailsOf(format),
+    extends: format.extends,
+    sets,
+    released_only,
+    anchors: anchors ?? {},
+    rules,
+  };
 }

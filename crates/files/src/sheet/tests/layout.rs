@@ -44,16 +44,16 @@ fn another_encoding_is_read_only_when_it_is_named() {
 fn every_fault_is_reported_by_the_row_that_a_spreadsheet_shows() {
     let sheet = "Title\n\nname,type,cost,text\nA,unit,one,\"two\nlines\"\n\n,boat,2\nB,unit,1,a,b";
     assert_eq!(places(sheet), "4 cost, 6 type, 6 name, 7 E");
-    let json = r#"[{"name": "A", "type": "unit", "cost": [1]}, 7, {"name": "B", "name": "C", "hue": 1}, {"name": "D", "type": "unit", "hue": 2}]"#;
-    assert_eq!(places(json), "1 cost, 2 , 3 name, 3 hue, 3 type");
+    let json = r#"[{"name": "A", "type": "unit", "cost": [1]}, 7, {"name": "B", "name": "C", "cots": 1}, {"name": "D", "type": "unit", "cots": 2}]"#;
+    assert_eq!(places(json), "1 cost, 2 , 3 cots, 3 name, 3 type");
 }
 
 #[test]
 fn a_bad_header_is_reported_once_with_the_nearest_column() {
-    let found = faults("Card Name,type,cots,cost,Cost\nA,unit,1,1,1\nB,unit,1,1,1");
+    let found = faults("Nmae,type,cots,cost,Cost\nA,unit,1,1,1\nB,unit,1,1,1");
     let found: Vec<_> = found.iter().map(ToString::to_string).collect();
     let expected = [
-        "Row 1, column Card Name: The system has no column `Card Name`. Did you mean `name`?",
+        "Row 1, column Nmae: The system has no column `Nmae`. Did you mean `name`?",
         "Row 1, column cots: The system has no column `cots`. Did you mean `cost`?",
         "Row 1, column Cost: This column comes twice.",
         "Row 1, column name: The sheet needs a column `name`.",

@@ -8,7 +8,7 @@ use crate::tests::round_trip::awkward_name;
 use crate::tests::seeded;
 use quarterdeck_cards::catalogue::{Card, Catalogue, Printing};
 
-fn by_id(mut rows: Vec<Row>) -> Vec<Row> {
+pub(super) fn by_id(mut rows: Vec<Row>) -> Vec<Row> {
     rows.sort_by(|left, right| left.id.cmp(&right.id));
     rows
 }

@@ -62,7 +62,7 @@ fn a_workbook_from_another_program_reads_as_its_csv() {
     let sheet =
         read(include_bytes!("../../../tests/fixtures/cards.xlsx"), Charset::default(), target()).unwrap();
     assert_eq!(sheet.rows, rows(layout::CLEAN));
-    assert_eq!(sheet.warnings[0].message, "Only the worksheet `Cards` is read, not `Notes`.");
+    assert!(sheet.warnings[0].message.starts_with("Only the worksheet `Cards` is read, not `Notes`."));
 }
 
 #[test]
@@ -112,6 +112,77 @@ fn a_date_an_error_or_a_formula_without_a_result_is_a_fault() {
     ] {
         assert_eq!(places(workbook(&one_card("faction", cell), "A")), "5 faction", "{cell}");
     }
+}
+
+/// A workbook of worksheets, each with its name and its rows as CSV without quotes.
+fn worksheets(sheets: &[(&str, &str)]) -> Vec<u8> {
+    let mut parts = parts("", "");
+    let mut names = String::new();
+    let mut links = String::new();
+    for (index, (name, csv)) in sheets.iter().enumerate() {
+        let cell = |text: &str| format!(r#"<c t="str"><v>{text}</v></c>"#);
+        let row = |line: &str| format!("<row>{}</row>", line.split(',').map(cell).collect::<String>());
+        let rows: String = csv.lines().map(row).collect();
+        parts.push((
+            format!("xl/{index}.xml"),
+            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        ));
+        names += &format!(r#"<sheet name="{name}" r:id="s{index}"/>"#);
+        links += &format!(
+            r#"<Relationship Id="s{index}" Type="x/relationships/worksheet" Target="{index}.xml"/>"#
+        );
+    }
+    parts[1].1 = format!("<Relationships>{links}</Relationships>");
+    parts[2].1 = format!("<workbook><sheets>{names}</sheets></workbook>");
+    packed(parts)
+}
+
+#[test]
+fn a_worksheet_can_be_chosen_or_all_be_read() {
+    let file = worksheets(&[
+        ("To do", "Buy sleeves"),
+        ("Units", "name,cost\nOar,1"),
+        ("Crew", "Title,type\nCook,unit"),
+    ]);
+    let chosen = |worksheet| read(&file, Charset::default(), Target { worksheet, ..target() });
+    let names =
+        |worksheet| Vec::from_iter(chosen(worksheet).unwrap().rows.into_iter().map(|row| row.face.name));
+    assert_eq!(names(None), ["Oar"]);
+    assert_eq!(names(Some("crew")), ["Cook"]);
+    assert_eq!(names(Some("*")), ["Oar", "Cook"]);
+    assert_eq!(chosen(Some("Crew")).unwrap().warnings, []);
+    assert!(chosen(Some("Ships")).unwrap_err().to_string().ends_with("It has `To do`, `Units` and `Crew`."));
+
+    let twice = worksheets(&[("A", "name,type\nOar,unit"), ("B", "name,type\nOar,unit")]);
+    let refusal = read(&twice, Charset::default(), Target { worksheet: Some("*"), ..target() }).unwrap_err();
+    assert!(
+        refusal.to_string().contains("In the worksheet `A`: Row 2 of `B` is also named `Oar`."),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn worksheets_without_a_type_column_are_proposed_as_types() {
+    let file = worksheets(&[
+        ("Notes", "Buy sleeves"),
+        ("Gear", "Name,Cost\nOar,1"),
+        ("Crew", "Name,Wage,Cost\nCook,2,X"),
+    ]);
+    let found = inspect(&file, InspectOptions { worksheet: Some("*"), ..InspectOptions::default() }).unwrap();
+    assert_eq!(json!(found.system.types), json!({"Gear": "main", "Crew": "main"}));
+    assert_eq!(json!(found.system.attributes), json!({"cost": "integer", "wage": "integer"}));
+    assert_eq!((found.cards, found.faults), (2, vec![]));
+
+    let own_headers = worksheets(&[("Foes", "Qty,Monster\n2,Rat"), ("Loot", "Qty,Item\n1,Coin\n1,Gem")]);
+    let found =
+        inspect(&own_headers, InspectOptions { worksheet: Some("*"), ..InspectOptions::default() }).unwrap();
+    assert_eq!(
+        (found.cards, json!(found.system.sheet)),
+        (3, json!({"columns": {"Monster": "name", "Item": "name"}}))
+    );
+
+    let first = inspect(&file, InspectOptions::default()).unwrap();
+    assert_eq!((first.worksheet.as_deref(), first.worksheets.len(), first.cards), (Some("Gear"), 3, 1));
 }
 
 /// Rewrites the size that the archive's directory claims for its last part.

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use calamine::{DataRef, XlsxCellReader};
 
 use super::limits::too_much_text;
-use super::{Workbook, damaged};
+use super::{XlsxFile, damaged};
 use crate::sheet::cells::Cell;
 use crate::sheet::table::{GridRow, text_cell};
 use crate::sheet::{MAX_BYTES, MAX_COLUMNS, MAX_ROWS, SheetError};
@@ -31,8 +31,8 @@ pub(super) struct Worksheet<'w, 'b> {
     /// The row that is being gathered.
     row: Option<GridRow<'w>>,
     is_finished: bool,
-    /// One shared string can fill any number of cells, so the file's size does not bound this.
-    text_bytes: usize,
+    /// The whole workbook's so far.
+    text_bytes: &'w mut usize,
 }
 
 impl<'w> Iterator for Worksheet<'w, '_> {
@@ -44,21 +44,26 @@ impl<'w> Iterator for Worksheet<'w, '_> {
 }
 
 impl<'w, 'b> Worksheet<'w, 'b> {
-    pub(super) fn open(workbook: &'w mut Workbook<'b>, name: &str) -> Result<Self, SheetError> {
+    pub(super) fn open(
+        workbook: &'w mut XlsxFile<'b>,
+        name: &str,
+        text_bytes: &'w mut usize,
+    ) -> Result<Self, SheetError> {
         Ok(Self {
             reader: workbook.worksheet_cells_reader(name)?,
             formulas_without_result: HashSet::new(),
             last_position: None,
             row: None,
             is_finished: false,
-            text_bytes: 0,
+            text_bytes,
         })
     }
 
     /// `calamine` gives a cell's formula or its style, but not both, so formulas take a pass of their own.
     pub(super) fn open_checking_formulas(
-        workbook: &'w mut Workbook<'b>,
+        workbook: &'w mut XlsxFile<'b>,
         name: &str,
+        text_bytes: &'w mut usize,
     ) -> Result<Self, SheetError> {
         let mut formulas_without_result = HashSet::new();
         let mut reader = workbook.worksheet_cells_reader(name)?;
@@ -70,7 +75,7 @@ impl<'w, 'b> Worksheet<'w, 'b> {
             }
         }
         drop(reader);
-        Ok(Self { formulas_without_result, ..Self::open(workbook, name)? })
+        Ok(Self { formulas_without_result, ..Self::open(workbook, name, text_bytes)? })
     }
 
     fn next_row(&mut self) -> Result<Option<GridRow<'w>>, SheetError> {
@@ -80,8 +85,11 @@ impl<'w, 'b> Worksheet<'w, 'b> {
             if column >= MAX_COLUMNS {
                 return Err(SheetError::TooLarge(Malformed::TooWide(row).to_string()));
             }
-            let finished = self.row.take_if(|(current, _)| *current != row);
-            self.row.get_or_insert((row, Vec::new())).1.push((column, cell));
+            let finished = self.row.take_if(|current| current.number != row);
+            self.row
+                .get_or_insert(GridRow { number: row, cells: Vec::new(), width: MAX_COLUMNS })
+                .cells
+                .push((column, cell));
             if finished.is_some() {
                 return Ok(finished);
             }
@@ -100,8 +108,8 @@ impl<'w, 'b> Worksheet<'w, 'b> {
             }
             let cell = self.cell(position, read.get_value(), style);
             let Cell::Text(text) = &cell else { return Ok(Some((position, cell))) };
-            self.text_bytes += text.len();
-            if self.text_bytes > MAX_BYTES {
+            *self.text_bytes += text.len();
+            if *self.text_bytes > MAX_BYTES {
                 return Err(too_much_text());
             }
             if !text.trim().is_empty() {

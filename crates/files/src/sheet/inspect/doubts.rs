@@ -1,0 +1,46 @@
+//! What a designer should look at in a proposal, although the sheet uploads.
+
+use std::collections::HashSet;
+
+use quarterdeck_cards::catalogue::{AttributeKind, System};
+
+use super::roles::Roles;
+use super::survey::{Survey, SurveyedCell, SurveyedColumn};
+use crate::sheet::CellFault;
+use crate::sheet::cells;
+use crate::sheet::columns::Column;
+use crate::syntax::quoted;
+
+pub(super) fn find(survey: &Survey, roles: &Roles, proposed: &[String], system: &System) -> Vec<CellFault> {
+    let columns = survey.columns.iter().zip(proposed);
+    let texts = columns.filter(|(_, name)| system.attributes.get(*name) == Some(&AttributeKind::Text));
+    texts.filter_map(|(column, _)| mostly_numbers(column)).chain(untyped(survey, roles, system)).collect()
+}
+
+fn at(column: &SurveyedColumn, cell: &SurveyedCell, message: String) -> CellFault {
+    CellFault { row: cell.row_number, column: column.label.clone(), message }
+}
+
+fn mostly_numbers(column: &SurveyedColumn) -> Option<CellFault> {
+    let is_other =
+        |cell: &&SurveyedCell| cells::attribute(&cell.text, false, AttributeKind::Integer).is_err();
+    let others: Vec<_> = column.cells.iter().filter(is_other).collect();
+    let first = others.first().filter(|_| 2 * others.len() < column.cells.len())?;
+    let value = quoted(&first.text);
+    Some(at(
+        column,
+        first,
+        format!("{value} is no plain whole number, so the column is text and cannot be added up."),
+    ))
+}
+
+/// A row with no type among rows that have one is often a heading or a total.
+fn untyped(survey: &Survey, roles: &Roles, system: &System) -> Option<CellFault> {
+    let kind = quoted(system.sheet.default_type.as_ref()?);
+    let typed: HashSet<_> =
+        survey.columns[roles.get(Column::Type)?].cells.iter().map(|cell| cell.row).collect();
+    let names = &survey.columns[roles.get(Column::Name)?];
+    let first = names.cells.iter().find(|cell| !typed.contains(&cell.row))?;
+    let name = quoted(&first.text);
+    Some(at(names, first, format!("Rows with no type, such as {name}, become cards of the type {kind}.")))
+}
