@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from art import art
 from catalogue import catalogue
 from decks import decks
 from fairness import fairness, fans
@@ -26,6 +27,7 @@ BENCHMARKS = {
         playouts,
         publishing,
         imports,
+        art,
         decks,
         catalogue,
         fans,

@@ -171,6 +171,12 @@ impl Error {
         self
     }
 
+    /// Adds a sentence to the detail.
+    pub fn adding(mut self, sentence: &str) -> Self {
+        self.0.detail = format!("{} {sentence}", self.0.detail);
+        self
+    }
+
     pub fn of_kind(mut self, kind: Kind) -> Self {
         self.0.kind = kind;
         self

@@ -38,7 +38,8 @@ def cut(source, unicodes, target):
     font.save(Path(__file__).parent / target)
 
 
-for style, face in [("regular", "Medium"), ("bold", "Bold"), ("italic", "Italic")]:
+FACES = {"regular": "Medium", "bold": "Bold", "italic": "Italic", "bold-italic": "BoldItalic"}
+for style, face in FACES.items():
     source = Path(sys.argv[1]) / f"Vollkorn-{face}.ttf"
     cut(source, FULL, f"{style}.ttf")
     cut(source, FULL, f"{style}.woff2")

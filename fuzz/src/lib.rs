@@ -34,7 +34,7 @@ pub fn captain() -> Judge<'static> {
 struct NoPictures;
 
 impl Environment for NoPictures {
-    fn picture_url(&self, _: &Card) -> String {
+    fn picture_url(&self, _: &Card, _: Option<&str>) -> String {
         String::new()
     }
 

@@ -33,7 +33,12 @@ fn routes(config: &mut ServiceConfig) {
         .configure(account::routes);
     config
         .configure(health::routes)
-        .service(guarded_scope("/decks").configure(decks::routes).configure(games::record_routes))
+        .service(
+            guarded_scope("/decks")
+                .configure(decks::routes)
+                .configure(catalogue::pictures::print::deck_routes)
+                .configure(games::record_routes),
+        )
         .service(guarded_scope("/games").configure(games::routes))
         .service(others)
         .configure(account::root_routes);

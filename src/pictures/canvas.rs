@@ -1,11 +1,16 @@
 //! An SVG document being built, measured in tenths of a millimetre. Users' text enters it only through
-//! [`Canvas::write`] and [`Canvas::finish`], which escape it.
+//! [`Canvas::write`], [`Canvas::write_marked`] and [`Canvas::finish`], which escape it.
 
 use std::collections::BTreeMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use quarterdeck_cards::catalogue::Symbols;
+
 use super::font::{Style, system_font_attribute};
-use super::text::{Passage, fit, printable};
-use super::{Encoding, runs};
+use super::glyphs::{self, Glyph, Passage, printable};
+use super::palette::lettering_on;
+use super::text::fit;
+use super::{PrintStyle, runs};
 
 /// Adds formatted markup to a canvas.
 macro_rules! draw {
@@ -50,17 +55,62 @@ pub(super) struct TextStyle {
     pub(super) colour: &'static str,
 }
 
-pub(super) struct Canvas {
-    /// What the markup will become. A browser finds its own fonts for letters that ours lacks.
-    encoding: Encoding,
+/// What the markup will become.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Target {
+    /// A browser finds its own fonts for letters that ours lacks, and loads no file besides the SVG.
+    Browser,
+    Raster,
+    Print(PrintStyle),
+}
+
+/// Where a line of text starts, and how it looks.
+#[derive(Clone, Copy)]
+struct Pen {
+    x: f32,
+    baseline: f32,
+    size: f32,
+    colour: &'static str,
+}
+
+pub(super) struct Canvas<'a> {
+    target: Target,
+    /// The card's uploaded art, as a JPEG.
+    art: Option<&'a [u8]>,
     markup: String,
     /// The styles in use, and whether each needs its full font.
     styles: BTreeMap<Style, bool>,
 }
 
-impl Canvas {
-    pub(super) fn new(encoding: Encoding) -> Self {
-        Self { encoding, markup: String::new(), styles: BTreeMap::new() }
+impl<'a> Canvas<'a> {
+    pub(super) fn new(target: Target, art: Option<&'a [u8]>) -> Self {
+        Self { target, art, markup: String::new(), styles: BTreeMap::new() }
+    }
+
+    pub(super) fn is_for_print(&self) -> bool {
+        matches!(self.target, Target::Print(_))
+    }
+
+    pub(super) fn saves_ink(&self) -> bool {
+        self.target == Target::Print(PrintStyle::InkSaving)
+    }
+
+    pub(super) fn has_art(&self) -> bool {
+        self.art.is_some()
+    }
+
+    /// Draws the card's art. `scaling` is `slice` to fill the area, or `meet` to show all of the art.
+    pub(super) fn art(&mut self, Area { x, y, width, height }: Area, scaling: &str) {
+        let source = match (self.art, self.target) {
+            (None, _) => return,
+            (Some(jpeg), Target::Browser) => {
+                format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(jpeg))
+            }
+            // The renderer is given the bytes, whatever the address.
+            (Some(_), _) => "art".to_owned(),
+        };
+        draw!(self, r#"<image x="{x}" y="{y}" width="{width}" height="{height}" "#);
+        draw!(self, r#"preserveAspectRatio="xMidYMid {scaling}" href="{source}"/>"#);
     }
 
     pub(super) fn push(&mut self, markup: &str) {
@@ -112,26 +162,84 @@ impl Canvas {
         self.rect(area, radius, &format!(r#"fill="url(#{id})""#));
     }
 
+    /// Writes text as it is.
     pub(super) fn write(&mut self, passages: &[Passage], area: Area, text_style: TextStyle) {
-        for row in fit(passages, area, text_style.size) {
-            let slack = area.width as f32 - row.width;
-            let x = area.x as f32 + [0.0, slack / 2.0, slack][text_style.align as usize];
-            let lacks_letters = row.text.chars().any(|letter| row.style.advance(letter).is_none());
-            let common =
-                format!(r#"y="{:.1}" font-size="{}" fill="{}""#, row.baseline, row.size, text_style.colour);
-            let embedded = format!("{common}{}", row.style.attributes());
-            if self.encoding == Encoding::Svg || !lacks_letters {
-                let needs_full_font = row.text.chars().any(|letter| row.style.needs_full_font(letter));
-                *self.styles.entry(row.style).or_default() |= needs_full_font;
-                self.text(x, &embedded, &row.text, lacks_letters.then_some(row.width));
-                continue;
+        self.paragraphs(&glyphs::paragraphs(passages, None), area, text_style);
+    }
+
+    /// Writes text with its bold, italics and symbols.
+    pub(super) fn write_marked(
+        &mut self,
+        passages: &[Passage],
+        symbols: &Symbols,
+        area: Area,
+        text_style: TextStyle,
+    ) {
+        self.paragraphs(&glyphs::paragraphs(passages, Some(symbols)), area, text_style);
+    }
+
+    fn paragraphs(
+        &mut self,
+        paragraphs: &[Vec<Glyph>],
+        area: Area,
+        TextStyle { size, align, colour }: TextStyle,
+    ) {
+        for row in fit(paragraphs, area, size) {
+            let slack = area.width as f32 - row.width();
+            let x = area.x as f32 + [0.0, slack / 2.0, slack][align as usize];
+            let mut pen = Pen { x, baseline: row.baseline, size: row.size as f32, colour };
+            for alike in
+                row.glyphs.chunk_by(|left, right| left.style().is_some() && left.style() == right.style())
+            {
+                let width = glyphs::width(alike) * pen.size;
+                match alike[0] {
+                    Glyph::Letter(style, _) => {
+                        self.letters(pen, style, &String::from_iter(alike.iter().filter_map(Glyph::letter)));
+                    }
+                    Glyph::Disc(text, colour) => {
+                        self.symbol(Pen { x: pen.x + width / 2.0, ..pen }, text, colour)
+                    }
+                }
+                pen.x += width;
             }
-            let em = row.size as f32;
-            for run in runs::split(row.style, &row.text) {
-                let system = run.face.map(|face| format!("{common}{}", system_font_attribute(face)));
-                let width = system.is_some().then_some(run.width * em);
-                self.text(x + run.start * em, system.as_ref().unwrap_or(&embedded), &run.text, width);
-            }
+        }
+    }
+
+    /// A disc that is centred on the pen, with text that shrinks to fit it.
+    fn symbol(&mut self, pen: Pen, text: &str, colour @ [red, green, blue]: [u8; 3]) {
+        let middle = pen.baseline - 0.3 * pen.size;
+        draw!(self, r#"<circle cx="{:.1}" cy="{middle:.1}" r="{:.1}" "#, pen.x, pen.size / 2.0);
+        draw!(self, r##"fill="rgb({red},{green},{blue})" stroke="#00000070"/>"##);
+        let text = printable(text);
+        let width = text_width(Style::Bold, &text);
+        let size = pen.size * 0.74 / width.max(1.0);
+        let x = pen.x - width * size / 2.0;
+        self.letters(
+            Pen { x, baseline: middle + 0.33 * size, size, colour: lettering_on(colour) },
+            Style::Bold,
+            &text,
+        );
+    }
+
+    fn letters(&mut self, pen: Pen, style: Style, text: &str) {
+        // SVG drops the spaces at the ends of an element.
+        let x = pen.x + if text.starts_with(' ') { text_width(style, " ") * pen.size } else { 0.0 };
+        let text = text.trim_matches(' ');
+        if text.is_empty() {
+            return;
+        }
+        let common = format!(r#"y="{:.1}" font-size="{}" fill="{}""#, pen.baseline, pen.size, pen.colour);
+        let embedded = format!("{common}{}", style.attributes());
+        let lacks_letters = text.chars().any(|letter| style.advance(letter).is_none());
+        if self.target == Target::Browser || !lacks_letters {
+            *self.styles.entry(style).or_default() |=
+                text.chars().any(|letter| style.needs_full_font(letter));
+            return self.text(x, &embedded, text, lacks_letters.then(|| text_width(style, text) * pen.size));
+        }
+        for run in runs::split(style, text) {
+            let system = run.face.map(|face| format!("{common}{}", system_font_attribute(face)));
+            let width = system.is_some().then_some(run.width * pen.size);
+            self.text(x + run.start * pen.size, system.as_ref().unwrap_or(&embedded), &run.text, width);
         }
     }
 
@@ -146,8 +254,8 @@ impl Canvas {
 
     pub(super) fn finish(self, title: &str) -> String {
         let Area { width, height, .. } = CARD;
-        let fonts: String =
-            self.styles.into_iter().map(|(style, is_full)| style.font_face(is_full)).collect();
+        let embedded = self.styles.into_iter().filter(|_| self.target == Target::Browser);
+        let fonts: String = embedded.map(|(style, is_full)| style.font_face(is_full)).collect();
         [
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="63mm" height="88mm" role="img" "#,
             &format!(r#"viewBox="0 0 {width} {height}" font-family="Vollkorn,serif" "#),
@@ -158,6 +266,11 @@ impl Canvas {
         ]
         .concat()
     }
+}
+
+/// In font sizes.
+fn text_width(style: Style, text: &str) -> f32 {
+    text.chars().map(|letter| glyphs::advance(style, letter)).sum()
 }
 
 /// For an element's content; users' text never goes in an attribute.

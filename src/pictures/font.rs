@@ -1,6 +1,6 @@
 //! The embedded font, Vollkorn: its metrics, and its files for browsers and for the PNG renderer.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
 use base64::Engine;
@@ -19,6 +19,7 @@ pub(super) enum Style {
     Regular,
     Bold,
     Italic,
+    BoldItalic,
 }
 
 struct Files {
@@ -39,8 +40,8 @@ macro_rules! files {
 }
 
 /// In the order of the styles.
-static FILES: [Files; 3] = [files!("regular"), files!("bold"), files!("italic")];
-static ADVANCES: LazyLock<[HashMap<char, f32>; 3]> = LazyLock::new(|| FILES.each_ref().map(advances));
+static FILES: [Files; 4] = [files!("regular"), files!("bold"), files!("italic"), files!("bold-italic")];
+static ADVANCES: LazyLock<[HashMap<char, f32>; 4]> = LazyLock::new(|| FILES.each_ref().map(advances));
 
 fn advances(files: &Files) -> HashMap<char, f32> {
     let Ok(font) = FontRef::new(files.ttf) else { return HashMap::new() };
@@ -53,6 +54,31 @@ fn advances(files: &Files) -> HashMap<char, f32> {
 }
 
 impl Style {
+    const ALL: [Self; 4] = [Self::Regular, Self::Bold, Self::Italic, Self::BoldItalic];
+
+    /// This style with more emphasis.
+    pub(super) fn with(self, is_bold: bool, is_italic: bool) -> Self {
+        Self::ALL[self as usize | usize::from(is_bold) | (usize::from(is_italic) << 1)]
+    }
+
+    /// The style that the renderer knows by a key; `None` for a system font.
+    pub(super) fn of_key(FontKey(key): FontKey) -> Option<Self> {
+        Self::ALL.get(key as usize).copied()
+    }
+
+    pub(super) fn ttf(self) -> &'static [u8] {
+        FILES[self as usize].ttf
+    }
+
+    /// For each glyph's id, the first letter that it stands for.
+    pub(super) fn letters_by_glyph(self) -> BTreeMap<u16, char> {
+        let mut letters = BTreeMap::new();
+        for (letter, glyph) in FontRef::new(self.ttf()).iter().flat_map(|font| font.charmap().mappings()) {
+            letters.entry(glyph.to_u32() as u16).or_insert(char::from_u32(letter).unwrap_or_default());
+        }
+        letters
+    }
+
     /// A letter's width as a part of the font size; `None` if the font lacks the letter.
     pub(super) fn advance(self, letter: char) -> Option<f32> {
         ADVANCES[self as usize].get(&letter).copied()
@@ -65,14 +91,20 @@ impl Style {
 
     /// The attributes that select this style on a `<text>`.
     pub(super) fn attributes(self) -> &'static str {
-        ["", r#" font-weight="700""#, r#" font-style="italic""#][self as usize]
+        match self {
+            Self::Regular => "",
+            Self::Bold => r#" font-weight="700""#,
+            Self::Italic => r#" font-style="italic""#,
+            Self::BoldItalic => r#" font-weight="700" font-style="italic""#,
+        }
     }
 
     /// The CSS that carries this style's font within a picture, since an `<img>` loads no other file.
     pub(super) fn font_face(self, is_full: bool) -> String {
         let files = &FILES[self as usize];
         let data = STANDARD.encode(if is_full { files.woff2 } else { files.basic_woff2 });
-        let descriptor = ["", "font-weight:700;", "font-style:italic;"][self as usize];
+        let descriptor = ["", "font-weight:700;", "font-style:italic;", "font-weight:700;font-style:italic;"]
+            [self as usize];
         format!("@font-face{{font-family:Vollkorn;{descriptor}src:url(data:font/woff2;base64,{data})}}")
     }
 }
@@ -96,11 +128,7 @@ impl FontResolver for Resolver {
             FontFamily::Named(name) => name.strip_prefix(SYSTEM_FAMILY)?.parse::<usize>().ok(),
             _ => None,
         });
-        let style = match (font.style(), font.weight()) {
-            (FontStyle::Normal, 700..) => Style::Bold,
-            (FontStyle::Normal, _) => Style::Regular,
-            _ => Style::Italic,
-        };
+        let style = Style::Regular.with(font.weight() >= 700, font.style() != FontStyle::Normal);
         Some(FontKey(system_face.map_or(style as usize, |face| FILES.len() + face) as u64))
     }
 

@@ -4,8 +4,8 @@
 //! ligature makes them do, and then draws the font's glyph for a missing letter.
 
 use super::font::Style;
+use super::glyphs::{advance, is_modifier};
 use super::system_fonts::SYSTEM_FONTS;
-use super::text::{advance, is_modifier};
 
 /// Stands for a letter that no font has.
 const PLACEHOLDERS: [char; 2] = [char::REPLACEMENT_CHARACTER, '?'];

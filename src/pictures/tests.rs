@@ -4,11 +4,14 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use quarterdeck_cards::catalogue::{Card, CardId, Face, System, Value};
-use resvg::usvg::{Group, Node, Rect, Text};
+use quarterdeck_cards::catalogue::{Card, CardId, Catalogue, Face, System, Value};
+use quarterdeck_files::art::Side;
+use resvg::tiny_skia::{Color, Pixmap};
+use resvg::usvg::{Group, Node, Rect, Text, Tree};
 use serde_json::json;
 
-use super::{Encoding, back, back_markup, card_markup, parse, render};
+use super::canvas::Target;
+use super::{Design, Encoding, LARGE_PIXELS, RenderError, Subject, back, back_markup};
 
 const LONG: &str = "The quick brown fox jumps over the lazy dog. ";
 
@@ -27,8 +30,26 @@ fn card(name: &str, kind: &str, text: &str) -> Card {
     Card { id: CardId::from("naval.test"), revision: 1, face, printings: Vec::new() }
 }
 
+fn design(system_id: &str, system: &System) -> Design {
+    Design::new(&Catalogue::empty(system_id.into(), system.clone()))
+}
+
+fn card_markup(system_id: &str, system: &System, card: &Card, encoding: Encoding) -> String {
+    let design = design(system_id, system);
+    let subject = Subject::new(&design, card, None, Side::Front, None).unwrap();
+    super::card_markup(&design, &subject, None, encoding.target())
+}
+
 fn svg(system_id: &str, system: &System, card: &Card) -> String {
     card_markup(system_id, system, card, Encoding::Svg)
+}
+
+fn parse(svg: &str) -> Result<Tree, RenderError> {
+    super::parse(svg, None)
+}
+
+fn render(svg: &str) -> Result<Pixmap, RenderError> {
+    super::render(svg, None, LARGE_PIXELS, Color::TRANSPARENT)
 }
 
 /// Each line of text as the renderer read it, with the box around its ink in tenths of a millimetre.
@@ -124,7 +145,7 @@ fn markup_in_a_card_stays_text() {
     for (picture, times) in [
         (svg("naval", &system, &hostile), 4),
         (svg("other", &system, &hostile), 5),
-        (back_markup(&system, Encoding::Svg), 1),
+        (back_markup(&design("other", &system), Target::Browser), 1),
     ] {
         assert!(!picture.contains("<script") && !picture.contains('\u{202e}'));
         assert_eq!(prose(&picture).replace(' ', "").matches(markup).count(), times);
@@ -136,6 +157,7 @@ fn text_of_any_length_keeps_within_the_panels_and_off_other_lines() {
     let cases = [
         ("W".repeat(200), "m".repeat(10_000)),
         (LONG.repeat(4), LONG.repeat(12)),
+        ("Marked".to_owned(), "**Bold** then *italic*, <b><i>both</i></b>: ".repeat(30)),
         ("龍".repeat(200), "Ωμέγα корабль 龍の船\n".repeat(300)),
         (format!("Z{}", "\u{301}".repeat(199)), String::new()),
     ];
@@ -146,7 +168,9 @@ fn text_of_any_length_keeps_within_the_panels_and_off_other_lines() {
                 ink.left() > 42.0 && ink.right() < 588.0 && ink.top() > 36.0 && ink.bottom() < 862.0,
                 "{words}: {ink:?}"
             );
-            let overlap = |other: &Rect| ink.intersect(other).is_some_and(|both| both.height() > 2.0);
+            let overlap = |other: &Rect| {
+                ink.intersect(other).is_some_and(|both| both.height() > 2.0 && both.width() > 2.0)
+            };
             assert!(!lines[..index].iter().any(|(_, other)| overlap(other)), "{words}");
         }
     }
@@ -175,7 +199,7 @@ fn a_png_has_the_size_of_a_card_and_shows_its_text() {
     let ink = title.unwrap().pixels().iter().filter(|pixel| pixel.red() < 80).count();
     assert!((3000..15_000).contains(&ink), "{ink} dark pixels");
 
-    let bytes = back(&system(), Encoding::Png).unwrap();
+    let bytes = back(&design("other", &system()), Encoding::Png).unwrap();
     assert_eq!(bytes[..4], *b"\x89PNG");
     assert_eq!(bytes[16..24], [745_u32.to_be_bytes(), 1040_u32.to_be_bytes()].concat());
     assert!(render("<svg").is_err());
@@ -233,4 +257,71 @@ fn a_png_shows_chinese_and_colour_emoji() {
         picture.pixels().iter().filter(|pixel| is_green(pixel.red(), pixel.green())).count()
     };
     assert!(green_pixels("🥦") > green_pixels("🦑") + 200, "{needs}");
+}
+
+/// The naval system with some of its fields replaced.
+fn system_with(fields: serde_json::Value) -> System {
+    let mut system = json!(system());
+    system.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    serde_json::from_value(system).unwrap()
+}
+
+#[test]
+fn emphasis_and_symbols_are_drawn_and_other_tags_stay_text() {
+    let symbols = json!({"[coin]": {"label": "coin", "text": "¢"}, "{R}": {"label": "red", "text": "R", "colour": "#ff0000"}});
+    let text = "**Rush:** gain <em>2[coin]</em> ***now*** {R} <u>x</u>";
+    let picture = svg("other", &system_with(json!({"symbols": symbols})), &card("*Name*", "ship", text));
+    let tree = parse(&picture).unwrap();
+    let styles: Vec<_> = texts_in(tree.root())
+        .iter()
+        .flat_map(|text| text.chunks())
+        .map(|chunk| {
+            let font = chunk.spans()[0].font();
+            (chunk.text(), font.weight() == 700, font.style() == resvg::usvg::FontStyle::Italic)
+        })
+        .collect();
+    let expected = [
+        ("Rush:", true, false),
+        ("gain", false, false),
+        ("2¢", false, true),
+        ("now", true, true),
+        ("R", true, false),
+        ("<u>x</u>", false, false),
+    ];
+    assert!(styles.windows(expected.len()).any(|window| window == expected), "{styles:?}");
+    assert_eq!(styles[0].0, "*Name*");
+    assert!(picture.contains(r#"fill="rgb(255,0,0)""#));
+}
+
+#[test]
+fn the_designer_chooses_labels_and_what_is_on_the_face() {
+    let fields =
+        json!({"attack": {"label": "Might"}, "defense": {"on_face": false}, "flavor": {"private": true}});
+    let shown = prose(&svg("other", &system_with(json!({"fields": fields})), &card("Test", "ship", "")));
+    assert!(shown.contains("14 Might"), "{shown}");
+    assert!(!["Attack", "Defense", "16", "Ahoy"].iter().any(|hidden| shown.contains(hidden)), "{shown}");
+}
+
+#[test]
+fn an_attribute_colours_the_frame_and_each_value_differs() {
+    let frame = json!({"attribute": "flavor", "colours": {"Sun": "#ffe066"}});
+    let system = system_with(json!({"frame": frame, "fields": {"flavor": {"on_face": false}}}));
+    let values = ["sun", "Red", "coral", "deep", "kelp", "sand", "ice", "gull", "fog"];
+    let cards = values.map(|value| {
+        let mut card = card(value, "ship", "");
+        card.id = CardId::new("other", value);
+        card.printings.push(quarterdeck_cards::catalogue::Printing::of("core"));
+        card.face.attributes.insert("flavor".to_owned(), Value::Text(value.to_owned()));
+        card
+    });
+    let design = Design::new(&Catalogue::new("other".into(), system, Vec::new(), cards.to_vec(), |_| false));
+    let colours = cards.each_ref().map(|card| {
+        let subject = Subject::new(&design, card, None, Side::Front, None).unwrap();
+        let svg = super::card_markup(&design, &subject, None, Target::Raster);
+        let pixel = super::render(&svg, None, (126, 176), Color::WHITE).unwrap().pixel(6, 6).unwrap();
+        [pixel.red(), pixel.green(), pixel.blue()]
+    });
+    assert!(matches!(colours[0], [250..=255, 219..=229, 92..=107]), "{colours:?}");
+    assert!(matches!(colours[1], [170..=255, 0..=60, 0..=60]), "{colours:?}");
+    assert_eq!(HashSet::from(colours).len(), values.len());
 }

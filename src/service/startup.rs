@@ -14,7 +14,7 @@ use super::housekeeping::{self, Housekeeping};
 use super::jobs::{JobSignals, Runner};
 use super::limits::Limits;
 use super::memory;
-use super::publishing::{self, EraseSystem};
+use super::publishing::{self, EraseArt, EraseSystem};
 use super::simulations::Simulate;
 use super::state::AppState;
 use super::worker_pool::WorkerPool;
@@ -60,6 +60,7 @@ async fn run_background_work(app: Arc<AppState>) {
         .with::<Simulate>()
         .with::<DeleteUserData>()
         .with::<EraseSystem>()
+        .with::<EraseArt>()
         .with::<Housekeeping>();
     tokio::select! {
         () = app.stopping() => {}

@@ -21,8 +21,8 @@ impl StorageQuota {
         let Some(mebibytes) = self.mebibytes else { return Ok(()) };
         if stored_bytes::of(connection, user)? + adding as i64 >= i64::from(mebibytes) << 20 {
             let detail = format!(
-                "The limit is {mebibytes} MiB stored for each user, earlier revisions included. \
-                 Delete a deck, a format or a system to make room."
+                "The limit is {mebibytes} MiB stored for each user, art and earlier revisions included. \
+                 Delete some art, a deck, a format or a system to make room."
             );
             return Err(Error::new(Kind::Conflict, "quota_exceeded", detail));
         }

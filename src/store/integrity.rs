@@ -21,7 +21,9 @@ struct Finding {
 }
 
 /// Each query lists what breaks one invariant.
-const INVARIANTS: [&str; 7] = [
+const INVARIANTS: [&str; 8] = [
+    "SELECT 'card ' || a.card_id || ' lacks the file of its art' AS finding FROM art a WHERE a.hash IS NOT NULL
+     AND NOT EXISTS (SELECT 1 FROM art_files f WHERE f.system_id = a.system_id AND f.fan = a.fan AND f.hash = a.hash)",
     "SELECT 'deck ' || d.id || ' lacks some of its revisions' AS finding FROM decks d
      WHERE d.revision <> (SELECT count(*) FROM deck_revisions r WHERE r.deck_id = d.id AND r.revision <= d.revision)",
     "SELECT 'deck ' || d.id || ' is missing from its owner''s changes' AS finding FROM decks d

@@ -70,6 +70,16 @@ startRouter([
   { path: "/designer/systems/:system", page: "designer/system-page", styles: DESIGNER_STYLES },
   { path: "/designer/systems/:system/definition", page: "designer/definition-page", styles: DESIGNER_STYLES },
   { path: "/designer/systems/:system/upload", page: "designer/upload-page", styles: DESIGNER_STYLES },
+  {
+    path: "/designer/systems/:system/art",
+    page: "designer/art/page",
+    styles: ["cards/cards", ...DESIGNER_STYLES, "designer/art/art"],
+  },
+  {
+    path: "/designer/systems/:system/look",
+    page: "designer/look-page",
+    styles: ["cards/cards", ...DESIGNER_STYLES, "designer/art/art"],
+  },
   { path: "/designer/systems/:system/format", page: "designer/format/page", styles: DESIGNER_STYLES },
   { path: "/designer/systems/:system/effects", page: "designer/effects-page", styles: DESIGNER_STYLES },
   { path: "/account", page: "account/page" },

@@ -7,6 +7,7 @@ pub mod catalogue;
 pub mod deck;
 pub mod example;
 pub mod json;
+pub mod markup;
 pub mod query;
 pub mod snapshot;
 #[cfg(test)]

@@ -2,11 +2,14 @@
 //!
 //! - [`import()`] reads a deck list of any kind, and [`export()`] writes one.
 //! - [`sheet`] reads and writes the cards of a set.
+//! - [`art`] finds the cards that picture files are named for.
 //! - [`bundle`] reads a whole system from the files of a folder.
 
 // The sheets use more of `syntax` than the deck lists do.
 #![cfg_attr(not(feature = "sheets"), allow(dead_code))]
 
+#[cfg(feature = "sheets")]
+pub mod art;
 #[cfg(feature = "sheets")]
 pub mod bundle;
 mod code;

@@ -219,7 +219,7 @@ impl<'a> Call<'a> {
 struct NoServer;
 
 impl Environment for NoServer {
-    fn picture_url(&self, _: &Card) -> String {
+    fn picture_url(&self, _: &Card, _: Option<&str>) -> String {
         String::new()
     }
 

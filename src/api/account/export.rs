@@ -1,4 +1,4 @@
-//! All that is kept about a user, as one JSON file. Decks are streamed, since their history has no small bound.
+//! All that is kept about a user, as one JSON file. Decks and art are streamed, since they have no small bound.
 
 use actix_web::http::header::{CacheControl, CacheDirective, ContentDisposition, ContentType};
 use actix_web::web::{Bytes, Data};
@@ -14,21 +14,25 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::grants::{App, PersonalToken};
 use super::me::Account;
 use super::picture_links::PictureLinks;
-use super::published_json::PublishedWork;
+use super::published_json::{OwnArt, PublishedWork};
 use crate::api::catalogue::members::Member;
 use crate::api::games::GamesExport;
 use crate::api::http::NoParams;
 use crate::auth::Caller;
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
+use crate::pictures::Size;
 use crate::service::AppState;
 use crate::service::accounts::{export, grants};
+use crate::service::catalogue::{Art, Place, art_file};
 use crate::service::decks::{Content, Deck};
 use crate::service::publishing;
 use crate::time::Timestamp;
 
 /// Ends an object whose last field is a list.
 const CLOSING: &[u8] = b"]}";
+/// Ends the export's list of decks, and starts that of art.
+const BEFORE_ART: &[u8] = br#"],"art":["#;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(export_account);
@@ -46,8 +50,9 @@ struct AccountExport {
     #[schema(inline)]
     played: GamesExport,
     published: PublishedWork,
-    // Last, because it is streamed.
+    // Last, because they are streamed.
     decks: Vec<ExportedDeck>,
+    art: Vec<OwnArt>,
 }
 
 /// A deck as it stands, with its history.
@@ -98,7 +103,7 @@ impl From<Deck> for ExportedRevision {
 
 /// Export the account
 ///
-/// Every deck with all its revisions, the user's games and what they have published, and their tokens
+/// Every deck with all its revisions, the user's games and what they have published with its art, and their tokens
 /// and apps without any secret.
 #[utoipa::path(tag = "accounts", security(("password" = [])), responses(
     (status = 200, description = "The export.", body = AccountExport),
@@ -107,7 +112,9 @@ impl From<Deck> for ExportedRevision {
 #[get("/me/export")]
 async fn export_account(app: Data<AppState>, caller: Caller, _: NoParams) -> Result<HttpResponse> {
     let decks = export::begin(&app, &caller).await?;
-    let opening = left_open(&AccountExport {
+    let mut published = publishing::published_by(&app, &caller.user).await?;
+    let art: Vec<_> = published.iter_mut().flat_map(|work| std::mem::take(&mut work.art)).collect();
+    let mut opening = left_open(&AccountExport {
         exported_at: Timestamp::now(),
         account: Account::of(&app, &caller).await?,
         tokens: grants::tokens(&app, &caller).await?.into_iter().map(Into::into).collect(),
@@ -115,13 +122,15 @@ async fn export_account(app: Data<AppState>, caller: Caller, _: NoParams) -> Res
         played: GamesExport::of(&app, &caller).await?,
         picture_links: PictureLinks::all_of(&app, &caller).await?,
         memberships: Member::all_of(&app, &caller).await?,
-        published: publishing::published_by(&app, &caller.user).await?.into(),
+        published: published.into(),
         decks: Vec::new(),
+        art: Vec::new(),
     })?;
+    opening.truncate(opening.len() - BEFORE_ART.len());
     let (sender, mut parts) = mpsc::channel(1);
     actix_web::rt::spawn(async move {
         // A failure breaks the connection, so that half a file cannot pass for a whole one.
-        if let Err(error) = write(&app, opening, decks, &sender).await {
+        if let Err(error) = write(&app, opening, decks, art, &sender).await {
             sender.send(Err(error)).await.ok();
         }
     });
@@ -143,6 +152,7 @@ async fn write(
     app: &AppState,
     mut json: Vec<u8>,
     decks: Vec<DeckId>,
+    art: Vec<(Place, Art)>,
     sender: &Sender<Result<Bytes>>,
 ) -> Result<()> {
     let send = async |json: Vec<u8>| sender.send(Ok(json.into())).await.map_err(Error::internal);
@@ -171,6 +181,14 @@ async fn write(
             }
         }
         json.extend(CLOSING);
+    }
+    json.extend(BEFORE_ART);
+    let mut before_picture = "";
+    for (place, art) in art {
+        let Some(jpeg) = art_file(app, &place.card, &art.hash, Size::Large).await? else { continue };
+        json.extend(std::mem::replace(&mut before_picture, ",").bytes());
+        serde_json::to_writer(&mut json, &OwnArt::new(place, art, &jpeg)).map_err(Error::internal)?;
+        send(std::mem::take(&mut json)).await?;
     }
     json.extend(CLOSING);
     send(json).await

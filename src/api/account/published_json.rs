@@ -1,12 +1,15 @@
 //! What a user has published, as the account export gives it.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use chrono::NaiveDate;
 use quarterdeck_cards::catalogue::{CardId, Face, Printing, Ruling, System, Visibility};
 use quarterdeck_cards::deck::FormatSpec;
+use quarterdeck_files::art::{Fit, Side};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::service::catalogue::Revision;
+use crate::api::catalogue::pictures::PrintingJson;
+use crate::service::catalogue::{Art, Place, Revision};
 use crate::service::publishing;
 use crate::time::Timestamp;
 
@@ -72,6 +75,7 @@ struct OwnCard {
     #[schema(inline)]
     face: Face,
     revision: u32,
+    #[schema(value_type = Vec<PrintingJson>)]
     printings: Vec<Printing>,
     rulings: Vec<Ruling>,
     /// Newest first.
@@ -87,6 +91,25 @@ struct OwnFormat {
     archived: bool,
     /// Newest first.
     earlier_revisions: Vec<EarlierFormat>,
+}
+
+/// One picture that a user uploaded, as it is stored.
+#[derive(Serialize, ToSchema)]
+pub(super) struct OwnArt {
+    card: CardId,
+    set: String,
+    face: Side,
+    fit: Fit,
+    /// The SHA-256 of the file that was uploaded.
+    hash: String,
+    /// In base64.
+    jpeg: String,
+}
+
+impl OwnArt {
+    pub(super) fn new(Place { card, set, side }: Place, Art { hash, fit, .. }: Art, jpeg: &[u8]) -> Self {
+        Self { card, set: set.to_string(), face: side, fit, hash, jpeg: BASE64_STANDARD.encode(jpeg) }
+    }
 }
 
 impl From<Vec<publishing::PublishedWork>> for PublishedWork {

@@ -8,7 +8,9 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use utoipa::ToSchema;
 
+use super::pictures::PrintingJson;
 use crate::error::{Error, Result};
+use crate::pictures::Design;
 use crate::service::catalogue::LoadedSystem;
 
 /// A card, at its newest revision.
@@ -23,8 +25,7 @@ pub struct Card<'a> {
     /// Counts from 1; an erratum makes the next.
     revision: u32,
     /// The sets that hold the card, oldest first.
-    #[schema(value_type = Vec<Printing>)]
-    printings: Vec<&'a Printing>,
+    printings: Vec<PrintingJson<'a>>,
     /// Whether no set holds the card any longer.
     withdrawn: bool,
     /// Whether all of its sets are still to be released. Left out if false.
@@ -45,12 +46,13 @@ pub(super) struct Rendered {
     cards: Box<[OnceLock<Box<RawValue>>]>,
     /// The bulk download, in gzip.
     pub bulk: OnceLock<Arc<[u8]>>,
+    pub design: OnceLock<Arc<Design>>,
 }
 
 impl Rendered {
     pub(super) fn of(system: &LoadedSystem) -> Result<&Self> {
         let cards = || system.catalogue().cards_of(None).map(|_| OnceLock::new()).collect();
-        system.attachment(|| Self { cards: cards(), bulk: OnceLock::new() })
+        system.attachment(|| Self { cards: cards(), bulk: OnceLock::new(), design: OnceLock::new() })
     }
 }
 
@@ -113,7 +115,10 @@ impl<'a> CardWriter<'a> {
             withdrawn: printings.is_empty(),
             spoiler: catalogue.is_spoiler(index, system.date),
             rulings: Ruling::of(printings.iter().copied()),
-            printings,
+            printings: printings
+                .iter()
+                .map(|printing| PrintingJson::new(system, card, printing))
+                .collect::<Result<_>>()?,
             legal_in: allowing.map(|format| format.id.as_str()).collect(),
         };
         to_raw_value(&card).map_err(Error::internal)

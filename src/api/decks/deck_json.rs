@@ -46,7 +46,7 @@ pub struct Deck {
 }
 
 /// The fields of a deck and of an import. A request that takes either ignores those that it has no use for.
-pub(super) const FIELDS: &[&str] = &[
+pub const FIELDS: &[&str] = &[
     "id",
     "name",
     "description",

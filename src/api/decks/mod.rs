@@ -11,6 +11,7 @@ mod history;
 mod search;
 mod stored;
 
+pub(super) use deck_json::FIELDS as DECK_FIELDS;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 /// `changes` has a fixed path that `/decks/{id}` would take.

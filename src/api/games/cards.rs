@@ -10,7 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::game_json::uncached;
-use crate::api::catalogue::pictures::Picture;
+use crate::api::catalogue::pictures::{Choice, Picture};
 use crate::api::http::{Binary, Params};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
@@ -92,9 +92,15 @@ async fn send_picture(
     encoding: Encoding,
 ) -> Result<HttpResponse> {
     let mut pinned = pinned_cards::read(app, &viewer, &game, Some(card)).await?;
-    let card = pinned.cards.pop().ok_or_else(|| Error::not_found("card"))?.card;
-    let picture = Picture::of_card(pinned.system.catalogue().system(), card, encoding);
-    let mut response = picture.send(app, request, &viewer.visitor, viewer.visitor.catalogue_viewer()).await?;
+    let mut card = pinned.cards.pop().ok_or_else(|| Error::not_found("card"))?.card;
+    // A game pins no art. It shows today's, of the printings that the catalogue would show this viewer.
+    let catalogue = pinned.system.catalogue();
+    let reader = viewer.visitor.catalogue_viewer();
+    if let Some(today) = catalogue.find(card.id.as_str(), reader) {
+        card.printings.clone_from(&catalogue.card(today).printings);
+    }
+    let picture = Picture::of_card(Choice::usual(&pinned.system, &card, reader), encoding)?;
+    let mut response = picture.send(app, request, &viewer.visitor, reader).await?;
     // That a card is in a game may be one seat's secret.
     response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("private, no-cache"));
     Ok(response)

@@ -7,8 +7,7 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::game_json::{GameSummary, uncached};
-use super::sse;
-use crate::api::http::NoParams;
+use crate::api::http::{NoParams, sse};
 use crate::auth::Caller;
 use crate::error::Result;
 use crate::service::AppState;

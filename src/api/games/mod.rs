@@ -12,7 +12,6 @@ mod record;
 mod schemas;
 mod simulation_json;
 mod simulations;
-mod sse;
 mod stream;
 mod tables;
 

@@ -10,8 +10,7 @@ use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::frame_json::GameFrame;
-use super::sse;
-use crate::api::http::Params;
+use crate::api::http::{Params, sse};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::ids::GameId;

@@ -1,16 +1,18 @@
 //! Reads request bodies, within a size and a time.
 
+use std::fs::File;
+use std::io::Write;
 use std::time::Duration;
 
 use actix_web::body::{BodyStream, SizedStream, to_bytes_limited};
 use actix_web::dev::Payload;
 use actix_web::error::PayloadError;
 use actix_web::http::header::ContentLength;
-use actix_web::web::Bytes;
+use actix_web::web::{self, Bytes};
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use futures_util::Stream;
 use futures_util::future::LocalBoxFuture;
+use futures_util::{Stream, StreamExt};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -106,14 +108,62 @@ pub async fn read_bytes(
             None => to_bytes_limited(BodyStream::new(payload), limit).await,
         }
     };
-    let extra_seconds = declared.unwrap_or(limit).min(limit) / MIN_BYTES_PER_SECOND;
-    tokio::time::timeout(TIMEOUT + Duration::from_secs(extra_seconds as u64), read)
+    tokio::time::timeout(time_for(declared.unwrap_or(limit).min(limit)), read)
         .await
-        .map_err(|_| Error::new(Kind::Malformed, "body_too_slow", "The body took too long to arrive."))?
-        .map_err(|_| {
-            Error::new(Kind::TooLarge, "body_too_large", format!("This body has at most {limit} bytes."))
-        })?
-        .map_err(|error| Error::new(Kind::Malformed, "malformed_request", error.to_string()))
+        .map_err(|_| too_slow())?
+        .map_err(|_| too_large(limit))?
+        .map_err(malformed)
+}
+
+/// Reads a body of at most `limit` bytes into a temporary file, which has no name and goes when it is dropped.
+pub async fn read_to_file(request: &HttpRequest, mut payload: web::Payload, limit: usize) -> Result<File> {
+    const BUFFER_BYTES: usize = 1 << 20;
+    if request.get_header::<ContentLength>().is_some_and(|declared| usize::from(declared) > limit) {
+        return Err(too_large(limit));
+    }
+    let no_room = |cause| {
+        tracing::error!(%cause, "a temporary file cannot be written");
+        Error::new(Kind::Unavailable, "busy", "The server has no room for this upload just now.")
+            .retry_after(TIMEOUT)
+    };
+    let began = tokio::time::Instant::now();
+    let mut file = tempfile::tempfile().map_err(no_room)?;
+    let mut received = 0;
+    let mut buffer = Vec::new();
+    loop {
+        // The time grows with what has arrived, so a stalled sender does not get that of the whole body.
+        let chunk = tokio::time::timeout_at(began + time_for(received), payload.next()).await;
+        let chunk = chunk.map_err(|_| too_slow())?.transpose().map_err(malformed)?;
+        received += chunk.as_ref().map_or(0, Bytes::len);
+        if received > limit {
+            return Err(too_large(limit));
+        }
+        buffer.extend_from_slice(chunk.as_deref().unwrap_or_default());
+        if buffer.len() >= BUFFER_BYTES || chunk.is_none() {
+            let full = std::mem::take(&mut buffer);
+            let write = web::block(move || file.write_all(&full).map(|()| file));
+            file = write.await.map_err(Error::internal)?.map_err(no_room)?;
+        }
+        if chunk.is_none() {
+            return Ok(file);
+        }
+    }
+}
+
+fn time_for(bytes: usize) -> Duration {
+    TIMEOUT + Duration::from_secs((bytes / MIN_BYTES_PER_SECOND) as u64)
+}
+
+fn too_slow() -> Error {
+    Error::new(Kind::Malformed, "body_too_slow", "The body took too long to arrive.")
+}
+
+fn too_large(limit: usize) -> Error {
+    Error::new(Kind::TooLarge, "body_too_large", format!("This body has at most {limit} bytes."))
+}
+
+fn malformed(error: PayloadError) -> Error {
+    Error::new(Kind::Malformed, "malformed_request", error.to_string())
 }
 
 async fn read_json(request: &HttpRequest, payload: Payload) -> Result<Bytes> {

@@ -31,12 +31,17 @@ impl PartialSchema for Binary {
 
 impl ToSchema for Binary {}
 
-/// Sends a file under a user's name for it, made safe for headers and file systems.
+/// Sends a file under a user's name for it.
 pub fn download(
     mut response: HttpResponseBuilder,
     name: &str,
     Export { bytes, media_type, extension }: Export,
 ) -> HttpResponse {
+    response.content_type(media_type).insert_header(attachment(name, extension)).body(bytes)
+}
+
+/// The header that gives a file a user's name for it, made safe for headers and file systems.
+pub fn attachment(name: &str, extension: &str) -> ContentDisposition {
     let is_unsafe = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
     let readable: String = name.trim_start_matches('.').replace(is_unsafe, "_").chars().take(80).collect();
     let readable = ExtendedValue {
@@ -48,8 +53,7 @@ pub fn download(
         DispositionParam::Filename(format!("{}.{extension}", slug(name))),
         DispositionParam::FilenameExt(readable),
     ];
-    let disposition = ContentDisposition { disposition: DispositionType::Attachment, parameters };
-    response.content_type(media_type).insert_header(disposition).body(bytes)
+    ContentDisposition { disposition: DispositionType::Attachment, parameters }
 }
 
 /// The address at which users reach the service, without a final slash.

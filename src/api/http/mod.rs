@@ -17,12 +17,13 @@ pub mod patch;
 mod problem;
 mod requester;
 pub mod rules;
+pub mod sse;
 mod static_file;
 mod unrouted;
 
-pub use body::{Body, Idempotent, read_bytes};
+pub use body::{Body, Idempotent, read_bytes, read_to_file};
 pub use conditional::{Conditional, Tag, json_tagged_by_body, tag_of_resource};
-pub use download::{Binary, PublicUrl, download};
+pub use download::{Binary, PublicUrl, attachment, download};
 pub use forwarded::Address;
 pub use json::{Input, Object};
 pub use metrics::Metrics;

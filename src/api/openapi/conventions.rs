@@ -118,8 +118,10 @@ fn add_headers(operation: &mut Value) {
 
 /// openapi-python-client drops a response of a media type that it does not know.
 fn offer_files_as_bytes(operation: &mut Value) {
-    let is_unknown =
-        |media_type: &String| media_type.starts_with("image/") || media_type == "application/xml";
+    let is_unknown = |media_type: &String| {
+        media_type.starts_with("image/")
+            || ["application/xml", "application/pdf"].contains(&media_type.as_str())
+    };
     if let Some(content) = operation.pointer_mut("/responses/200/content").and_then(Value::as_object_mut)
         && content.keys().all(is_unknown)
     {

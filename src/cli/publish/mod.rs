@@ -1,5 +1,6 @@
 //! `quarterdeck publish`: a designer's folder goes to a server through the public API.
 
+mod art;
 mod remote;
 
 use std::path::PathBuf;
@@ -17,6 +18,7 @@ use quarterdeck_files::sheet::CellFault;
 use serde_json::{Value, json};
 use url::Url;
 
+use self::art::ArtFolder;
 use self::remote::{Answer, Remote};
 use super::folder::{Folder, disagreement, system_folders};
 use super::{indented, print};
@@ -24,7 +26,7 @@ use crate::auth::Secret;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A folder named for its system, with system.json, sets/ and formats/; or a folder of those
+    /// A folder named for its system, with system.json, sets/, formats/ and art/; or a folder of those
     folder: PathBuf,
     /// The server
     #[arg(long, env = "QUARTERDECK_URL", default_value = "http://127.0.0.1:8080")]
@@ -41,6 +43,9 @@ pub struct Arguments {
     /// Who can see fan sets [default: as they are; at first, private]
     #[arg(long, value_parser = ["private", "unlisted", "public"])]
     fan_sets: Option<String>,
+    /// Whether pictures in art/ are whole cards or illustrations for a frame [default: by each one's shape]
+    #[arg(long, value_parser = ["card", "window"])]
+    art_fit: Option<String>,
     /// The encoding of sheets that have no byte-order mark, such as windows-1252
     #[arg(long, default_value_t)]
     charset: Charset,
@@ -49,19 +54,22 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     // Every folder is read and checked before anything is sent.
     let folders = system_folders(&arguments.folder)?;
-    let folders =
-        folders.iter().map(|path| Folder::read(path, arguments.charset)).collect::<Result<Vec<_>>>()?;
-    let steps = folders
-        .iter()
-        .map(|Folder { bundle, .. }| bundle.system.iter().len() + bundle.sets.len() + bundle.formats.len());
+    let read = |path: &PathBuf| {
+        let folder = Folder::read(path, arguments.charset)?;
+        Ok((ArtFolder::read(path, &folder.bundle)?, folder))
+    };
+    let folders = folders.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let steps = folders.iter().map(|(art, Folder { bundle, .. })| {
+        bundle.system.iter().len() + bundle.sets.len() + bundle.formats.len() + art.len()
+    });
     let progress = ProgressBar::new(steps.sum::<usize>() as u64)
         .with_style(ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} {msg}")?)
         .with_finish(indicatif::ProgressFinish::AndClear);
     progress.enable_steady_tick(Duration::from_millis(100));
     let publisher = Publisher { remote: Remote::new(&arguments.url, &arguments.token), arguments, progress };
-    folders.iter().try_for_each(|folder| publisher.compare_fan_sets(&folder.bundle))?;
-    folders.iter().try_for_each(|folder| {
-        if arguments.dry_run { publisher.dry_run(folder) } else { publisher.publish(folder) }
+    folders.iter().try_for_each(|(_, folder)| publisher.compare_fan_sets(&folder.bundle))?;
+    folders.iter().try_for_each(|(art, folder)| {
+        if arguments.dry_run { publisher.dry_run(folder, art) } else { publisher.publish(folder, art) }
     })?;
     publisher.progress.finish_and_clear();
     print(if arguments.dry_run { "This was a dry run: nothing was stored.\n" } else { "Published.\n" })
@@ -78,7 +86,7 @@ struct Publisher<'a> {
 }
 
 impl Publisher<'_> {
-    fn publish(&self, Folder { bundle, files }: &Folder) -> Result<()> {
+    fn publish(&self, Folder { bundle, files }: &Folder, art: &ArtFolder) -> Result<()> {
         let path = ["systems", &bundle.id];
         let what = format!("{}/system.json", bundle.id);
         let define = || self.send("PUT", &path, &[], &files["system.json"]);
@@ -93,7 +101,7 @@ impl Publisher<'_> {
                 self.add_to_definition(&bundle.id, system).or_else(|_| answer.accepted(&what).map(drop))?;
             }
         }
-        bundle.sets.iter().try_for_each(|set| self.upload(bundle, set))?;
+        bundle.sets.iter().try_for_each(|set| self.upload(bundle, set, art))?;
         for (id, _) in &bundle.formats {
             let file = format!("formats/{id}.json");
             let answer = self.put_format(bundle, id, &files[&file])?;
@@ -143,7 +151,7 @@ impl Publisher<'_> {
     }
 
     /// The server can try a sheet only against the definition that it has.
-    fn dry_run(&self, Folder { bundle, .. }: &Folder) -> Result<()> {
+    fn dry_run(&self, Folder { bundle, .. }: &Folder, art: &ArtFolder) -> Result<()> {
         let id = &bundle.id;
         if let Some(system) = &bundle.system {
             let cards = bundle.snapshot(quarterdeck_games::playable(&bundle.id))?.catalogue().cards().count();
@@ -158,10 +166,10 @@ impl Publisher<'_> {
                 ));
             }
         }
-        bundle.sets.iter().try_for_each(|set| self.upload(bundle, set))
+        bundle.sets.iter().try_for_each(|set| self.upload(bundle, set, art))
     }
 
-    fn upload(&self, bundle: &Bundle, set: &SetFile) -> Result<()> {
+    fn upload(&self, bundle: &Bundle, set: &SetFile, art: &ArtFolder) -> Result<()> {
         let what = format!("{}/sets/{}", bundle.id, set.id);
         let charset = set.charset.to_string();
         let released_on = set.released_on.map(|day| day.to_string());
@@ -202,7 +210,17 @@ impl Publisher<'_> {
                 .filter(|decks| *decks > 0)
                 .map(|decks| format!("Decks made illegal: {decks}")),
         );
-        self.say(&format!("{what}: {counts}, {} unchanged{}", report["unchanged"], indented(&notes)))
+        self.say(&format!("{what}: {counts}, {} unchanged{}", report["unchanged"], indented(&notes)))?;
+        match art.of(&set.id) {
+            [] => Ok(()),
+            pictures if self.arguments.dry_run && count("added") > 0 => self.print(&format!(
+                "{}/art/{}: {} pictures, to be matched once the cards are stored",
+                bundle.id,
+                set.id,
+                pictures.len()
+            )),
+            pictures => self.send_art(&bundle.id, report["id"].as_str().unwrap_or(&set.id), pictures),
+        }
     }
 
     fn report_saved(&self, what: &str, answer: Answer) -> Result<()> {
@@ -214,6 +232,10 @@ impl Publisher<'_> {
 
     fn say(&self, line: &str) -> Result<()> {
         self.progress.inc(1);
+        self.print(line)
+    }
+
+    fn print(&self, line: &str) -> Result<()> {
         self.progress.suspend(|| print(&format!("{line}\n"))).map(drop)
     }
 

@@ -5,11 +5,12 @@ mod seascape;
 mod vessels;
 mod works;
 
-use quarterdeck_cards::catalogue::{Card, Face};
+use quarterdeck_cards::catalogue::Face;
 
 use super::canvas::{Align, Area, Canvas, TextStyle, draw};
 use super::font::Style;
 use super::frame::{self, ART, BADGE_HEIGHT, BOTTOM, GAP, INK, LEFT, PAPER, STRIP, WIDTH, caption};
+use super::subject::{Design, Subject};
 
 const GOLD: &str = "#f6c431";
 /// A five-pointed star around the origin.
@@ -33,9 +34,10 @@ fn colours(kind: &str) -> ([&'static str; 2], &'static str) {
     }
 }
 
-pub(super) fn draw(canvas: &mut Canvas, card: &Card) {
-    let face = &card.face;
+pub(super) fn draw(canvas: &mut Canvas, design: &Design, subject: &Subject) {
+    let face = &subject.face;
     let (frame_colours, colour) = colours(&face.kind);
+    let colour = frame::lettering(canvas, colour);
     frame::border(canvas, frame_colours);
     frame::title(canvas, &face.name);
     for index in 0..rank(face) {
@@ -52,15 +54,21 @@ pub(super) fn draw(canvas: &mut Canvas, card: &Card) {
 
     let passages =
         [(Style::Regular, face.text.as_str()), (Style::Italic, face.string("flavor").unwrap_or_default())];
-    let art = frame::art_area(&passages, 170);
-    // The sky is cropped more than the sea, to keep the subject's hull in view.
-    let cropped = (art.height - ART.height) * 3 / 4;
-    frame::window(canvas, art, |canvas| canvas.place((0, cropped), 100, |canvas| scene::draw(canvas, card)));
+    let top = frame::artwork(canvas, &passages, 170, |canvas, area| {
+        // The sky is cropped more than the sea, to keep the subject's hull in view.
+        let cropped = (area.height - ART.height) * 3 / 4;
+        canvas.place((0, cropped), 100, |canvas| scene::draw(canvas, subject));
+    });
 
     let bottom = if numbers(canvas, face) { BOTTOM - BADGE_HEIGHT - GAP } else { BOTTOM };
-    let top = art.y + art.height + GAP;
-    frame::text_box(canvas, &passages, Area::new(LEFT, top, WIDTH, bottom - top), Align::Centre);
-    frame::footer(canvas, "Naval", card, colour);
+    frame::text_box(
+        canvas,
+        &passages,
+        &design.system.symbols,
+        Area::new(LEFT, top, WIDTH, bottom - top),
+        Align::Centre,
+    );
+    frame::footer(canvas, "Naval", subject, colour);
 }
 
 fn rank(face: &Face) -> i32 {
@@ -71,7 +79,8 @@ fn rank(face: &Face) -> i32 {
 fn numbers(canvas: &mut Canvas, face: &Face) -> bool {
     let inks =
         [("movement", "#1d5a96"), ("attack", "#a3241d"), ("defense", "#2c5d2a"), ("energy", "#7a5200")];
-    let badge = |(name, ink): (&'static str, _)| Some((name, face.attributes.get(name)?.to_string(), ink));
+    let badge =
+        |(name, ink): (&'static str, _)| Some((caption(name), face.attributes.get(name)?.to_string(), ink));
     let badges: Vec<_> = inks.into_iter().filter_map(badge).collect();
     let mut row = Area::new(LEFT, BOTTOM - BADGE_HEIGHT, WIDTH, BADGE_HEIGHT);
     let arrows = face.list("arrows");

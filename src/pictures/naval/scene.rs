@@ -1,7 +1,6 @@
 //! Chooses a card's artwork. Its type sets the subject, its numbers the size, a word of its name the
 //! details, and its id all that is left.
 
-use quarterdeck_cards::catalogue::Card;
 use quarterdeck_cards::text::fold;
 
 use super::seascape::{self, Light};
@@ -10,6 +9,7 @@ use super::{GOLD, STAR, rank, works};
 use crate::pictures::art_rng::ArtRng;
 use crate::pictures::canvas::Canvas;
 use crate::pictures::frame::{ART, INK, PAPER};
+use crate::pictures::subject::Subject;
 
 const WATERLINE: i32 = 312;
 
@@ -88,12 +88,16 @@ struct Scene {
     rng: ArtRng,
 }
 
-pub(super) fn draw(canvas: &mut Canvas, card: &Card) {
-    let face = &card.face;
-    let kind = card.face.kind.as_str();
+pub(super) fn draw(canvas: &mut Canvas, subject: &Subject) {
+    let face = &subject.face;
+    let kind = face.kind.as_str();
     let attack = face.integer("attack").unwrap_or(0).clamp(0, 99) as i32;
-    let mut scene =
-        Scene { name: fold(&face.name), size: rank(face).max(1), attack, rng: ArtRng::new(card.id.as_str()) };
+    let mut scene = Scene {
+        name: fold(&face.name),
+        size: rank(face).max(1),
+        attack,
+        rng: ArtRng::new(subject.id.as_str()),
+    };
     let usual = if kind == "star" { seascape::MOONLESS } else { scene.rng.pick(seascape::USUAL) };
     let light = scene.hint(LIGHTS).unwrap_or(usual);
     light.backdrop(canvas, &mut scene.rng);

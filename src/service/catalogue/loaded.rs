@@ -36,7 +36,10 @@ impl LoadedSystem {
     }
 
     pub(super) fn excerpt(stored: StoredSystem) -> Self {
-        let weight = SYSTEM_BYTES + stored.formats().count() * FORMAT_BYTES + stored.catalogue().memory();
+        let weight = SYSTEM_BYTES
+            + stored.formats().count() * FORMAT_BYTES
+            + stored.catalogue().memory()
+            + stored.art_memory();
         Self {
             stored,
             date: today(),

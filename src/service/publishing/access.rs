@@ -1,6 +1,6 @@
 //! Who may change what, and under which id.
 
-use quarterdeck_cards::catalogue::{Viewer, Visibility, author_of};
+use quarterdeck_cards::catalogue::{CardIndex, Viewer, Visibility, author_of};
 use quarterdeck_cards::text::{MAX_SLUG_LENGTH, is_slug};
 
 use crate::auth::{Caller, Scope};
@@ -52,6 +52,10 @@ impl Publisher {
     /// Whether the token may read a system, and not only write in it.
     pub(super) fn reads(&self, system: &LoadedSystem) -> bool {
         system.is_visible_to(Viewer::Stranger) || (self.reads_private() && self.sees(system))
+    }
+
+    pub(super) fn sees_card(&self, system: &LoadedSystem, card: CardIndex) -> bool {
+        self.0.is_admin || system.catalogue().is_visible(card, self.viewer())
     }
 
     pub(super) fn owns(&self, system: &LoadedSystem) -> bool {

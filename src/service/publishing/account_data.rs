@@ -6,13 +6,14 @@ use quarterdeck_cards::catalogue::{Card, Face, FormatId, Set, SetId, System, Vie
 use quarterdeck_cards::deck::FormatSpec;
 
 use super::commit::{clear_staged_edit, commit};
-use super::{EraseSystem, sets};
+use super::{EraseArt, EraseSystem, sets};
 use crate::error::{Kind, Result};
 use crate::ids::Username;
 use crate::service::catalogue::{FormatDetails, LoadedSystem, Revision, SystemRow};
 use crate::service::jobs::{Job, Next};
 use crate::service::{AppState, Requester};
 use crate::store::Connection;
+use crate::store::catalogue::art::{Art, Place};
 use crate::store::catalogue::members::{self, TeamChange};
 use crate::store::catalogue::{Edit, LayerId, SetLabel, history, purge, usage};
 
@@ -25,6 +26,7 @@ pub struct PublishedWork {
     /// Each with the revisions before its newest.
     pub cards: Vec<(Arc<Card>, Vec<Revision<Face>>)>,
     pub formats: Vec<(FormatDetails, Vec<Revision<FormatSpec>>)>,
+    pub art: Vec<(Place, Art)>,
 }
 
 /// The systems that have any of the user's work.
@@ -60,7 +62,9 @@ fn work_in(connection: &mut Connection, system: &LoadedSystem, fan: Option<&str>
         sets: catalogue.sets_of(fan).iter().map(|set| (set.clone(), system.set_label(&set.id))).collect(),
         cards: Vec::new(),
         formats: Vec::new(),
+        art: system.art_of(fan).cloned().collect(),
     };
+    work.art.sort_by(|left, right| left.0.cmp(&right.0));
     for card in catalogue.cards_of(fan).map(|card| catalogue.card(card)) {
         let mut earlier =
             if card.revision > 1 { history::of_card(connection, catalogue, &card.id)? } else { Vec::new() };
@@ -82,7 +86,8 @@ pub async fn delete_user_data(app: &AppState, user: &Username) -> Result<()> {
     for id in systems_of(app, user).await? {
         if let Some(system) = app.catalogues.refresh_with(&id, [&**user]).await? {
             for layer in layers_of(&system, user) {
-                Deletion { app, requester: Requester::user(user), layer }.run(&system).await?;
+                Deletion { app, requester: Requester::user(user), layer: layer.clone() }.run(&system).await?;
+                while EraseArt(layer.clone()).run(app).await? != Next::Done {}
             }
         }
         // The caller goes on to overwrite deleted rows, so this does not leave a system's to their own job.

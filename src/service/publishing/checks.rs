@@ -55,6 +55,10 @@ impl Checks {
             Edit::Team(change) => return self.of_team(connection, before, change),
             Edit::DeleteSet(cards) => return Removal::Delete.check_set(connection, before, &cards.set),
             Edit::DeleteFormat(id) => return Removal::Delete.check_format(connection, before, id),
+            Edit::Art(changes) => {
+                let growth = usize::try_from(changes.growth(before)).ok().filter(|growth| *growth > 0);
+                return growth.map_or(Ok(()), |growth| self.storage.check(connection, author, growth));
+            }
             Edit::PutSystem { definition, .. } => {
                 refuse_sharing("system", before.row.is_taken_down, definition.visibility)?;
                 hides(Some(catalogue.system().visibility), definition.visibility)

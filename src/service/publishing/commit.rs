@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::checks::Checks;
-use super::{EraseSystem, existing};
+use super::{EraseArt, EraseSystem, existing};
 use crate::error::{Error, Race, Result};
 use crate::ids::Username;
 use crate::service::catalogue::LoadedSystem;
@@ -181,6 +181,14 @@ impl Write {
         if let Edit::DeleteSystem = *self.edit {
             let owner = self.before.row.owner_id.as_ref();
             jobs::schedule(tx, &EraseSystem(self.layer.system.clone()), owner, Timestamp::now())?;
+        }
+        if self.edit.releases_art(&self.before) {
+            jobs::schedule(
+                tx,
+                &EraseArt(self.layer.clone()),
+                self.layer.author(&self.before.row),
+                Timestamp::now(),
+            )?;
         }
         catalogue::apply(tx, &self.before, &self.edit, lease)
     }

@@ -1,4 +1,4 @@
-//! Erases the cards of a deleted system in the background.
+//! Erases the cards of a deleted system, and art that is no longer used, in the background.
 
 use quarterdeck_cards::catalogue::SystemId;
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::service::AppState;
 use crate::service::jobs::{self, Job, Next};
-use crate::store::catalogue::purge;
+use crate::store::catalogue::{LayerId, art, purge};
 
 #[derive(Serialize, Deserialize)]
 pub struct EraseSystem(pub(super) SystemId);
@@ -17,5 +17,17 @@ impl Job for EraseSystem {
     async fn run(&self, app: &AppState) -> Result<Next> {
         let id = self.0.clone();
         jobs::in_short_transactions(&app.database, move |tx| purge::erase_some(tx, &id)).await
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct EraseArt(pub(super) LayerId);
+
+impl Job for EraseArt {
+    const KIND: &'static str = "erase_art";
+
+    async fn run(&self, app: &AppState) -> Result<Next> {
+        let layer = self.0.clone();
+        jobs::in_short_transactions(&app.database, move |tx| art::files::erase_some_unused(tx, &layer)).await
     }
 }

@@ -78,7 +78,11 @@ fn affected_decks(connection: &mut Connection, before: &Snapshot, edit: &Edit) -
                 &Vec::from_iter(before.formats().map(|format| format.id.to_string())),
             )?
         }
-        Edit::PutSystem { .. } | Edit::DeleteSystem | Edit::Team(_) | Edit::DeleteFormat(_) => {
+        Edit::PutSystem { .. }
+        | Edit::DeleteSystem
+        | Edit::Team(_)
+        | Edit::DeleteFormat(_)
+        | Edit::Art(_) => {
             return Ok(Vec::new());
         }
     };

@@ -5,6 +5,8 @@
 
 mod access;
 mod account_data;
+pub mod appearance;
+pub mod art;
 mod checks;
 mod commit;
 mod dependants;
@@ -26,7 +28,7 @@ use std::sync::Arc;
 
 pub use access::Publisher;
 pub use account_data::{PublishedWork, delete_user_data, published_by};
-pub use erasing::EraseSystem;
+pub use erasing::{EraseArt, EraseSystem};
 pub use moderation::{Published, lift_take_down, take_down};
 use quarterdeck_cards::catalogue::Visibility;
 pub use seed::seed;
@@ -40,17 +42,25 @@ use crate::store::catalogue::LayerId;
 
 /// How many bytes of large sheets may be arriving or waiting at once.
 const INTAKE_BYTES: usize = 512 << 20;
+/// How much temporary disk space large archives of art may take at once.
+const ARCHIVE_INTAKE_MEBIBYTES: usize = 4 << 10;
 
 /// What this node's edits share.
 pub struct Publishing {
     /// Edits of one layer take turns, since each is planned on the result of the last.
     editing: KeyedMutex<LayerId>,
     intake: Semaphore,
+    /// In mebibytes.
+    archive_intake: Arc<Semaphore>,
 }
 
 impl Default for Publishing {
     fn default() -> Self {
-        Self { editing: KeyedMutex::default(), intake: Semaphore::new(INTAKE_BYTES) }
+        Self {
+            editing: KeyedMutex::default(),
+            intake: Semaphore::new(INTAKE_BYTES),
+            archive_intake: Arc::new(Semaphore::new(ARCHIVE_INTAKE_MEBIBYTES)),
+        }
     }
 }
 

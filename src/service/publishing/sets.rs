@@ -45,13 +45,13 @@ impl SetTarget {
         Ok(Self { layer: LayerId::holding(&system.row.id, &id), id: id.into(), publisher, expected })
     }
 
-    fn authorize(&self, system: &LoadedSystem) -> Result<()> {
+    pub(super) fn authorize(&self, system: &LoadedSystem) -> Result<()> {
         let is_seen = system.catalogue().set(&self.id).map(|set| set.visibility.is_shared());
         self.publisher.authorize_writing("set", system, &self.id, is_seen)?;
         self.expected.check("set", system.version_of_set(&self.id))
     }
 
-    fn must_exist(&self, system: &LoadedSystem) -> Result<()> {
+    pub(super) fn must_exist(&self, system: &LoadedSystem) -> Result<()> {
         system.catalogue().set(&self.id).map(drop).ok_or_else(|| Error::not_found("set"))
     }
 

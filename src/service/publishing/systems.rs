@@ -8,6 +8,7 @@ use quarterdeck_cards::catalogue::{
 };
 
 use super::access::check_slug;
+use super::appearance::AppearanceChanges;
 use super::checks::Checks;
 use super::commit::{self, Planner, commit};
 use super::impact::decks_made_illegal;
@@ -30,6 +31,7 @@ pub struct SystemChanges {
     pub fields: Option<Entries<FieldChanges>>,
     pub opening_hand: Option<Option<u32>>,
     pub sheet: Option<SheetLayout>,
+    pub appearance: AppearanceChanges,
 }
 
 /// The options of one attribute that a save sets. One that is `None` stays as it is.
@@ -122,6 +124,7 @@ impl SystemChanges {
         }
         system.prune_sheet_layout();
         system.sheet = self.sheet.unwrap_or(system.sheet);
+        self.appearance.apply_to(&mut system)?;
         let faults = system.faults();
         if faults.is_empty() { Ok(system) } else { Err(faults.into()) }
     }

@@ -49,7 +49,7 @@ pub struct Uploaded {
     pub decks_made_illegal: usize,
 }
 
-/// Reserves memory for a sheet that is about to arrive, until the permit is dropped.
+/// Reserves memory for a sheet or a picture that is about to arrive, until the permit is dropped.
 pub fn make_room(app: &AppState, declared_bytes: Option<usize>) -> Result<SemaphorePermit<'_>> {
     let bytes = match declared_bytes.unwrap_or(sheet::MAX_BYTES) {
         // One past the limit is refused unread.
@@ -57,12 +57,8 @@ pub fn make_room(app: &AppState, declared_bytes: Option<usize>) -> Result<Semaph
         bytes => bytes as u32,
     };
     app.publishing.intake.try_acquire_many(bytes).map_err(|_| {
-        Error::new(
-            Kind::Unavailable,
-            "busy",
-            "The server is taking too many large sheets. Try again shortly.",
-        )
-        .retry_after(std::time::Duration::from_secs(5))
+        Error::new(Kind::Unavailable, "busy", "The server is taking too many large files. Try again shortly.")
+            .retry_after(std::time::Duration::from_secs(5))
     })
 }
 

@@ -7,6 +7,7 @@ use quarterdeck_cards::catalogue::{Entry, FormatId, Set, System, Viewer, author_
 use quarterdeck_cards::deck::FormatSpec;
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 
+use super::art::{self, ArtChanges};
 use super::members::TeamChange;
 use super::schema::{
     fan_versions, format_revisions, formats, retired_systems, sets, system_versions, systems,
@@ -39,6 +40,7 @@ pub enum Edit {
         is_archived: bool,
     },
     DeleteFormat(FormatId),
+    Art(ArtChanges),
 }
 
 impl Edit {
@@ -48,6 +50,7 @@ impl Edit {
             Self::PutSystem { .. } | Self::DeleteSystem | Self::Team(_) => None,
             Self::PutSet { cards, .. } | Self::DeleteSet(cards) => author_of(&cards.set),
             Self::PutFormat { id, .. } | Self::DeleteFormat(id) => author_of(id),
+            Self::Art(changes) => author_of(changes.set()),
         }
     }
 
@@ -78,8 +81,18 @@ impl Edit {
                 before.snapshot.format(id).is_some_and(|format| *format.spec == *spec)
                     && before.format_label(id).is_some_and(|label| label.is_archived == *is_archived)
             }
+            Self::Art(changes) => changes.changes_nothing(before),
             Self::Team(TeamChange::Put(user, role)) => catalogue.role_of(Viewer::User(user)) == Some(*role),
             Self::DeleteSystem | Self::Team(_) | Self::DeleteSet(_) | Self::DeleteFormat(_) => false,
+        }
+    }
+
+    /// Whether it may leave picture files without a use.
+    pub fn releases_art(&self, before: &StoredSystem) -> bool {
+        match self {
+            Self::Art(changes) => !changes.displaced(before).is_empty(),
+            Self::DeleteSet(cards) => before.art_in(&cards.set).next().is_some(),
+            _ => false,
         }
     }
 
@@ -104,7 +117,7 @@ impl Edit {
                     after.replace_sets(self.fan(), others.chain([set]).cloned().collect());
                 }
             }
-            Self::DeleteSystem | Self::Team(_) | Self::DeleteFormat(_) => {}
+            Self::DeleteSystem | Self::Team(_) | Self::DeleteFormat(_) | Self::Art(_) => {}
         }
         Ok(after)
     }
@@ -166,6 +179,7 @@ pub fn apply(tx: &mut Tx, before: &StoredSystem, edit: &Edit, lease: Option<&Lea
         (None, None) => {}
     }
     let mut definition = before.snapshot.catalogue().system();
+    let mut bytes = edit.cards().map_or(0, CardChanges::bytes) as i64;
     match edit {
         Edit::PutSystem { definition: new, is_archived } => {
             let system = systems::table.find(before.row.id.as_str());
@@ -193,13 +207,18 @@ pub fn apply(tx: &mut Tx, before: &StoredSystem, edit: &Edit, lease: Option<&Lea
         Edit::DeleteSet(cards) => {
             let set = sets::table.find((before.row.id.as_str(), cards.set.as_str()));
             diesel::delete(set).execute(version.connection)?;
+            bytes -= art::remove_set(version.connection, &version.layer, &cards.set, number)?;
+        }
+        Edit::Art(changes) => {
+            changes.write(version.connection, &version.layer, number)?;
+            bytes += changes.growth(before);
         }
         Edit::PutFormat { id, spec, is_archived } => {
             version.put_format(&before.snapshot, id, spec, *is_archived)?
         }
         Edit::DeleteFormat(id) => delete_format(version.connection, id, version.author)?,
     }
-    version.raise(definition, edit.cards().map_or(0, CardChanges::bytes))
+    version.raise(definition, bytes)
 }
 
 pub(super) fn delete_format(connection: &mut Connection, id: &str, author: Option<&Username>) -> Result<()> {
@@ -220,10 +239,9 @@ struct Version<'a> {
 
 impl Version<'_> {
     /// Makes the version the layer's newest, and counts it toward its author's storage.
-    fn raise(self, definition: &System, card_bytes: usize) -> Result<()> {
+    fn raise(self, definition: &System, mut bytes: i64) -> Result<()> {
         let system = self.layer.system.as_str();
         let now = Timestamp::now();
-        let mut bytes = card_bytes as i64;
         if let Some(fan) = self.layer.fan() {
             let row = (
                 fan_versions::system_id.eq(system),

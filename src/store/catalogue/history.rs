@@ -9,7 +9,7 @@ use quarterdeck_cards::snapshot::Format;
 use serde::de::DeserializeOwned;
 
 use super::schema::{card_revisions, format_revisions, system_versions};
-use super::{LayerId, StoredSystem, cards, formats, versions};
+use super::{LayerId, StoredSystem, art, cards, formats, versions};
 use crate::error::Result;
 use crate::store::{Connection, from_json};
 use crate::time::Timestamp;
@@ -89,7 +89,7 @@ pub struct Past {
     pub published_at: Timestamp,
     pub definition: System,
     pub formats: Vec<Format>,
-    /// The cards that have since been added, revised, reprinted or taken out of a set.
+    /// The cards that have since been added, revised, reprinted or taken out of a set, or whose art has changed.
     pub cards_changed_since: BTreeSet<String>,
 }
 
@@ -100,7 +100,7 @@ pub fn past(connection: &mut Connection, today: &StoredSystem, version: i64) -> 
     let ids = today.layer(None).formats.keys();
     let formats =
         ids.filter_map(|id| formats::at(connection, id, version).transpose()).collect::<Result<_>>()?;
-    let cards_changed_since = cards::changed(connection, &layer, version, today.row.version)?;
+    let cards_changed_since = changed_cards(connection, today, None, version)?;
     let definition: String = system_versions::table
         .filter(
             system_versions::system_id.eq(today.row.id.as_str()).and(system_versions::version.le(version)),
@@ -109,4 +109,19 @@ pub fn past(connection: &mut Connection, today: &StoredSystem, version: i64) -> 
         .select(system_versions::definition)
         .first(connection)?;
     Ok(Some(Past { published_at, definition: from_json(&definition)?, formats, cards_changed_since }))
+}
+
+/// The cards of a layer whose face, printings or art have changed since one of its versions.
+pub fn changed_cards(
+    connection: &mut Connection,
+    today: &StoredSystem,
+    fan: Option<&str>,
+    version: i64,
+) -> Result<BTreeSet<String>> {
+    let layer = today.layer_id(fan);
+    let mut changed = cards::changed(connection, &layer, version, today.layer_version(fan))?;
+    changed.extend(
+        art::changed_since(connection, &layer, version)?.into_iter().map(|(place, _)| place.card.to_string()),
+    );
+    Ok(changed)
 }

@@ -6,6 +6,7 @@ use diesel::prelude::*;
 use quarterdeck_cards::catalogue::{FormatId, Set, SetId, SystemId, author_of};
 use serde::{Deserialize, Serialize};
 
+use super::art::LayerArt;
 use super::formats::FormatLabel;
 use super::schema::{formats, sets};
 use super::take_downs::{self, Kind};
@@ -81,6 +82,7 @@ pub(super) struct Layer {
     pub formats: HashMap<FormatId, FormatLabel>,
     pub taken_down_sets: HashSet<String>,
     pub taken_down_formats: HashSet<String>,
+    pub art: LayerArt,
 }
 
 impl Layer {

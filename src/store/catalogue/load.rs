@@ -119,7 +119,8 @@ impl StoredSystem {
     fn advance(&mut self, connection: &mut Connection, fan: Option<&str>, version: i64) -> Result<()> {
         let id = self.layer_id(fan);
         let earlier = self.layer(fan);
-        let (layer, sets) = Layer::read(connection, &self.row, &id, version)?;
+        let (mut layer, sets) = Layer::read(connection, &self.row, &id, version)?;
+        layer.art = earlier.art.caught_up(connection, &id, earlier.version)?;
         let definition = self.snapshot.catalogue().system();
         let cards = if self.snapshot.catalogue().cards_of(fan).next().is_none() {
             cards::all(connection, &id, &layer, definition)?
@@ -188,6 +189,11 @@ impl StoredSystem {
     /// The version of a fan's work, or with `None` of the system owner's.
     pub fn layer_version(&self, fan: Option<&str>) -> i64 {
         self.layer(fan).version
+    }
+
+    /// Roughly how many bytes it takes to know which art each printing has.
+    pub fn art_memory(&self) -> usize {
+        self.fan_layers.values().chain([&self.owner_layer]).map(|layer| layer.art.memory()).sum()
     }
 
     /// The fans whose layers it holds.

@@ -3,6 +3,7 @@
 //! A system is stored in layers: its owner's work, and each fan's. Every edit raises one layer's version. Card
 //! revisions and printings hold from one version of their layer to another, so any version can be read again.
 
+pub mod art;
 mod card_changes;
 mod cards;
 mod edit;

@@ -8,7 +8,7 @@ use super::schema::{
     card_revisions, formats, printings, retired_systems, sets, staged_edits, system_members, system_versions,
     systems,
 };
-use super::{StoredSystem, SystemRow, cards, edit, rows_of};
+use super::{StoredSystem, SystemRow, art, cards, edit, rows_of};
 use crate::error::Result;
 use crate::store::{Connection, stored_bytes};
 
@@ -49,6 +49,9 @@ pub fn erase_some(connection: &mut Connection, system: &str) -> Result<bool> {
     if !cards.is_empty() {
         return erase_cards(connection, &cards).map(|()| true);
     }
+    if art::files::erase_some(connection, system)? {
+        return Ok(true);
+    }
     let versions = system_versions::table.filter(system_versions::system_id.eq(system));
     let oldest = versions.order(system_versions::version).select(system_versions::version);
     match oldest.offset(VERSIONS_IN_A_STEP).first::<i64>(connection).optional()? {
@@ -69,6 +72,7 @@ fn some_cards(connection: &mut Connection, system: &str) -> Result<Vec<String>> 
 }
 
 pub fn erase_cards(connection: &mut Connection, cards: &[String]) -> Result<()> {
+    art::erase_cards(connection, cards)?;
     diesel::delete(printings::table.filter(printings::card_id.eq_any(cards))).execute(connection)?;
     diesel::delete(card_revisions::table.filter(card_revisions::card_id.eq_any(cards)))
         .execute(connection)?;

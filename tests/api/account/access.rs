@@ -36,6 +36,9 @@ impl Belongings {
         scoped(owner, &SCOPES);
         let list = json!({"format": "standard", "cards": [{"card": "tidewater.pearl", "count": 1}]});
         owner.post("/decks/export?as=tts", &list).expect(200);
+        let mut picture = std::io::Cursor::new(Vec::new());
+        image::RgbImage::new(8, 8).write_to(&mut picture, image::ImageFormat::Png).unwrap();
+        owner.send("PUT", "/cards/tidewater.pearl/art", picture.get_ref()).expect(201);
         Self(vec![
             ("picture-links", "tidewater".into()),
             ("systems", "tidewater".into()),
@@ -165,7 +168,8 @@ fn every_operation_admits_the_owner_and_nobody_else() {
     calls.sort_by_key(|call| {
         let is_account = call.pattern.ends_with("/me") || call.pattern.ends_with("/password");
         let is_system = call.pattern.ends_with("/systems/{id}");
-        (is_account, call.method == "DELETE", call.method != "GET", is_system)
+        let is_art = call.pattern.ends_with("/art");
+        (is_account, call.method == "DELETE", call.method != "GET", !is_art, is_system)
     });
     for call in &calls {
         let (is_aimed, is_optional) = (call.pattern.contains('{'), call.security().contains(&json!({})));

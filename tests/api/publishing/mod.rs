@@ -1,5 +1,6 @@
 //! Designers' systems, sets and formats, and what editors read of them.
 
+mod art;
 mod command_line;
 mod concurrency;
 mod conveniences;

@@ -63,7 +63,7 @@ export default async function cardPage({ params: { id = "" }, signal }) {
   );
   return h(
     "div.page.card-page",
-    h("div.card-spread", cardPicture(card, { eager: true }), words),
+    h("div.card-spread", cardPicture(card, { eager: true, large: true }), words),
     formats.length > 0 &&
       h(
         "section.stack",

@@ -6,6 +6,7 @@ import { cardPicture } from "../ui/card-picture.js";
 import { field, select } from "../ui/controls.js";
 import { cardLine, cardUrl, costPip } from "./facts.js";
 import { Finder } from "./finder.js";
+import { richText } from "./rich-text.js";
 
 /** In the address, `by.faction=coral` is the filter on that attribute. */
 const BY = "by.";
@@ -31,7 +32,12 @@ export default async function cataloguePage({ query, signal }) {
     signal,
     start: { q, type, set, legal, values, sort, view: view === "list" ? view : "pictures" },
     draw: (card, view) =>
-      h("li", view === "list" ? row(card, system) : h("a", { href: cardUrl(card.id) }, cardPicture(card))),
+      h(
+        "li",
+        view === "list"
+          ? row(card, system)
+          : h("a", { href: cardUrl(card.id) }, cardPicture(card, { set: finder.state.set })),
+      ),
     onShown: ({ view, values, ...search }) => {
       const by = Object.fromEntries(Object.entries(values).map(([name, value]) => [BY + name, value]));
       setUrl(withQuery("/cards", { system: id, ...search, ...by, view: view === "list" ? view : null }));
@@ -89,6 +95,6 @@ function row(card, system) {
   const name = h("a", { href: cardUrl(card.id) }, h("b", card.name));
   return [
     costPip(card, system),
-    h("div.grow", name, " ", h("small", cardLine(card, system)), h("p", card.text)),
+    h("div.grow", name, " ", h("small", cardLine(card, system)), h("p", richText(card.text, system))),
   ];
 }

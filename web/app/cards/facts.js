@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { caption } from "../core/text.js";
 import { cardPicture } from "../ui/card-picture.js";
 import { openDialog } from "../ui/dialog.js";
+import { richText } from "./rich-text.js";
 
 /** @typedef {Pick<Card, "name" | "type" | "text" | "attributes">} Face */
 
@@ -15,6 +16,13 @@ export function attributeText(value) {
   if (typeof value === "boolean") return value ? "Yes" : "No";
   return Array.isArray(value) ? value.join(", ") : String(value ?? "");
 }
+
+/**
+ * What pages call an attribute.
+ * @param {string} name
+ * @param {System} system
+ */
+export const attributeLabel = (name, system) => system.fields[name]?.label ?? caption(name);
 
 /**
  * Those that everyone can read.
@@ -41,7 +49,7 @@ export function costAttribute(system) {
 export function costPip(card, system) {
   const name = costAttribute(system) ?? "";
   const value = attributeText(card?.attributes[name]);
-  return h("span.pip", { title: value && `${caption(name)} ${value}` }, value);
+  return h("span.pip", { title: value && `${attributeLabel(name, system)} ${value}` }, value);
 }
 
 /**
@@ -55,7 +63,9 @@ export function cardLine(card, system) {
   );
   return [
     caption(card.type),
-    ...shown.map((name) => `${name.replaceAll("_", " ")}\u00a0${card.attributes[name]}`),
+    ...shown.map(
+      (name) => `${system.fields[name]?.label ?? name.replaceAll("_", " ")}\u00a0${card.attributes[name]}`,
+    ),
   ].join(" · ");
 }
 
@@ -68,15 +78,16 @@ export function cardFacts({ text, attributes }, system) {
     (name) => name !== "flavor" && Object.hasOwn(attributes, name),
   );
   return [
-    text && h("p.prose.rules-text", text),
-    attributes.flavor !== undefined && h("p.prose.muted", h("i", attributeText(attributes.flavor))),
+    text && h("p.prose.rules-text", richText(text, system)),
+    attributes.flavor !== undefined &&
+      h("p.prose.muted", h("i", richText(attributeText(attributes.flavor), system))),
     h(
       "dl.facts",
       names.map((name) =>
         h(
           "div",
-          h("dt", caption(name), system.fields[name]?.private && " (private)"),
-          h("dd", attributeText(attributes[name])),
+          h("dt", attributeLabel(name, system), system.fields[name]?.private && " (private)"),
+          h("dd", richText(attributeText(attributes[name]), system)),
         ),
       ),
     ),
@@ -91,5 +102,7 @@ export function cardFacts({ text, attributes }, system) {
 export function showCard(card, system) {
   const link = h("a", { href: cardUrl(card.id) }, "Legality, revisions and decks");
   const words = h("div.stack", h("p.eyebrow", caption(card.type)), cardFacts(card, system), link);
-  return openDialog(card.name, () => h("div.card-spread", cardPicture(card), words), { wide: true });
+  return openDialog(card.name, () => h("div.card-spread", cardPicture(card, { large: true }), words), {
+    wide: true,
+  });
 }

@@ -100,6 +100,13 @@ async function sendWithKey(method, route, request, read) {
   return answer;
 }
 
+/** The signed-in user's access token, renewed if it is about to expire. */
+export async function freshToken() {
+  const current = session();
+  if (current && current.expires_at - EXPIRY_MARGIN_MS < Date.now()) await renew(current.access_token);
+  return session()?.access_token;
+}
+
 /**
  * @template T
  * @param {string} method
@@ -108,9 +115,7 @@ async function sendWithKey(method, route, request, read) {
  * @param {(response: Response) => Promise<T>} read
  */
 async function sendAsUser(method, route, request, read) {
-  const current = session();
-  if (current && current.expires_at - EXPIRY_MARGIN_MS < Date.now()) await renew(current.access_token);
-  const token = session()?.access_token;
+  const token = await freshToken();
   try {
     return await send(method, route, request, read, token);
   } catch (error) {

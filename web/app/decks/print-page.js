@@ -6,6 +6,7 @@ import { storedDraft } from "../editor/stored.js";
 import { cardPicture } from "../ui/card-picture.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
+import { showPrinting } from "../ui/print.js";
 import { emptyState, notice } from "../ui/states.js";
 import { fetchDeck } from "./fetch.js";
 import { idsOf, sizeOf } from "./list.js";
@@ -31,11 +32,16 @@ export default async function printPage({ params: { id }, query, signal }) {
   setTitle(name);
 
   const cards = await lookUpCards(idsOf(deck.cards));
-  /** @type {Card[]} */
-  const copies = deck.cards.flatMap(({ card, count }) =>
-    cards.has(card) ? Array(count).fill(cards.get(card)) : [],
+  const known = deck.cards.filter(({ card }) => cards.has(card));
+  /** @type {{ card: Card, set?: string }[]} */
+  const copies = known.flatMap(({ card, count, printing }) =>
+    Array(count).fill({ card: cards.get(card), set: printing }),
   );
-  const pictures = copies.slice(0, MOST_CARDS).map((card) => cardPicture(card, { eager: true }));
+  const pictures = copies
+    .slice(0, MOST_CARDS)
+    .map(({ card, set }) => cardPicture(card, { eager: true, large: true, set }));
+  const makePdf = () =>
+    showPrinting(name, "/decks/print.pdf", { body: { name, format: deck.format, cards: known } });
   const sheets = Array.from({ length: Math.ceil(pictures.length / PER_SHEET) }, (_, sheet) =>
     h("div.print-sheet", pictures.slice(sheet * PER_SHEET, (sheet + 1) * PER_SHEET)),
   );
@@ -52,7 +58,8 @@ export default async function printPage({ params: { id }, query, signal }) {
         h(
           "div.row",
           back,
-          button([icon("print"), "Print"], () => loaded.then(() => print()), { class: "primary" }),
+          button([icon("print"), "Print"], () => loaded.then(() => print())),
+          button([icon("download"), "PDF with cut marks"], makePdf, { class: "primary" }),
         ),
       ),
       pictures.length < sizeOf(deck.cards) &&

@@ -157,7 +157,11 @@ function showPreview(anchor, card) {
     box.left > width + 2 * gap ? box.left - width - gap : Math.min(box.right + gap, innerWidth - width);
   const top = Math.max(gap, Math.min(box.top - height / 2, innerHeight - height - gap));
   const style = { left: `${left}px`, top: `${top}px`, width: `${width}px` };
-  const picture = h("div.card-preview", { style, "aria-hidden": true }, cardPicture(card, { eager: true }));
+  const picture = h(
+    "div.card-preview",
+    { style, "aria-hidden": true },
+    cardPicture(card, { eager: true, large: true }),
+  );
   // As a sibling, it is removed together with the line.
   anchor.after(picture);
   anchor.addEventListener("pointerleave", () => picture.remove(), { once: true });

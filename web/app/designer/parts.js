@@ -6,6 +6,7 @@ import { fill, h } from "../core/dom.js";
 import { navigate, setTitle } from "../core/router.js";
 import { caption } from "../core/text.js";
 import { dropGuards } from "../core/unsaved.js";
+import { redrawPictures } from "../ui/card-picture.js";
 import { button, field, iconButton } from "../ui/controls.js";
 import { confirmAction } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
@@ -80,6 +81,7 @@ export function publish(write, done, url) {
   return withAccount({ reason: NEEDS_ACCOUNT }, async () => {
     if ((await write()) === false) return;
     clearCatalogueCache();
+    redrawPictures();
     dropGuards();
     toast(done);
     await navigate(url, { replace: url === location.pathname });

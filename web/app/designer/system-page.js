@@ -8,6 +8,7 @@ import { field, iconButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { saveResponse } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
+import { showPrinting } from "../ui/print.js";
 import { panel, records } from "../ui/records.js";
 import { notice } from "../ui/states.js";
 import { takenDownNotice } from "../ui/visibility.js";
@@ -36,8 +37,12 @@ export default async function systemPage({ params: { system: id = "" }, signal }
   const actions = [
     h("a.button", { href: withQuery("/cards", { system: id }) }, "See the cards"),
     system.play && h("a.button", { href: `${url}/effects` }, "Card effects"),
+    iconButton("print", "Print all the cards", () =>
+      showPrinting(system.name, "/systems/{id}/print.pdf", { path: { id } }),
+    ),
     isMaintainer && [
       h("a.button", { href: `${url}/definition` }, icon("edit"), "Edit the game"),
+      h("a.button", { href: `${url}/look` }, "Symbols and frames"),
       role === "owner" &&
         iconButton("trash", "Delete the game", () =>
           confirmDeletion(system.name, () => api.delete("/systems/{id}", { path: { id } }), "/designer"),
@@ -144,6 +149,15 @@ function setRecord(set, system, isOwn) {
     actions: [
       isOwn &&
         h("a.button.small", { href: withQuery(`${url}/upload`, { set: set.id }) }, "Upload a new sheet"),
+      isOwn &&
+        h(
+          "a.button.small",
+          { href: withQuery(`${url}/art`, { set: set.id }), "aria-label": `Art of ${set.name}` },
+          "Art",
+        ),
+      iconButton("print", `Print ${set.name}`, () =>
+        showPrinting(set.name, "/systems/{id}/sets/{set}/print.pdf", { path }),
+      ),
       iconButton("download", `Download ${set.name} as a sheet`, download),
       isOwn && [
         iconButton("edit", `Edit the details of ${set.name}`, () => editSet(set, system)),

@@ -55,10 +55,12 @@ export function showImport(draft, source) {
       "Text, CSV, JSON, a Cockatrice deck or a deck code. You can also paste or drop one anywhere in the editor.";
     const controls = h(
       "div.row.spread",
-      fileButton("Choose a file", read),
+      fileButton("Choose a file", (file) => read(file)),
       button("Read the list", readText, { class: "primary" }),
     );
-    return acceptDrops(h("div.stack", field("Deck list", text, hint), controls, outcome), read);
+    return acceptDrops(h("div.stack", field("Deck list", text, hint), controls, outcome), (file) =>
+      read(file),
+    );
   };
   return openDialog("Import", content, { wide: true });
 }

@@ -1,6 +1,7 @@
 // A search result in the editor, with the buttons that add and remove it.
 
 import { cardLine, costPip, showCard } from "../cards/facts.js";
+import { richText } from "../cards/rich-text.js";
 import { fill, h, uniqueId } from "../core/dom.js";
 import { cardPicture } from "../ui/card-picture.js";
 import { iconButton } from "../ui/controls.js";
@@ -20,7 +21,13 @@ export function offer(card, system, view, adjust) {
     "data-repeats": true,
   });
   const words = () =>
-    h("span.grow", h("b", card.name), " ", h("small", cardLine(card, system)), h("span.text", card.text));
+    h(
+      "span.grow",
+      h("b", card.name),
+      " ",
+      h("small", cardLine(card, system)),
+      h("span.text", richText(card.text, system)),
+    );
   /** @param {KeyboardEvent} event */
   const onkeydown = ({ key }) => {
     if (key === "+" || key === "=") adjust(1);

@@ -3,22 +3,55 @@ import { getSystem, listSets, roleIn, systemOf } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { username } from "../core/session.js";
 
-const ROUTE = "/cards/{id}/image.svg";
+/** @typedef {{ id: string, name: string, revision?: number, printings?: Card["printings"] }} Pictured */
+
+/** How often this page has published, which may change how any card is drawn. */
+let edition = 0;
+
+/** Call it after publishing. */
+export function redrawPictures() {
+  edition++;
+}
+
+/**
+ * A card with art is a JPEG, which is far lighter than an SVG that holds the art. Its address changes with the card.
+ * @param {Pictured} card
+ * @param {{ large?: boolean, set?: string, face?: "front" | "back" }} options
+ */
+function requestFor({ id, revision, printings = [] }, { large, set, face }) {
+  const printing =
+    printings.find((printing) => printing.set === set) ??
+    printings.findLast(({ art }) => art) ??
+    printings.at(-1);
+  const art = face === "back" ? printing?.back_art : printing?.art;
+  if (art) {
+    const query = Object.fromEntries(new URL(art.picture_url, location.origin).searchParams);
+    return {
+      route: "/cards/{id}/image.jpg",
+      path: { id },
+      query: { ...query, size: large ? "large" : "small" },
+    };
+  }
+  // A browser reuses a picture by its address for as long as the page lives, so an erratum needs a new one.
+  const query = { v: revision, set: printing?.set === set ? set : null, face, stamp: edition || null };
+  return { route: "/cards/{id}/image.svg", path: { id }, query };
+}
 
 /**
  * A card as the server draws it, as wide as its container. A card's own `image_url` is never shown, since it would
  * tell another host who is looking.
- * @param {{ id: string, name: string, revision?: number }} card
- * @param {{ eager?: boolean }} [options] `eager` loads it even while it is off the screen.
+ * @param {Pictured} card
+ * @param {{ eager?: boolean, large?: boolean, set?: string, face?: "front" | "back" }} [options] `eager` loads it
+ *   even while it is off the screen. `large` is for a card that is not one of a grid. `set` chooses a printing.
  */
-export function cardPicture({ id, name, revision }, { eager = false } = {}) {
+export function cardPicture(card, { eager = false, ...options } = {}) {
+  const { id, name } = card;
   const loading = eager ? "eager" : "lazy";
   const image = h("img.card-picture", { alt: name, width: 630, height: 880, loading, draggable: "false" });
-  // A browser reuses a picture by its address for as long as the page lives, so an erratum needs a new one.
-  const request = { path: { id }, query: { v: revision } };
-  const showPublic = () => (image.src = apiUrl(ROUTE, request));
+  const { route, ...request } = requestFor(card, options);
+  const showPublic = () => (image.src = apiUrl(route, request));
   const showPrivate = async () => {
-    image.src = URL.createObjectURL(await (await fetchApi("GET", ROUTE, request)).blob());
+    image.src = URL.createObjectURL(await (await fetchApi("GET", route, request)).blob());
     image.addEventListener("load", () => URL.revokeObjectURL(image.src));
   };
   if (!username()) showPublic();

@@ -18,16 +18,17 @@ export async function saveResponse(response, fallbackName = "download") {
 
 /**
  * @param {string} label
- * @param {(file: File) => unknown} onFile
+ * @param {(file: File, all: File[]) => unknown} onFile
+ * @param {Props} [props] For the input, such as `multiple` and `accept`.
  */
-export function fileButton(label, onFile) {
+export function fileButton(label, onFile, props) {
   const onchange = () => {
-    const [file] = input.files ?? [];
+    const files = [...(input.files ?? [])];
     // Choosing the same file again, after editing it, must count as a change.
     input.value = "";
-    if (file) onFile(file);
+    if (files[0]) onFile(files[0], files);
   };
-  const input = h("input", { type: "file", hidden: true, onchange });
+  const input = h("input", { type: "file", hidden: true, onchange, ...props });
   return [button([icon("upload"), label], () => input.click()), input];
 }
 
@@ -35,7 +36,7 @@ export function fileButton(label, onFile) {
  * Lets a file be dropped on an element, which has the class `dropping` while one is over it.
  * @template {HTMLElement} Target
  * @param {Target} target
- * @param {(file: File) => unknown} onFile
+ * @param {(file: File, all: File[]) => unknown} onFile
  */
 export function acceptDrops(target, onFile) {
   target.addEventListener("dragover", (event) => {
@@ -45,11 +46,12 @@ export function acceptDrops(target, onFile) {
   });
   target.addEventListener("dragleave", () => target.classList.remove("dropping"));
   target.addEventListener("drop", (event) => {
-    const [file] = event.dataTransfer?.files ?? [];
+    const files = [...(event.dataTransfer?.files ?? [])];
     target.classList.remove("dropping");
-    if (!file) return;
+    // A target within this one may have taken the drop.
+    if (!files[0] || event.defaultPrevented) return;
     event.preventDefault();
-    onFile(file);
+    onFile(files[0], files);
   });
   return target;
 }

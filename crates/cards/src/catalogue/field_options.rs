@@ -92,7 +92,7 @@ impl System {
         faults
     }
 
-    fn check_declared(&self, attribute: &str) -> Result<(), String> {
+    pub(super) fn check_declared(&self, attribute: &str) -> Result<(), String> {
         if self.attributes.contains_key(attribute) {
             return Ok(());
         }

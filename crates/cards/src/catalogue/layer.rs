@@ -11,6 +11,7 @@ use foldhash::HashMap;
 
 use super::index::Index;
 use super::{Card, CardId, CardIndex, CardSet, System};
+use crate::markup;
 use crate::text::{fold, identity};
 
 const FACE_SEPARATOR: &str = " // ";
@@ -83,7 +84,7 @@ impl Entry {
     }
 
     pub(super) fn folded_text(&self) -> &str {
-        self.folded_text.get_or_init(|| fold(&self.card.face.text_of_both_sides()).into())
+        self.folded_text.get_or_init(|| fold(&markup::plain(&self.card.face.text_of_both_sides())).into())
     }
 
     /// By name, and then by id.

@@ -1,5 +1,6 @@
 //! The cards of one system, held in memory in layers: the system owner's, and one for each fan.
 
+mod appearance;
 mod card;
 mod card_set;
 mod edit;
@@ -21,6 +22,7 @@ mod visibility;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+pub use appearance::{Frame, Symbol, Symbols, rgb};
 pub use card::{BackFace, Card, CardFault, CardId, Face, Value};
 pub use card_set::{CardIndex, CardSet};
 use chrono::NaiveDate;

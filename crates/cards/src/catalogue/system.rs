@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{FieldOptions, SheetLayout, Visibility};
+use super::{FieldOptions, Frame, SheetLayout, Symbols, Visibility};
 use crate::json::{FieldError, step};
 use crate::query::FIELDS;
 use crate::text::{
@@ -50,6 +50,14 @@ pub struct System {
     /// How its sheets differ from the plain form. Left out if they do not.
     #[serde(default, skip_serializing_if = "SheetLayout::is_plain")]
     pub sheet: SheetLayout,
+    /// What is shown in place of codes such as `[coin]` in the cards' text.
+    #[serde(default)]
+    #[cfg_attr(feature = "openapi", schema(required, value_type = BTreeMap<String, super::Symbol>))]
+    pub symbols: Symbols,
+    /// What colours a card's frame. Left out, each type has a colour.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(nullable = false))]
+    pub frame: Option<Frame>,
 }
 
 /// A card type's zone, or its zones with the default first.
@@ -161,6 +169,7 @@ impl System {
         }
         faults.extend(self.field_faults());
         faults.extend(self.sheet_faults());
+        faults.extend(self.appearance_faults());
         faults
     }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use quarterdeck_cards::catalogue::{CardIndex, Catalogue, Printing, Viewer};
+use quarterdeck_cards::markup;
 
 use super::Environment;
 use crate::Export;
@@ -58,7 +59,7 @@ fn card_element(
 ) -> String {
     let card = catalogue.card(index);
     let name = escaped(&unique_name(catalogue, index, environment));
-    let text = escaped(&card.face.text);
+    let text = escaped(&markup::readable(&card.face.text, &catalogue.system().symbols));
     let kind = escaped(&card.face.kind);
     let mut xml = format!("    <card>\n      <name>{name}</name>\n      <text>{text}</text>\n");
     xml += &format!("      <prop>\n        <type>{kind}</type>\n        <maintype>{kind}</maintype>\n");
@@ -67,14 +68,15 @@ fn card_element(
         xml += &format!("        <{attribute}>{}</{attribute}>\n", escaped(&value.to_string()));
     }
     xml += "      </prop>\n";
-    let picture = escaped(&environment.picture_url(card));
     for printing in printings {
+        let picture = escaped(&environment.picture_url(card, Some(&printing.set)));
         let number = escaped(printing.number.as_deref().unwrap_or_default());
         let set = escaped(&printing.set.to_uppercase());
         xml += &format!("      <set picurl=\"{picture}\" num=\"{number}\">{set}</set>\n");
     }
     // The picture belongs to a set, so a withdrawn card needs one too.
     if printings.is_empty() {
+        let picture = escaped(&environment.picture_url(card, None));
         xml += &format!("      <set picurl=\"{picture}\">WITHDRAWN</set>\n");
     }
     xml + "    </card>\n"

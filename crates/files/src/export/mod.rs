@@ -67,8 +67,8 @@ impl ExportKind {
 
 /// What files for Cockatrice and Tabletop Simulator need to know beyond the catalogue.
 pub trait Environment {
-    /// The absolute address of a card's PNG or JPEG.
-    fn picture_url(&self, card: &Card) -> String;
+    /// The absolute address of a card's PNG or JPEG: of its printing in a set, or else of its usual one.
+    fn picture_url(&self, card: &Card, set: Option<&str>) -> String;
 
     /// The absolute address of the picture on the back of every card.
     fn card_back_url(&self) -> String;
@@ -99,6 +99,8 @@ struct Line<'a> {
     /// The zone that the card counts in.
     pile: usize,
     category: Option<String>,
+    /// The set of the printing that the entry chose, if it chose one.
+    chosen_set: Option<&'a str>,
 }
 
 impl Line<'_> {
@@ -134,7 +136,7 @@ impl Line<'_> {
 /// struct Site;
 ///
 /// impl Environment for Site {
-///     fn picture_url(&self, card: &Card) -> String {
+///     fn picture_url(&self, card: &Card, _: Option<&str>) -> String {
 ///         format!("https://cards.example/{}.png", card.id)
 ///     }
 ///     fn card_back_url(&self) -> String {
@@ -214,6 +216,7 @@ fn lines<'a>(list: &DeckList, kind: ExportKind, judge: &Judge<'a>) -> Vec<Line<'
             zone: entry.zone.clone(),
             pile: asked.filter(|zone| allowed.contains(zone)).unwrap_or(allowed[0]),
             category: entry.category.clone(),
+            chosen_set: chosen.map(|printing| printing.set.as_str()),
         }
     });
     let mut lines: Vec<_> = lines.collect();

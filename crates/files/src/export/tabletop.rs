@@ -33,7 +33,7 @@ pub(super) fn write(
             let (_, card) = line.card.ok_or_else(|| ExportError::UnknownCard(line.id.clone()))?;
             key += 1;
             let sheet = json!({
-                "FaceURL": environment.picture_url(card), "BackURL": back,
+                "FaceURL": environment.picture_url(card, line.chosen_set), "BackURL": back,
                 "NumWidth": 1, "NumHeight": 1, "BackIsHidden": true,
             });
             let object = json!({

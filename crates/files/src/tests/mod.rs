@@ -129,7 +129,7 @@ fn assert_reads_in<'a>(judge: &Judge, cases: impl IntoIterator<Item = (&'a str, 
 struct Site;
 
 impl Environment for Site {
-    fn picture_url(&self, card: &Card) -> String {
+    fn picture_url(&self, card: &Card, _: Option<&str>) -> String {
         format!("https://cards.example/{}.png?a&b", card.id)
     }
 

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use quarterdeck_cards::catalogue::{Card, CardIndex, Catalogue};
+use quarterdeck_cards::catalogue::{Card, CardIndex, Catalogue, Viewer};
 use quarterdeck_files::Environment;
 
+use super::Choice;
 use crate::api::PREFIX;
 use crate::api::http::PublicUrl;
 use crate::auth::Visitor;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::service::AppState;
 use crate::service::catalogue::LoadedSystem;
 use crate::service::picture_links::{self, Signer};
@@ -16,7 +17,8 @@ use crate::service::picture_links::{self, Signer};
 /// What an export of one system says of the world outside it.
 pub struct ExportEnvironment {
     url: PublicUrl,
-    catalogue: Catalogue,
+    system: Arc<LoadedSystem>,
+    viewer: Option<String>,
     /// `None` where every picture is public.
     signer: Option<Signer>,
     other_built_in_games: Vec<Arc<LoadedSystem>>,
@@ -31,7 +33,17 @@ impl ExportEnvironment {
         catalogue: &Catalogue,
         pictured: &[CardIndex],
     ) -> Result<Self> {
-        let signer = match pictured.iter().any(|card| is_private(catalogue, Some(*card))) {
+        let system = app.catalogues.get(catalogue.id()).await?.ok_or_else(|| Error::not_found("system"))?;
+        let viewer = visitor.catalogue_viewer();
+        let has_private_picture = |card: &CardIndex| {
+            let card = catalogue.card(*card);
+            let printed = card
+                .printings
+                .iter()
+                .filter_map(|printing| Choice::in_set(&system, card, viewer, &printing.set));
+            printed.chain([Choice::usual(&system, card, viewer)]).any(|choice| !choice.is_public())
+        };
+        let signer = match pictured.iter().any(has_private_picture) {
             true => Some(picture_links::signer(app, visitor.signed_in()?, catalogue.id()).await?),
             false => None,
         };
@@ -39,37 +51,41 @@ impl ExportEnvironment {
         for referee in quarterdeck_games::referees().filter(|referee| *catalogue.id() != referee.system()) {
             other_built_in_games.extend(app.catalogues.get(referee.system()).await?);
         }
-        Ok(Self { url, catalogue: catalogue.clone(), signer, other_built_in_games })
+        Ok(Self { url, viewer: viewer.name().map(str::to_owned), system, signer, other_built_in_games })
     }
 
-    fn link(&self, path: &str, card: Option<&Card>) -> String {
-        let index = card.and_then(|card| self.catalogue.index_of(card.id.as_str()));
-        let signer = self.signer.as_ref().filter(|_| is_private(&self.catalogue, index));
-        // Both programs keep a picture for good by its address, so an erratum has to change that.
-        let version = card.filter(|card| card.revision > 1).map(|card| format!("v={}", card.revision));
-        let key = signer.map(|signer| format!("key={}", signer.key(card)));
-        let query = version.into_iter().chain(key).collect::<Vec<_>>().join("&");
+    /// `card` is `None` for the back that all cards share.
+    fn link(&self, path: &str, mut query: Vec<String>, card: Option<&Card>, is_public: bool) -> String {
+        let signer = self.signer.as_ref().filter(|_| !is_public);
+        query.extend(signer.map(|signer| format!("key={}", signer.key(card))));
         let separator = if query.is_empty() { "" } else { "?" };
-        format!("{}{PREFIX}{path}{separator}{query}", self.url.0)
+        format!("{}{PREFIX}{path}{separator}{}", self.url.0, query.join("&"))
     }
-}
-
-/// Whether a stranger is refused a card's picture, or with `None` the back.
-fn is_private(catalogue: &Catalogue, card: Option<CardIndex>) -> bool {
-    !catalogue.system().visibility.is_shared() || card.is_some_and(|card| catalogue.is_private(card))
 }
 
 impl Environment for ExportEnvironment {
-    /// The designer's own picture if there is one, else ours.
-    fn picture_url(&self, card: &Card) -> String {
-        card.face
-            .image_url
-            .clone()
-            .unwrap_or_else(|| self.link(&format!("/cards/{}/image.png", card.id), Some(card)))
+    /// The card with its uploaded art, or else the designer's `image_url`, or else the card as we draw it.
+    fn picture_url(&self, card: &Card, set: Option<&str>) -> String {
+        let choice = Choice::preferring(&self.system, card, self.viewer.as_deref().into(), set);
+        // Both programs keep a picture for good by its address, so an erratum or new art has to change that.
+        let (extension, query) = match choice.art().and_then(|_| choice.stamp().ok()) {
+            Some(stamp) => ("jpg", vec![choice.query(), format!("stamp={stamp}")]),
+            None => {
+                if let Some(own) = choice.printing.and_then(|printing| printing.image_url.clone()) {
+                    return own;
+                }
+                let printing =
+                    (card.printings.len() > 1 && choice.printing.is_some()).then(|| choice.query());
+                let version = (card.revision > 1).then(|| format!("v={}", card.revision));
+                ("png", printing.into_iter().chain(version).collect())
+            }
+        };
+        self.link(&format!("/cards/{}/image.{extension}", card.id), query, Some(card), choice.is_public())
     }
 
     fn card_back_url(&self) -> String {
-        self.link(&format!("/systems/{}/back.png", self.catalogue.id()), None)
+        let path = format!("/systems/{}/back.png", self.system.row.id);
+        self.link(&path, Vec::new(), None, self.system.is_visible_to(Viewer::Stranger))
     }
 
     fn is_name_taken(&self, card: &Card) -> bool {

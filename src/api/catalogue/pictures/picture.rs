@@ -1,25 +1,30 @@
 //! A picture as a response: drawn on demand, and cached by all that it is drawn from.
 
-use actix_web::http::header;
+use std::sync::Arc;
+use std::time::Duration;
+
+use actix_web::http::header::{self, HeaderValue};
 use actix_web::web::{Bytes, Data};
 use actix_web::{HttpRequest, HttpResponse};
-use quarterdeck_cards::catalogue::{Card, System, Viewer};
+use quarterdeck_cards::catalogue::{CardId, Viewer};
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
-use sha2::{Digest, Sha256};
 
+use super::choice::{Choice, design_of, stamp};
 use crate::api::http::{Tag, requester};
 use crate::auth::Visitor;
-use crate::error::{Error, Result};
-use crate::pictures::{self, Encoding};
-use crate::service::AppState;
+use crate::error::{Error, Kind, Result};
+use crate::pictures::{self, Design, Encoding, Subject};
+use crate::service::catalogue::{LoadedSystem, art_file};
+use crate::service::{AppState, Requester};
 
 const CACHE_BYTES: u64 = 64 << 20;
-const TYPICAL_BYTES: u64 = 200 << 10;
-/// An SVG that is opened as a page may use its own styles and fonts, and nothing else.
-const SVG_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; sandbox";
+const TYPICAL_BYTES: u64 = 50 << 10;
+/// An SVG that is opened as a page may use its own styles, fonts and art, and nothing else.
+const SVG_POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; sandbox";
 
-type Fingerprint = [u8; 32];
+type Fingerprint = ([u8; 32], Encoding);
 
 #[derive(Clone)]
 struct BySize;
@@ -39,22 +44,43 @@ impl Default for PictureCache {
     }
 }
 
+/// Lets a browser keep an answer for good. A shared cache asks again after an hour, so a take-down reaches it.
+pub(super) fn mark_immutable(response: &mut HttpResponse, is_public: bool) {
+    let caching = match is_public {
+        true => "public, max-age=31536000, s-maxage=3600, immutable",
+        false => "private, max-age=31536000, immutable",
+    };
+    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static(caching));
+}
+
 /// A picture that has yet to be drawn.
 pub struct Picture {
-    system: System,
-    /// `None` for the back.
-    card: Option<Card>,
+    design: Arc<Design>,
+    /// `None` for the back that all cards share.
+    subject: Option<(CardId, Subject)>,
     encoding: Encoding,
+    /// It changes with an erratum or new art, and outlasts changes to other cards.
+    fingerprint: [u8; 32],
 }
 
 impl Picture {
-    /// Any revision of a card. Its printings are drawn, so pass only those that the viewer can see.
-    pub fn of_card(system: &System, card: Card, encoding: Encoding) -> Self {
-        Self { system: system.clone(), card: Some(card), encoding }
+    /// Any revision of a card.
+    pub fn of_card(choice: Choice, encoding: Encoding) -> Result<Self> {
+        Self::new(choice.system, Some((choice.card.id.clone(), choice.subject()?)), encoding)
     }
 
-    pub(super) fn of_back(system: &System) -> Self {
-        Self { system: system.clone(), card: None, encoding: Encoding::Png }
+    pub(super) fn of_back(system: &LoadedSystem) -> Result<Self> {
+        Self::new(system, None, Encoding::Png)
+    }
+
+    fn new(system: &LoadedSystem, subject: Option<(CardId, Subject)>, encoding: Encoding) -> Result<Self> {
+        let design = Arc::clone(design_of(system)?);
+        let fingerprint = design.fingerprint(subject.as_ref().map(|(_, subject)| subject));
+        Ok(Self { design, subject, encoding, fingerprint })
+    }
+
+    pub(super) fn stamp(&self) -> String {
+        stamp(&self.fingerprint)
     }
 
     /// A 304, or the picture. Shared caches keep it only if `viewer` is a stranger.
@@ -65,7 +91,7 @@ impl Picture {
         visitor: &Visitor,
         viewer: Viewer<'_>,
     ) -> Result<HttpResponse> {
-        let fingerprint = self.fingerprint()?;
+        let fingerprint = (self.fingerprint, self.encoding);
         let tag = Tag::of_inputs(fingerprint, viewer);
         if let Some(unchanged) = tag.not_modified(request) {
             return Ok(unchanged);
@@ -76,26 +102,30 @@ impl Picture {
                 .content_type("image/svg+xml")
                 .insert_header((header::CONTENT_SECURITY_POLICY, SVG_POLICY)),
             Encoding::Png => response.content_type("image/png"),
+            Encoding::Jpeg(_) => response.content_type("image/jpeg"),
         };
         let cache = request.app_data::<Data<PictureCache>>();
         let cache = cache.ok_or_else(|| Error::internal("the picture cache is not registered"))?;
-        let requester = requester(request, visitor);
-        let draw = app.drawing.run(&requester, move || self.draw());
+        let draw = self.draw(app, requester(request, visitor));
         Ok(response.body(cache.0.get_or_insert_async(&fingerprint, draw).await?))
     }
 
-    /// It changes with an erratum, and outlasts changes to other cards.
-    fn fingerprint(&self) -> Result<Fingerprint> {
-        let printed = self.card.as_ref().map(|card| (&card.id, &card.face, &card.printings));
-        let inputs = serde_json::to_vec(&(&self.system, printed, self.encoding as u8));
-        Ok(Sha256::digest(inputs.map_err(Error::internal)?).into())
-    }
-
-    fn draw(&self) -> Result<Bytes> {
-        let drawn = match &self.card {
-            Some(card) => pictures::card(card.id.system(), &self.system, card, self.encoding),
-            None => pictures::back(&self.system, self.encoding),
+    async fn draw(self, app: &AppState, requester: Requester) -> Result<Bytes> {
+        let mut art = None;
+        if let Some((card, Subject { art: Some(artwork), .. })) = &self.subject {
+            let file = art_file(app, card, &artwork.hash, self.encoding.art_size()).await?;
+            // Drawing the card without it would put a wrong picture in caches.
+            let replaced =
+                || Error::new(Kind::Unavailable, "busy", "The card's art has just changed. Try again.");
+            art = Some(Arc::new(file.ok_or_else(|| replaced().retry_after(Duration::from_secs(1)))?));
+        }
+        let draw = move || {
+            let drawn = match &self.subject {
+                Some((_, subject)) => pictures::card(&self.design, subject, art.as_ref(), self.encoding),
+                None => pictures::back(&self.design, self.encoding),
+            };
+            drawn.map(Bytes::from).map_err(Error::internal)
         };
-        drawn.map(Bytes::from).map_err(Error::internal)
+        app.drawing.run(&requester, draw).await
     }
 }

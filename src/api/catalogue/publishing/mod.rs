@@ -1,5 +1,6 @@
 //! Writing systems, sets and formats.
 
+mod art;
 mod formats;
 mod inspection;
 mod sets;
@@ -23,7 +24,8 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(systems::routes)
         .configure(sets::routes)
         .configure(formats::routes)
-        .configure(inspection::routes);
+        .configure(inspection::routes)
+        .configure(art::routes);
 }
 
 #[derive(Deserialize, IntoParams)]

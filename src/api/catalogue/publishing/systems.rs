@@ -3,7 +3,9 @@
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, delete, patch, put};
 use indexmap::IndexMap;
-use quarterdeck_cards::catalogue::{AttributeKind, FieldOptions, SheetLayout, Visibility, Zones};
+use quarterdeck_cards::catalogue::{
+    AttributeKind, FieldOptions, Frame, SheetLayout, Symbol, Symbols, Visibility, Zones,
+};
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Ref, Schema, SchemaType, Type};
 use utoipa::{PartialSchema, ToSchema};
@@ -17,6 +19,7 @@ use crate::api::http::{Body, Conditional, Input, NoParams, Params};
 use crate::auth::Caller;
 use crate::error::Result;
 use crate::service::AppState;
+use crate::service::publishing::appearance::{AppearanceChanges, Update};
 use crate::service::publishing::systems::{
     self, Entries, FieldChanges, SystemChanges, SystemPreview, SystemSave,
 };
@@ -72,6 +75,12 @@ struct SystemInput {
     /// How its sheets differ from the plain form.
     #[schema(nullable = false)]
     sheet: Option<SheetLayout>,
+    /// What is shown in place of codes such as `[coin]` in the cards' text.
+    #[schema(value_type = Option<BTreeMap<String, Symbol>>)]
+    symbols: Option<Symbols>,
+    /// What colours a card's frame. With null, each type has a colour.
+    #[serde(default, deserialize_with = "never_null")]
+    frame: Option<Option<Frame>>,
 }
 
 impl Input for SystemInput {
@@ -111,6 +120,14 @@ struct SystemPatch {
     /// It is replaced whole.
     #[serde(deserialize_with = "null_as_default")]
     sheet: Option<SheetLayout>,
+    /// Merged into the system's `symbols`.
+    #[serde(deserialize_with = "never_null")]
+    #[schema(value_type = Option<BTreeMap<String, serde_json::Value>>)]
+    symbols: Option<serde_json::Value>,
+    /// Merged into the system's `frame`.
+    #[serde(deserialize_with = "never_null")]
+    #[schema(value_type = Option<BTreeMap<String, serde_json::Value>>)]
+    frame: Option<serde_json::Value>,
 }
 
 /// Changes to one attribute's options. Null resets one.
@@ -232,6 +249,8 @@ async fn put_system(
         fields,
         opening_hand,
         sheet,
+        symbols,
+        frame,
     } = body?.0;
     let changes = SystemChanges {
         details: Details { name: Some(name), description, visibility, archived },
@@ -240,6 +259,10 @@ async fn put_system(
         attributes: attributes.map(Entries::Whole),
         opening_hand: opening_hand.map(Some),
         sheet,
+        appearance: AppearanceChanges {
+            symbols: symbols.map(Update::Whole),
+            frame: frame.map(Update::Whole),
+        },
         fields: fields.map(|fields| {
             Entries::Whole(fields.into_iter().map(|(name, options)| (name, options.into())).collect())
         }),
@@ -278,11 +301,17 @@ async fn patch_system(
         fields,
         opening_hand,
         sheet,
+        symbols,
+        frame,
     } = body?.0;
     let changes = SystemChanges {
         details: Details { name, description, visibility, archived },
         zones,
         types: types.map(Entries::Merged),
+        appearance: AppearanceChanges {
+            symbols: symbols.map(Update::Merged),
+            frame: frame.map(Update::Merged),
+        },
         attributes: attributes.map(|patch| patch.map_or(Entries::Whole(IndexMap::new()), Entries::Merged)),
         opening_hand,
         sheet,
