@@ -89,7 +89,7 @@ async fn list_memberships(
 
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(examples(json!({"role": "reader"})))]
+#[schema(examples(json!({"role": "maintainer"})))]
 struct MemberInput {
     role: Role,
 }

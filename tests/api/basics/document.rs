@@ -102,6 +102,8 @@ fn request_from_examples(path: &str, operation: &Value) -> Option<(String, Strin
 #[test]
 fn the_examples_work() {
     let server = Server::start();
+    // The member of the examples.
+    server.user("carol");
     let mut operations = operations();
     // The stream of a user's events has no end to wait for.
     operations.retain(|(_, path, _)| path.starts_with("/api/") && !path.ends_with("/me/events"));
@@ -114,6 +116,7 @@ fn the_examples_work() {
             !path.ends_with("/register"),
             is_last,
             stage,
+            path.ends_with("/owner"),
             path.contains("/formats") == (order < 0),
             -order * path.len() as i32,
         )
