@@ -46,7 +46,7 @@ journey("a member is added, edits the fields, and takes the game over", async ({
   await picture.first().waitFor();
 
   await press(owner, "Make a maintainer");
-  await press(owner, "Hand the game on");
+  await press(owner, "Hand it on");
   await press(owner, "Offer it");
   await owner.getByText("Offered ownership").waitFor();
 

@@ -15,11 +15,13 @@ const LONGEST_VALUE = 60;
  * @param {Record<string, string>} chosen By attribute.
  * @param {(name: string, value: string) => void} onChange
  */
-export async function valueFilters({ id }, chosen, onChange) {
+export async function valueFilters({ id, fields }, chosen, onChange) {
   const { items } = await api.get("/systems/{id}/fields", { path: { id } });
   const usable = items.filter(
-    ({ attribute, counts }) =>
+    ({ name, attribute, counts }) =>
       attribute &&
+      // The editor's candidates cannot be searched by a private attribute.
+      !fields[name]?.private &&
       counts.length > 0 &&
       counts.length <= MOST_VALUES &&
       counts.every(({ value }) => String(value).length <= LONGEST_VALUE),

@@ -111,7 +111,7 @@ function memberRecord(member, system) {
   const otherRole = role === "reader" ? "maintainer" : "reader";
   const actions = [
     role === "maintainer" &&
-      button(isOffered ? "Withdraw the offer" : "Hand the game on", isOffered ? withdraw : offer, {
+      button(isOffered ? "Withdraw the offer" : "Hand it on", isOffered ? withdraw : offer, {
         class: "small",
       }),
     button(`Make a ${otherRole}`, () => giveRole(system, name, otherRole), { class: "small" }),
