@@ -56,7 +56,7 @@ journey("a member is added, edits the fields, and takes the game over", async ({
   const faction = member.getByRole("group", { name: "Attribute 1" });
   await faction.getByText("Options").click();
   await faction.getByLabel("Label").fill("House");
-  await faction.getByLabel("Short names").fill("F, h");
+  await faction.getByLabel("Search aliases").fill("F, h");
   const notes = member.getByRole("group", { name: "Attribute 2" });
   await notes.getByText("Options").click();
   await notes.getByLabel("Private").check();

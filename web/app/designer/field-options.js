@@ -44,7 +44,7 @@ export function optionFields({ name, options }) {
       h(
         "div.columns",
         textField("Label", label, (text) => set("label", text || undefined)),
-        textField("Short names in searches", aliases, (text) =>
+        textField("Search aliases", aliases, (text) =>
           set("aliases", text ? itemsOf(text.toLowerCase()) : undefined),
         ),
       ),
