@@ -15,6 +15,7 @@ from playouts import playouts
 from publishing import imports, publishing
 from reads import reads
 from rules import rules
+from tuning import tuning
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -25,6 +26,7 @@ BENCHMARKS = {
         late_moves,
         streams,
         playouts,
+        tuning,
         publishing,
         imports,
         art,

@@ -78,6 +78,11 @@ text_id! {
 }
 
 text_id! {
+    /// A tuning's id: random and unguessable.
+    TuningId
+}
+
+text_id! {
     /// The id of a sign-in, a personal token or an app's access.
     GrantId
 }

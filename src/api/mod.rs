@@ -29,6 +29,7 @@ fn routes(config: &mut ServiceConfig) {
     let others = scope(PREFIX)
         .configure(catalogue::routes)
         .configure(games::simulation_routes)
+        .configure(games::tuning_routes)
         .configure(games::inbox_routes)
         .configure(account::routes);
     config

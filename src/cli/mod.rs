@@ -2,11 +2,13 @@
 
 mod admin;
 mod backup;
+mod built_in_game;
 mod folder;
 mod inspect;
 mod publish;
 mod serve;
 mod simulate;
+mod tune;
 mod validate;
 
 use std::io::Write;
@@ -44,6 +46,8 @@ enum Command {
     Restore(backup::Arguments),
     /// Play bot games between decks, with no server, and report who wins
     Simulate(Box<simulate::Arguments>),
+    /// Search for swaps that make a deck win more bot games, with no server
+    Tune(Box<tune::Arguments>),
     /// Manage users and what they have shared; it works while the service runs
     Admin(admin::Arguments),
     /// Print the OpenAPI document
@@ -63,6 +67,7 @@ pub fn run() -> ExitCode {
         Command::Backup(arguments) => backup::take(&arguments),
         Command::Restore(arguments) => backup::restore(&arguments),
         Command::Simulate(arguments) => simulate::run(&arguments),
+        Command::Tune(arguments) => tune::run(&arguments),
         Command::Admin(arguments) => admin::run(arguments),
         Command::Openapi => api::document().and_then(|document| print(&document)),
     };

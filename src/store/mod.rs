@@ -17,6 +17,7 @@ mod pool;
 pub mod settings;
 pub mod simulations;
 pub mod stored_bytes;
+pub mod tunings;
 pub mod uptime;
 mod writer;
 

@@ -1,7 +1,7 @@
 //! The playable systems, and the engine and bots that they share. Nothing here reads a clock, a file or a socket.
 //!
-//! Imports run one way: [`simulation`] → [`referee`] → [`bots`] → [`engine`]. Each game imports the last
-//! three, and no other game.
+//! Imports run one way: [`tuner`] → [`simulation`] → [`referee`] → [`bots`] → [`engine`]. Each game imports
+//! the last three, and no other game.
 //!
 //! Start at [`referee::Referee`], which plays any game through JSON, or [`simulation::Simulation`].
 //!
@@ -32,6 +32,7 @@ pub mod simulation;
 mod space_fleet;
 #[cfg(test)]
 mod testing;
+pub mod tuner;
 
 use quarterdeck_cards::catalogue::Playable;
 

@@ -16,7 +16,7 @@ use crate::engine::{
     Audience, Chance, EffectTypes, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError,
     TableSpec,
 };
-use quarterdeck_cards::catalogue::{CardFault, Face, Playable};
+use quarterdeck_cards::catalogue::{CardFault, CardId, Face, Playable};
 use quarterdeck_cards::deck::LegalDeck;
 use quarterdeck_cards::json::{self, FieldError};
 
@@ -81,6 +81,11 @@ pub trait GameSetup: Send + Sync {
     fn narrate(&self, event: &RawValue, names: &SeatNames) -> Result<String, CorruptData>;
     /// Plays a whole game between bots, one for each seat. The seed fixes the result.
     fn playout(&self, bots: &[Bot], seed: u64) -> Playout;
+    /// The distinct cards that `seat` brought and that can make a difference to a game, in order of id.
+    fn deck_cards(&self, seat: Seat) -> Vec<CardId>;
+    /// The same table for playouts, with `seat`'s copies of a card replaced by cards that do nothing. `None`
+    /// if the seat would have nothing to play with.
+    fn with_blanks(&self, seat: Seat, card: &CardId) -> Option<Box<dyn GameSetup>>;
 }
 
 /// A game at one moment. It holds the true state, and gives out only what a seat may see.
@@ -295,6 +300,14 @@ impl<G: Strategy> GameSetup for TypedSetup<G> {
 
     fn playout(&self, bots: &[Bot], seed: u64) -> Playout {
         bots::playout::<G>(&self.0, bots, seed)
+    }
+
+    fn deck_cards(&self, seat: Seat) -> Vec<CardId> {
+        G::deck_cards(&self.0, seat)
+    }
+
+    fn with_blanks(&self, seat: Seat, card: &CardId) -> Option<Box<dyn GameSetup>> {
+        Some(Box::new(Self(G::with_blanks(&self.0, seat, card)?)))
     }
 }
 

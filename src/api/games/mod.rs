@@ -1,4 +1,4 @@
-//! Games and simulations.
+//! Games, simulations and tunings.
 
 mod cards;
 mod export;
@@ -14,6 +14,7 @@ mod simulation_json;
 mod simulations;
 mod stream;
 mod tables;
+mod tunings;
 
 pub use export::GamesExport;
 pub use inbox::{UserEvent, routes as inbox_routes};
@@ -21,6 +22,7 @@ pub use record::routes as record_routes;
 pub use schemas::add_schemas;
 pub use simulations::routes as simulation_routes;
 pub use stream::FrameCache;
+pub use tunings::routes as tuning_routes;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 pub fn routes(config: &mut ServiceConfig) {

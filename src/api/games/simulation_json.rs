@@ -26,6 +26,8 @@ pub struct Simulation {
     played: u64,
     /// The same seed, decks and cards give the same report.
     seed: u64,
+    /// Whether the report has each card's `impact`.
+    impact: bool,
     /// Over the games played so far; null before the first.
     #[schema(required)]
     report: Option<Report>,
@@ -53,7 +55,7 @@ struct SimulationSeat {
 
 impl From<simulations::Simulation> for Simulation {
     fn from(simulation: simulations::Simulation) -> Self {
-        let Plan { config, seats, games, seed } = simulation.plan;
+        let Plan { config, seats, games, seed, impact } = simulation.plan;
         let describe =
             |BotSeat { bot, deck }| SimulationSeat { bot, deck: deck.as_ref().map(SeatDeck::from) };
         let played = simulation.tally.games();
@@ -73,6 +75,7 @@ impl From<simulations::Simulation> for Simulation {
             games,
             played,
             seed,
+            impact,
             report: (played > 0).then(|| simulation.tally.report()),
             created_at: simulation.created_at,
             updated_at: simulation.updated_at,

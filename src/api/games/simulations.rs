@@ -49,6 +49,10 @@ struct SimulationInput {
     games: u32,
     /// By default, a random one.
     seed: Option<u64>,
+    /// Also measure what each card of the first seat's deck does, by playing each game again with blanks in
+    /// its place. Those games count towards the 100,000. Not with a `search` bot.
+    #[serde(default)]
+    impact: bool,
 }
 
 impl Input for SimulationInput {}
@@ -86,12 +90,13 @@ async fn create_simulation(
     let user = caller.require(Scope::GamesPlay)?;
     let request = request?;
     let key = request.key(user);
-    let SimulationInput { system, format, options, seats, games, seed } = request.body;
+    let SimulationInput { system, format, options, seats, games, seed, impact } = request.body;
     check_seat_count(seats.len())?;
     let config = requested_config(system, format, options);
     let seats = seats.into_iter().map(|seat| (seat.bot.unwrap_or(Bot::Greedy), seat.deck)).collect();
     let simulation =
-        simulations::create(&app, &caller, SimulationRequest { config, seats, games, seed }, key).await?;
+        simulations::create(&app, &caller, SimulationRequest { config, seats, games, seed, impact }, key)
+            .await?;
     let location = (header::LOCATION, format!("{PREFIX}/simulations/{}", simulation.id));
     Ok(HttpResponse::Accepted().insert_header(location).json(Simulation::from(simulation)))
 }

@@ -81,6 +81,7 @@ fn delete_shared(tx: &mut Tx, user: &Username) -> Result<bool> {
 
 fn delete_rest(tx: &mut Tx, user: &Username) -> Result<bool> {
     Ok(simulations::delete_some_user_data(tx, user)?
+        || simulations::tunings::delete_some_user_data(tx, user)?
         || account_data::delete_some_user_data(tx, user, Status::Finished)?
         || idempotency::delete_some_of(tx, user)?)
 }

@@ -7,12 +7,13 @@ use quarterdeck_cards::deck::{DeckList, Judge, LegalDeck, Verdict};
 use quarterdeck_cards::json::FieldError;
 use quarterdeck_games::engine::TableSpec;
 use quarterdeck_games::referee::{GameSetup, Referee};
+use quarterdeck_games::tuner::{Settings, Tuner};
 
 use super::pinned_cards::{Pin, pins};
 use super::table::{GameConfig, SeatedDeck};
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Evidence, Result};
-use crate::ids::DeckId;
+use crate::ids::{DeckId, Username};
 use crate::service::catalogue::{LoadedSystem, unknown_format};
 use crate::service::{AppState, decks};
 use crate::store;
@@ -50,7 +51,15 @@ impl TableRules {
         config: &GameConfig,
         seats: usize,
     ) -> Result<Self> {
-        let viewer = caller.catalogue_viewer();
+        Self::visible_to(app, caller.catalogue_viewer(), config, seats).await
+    }
+
+    pub async fn visible_to(
+        app: &AppState,
+        viewer: Viewer<'_>,
+        config: &GameConfig,
+        seats: usize,
+    ) -> Result<Self> {
         let system = newest_system(app, config).await?.filter(|system| system.is_visible_to(viewer));
         let system =
             system.ok_or_else(|| Error::field("unknown_system", "/system", "There is no such system."))?;
@@ -140,10 +149,14 @@ impl TableRules {
             return self.check_deck(seat, deck, pointer);
         }
         // Seats take different starter decks for as long as there are enough.
-        let starter = self.starters.iter().filter(|starter| self.is_legal(starter)).cycle().nth(seat);
+        let starter = self.legal_starters().cycle().nth(seat);
         let none =
             || FieldError::new(pointer, "No starter deck is legal in this format, so the bot needs a deck.");
         Ok(Some(starter.ok_or_else(none)?.clone()))
+    }
+
+    pub fn legal_starters(&self) -> impl Iterator<Item = &SeatedDeck> + Clone {
+        self.starters.iter().filter(|starter| self.is_legal(starter))
     }
 
     pub fn is_legal(&self, deck: &SeatedDeck) -> bool {
@@ -152,15 +165,36 @@ impl TableRules {
 
     /// Judges a deck by the table's format, whatever its own, with the cards that its owner can see.
     fn admit(&self, deck: &SeatedDeck, pointer: &str) -> Result<LegalDeck> {
+        let judge = self.judge(deck.owner.as_deref().into())?;
+        judge.admit(&deck.cards).map_err(|verdict| self.deck_illegal(*verdict, pointer))
+    }
+
+    fn judge<'a>(&'a self, viewer: Viewer<'a>) -> Result<Judge<'a>> {
         let format = self.config.format.as_ref().and_then(|format| self.system.format(format));
         let format = format.ok_or_else(|| Error::internal("a deck was seated without a format"))?;
-        let judge = Judge {
-            snapshot: &self.system,
-            format,
-            viewer: deck.owner.as_deref().into(),
-            date: self.system.date,
-        };
-        judge.admit(&deck.cards).map_err(|verdict| self.deck_illegal(*verdict, pointer))
+        Ok(Judge { snapshot: &self.system, format, viewer, date: self.system.date })
+    }
+
+    /// Judges the decks, and lends a tuner that works with the cards that `user` can see.
+    pub fn with_tuner<T>(
+        &self,
+        user: &Username,
+        deck: &SeatedDeck,
+        against: &[SeatedDeck],
+        settings: &Settings,
+        use_tuner: impl FnOnce(&Tuner) -> Result<T>,
+    ) -> Result<T> {
+        self.admit(deck, "/deck")?;
+        let admit = |(index, deck)| self.admit(deck, &format!("/against/{index}"));
+        use_tuner(&Tuner {
+            judge: self.judge(Some(&**user).into())?,
+            referee: self.referee,
+            table: &self.spec,
+            options: &self.config.options,
+            deck: &deck.cards,
+            opponents: &against.iter().enumerate().map(admit).collect::<Result<Vec<_>>>()?,
+            settings,
+        })
     }
 
     fn deck_illegal(&self, verdict: Verdict, pointer: &str) -> Error {

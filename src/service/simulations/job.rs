@@ -1,26 +1,28 @@
-//! Plays a simulation in time slices, so that a long one holds up no other and a node that stops loses one
-//! slice.
+//! The job that plays bot games.
 
 use std::ops::ControlFlow;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
-use tokio::sync::oneshot;
 
 use super::model::{Simulation, Status};
-use crate::error::{Error, Kind, Result};
-use crate::ids::SimulationId;
+use super::slices::{SLICE, on_own_thread};
+use super::tunings;
+use crate::error::{Kind, Result};
+use crate::ids::{SimulationId, TuningId};
 use crate::service::AppState;
 use crate::service::jobs::{Job, Next};
 use crate::service::worker_pool::background_threads;
 use crate::store::{Database, simulations};
 use crate::time::Timestamp;
 
-const SLICE: Duration = Duration::from_millis(750);
-
+/// Simulations and tunings are one kind of job, so that they share its slots.
 #[derive(Serialize, Deserialize)]
-pub struct Simulate(pub(super) SimulationId);
+#[serde(untagged)]
+pub enum Simulate {
+    Simulation(SimulationId),
+    Tuning { tuning: TuningId },
+}
 
 impl Job for Simulate {
     const KIND: &'static str = "simulate";
@@ -30,10 +32,14 @@ impl Job for Simulate {
     }
 
     async fn run(&self, app: &AppState) -> Result<Next> {
-        match play_slice(&app.database, self.0.clone()).await {
+        let id = match self {
+            Self::Simulation(id) => id,
+            Self::Tuning { tuning } => return tunings::run_slice(app, tuning.clone()).await,
+        };
+        match play_slice(&app.database, id.clone()).await {
             Err(error) if error.kind == Kind::Internal => {
-                tracing::error!(%error, simulation = %self.0, "a simulation failed");
-                set_status(&app.database, self.0.clone(), Status::Failed).await?;
+                tracing::error!(%error, simulation = %id, "a simulation failed");
+                set_status(&app.database, id.clone(), Status::Failed).await?;
                 Ok(Next::Done)
             }
             outcome => outcome,
@@ -55,11 +61,7 @@ async fn play_slice(database: &Database, id: SimulationId) -> Result<Next> {
         Status::Running => {}
         Status::Finished | Status::Stopped | Status::Failed => return Ok(Next::Done),
     }
-    let (sender, outcome) = oneshot::channel();
-    // Not one of the runtime's threads: the process waits for those before it exits, and one game can be long.
-    let thread = thread::Builder::new().name("simulation".to_owned());
-    thread.spawn(move || drop(sender.send(play(simulation, &setup)))).map_err(Error::unavailable)?;
-    let simulation = outcome.await.map_err(|_| Error::internal("a game panicked"))??;
+    let simulation = on_own_thread(move || play(simulation, &setup)).await?;
     let row = simulation.to_row()?;
     database
         .write(move |tx| simulations::update_progress(tx, &row, Status::Running.name(), played_before))
@@ -72,7 +74,12 @@ fn play(mut simulation: Simulation, setup: &[u8]) -> Result<Simulation> {
     let plan = &simulation.plan;
     let setup = plan.config.referee()?.load(setup)?;
     let bots: Vec<_> = plan.seats.iter().map(|seat| seat.bot).collect();
-    let games = quarterdeck_games::simulation::Simulation { setup: &*setup, bots: &bots, seed: plan.seed };
+    let games = quarterdeck_games::simulation::Simulation {
+        setup: &*setup,
+        bots: &bots,
+        seed: plan.seed,
+        impact: plan.impact,
+    };
     let began = Instant::now();
     let within_slice =
         || if began.elapsed() < SLICE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };

@@ -2,11 +2,14 @@
 
 mod job;
 mod model;
+mod slices;
+pub mod tunings;
 
 pub(super) use job::Simulate;
 pub use model::{BotSeat, Plan, Simulation, Status};
 use quarterdeck_cards::json::FieldError;
 use quarterdeck_games::bots::Bot;
+use quarterdeck_games::engine::Seat;
 use quarterdeck_games::simulation::Tally;
 
 use super::games::GameConfig;
@@ -24,6 +27,10 @@ const KEPT: Quota = Quota { of: "simulations for each user; delete one to go on"
 const UNFINISHED: Quota = Quota { of: "unfinished simulations for each user", most: 3 };
 /// A game with a `search` bot costs thousands of times as much as one without.
 const MAX_SEARCH_GAMES: u32 = 1000;
+/// Counting each replay with a card blanked.
+const MAX_IMPACT_GAMES: u32 = 100_000;
+/// A time slice cannot end before a game has been replayed for every card.
+const MAX_IMPACT_CARDS: usize = 99;
 
 /// A simulation as its owner asks for it.
 pub struct SimulationRequest {
@@ -31,6 +38,7 @@ pub struct SimulationRequest {
     pub seats: Vec<(Bot, Option<DeckId>)>,
     pub games: u32,
     pub seed: Option<u64>,
+    pub impact: bool,
 }
 
 /// A seed that JavaScript's numbers hold exactly.
@@ -61,10 +69,14 @@ pub async fn create(
 
 /// Checks a request, and pins its cards.
 async fn plan(app: &AppState, caller: &Caller, request: SimulationRequest) -> Result<(Plan, Vec<u8>)> {
-    let SimulationRequest { config, seats: requested, games, seed } = request;
+    let SimulationRequest { config, seats: requested, games, seed, impact } = request;
     if games > MAX_SEARCH_GAMES && requested.iter().any(|(bot, _)| *bot == Bot::Search) {
         let message = format!("A simulation with a `search` bot has at most {MAX_SEARCH_GAMES} games.");
         return Err(FieldError::new("/games", message).into());
+    }
+    if impact && requested.iter().any(|(bot, _)| *bot == Bot::Search) {
+        let message = "Impact plays each game again for every card, which is too slow with a `search` bot.";
+        return Err(FieldError::new("/impact", message).into());
     }
     let mut rules = TableRules::proposed(app, caller, &config, requested.len()).await?;
     rules.load_starters(app).await?;
@@ -77,12 +89,27 @@ async fn plan(app: &AppState, caller: &Caller, request: SimulationRequest) -> Re
             seat.deck = rules.deck_or_starter(index, seat.deck.take(), &format!("/seats/{index}/deck"))?;
         }
         let (setup, _) = rules.pin(seats.iter_mut().filter_map(|seat| seat.deck.as_mut()))?;
+        if impact {
+            check_impact(setup.deck_cards(Seat(0)).len(), games)?;
+        }
         Ok((
-            Plan { config: rules.config, seats, games, seed: seed.unwrap_or_else(random_seed) },
+            Plan { config: rules.config, seats, games, seed: seed.unwrap_or_else(random_seed), impact },
             setup.save()?,
         ))
     };
     app.judging.run(&Requester::user(&caller.user), judge).await
+}
+
+fn check_impact(cards: usize, games: u32) -> Result<(), FieldError> {
+    if !(1..=MAX_IMPACT_CARDS).contains(&cards) {
+        let message =
+            format!("Impact needs a first seat whose deck has 1 to {MAX_IMPACT_CARDS} different cards.");
+        return Err(FieldError::new("/impact", message));
+    }
+    let most = MAX_IMPACT_GAMES / (cards as u32 + 1);
+    let message =
+        format!("Impact plays each game again for each of {cards} cards, so it allows {most} games.");
+    if games > most { Err(FieldError::new("/games", message)) } else { Ok(()) }
 }
 
 fn check_quotas(tx: &mut Tx, quotas: Switch, user: &Username) -> Result<()> {
@@ -104,7 +131,7 @@ fn insert(tx: &mut Tx, owner: &Username, plan: Plan, setup: &[u8]) -> Result<Sim
         updated_at: now,
     };
     simulations::insert(tx, owner, &simulation.to_row()?, setup)?;
-    jobs::schedule(tx, &Simulate(simulation.id.clone()), Some(owner), now)?;
+    jobs::schedule(tx, &Simulate::Simulation(simulation.id.clone()), Some(owner), now)?;
     Ok(simulation.id)
 }
 

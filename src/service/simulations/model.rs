@@ -38,6 +38,8 @@ pub struct Plan {
     pub seats: Vec<BotSeat>,
     pub games: u32,
     pub seed: u64,
+    #[serde(default)]
+    pub impact: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -33,6 +33,7 @@ impl Belongings {
         let id_in = |path: String| path.rsplit('/').next().unwrap().to_owned();
         let bots =
             json!({"system": "air-land-sea", "games": 1, "seats": [{"bot": "random"}, {"bot": "random"}]});
+        let tuning = json!({"deck": "space-fleet-crown-armada", "games": 64, "options": {"rounds": 1}});
         scoped(owner, &SCOPES);
         let list = json!({"format": "standard", "cards": [{"card": "tidewater.pearl", "count": 1}]});
         owner.post("/decks/export?as=tts", &list).expect(200);
@@ -50,6 +51,7 @@ impl Belongings {
             ("decks", id_in(save_deck(owner, "private"))),
             ("games", id_in(start_game(owner, "private"))),
             ("simulations", text(&owner.post("/simulations", &bots).expect(202), "id").into()),
+            ("tunings", text(&owner.post("/tunings", &tuning).expect(202), "id").into()),
             ("tokens", owner.get("/tokens").each("id").remove(0)),
             ("apps", owner.get("/me/apps").each("id").remove(0)),
         ])

@@ -44,6 +44,12 @@ fn a_deck_s_file_plays_as_the_deck_does() {
 }
 
 #[test]
+fn impact_says_when_its_games_cannot_tell_cards_apart() {
+    let report = printed(simulate("--bots random,random --games 2 --seed 1 --impact", &[]));
+    assert!(report.ends_with("These games cannot tell the cards apart. Play more.\n"), "{report}");
+}
+
+#[test]
 fn what_cannot_be_simulated_is_named() {
     for (arguments, cause) in [
         ("--system chess", "air-land-sea"),
@@ -51,6 +57,7 @@ fn what_cannot_be_simulated_is_named() {
         ("--bots random", "2 seats"),
         ("--bots random,clever", "clever"),
         ("--deck captain-home-fleet", "not legal in ensign"),
+        ("--system air-land-sea --impact", "no decks"),
         ("--deck nowhere", "nowhere"),
         ("--system air-land-sea --deck ensign-wolf-pack", "0 decks"),
         (r#"--options {"width":99}"#, "columns"),

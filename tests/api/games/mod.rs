@@ -14,6 +14,7 @@ mod secrecy;
 mod simulations;
 mod streams;
 mod tables;
+mod tunings;
 mod whole_games;
 
 use std::io::{BufRead, BufReader};

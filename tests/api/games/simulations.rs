@@ -105,3 +105,43 @@ fn a_simulation_goes_on_after_a_kill_and_a_corrupt_one_fails_alone() {
     let in_one_go = start(&alice, &with(endless, json!({"games": later["played"]})));
     assert_eq!(finished(&alice, &in_one_go)["report"], later["report"]);
 }
+
+#[test]
+fn a_card_that_cannot_be_played_has_no_impact_and_a_planted_strong_one_ranks_first() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    let play = |play| json!([with(json!({"kind": "play"}), play)]);
+    let bombard = json!({"steps": vec![json!({"kind": "damage_port", "who": "enemy", "amount": 30}); 2]});
+    // No deck has support craft at Ensign.
+    let hunt = json!({"target": {"side": "enemy", "class": "support_craft"},
+                      "steps": [{"kind": "damage", "on": "target", "amount": 9}]});
+    let cards = json!([
+        {"name": "Doom", "type": "action", "rank": 1, "effects": play(bombard)},
+        {"name": "Dud", "type": "action", "rank": 1, "effects": play(hunt)},
+    ]);
+    alice.put("/systems/naval/sets/planted", &cards).expect(201);
+    let format = json!({"system": "naval", "name": "Planted", "extends": "ensign", "sets": ["planted"]});
+    alice.put("/formats/planted", &format).expect(201);
+    let mut cards = alice.get(&format!("/decks/{WOLF_PACK}")).expect(200)["cards"].take();
+    let planted = ["doom", "dud"].map(|slug| json!({"card": format!("naval.alice~{slug}"), "count": 3}));
+    cards.as_array_mut().unwrap().extend(planted);
+    let deck = alice
+        .post("/decks", &json!({"name": "Planted", "format": "alice~planted", "cards": cards}))
+        .expect(201);
+
+    let seats = json!([{"bot": "random", "deck": deck["id"]}, {"bot": "random"}]);
+    let plain = with(request(40), json!({"format": "alice~planted", "seats": seats}));
+    let measuring = with(plain.clone(), json!({"impact": true}));
+    let mut report = finished(&alice, &start(&alice, &measuring))["report"].take();
+    let impact = report.as_object_mut().unwrap().remove("impact").unwrap();
+    assert_eq!(impact[0]["card"], "naval.alice~doom");
+    assert!(impact[0]["low"].as_f64() > Some(0.0), "{impact}");
+    let dud = impact.as_array().unwrap().iter().find(|card| card["card"] == "naval.alice~dud").unwrap();
+    assert_eq!(dud["effect"], 0.0);
+    assert_eq!(finished(&alice, &start(&alice, &plain))["report"], report);
+
+    let refused = |fields| alice.post("/simulations", &with(measuring.clone(), fields));
+    refused(json!({"games": 4001})).invalid("/games");
+    refused(json!({"seats": [{"bot": "search"}, {}]})).invalid("/impact");
+    refused(json!({"system": "air-land-sea", "format": null, "seats": [{}, {}]})).invalid("/impact");
+}

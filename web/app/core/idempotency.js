@@ -10,6 +10,7 @@ const KEYED_ROUTES = new Set([
   "/games/{id}/join",
   "/games/{id}/rematch",
   "/simulations",
+  "/tunings",
 ]);
 /** After this long, an identical request gets a new key. */
 const RETRY_WINDOW_MS = 10 * 60_000;

@@ -16,6 +16,7 @@ import { showImport } from "./import.js";
 import { replace } from "./open.js";
 import { checkSaved, save } from "./saving.js";
 import { forgetDraft } from "./stored.js";
+import { showTuner } from "./tuner.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { MenuItem } from "../ui/menu.js" */
@@ -56,6 +57,7 @@ export function deckActions(draft, system) {
         mustSave ? "Save and play-test" : "Play-test",
         () => saveAndOpen("/playtest", draft),
       ],
+      system.play && ["wrench", mustSave ? "Save and tune" : "Tune", () => saveAndTune(draft)],
       saved && !isGone && ["search", "View the saved deck", () => navigate(`/decks/${saved.id}`)],
       saved && isDirty && ["trash", "Discard changes", () => discard(draft, saved)],
       ["plus", "New deck", startAnew],
@@ -65,15 +67,33 @@ export function deckActions(draft, system) {
 }
 
 /**
+ * Saves the draft, and gives the deck if it can play. Otherwise it says why not.
+ * @param {Draft} draft
+ */
+async function savePlayable(draft) {
+  if (!(await getFormat(draft.content.format)).playable_as) {
+    toast("Games cannot be played in this format.", { tone: "bad" });
+    return null;
+  }
+  const deck = await save(draft);
+  if (deck?.verdict.legal) return deck;
+  if (deck) toast("The deck is saved, but only a legal deck can play.", { tone: "bad" });
+  return null;
+}
+
+/**
  * @param {string} page
  * @param {Draft} draft
  */
 async function saveAndOpen(page, draft) {
-  if (!(await getFormat(draft.content.format)).playable_as)
-    return toast("Games cannot be played in this format.", { tone: "bad" });
-  const deck = await save(draft);
-  if (deck?.verdict.legal) await navigate(`${page}?deck=${deck.id}`);
-  else if (deck) toast("The deck is saved, but only a legal deck can play.", { tone: "bad" });
+  const deck = await savePlayable(draft);
+  if (deck) await navigate(`${page}?deck=${deck.id}`);
+}
+
+/** @param {Draft} draft */
+async function saveAndTune(draft) {
+  const deck = await savePlayable(draft);
+  if (deck) await showTuner(draft, deck);
 }
 
 /**

@@ -30,7 +30,7 @@ export default async function playtestPage({ query, signal }) {
   // Signing in to start a run must not rebuild the form under it.
   onUserChange(() => setup.ariaBusy || reload(), signal);
   const intro =
-    "Two bots play your deck against another, and you see how often it wins and with which cards.";
+    "Two bots play your deck against another, and you see how often it wins and which card to cut.";
   return h(
     "div.page",
     h("h1", "Play-test"),
@@ -81,7 +81,15 @@ async function setupForm(formats, wanted, last) {
     last?.format ?? wanted?.format,
     showDecks,
   );
-  const bot = select(BOTS, last?.seats[0]?.bot ?? "greedy");
+  const impact = h("input", { type: "checkbox" });
+  let wantsImpact = last?.impact || last?.seats[0]?.bot === "search" || !last;
+  impact.addEventListener("change", () => (wantsImpact = impact.checked));
+  const showImpact = () => {
+    impact.disabled = bot.value === "search";
+    impact.checked = wantsImpact && !impact.disabled;
+  };
+  const bot = select(BOTS, last?.seats[0]?.bot ?? "greedy", showImpact);
+  showImpact();
   const games = select(
     SIZES.map((size) => [String(size), plural(size, "game")]),
     String(last?.games ?? 400),
@@ -91,6 +99,7 @@ async function setupForm(formats, wanted, last) {
       system: chosen()?.system ?? "",
       format: format.value,
       games: Number(games.value),
+      impact: impact.checked,
       seats: seats.map(({ value }) => ({ deck: value, bot: /** @type {Schema<"Bot">} */ (bot.value) })),
     };
     const run = await withAccount({ reason: "Play-tests are kept with your account." }, () =>
@@ -103,8 +112,9 @@ async function setupForm(formats, wanted, last) {
     start,
     field("Format", format),
     decks,
-    field("Played by", bot, "The search bot plays best, and takes far longer."),
+    field("Played by", bot, "The search bot plays best, but is too slow to measure each card."),
     field("Length", games),
+    h("label.choice", impact, "Measure what each card does, which takes longer"),
     h("button.primary", "Run the play-test"),
   );
 }

@@ -159,9 +159,14 @@ journey("a play-test runs to its report", async ({ visit }) => {
     ["ensign-wolf-pack", "ensign-iron-wall"],
   );
   await page.getByText(`${seats[0].deck.name} won ${report.wins[0]} of 20 games.`).waitFor();
-  assert.equal(
-    await page.getByRole("rowheader").count(),
-    report.cards.filter(({ seat }) => seat === 0).length,
+  await page.getByText("Played by the random bot with revision 1 of Wolf Pack, and").waitFor();
+  await page.locator(".answer", { hasText: /the least for this deck|cannot tell the cards apart/ }).waitFor();
+  const links = await page
+    .locator(".card-rates a")
+    .evaluateAll((links) => links.map((link) => link.pathname));
+  assert.deepEqual(
+    links,
+    report.impact.map(({ card }) => `/cards/${card}`),
   );
 });
 

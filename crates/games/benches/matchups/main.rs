@@ -109,7 +109,7 @@ fn play_system(referee: &'static dyn Referee, flags: &Flags) -> Fallible<()> {
 fn play_matchup(data: &SeedData, decks: &[String], flags: &Flags) -> Fallible<()> {
     let seats = flags.bots.len();
     let run = |setup: &Arc<dyn GameSetup>, bots, games| {
-        let simulation = Simulation { setup: &**setup, bots, seed: flags.seed };
+        let simulation = Simulation { setup: &**setup, bots, seed: flags.seed, impact: false };
         simulation.run(games, flags.threads, || ControlFlow::Continue(()))
     };
     let as_given = data.prepare(seats, decks, &flags.options)?;

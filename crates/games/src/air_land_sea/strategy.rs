@@ -7,7 +7,7 @@ use super::board::FACE_DOWN_STRENGTH;
 use super::setup::Setup;
 use super::state::{Pending, State, Step};
 use super::war::{BattleEnd, Scoring};
-use crate::bots::{Strategy, Tuning};
+use crate::bots::{Effort, Strategy};
 use crate::engine::{Chance, Seat};
 
 /// By the points that a seat and its opponent still need, the seat's chance of the war.
@@ -72,8 +72,8 @@ fn battle_chance(setup: &Setup, state: &State, seat: Seat) -> f32 {
 }
 
 impl Strategy for AirLandSea {
-    const TUNING: Tuning =
-        Tuning { worlds: 8, work: 400_000, breadth: 32, horizon: 1, rollout_sample: 1, ..Tuning::DEFAULT };
+    const EFFORT: Effort =
+        Effort { worlds: 8, work: 400_000, breadth: 32, horizon: 1, rollout_sample: 1, ..Effort::DEFAULT };
 
     fn evaluate(setup: &Setup, state: &State, seat: Seat) -> f32 {
         let odds = if setup.scoring == Scoring::Beginner { &BEGINNER_ODDS } else { &FULL_ODDS };

@@ -18,7 +18,7 @@ use utoipa::ToSchema;
 use knowledge::PlayerKnowledge;
 pub use playout::Playout;
 pub(crate) use playout::playout;
-pub(crate) use strategy::{Strategy, Tuning};
+pub(crate) use strategy::{Effort, Strategy};
 
 use crate::engine::{Chance, Seat};
 

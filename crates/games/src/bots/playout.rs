@@ -20,6 +20,12 @@ pub struct Playout {
     pub(crate) drawn: Vec<Vec<CardId>>,
 }
 
+impl Playout {
+    pub(crate) fn is_won_by(&self, seat: Seat) -> bool {
+        self.outcome.is_some_and(|outcome| outcome.winners.contains(seat))
+    }
+}
+
 pub(crate) fn playout<G: Strategy>(setup: &G::Setup, bots: &[Bot], seed: u64) -> Playout {
     // Bots draw from a stream of their own, so that a seed deals the same opening whoever plays.
     let dice = &mut Seeded::stream(seed, 0);
@@ -36,6 +42,9 @@ pub(crate) fn playout<G: Strategy>(setup: &G::Setup, bots: &[Bot], seed: u64) ->
     {
         G::apply(setup, &mut state, seat, &chosen, dice, events);
         decisions += 1;
+        if G::EFFORT.paired {
+            *choice_rng = Seeded::stream(seed, 1 + u64::from(decisions));
+        }
     }
     Playout {
         outcome: G::outcome(setup, &state),

@@ -8,7 +8,7 @@ use super::effects::{EnemyEffect, Power};
 use super::setup::Setup;
 use super::state::{Attack, Ending, Phase, Player, Stack, State};
 use super::{ClearTheDecks, Resolver};
-use crate::bots::{Strategy, Tuning};
+use crate::bots::{Effort, Strategy};
 use crate::engine::{Chance, Events, Rulebook, Seat, Seeded};
 
 // Worths are counted in tokens on a cannon.
@@ -29,7 +29,7 @@ const FAVOUR: f32 = 0.05;
 const SCALE: f32 = 20.0;
 
 impl Strategy for ClearTheDecks {
-    const TUNING: Tuning = Tuning { work: 8_000, breadth: 6, ..Tuning::DEFAULT };
+    const EFFORT: Effort = Effort { work: 8_000, breadth: 6, ..Effort::DEFAULT };
 
     /// A turn that has begun is first played out by the rollout policy. A card that only prepares a shot then shows
     /// its worth, and ending the turn looks no worse than putting off the counterattack.

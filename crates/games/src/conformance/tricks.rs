@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Conformance;
-use crate::bots::{Strategy, Tuning};
+use crate::bots::{Effort, Strategy};
 use crate::engine::{
     Chance, Events, Outcome, Refusal, Rulebook, Seat, SeatNames, Seats, SetupError, TableSpec,
 };
@@ -181,7 +181,7 @@ impl<const TOGETHER: bool> Rulebook for Tricks<TOGETHER> {
 }
 
 impl<const TOGETHER: bool> Strategy for Tricks<TOGETHER> {
-    const TUNING: Tuning = Tuning { work: 1_500, horizon: 8, rollout_sample: 1, ..Tuning::DEFAULT };
+    const EFFORT: Effort = Effort { work: 1_500, horizon: 8, rollout_sample: 1, ..Effort::DEFAULT };
 
     fn evaluate(_: &Fault, state: &State, seat: Seat) -> f32 {
         let lead = f32::from(state.tricks[seat]) - f32::from(state.tricks[seat.opponent()]);

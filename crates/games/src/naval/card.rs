@@ -146,6 +146,22 @@ impl CardRules {
         Ok(card)
     }
 
+    /// A card that does nothing in this one's place. No player has the stars for a rank so high.
+    pub fn blank(&self) -> Self {
+        Self {
+            kind: if self.kind == Kind::Environment { Kind::Environment } else { Kind::Action },
+            rank: u8::MAX,
+            movement: 0,
+            attack: 0,
+            defense: 0,
+            energy: 0,
+            arrows: Arrows::default(),
+            swift: false,
+            lasting: false,
+            effects: Vec::new(),
+        }
+    }
+
     /// The first effect that `pick` finds.
     fn find<'a, T>(&'a self, pick: impl FnMut(&'a Effect) -> Option<T>) -> Option<T> {
         self.effects.iter().find_map(pick)

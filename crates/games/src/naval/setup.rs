@@ -1,6 +1,6 @@
 //! What is fixed before the first shuffle: the options, the cards and each seat's list.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::iter::repeat_n;
 use std::ops::{Index, RangeInclusive};
 
@@ -93,7 +93,7 @@ impl Tier {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct CardIndex(u16);
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct PinnedCard {
     id: CardId,
     name: String,
@@ -112,7 +112,7 @@ pub(super) struct Fleet {
 
 /// The system's own cards, from which a seat guesses at what it cannot see. No list is empty, but for
 /// `environments` at Ensign.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct GuessPool {
     /// All that is drawn but flagships.
     pub main: Vec<CardIndex>,
@@ -122,7 +122,7 @@ pub(super) struct GuessPool {
     pub environments: Vec<CardIndex>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Setup {
     pub tier: Tier,
     pub width: u8,
@@ -202,6 +202,32 @@ impl Setup {
         self.find(id).map_or(id.as_str(), |card| &self.cards[usize::from(card.0)].name)
     }
 
+    pub fn deck_cards(&self, seat: Seat) -> Vec<CardId> {
+        let cards: BTreeSet<_> = self.fleets[seat.index()].clone().cards_mut().map(|card| *card).collect();
+        cards.into_iter().map(|card| self.id(card)).collect()
+    }
+
+    /// The blank is pinned right after its card. Hands and piles then sort and shuffle as before, so a game
+    /// in which the card was never played goes exactly the same way.
+    pub fn with_blanks(&self, seat: Seat, id: &CardId) -> Option<Self> {
+        let card = self.find(id)?;
+        let blank = CardIndex(card.0 + 1);
+        let mut setup = self.clone();
+        let pinned = PinnedCard { id: id.clone(), name: String::new(), blueprint: self[card].blank() };
+        setup.cards.insert(blank.0.into(), pinned);
+        let GuessPool { main, flagships, fortifications, environments } = &mut setup.prior;
+        let lists =
+            [main, flagships, environments, &mut setup.alternate_rules].into_iter().chain(fortifications);
+        for index in lists.flatten().chain(setup.fleets.iter_mut().flat_map(Fleet::cards_mut)) {
+            index.0 += u16::from(*index > card);
+        }
+        let fleet = &mut setup.fleets[seat.index()];
+        fleet.support.retain(|(craft, _)| *craft != card);
+        fleet.base.take_if(|base| *base == card);
+        fleet.cards_mut().filter(|index| **index == card).for_each(|index| *index = blank);
+        Some(setup)
+    }
+
     /// The seat whose deck `seat` draws from.
     pub fn deck_holder(&self, seat: Seat) -> Seat {
         if self.shared_deck { Seat(0) } else { seat }
@@ -217,6 +243,11 @@ impl Index<CardIndex> for Setup {
 }
 
 impl Fleet {
+    fn cards_mut(&mut self) -> impl Iterator<Item = &mut CardIndex> {
+        let craft = self.support.iter_mut().map(|(craft, _)| craft);
+        self.main.iter_mut().chain(&mut self.environment).chain(craft).chain(&mut self.base)
+    }
+
     fn add(&mut self, card: CardIndex, kind: Kind, count: u32) -> Result<(), SetupError> {
         let (pile, room) = match kind {
             Kind::Star => return Ok(()),

@@ -1,6 +1,7 @@
 //! Many bot games, counted. A game's number and the seed fix how it goes, and counts add up in any
 //! order, so neither threads nor batches change a result.
 
+mod impact;
 mod report;
 mod tally;
 #[cfg(test)]
@@ -12,12 +13,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread;
 
+pub(crate) use impact::PairedWins;
+pub use impact::{CardImpact, Difference};
 pub use report::{CardRecord, GameLength, Report, WinRate};
 pub use tally::Tally;
 
-use crate::bots::{Bot, Playout};
-use crate::engine::Seeded;
+use crate::bots::Bot;
+use crate::engine::{Seat, Seeded};
 use crate::referee::GameSetup;
+use quarterdeck_cards::catalogue::CardId;
 
 /// A numbered series of bot games with one setup.
 ///
@@ -34,7 +38,7 @@ use crate::referee::GameSetup;
 ///
 /// let referee = quarterdeck_games::referee("air-land-sea").unwrap();
 /// let setup = referee.prepare(&TableSpec::new(&snapshot, 2, None), &serde_json::Value::Null, &[])?;
-/// let simulation = Simulation { setup: &*setup, bots: &[Bot::Greedy, Bot::Random], seed: 7 };
+/// let simulation = Simulation { setup: &*setup, bots: &[Bot::Greedy, Bot::Random], seed: 7, impact: false };
 ///
 /// // A run can be split, and its parts added up.
 /// let mut tally = simulation.run(0..4, 1, || ControlFlow::Continue(()));
@@ -48,11 +52,32 @@ pub struct Simulation<'a> {
     /// One for each seat.
     pub bots: &'a [Bot],
     pub seed: u64,
+    /// Whether each game is played again for each card of seat 0, with blanks in that card's place.
+    pub impact: bool,
+}
+
+/// The table without one of seat 0's cards.
+struct BlankedSetup {
+    card: CardId,
+    /// `None` if the seat has nothing left, and so loses.
+    setup: Option<Box<dyn GameSetup>>,
 }
 
 impl Simulation<'_> {
-    fn game(&self, number: u64) -> Playout {
-        self.setup.playout(self.bots, Seeded::stream_seed(self.seed, number))
+    /// The cards whose impact is measured.
+    pub fn measured_cards(&self) -> Vec<CardId> {
+        if self.impact { self.setup.deck_cards(Seat(0)) } else { Vec::new() }
+    }
+
+    fn play(&self, number: u64, blanked: &[BlankedSetup], tally: &mut Tally) {
+        let seed = Seeded::stream_seed(self.seed, number);
+        let playout = self.setup.playout(self.bots, seed);
+        for BlankedSetup { card, setup } in blanked {
+            let won_without =
+                setup.as_ref().is_some_and(|setup| setup.playout(self.bots, seed).is_won_by(Seat(0)));
+            tally.record_impact(card, playout.is_won_by(Seat(0)), won_without);
+        }
+        tally.record(playout);
     }
 
     /// Plays a range of games on up to `threads` threads, the caller's among them.
@@ -66,6 +91,8 @@ impl Simulation<'_> {
         threads: usize,
         after_game: impl Fn() -> ControlFlow<()> + Sync,
     ) -> Tally {
+        let blank = |card| BlankedSetup { setup: self.setup.with_blanks(Seat(0), &card), card };
+        let blanked: Vec<_> = self.measured_cards().into_iter().map(blank).collect();
         let next = AtomicU64::new(games.start);
         let stopped = AtomicBool::new(false);
         let work = || {
@@ -74,7 +101,7 @@ impl Simulation<'_> {
                 && let number = next.fetch_add(1, Relaxed)
                 && games.contains(&number)
             {
-                tally.record(self.game(number));
+                self.play(number, &blanked, &mut tally);
                 if after_game().is_break() {
                     stopped.store(true, Relaxed);
                 }

@@ -6,8 +6,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::CardImpact;
 use crate::engine::Seat;
 use quarterdeck_cards::catalogue::CardId;
+
+/// The normal quantile that leaves 2.5% in each tail.
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 
 /// The results of a series of bot games.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -33,6 +37,10 @@ pub struct Report {
     pub length: GameLength,
     /// Each card that a seat ever drew from its own deck, by seat and then by id.
     pub cards: Vec<CardRecord>,
+    /// Only if it was asked for: what each card of the first seat's deck does, greatest first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub impact: Option<Vec<CardImpact>>,
 }
 
 /// A share of games won, with its 95% Wilson score interval.
@@ -56,8 +64,8 @@ pub struct GameLength {
     pub longest: u32,
 }
 
-/// How a seat fared with and without one card. Long games draw more cards, so a deck that wins slowly
-/// flatters all of its cards: compare them with each other.
+/// How a seat fared when it drew a card and when it did not. This mostly reflects how long its games were;
+/// `impact` says what a card does.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct CardRecord {
     pub seat: Seat,
@@ -70,8 +78,6 @@ pub struct CardRecord {
 
 impl WinRate {
     pub fn new(wins: u64, games: u64) -> Self {
-        /// The normal quantile that leaves 2.5% in each tail.
-        const Z: f64 = 1.959_963_984_540_054;
         if games == 0 {
             return Self { wins, games, rate: 0.0, low: 0.0, high: 1.0 };
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CardRecord, GameLength, Report, WinRate};
+use super::{CardImpact, CardRecord, Difference, GameLength, PairedWins, Report, WinRate};
 use crate::bots::Playout;
 use crate::engine::Seat;
 use quarterdeck_cards::catalogue::CardId;
@@ -27,6 +27,8 @@ pub struct Tally {
     shared_wins: u64,
     endings: BTreeMap<String, u64>,
     seats: Vec<SeatTally>,
+    /// Seat 0's deck, against the same deck with blanks for a card.
+    impact: BTreeMap<CardId, PairedWins>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +89,10 @@ impl Tally {
         }
     }
 
+    pub(super) fn record_impact(&mut self, card: &CardId, won_with: bool, won_without: bool) {
+        self.impact.entry(card.clone()).or_default().record(won_with, won_without);
+    }
+
     /// Adds the counts of other games at the same table.
     pub fn merge(&mut self, other: Tally) {
         self.games += other.games;
@@ -97,6 +103,9 @@ impl Tally {
         self.shared_wins += other.shared_wins;
         for (reason, count) in other.endings {
             *self.endings.entry(reason).or_default() += count;
+        }
+        for (card, wins) in other.impact {
+            self.impact.entry(card).or_default().add(wins);
         }
         for (tally, other) in self.first_seats(other.seats.len()).iter_mut().zip(other.seats) {
             tally.wins += other.wins;
@@ -129,7 +138,18 @@ impl Tally {
                 longest: self.longest,
             },
             cards: cards.collect(),
+            impact: (!self.impact.is_empty()).then(|| self.ranked_impact()),
         }
+    }
+
+    fn ranked_impact(&self) -> Vec<CardImpact> {
+        let impact = |(card, wins): (&CardId, &PairedWins)| {
+            let Difference { effect, low, high } = wins.difference(self.games);
+            CardImpact { card: card.clone(), effect, low, high }
+        };
+        let mut ranked: Vec<_> = self.impact.iter().map(impact).collect();
+        ranked.sort_by(|left, right| right.effect.total_cmp(&left.effect));
+        ranked
     }
 
     fn note_lengths(&mut self, shortest: Option<u32>, longest: u32) {

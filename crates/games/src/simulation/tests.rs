@@ -3,6 +3,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::*;
+use crate::bots::Playout;
 use crate::conformance::tricks::Tricks;
 use crate::engine::{Outcome, Seat, TableSpec};
 use crate::referee::{Adapter, Referee};
@@ -15,7 +16,7 @@ fn tricks<const TOGETHER: bool>(fault: &str) -> Arc<dyn GameSetup> {
 }
 
 fn run(setup: &dyn GameSetup, seed: u64, games: Range<u64>, threads: usize) -> Tally {
-    Simulation { setup, bots: BOTS, seed }.run(games, threads, || ControlFlow::Continue(()))
+    Simulation { setup, bots: BOTS, seed, impact: false }.run(games, threads, || ControlFlow::Continue(()))
 }
 
 #[test]
@@ -41,7 +42,7 @@ fn a_cancelled_run_covers_the_first_games_of_its_range() {
     let played = AtomicU64::new(0);
     let stop_after_ten =
         || if played.fetch_add(1, Relaxed) < 9 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    let tally = Simulation { setup, bots: BOTS, seed: 7 }.run(5..u64::MAX, 3, stop_after_ten);
+    let tally = Simulation { setup, bots: BOTS, seed: 7, impact: false }.run(5..u64::MAX, 3, stop_after_ten);
     assert_eq!(tally.games(), played.into_inner());
     assert!(tally.games() >= 10);
     assert_eq!(tally, run(setup, 7, 5..5 + tally.games(), 1));
@@ -78,6 +79,7 @@ fn a_report_counts_what_was_recorded() {
             drawn: WinRate::new(2, 3),
             not_drawn: WinRate::new(0, 1),
         }],
+        impact: None,
     };
     assert_eq!(tally.report(), expected);
 }

@@ -1,6 +1,7 @@
 //! What never changes during a battle: its options and the two fleets.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::{Index, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
@@ -96,11 +97,20 @@ pub(super) struct Setup {
     /// that were rolled.
     #[serde(default)]
     pub charge_forfeits_bonus_dice: bool,
+    /// By seat, the points spent on blanks. They still count for the initiative.
+    #[serde(skip)]
+    blank_cost: [u16; 2],
 }
 
 impl Setup {
     pub(super) fn new(options: Options) -> Self {
-        Self { options, units: Vec::new(), tactics: Vec::new(), charge_forfeits_bonus_dice: true }
+        Self {
+            options,
+            units: Vec::new(),
+            tactics: Vec::new(),
+            charge_forfeits_bonus_dice: true,
+            blank_cost: [0; 2],
+        }
     }
 
     /// Pins a fleet, given as cards and their counts.
@@ -154,7 +164,26 @@ impl Setup {
     pub(super) fn cost(&self, seat: Seat) -> u16 {
         let tactics =
             self.tactics.iter().filter(|tactic| tactic.seat == seat).map(|tactic| tactic.rules.cost);
-        self.roster(seat).map(|unit| self[unit].cost).chain(tactics).map(u16::from).sum()
+        self.roster(seat).map(|unit| self[unit].cost).chain(tactics).map(u16::from).sum::<u16>()
+            + self.blank_cost[seat.index()]
+    }
+
+    pub(super) fn deck_cards(&self, seat: Seat) -> Vec<CardId> {
+        let units = self.units.iter().filter(|unit| unit.seat == seat).map(|unit| &unit.card);
+        let tactics = self.tactics.iter().filter(|tactic| tactic.seat == seat).map(|tactic| &tactic.card);
+        units.chain(tactics).cloned().collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// A blank unit never reaches the table, and a blank tactic cannot be played.
+    pub(super) fn with_blanks(&self, seat: Seat, card: &CardId) -> Option<Self> {
+        let mut setup = self.clone();
+        setup.units.retain(|unit| unit.seat != seat || unit.card != *card);
+        setup.roster(seat).next()?;
+        setup.blank_cost[seat.index()] += self.cost(seat) - setup.cost(seat);
+        for tactic in setup.tactics.iter_mut().filter(|tactic| tactic.seat == seat && tactic.card == *card) {
+            tactic.rules.effects.clear();
+        }
+        Some(setup)
     }
 }
 

@@ -6,8 +6,9 @@ use super::handles::StateReader;
 use super::setup::{Setup, UnitId};
 use super::state::{Boosts, State, Step};
 use super::volley::Roll;
-use crate::bots::{Strategy, Tuning};
+use crate::bots::{Effort, Strategy};
 use crate::engine::Seat;
+use quarterdeck_cards::catalogue::CardId;
 
 /// The share of a unit's cost that only its destruction takes away.
 const AFLOAT: f32 = 0.35;
@@ -27,10 +28,18 @@ const SCALE: f32 = 18.0;
 const MEAN_DAMAGE: f32 = 1.5;
 
 impl Strategy for SpaceFleet {
-    const TUNING: Tuning = Tuning { work: 12_000, breadth: 6, ..Tuning::DEFAULT };
+    const EFFORT: Effort = Effort { work: 12_000, breadth: 6, paired: true, ..Effort::DEFAULT };
 
     fn evaluate(setup: &Setup, state: &State, seat: Seat) -> f32 {
         StateReader { setup, state }.evaluate(seat)
+    }
+
+    fn deck_cards(setup: &Setup, seat: Seat) -> Vec<CardId> {
+        setup.deck_cards(seat)
+    }
+
+    fn with_blanks(setup: &Setup, seat: Seat, card: &CardId) -> Option<Setup> {
+        setup.with_blanks(seat, card)
     }
 
     fn first_player(_setup: &Setup, state: &State) -> Seat {

@@ -71,7 +71,7 @@ impl Effect {
 pub(super) struct Tactic {
     pub cost: u8,
     pub timing: Timing,
-    effects: Vec<Effect>,
+    pub effects: Vec<Effect>,
 }
 
 impl Tactic {

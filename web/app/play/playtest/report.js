@@ -4,6 +4,7 @@ import { h } from "../../core/dom.js";
 import { percent, plural } from "../../core/text.js";
 import { shareChart } from "../../ui/charts.js";
 import { ending } from "../seats.js";
+import { cutAdvice, impactTable } from "./impact.js";
 
 /** @typedef {Schema<"WinRate">} WinRate */
 
@@ -13,7 +14,7 @@ const interval = ({ low, high }) => `${percent(low)} to ${percent(high)}`;
 /**
  * A win rate as a dot on a scale from 0 to 100%, within the bar of its interval.
  * @param {WinRate} rate
- * @param {1 | 2 | 3} tone
+ * @param {1 | 2} tone
  */
 function rateBar(rate, tone) {
   const style = { "--low": rate.low, "--rate": rate.rate, "--high": rate.high };
@@ -33,12 +34,14 @@ function rateBar(rate, tone) {
  * @param {Map<string, Card>} cards
  */
 export function reportCharts(report, names, cards) {
-  const { wins, draws, win_rates, first_player_win_rate: first, length, endings } = report;
+  const { wins, draws, win_rates, first_player_win_rate: first, length, endings, impact } = report;
+  const nameOf = (/** @type {string} */ id) => cards.get(id)?.name ?? id;
   const own = win_rates[0];
   /** @type {(title: string, ...content: Child[]) => Child} */
   const part = (title, ...content) => h("section.stack.tight", h("h3", title), content);
   const shares = names.map((label, seat) => ({ label, value: wins[seat] ?? 0 }));
   return [
+    impact && h("p.answer", cutAdvice(impact, nameOf)),
     own &&
       h(
         "div.verdict-line",
@@ -75,37 +78,6 @@ export function reportCharts(report, names, cards) {
         ),
       ),
     ),
-    cardTable(report, cards),
+    impact && impactTable(impact, nameOf),
   ];
-}
-
-/**
- * @param {Schema<"SimulationReport">} report
- * @param {Map<string, Card>} cards
- */
-function cardTable(report, cards) {
-  const own = report.cards
-    .filter(({ seat }) => seat === 0)
-    .sort((one, other) => other.drawn.rate - one.drawn.rate);
-  /** @type {(rate: WinRate, tone: 1 | 3) => Child} */
-  const cell = (rate, tone) =>
-    h("td", rate.games ? h("div", h("span", percent(rate.rate)), rateBar(rate, tone)) : "–");
-  const rows = own.map(({ card, drawn, not_drawn }) =>
-    h(
-      "tr",
-      h("th", { scope: "row" }, h("a", { href: `/cards/${card}` }, cards.get(card)?.name ?? card)),
-      cell(drawn, 1),
-      cell(not_drawn, 3),
-    ),
-  );
-  const heads = ["Card", "Won when drawn", "Won when not"].map((title) => h("th", { scope: "col" }, title));
-  return (
-    own.length > 0 &&
-    h(
-      "section.stack.tight",
-      h("h3", "Card by card"),
-      h("small", "Long games draw more cards, so compare the cards with each other. Bars are 95% intervals."),
-      h("table.card-rates", h("thead", h("tr", heads)), h("tbody", rows)),
-    )
-  );
 }

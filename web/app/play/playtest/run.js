@@ -35,7 +35,7 @@ export function simulationPanel(first, onEnd, signal) {
     for (let run = first; ; run = await withRetries(read, signal)) {
       const { status, played, games, report } = run;
       const isOver = status !== "queued" && status !== "running";
-      const cards = await lookUpCards(report?.cards.map(({ card }) => card) ?? []);
+      const cards = await lookUpCards(report?.impact?.map(({ card }) => card) ?? []);
       stop.hidden = isOver;
       remove.hidden = !isOver;
       const count = `${played.toLocaleString("en")} of ${plural(games, "bot game")}`;
@@ -62,9 +62,21 @@ export function simulationPanel(first, onEnd, signal) {
     "section.panel.stack.report",
     { "aria-label": "Report" },
     h("div.row.spread", h("h2", matchup(first)), stop, remove),
+    h("p.muted", conditions(first)),
     progress,
     charts,
   );
+}
+
+/**
+ * Which revision of each deck was played, and by which bot.
+ * @param {Schema<"Simulation">} simulation
+ */
+function conditions({ seats }) {
+  const played = seats.map(
+    ({ deck, bot }) => `the ${bot} bot${deck ? ` with revision ${deck.revision} of ${deck.name}` : ""}`,
+  );
+  return `Played by ${played.join(", and ")}.`;
 }
 
 /** @param {string} id */

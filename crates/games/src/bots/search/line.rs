@@ -57,7 +57,7 @@ impl<'a, G: Strategy> Explorer<'a, G> {
         let mut line = Line::<G> { world: world.clone(), dice: rng, choice_rng, turn, turns_ended: 0 };
         line.play(self.setup, self.seat, opening);
         self.descend(&mut line, root);
-        for _ in 0..G::TUNING.rollout_moves {
+        for _ in 0..G::EFFORT.rollout_moves {
             let Some(mover) = self.next_decision(&line) else { break };
             let index = self.rollout_move(&mut line, mover);
             line.play(self.setup, mover, &self.moves[index]);
@@ -85,7 +85,7 @@ impl<'a, G: Strategy> Explorer<'a, G> {
                 self.work += 1;
                 value_after::<G>(self.setup, &line.world, mover, chosen, &dice)
             };
-            let (index, step) = self.tree.select(node, mover, &self.moves, G::TUNING.exploration, prior);
+            let (index, step) = self.tree.select(node, mover, &self.moves, G::EFFORT.exploration, prior);
             self.work += (self.moves.len() / LISTED_PER_WORK) as u64;
             self.path.push((step, G::COOPERATIVE || mover == self.seat));
             line.play(self.setup, mover, &self.moves[index]);
@@ -97,7 +97,7 @@ impl<'a, G: Strategy> Explorer<'a, G> {
     /// Lists the next mover's choices in `moves`; `None` at the horizon or the end of the game.
     fn next_decision(&mut self, line: &Line<G>) -> Option<Seat> {
         let mover = G::to_act(self.setup, &line.world).first()?;
-        if line.turns_ended >= G::TUNING.horizon {
+        if line.turns_ended >= G::EFFORT.horizon {
             return None;
         }
         self.moves.clear();
@@ -116,7 +116,7 @@ impl<'a, G: Strategy> Explorer<'a, G> {
         if let Some(index) = G::rollout_move(self.setup, &line.world, mover, &self.moves, choice_rng) {
             return index;
         }
-        let sample = G::TUNING.rollout_sample.min(count);
+        let sample = G::EFFORT.rollout_sample.min(count);
         if sample < 2 {
             return choice_rng.index(count);
         }

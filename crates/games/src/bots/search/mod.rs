@@ -33,7 +33,7 @@ pub(super) fn best<G: Strategy>(
     if best_at_once.value >= WON {
         return Some(best_at_once.index);
     }
-    ranking.truncate(G::TUNING.breadth);
+    ranking.truncate(G::EFFORT.breadth);
 
     let mut explorer = Explorer::<G>::new(knowledge.setup, knowledge.seat);
     let mut candidates: Vec<_> = ranking
@@ -42,7 +42,7 @@ pub(super) fn best<G: Strategy>(
         .collect();
     let rounds = candidates.len().next_power_of_two().ilog2();
     for round in 1..=rounds {
-        let budget = u64::from(G::TUNING.work) * u64::from(round) / u64::from(rounds);
+        let budget = u64::from(G::EFFORT.work) * u64::from(round) / u64::from(rounds);
         loop {
             let world = knowledge.world(chance);
             let rng = Seeded::from_chance(chance);

@@ -3,6 +3,7 @@
 
 mod bases;
 mod battles;
+mod bots;
 mod cards;
 mod conformance;
 mod craft;
