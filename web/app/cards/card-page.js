@@ -1,16 +1,16 @@
 import { api, getAll, withQuery } from "../core/api.js";
 import { getSystem, listFormats, listSets, systemOf } from "../core/catalogue.js";
-import { h } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
 import { setTitle } from "../core/router.js";
 import { caption, day } from "../core/text.js";
 import { deckTiles } from "../decks/tiles.js";
-import { cardPicture } from "../ui/card-picture.js";
 import { icon } from "../ui/icons.js";
 import { deferred, notice } from "../ui/states.js";
-import { attributeText, cardFacts } from "./facts.js";
+import { attributeText, printedFacts, printingOf, turnablePicture } from "./facts.js";
+import { printingList, rulingList } from "./printings.js";
 
 /** @param {Visit} visit */
-export default async function cardPage({ params: { id = "" }, signal }) {
+export default async function cardPage({ params: { id = "" }, query, signal }) {
   const card = await api.get("/cards/{id}", { path: { id }, signal });
   const game = systemOf(id);
   const [system, formats, sets] = await Promise.all([getSystem(game), listFormats(game), listSets(game)]);
@@ -28,13 +28,23 @@ export default async function cardPage({ params: { id = "" }, signal }) {
       `${name}: ${isLegal ? "legal" : "not legal"}`,
     );
   });
-  const printings = card.printings.map(({ set, number }) =>
-    h(
-      "li",
-      h("a", { href: catalogue({ set }) }, sets.find(({ id }) => id === set)?.name ?? set),
-      number && `, no. ${number}`,
-    ),
-  );
+  const facts = h("div.stack");
+  const printings = h("div");
+  /** @type {Element} */
+  let picture = h("div");
+  /** @param {string | null} [set] */
+  const showPrinting = (set) => {
+    const shown = printingOf(card, set);
+    const next = turnablePicture(card, shown?.set);
+    picture.replaceWith(next);
+    picture = next;
+    fill(facts, printedFacts(card, system, shown?.set));
+    fill(
+      printings,
+      printingList(card, { sets, shown, searchUrl: catalogue }, ({ set }) => showPrinting(set)),
+    );
+  };
+  showPrinting(query.get("set"));
   const words = h(
     "div.stack",
     h(
@@ -46,11 +56,14 @@ export default async function cardPage({ params: { id = "" }, signal }) {
         h("a", { href: catalogue({ type: card.type }) }, caption(card.type)),
       ),
       h("h1", card.name),
+      card.formerly && h("p.muted", `Formerly ${card.formerly.join("; ")}`),
     ),
     card.withdrawn && notice("warn", "This card is withdrawn: no set holds it any longer."),
-    cardFacts(card, system),
+    card.spoiler && notice("info", "This card is a spoiler: it is not released yet."),
+    facts,
+    card.rulings && section("Rulings", rulingList(card.rulings, system)),
     legality.length > 0 && section("Legality", h("ul.plain.row", legality)),
-    printings.length > 0 && section("Printings", h("ul.plain", printings)),
+    card.printings.length > 0 && section("Printings", printings),
     section(
       "Revisions",
       deferred(() => revisions(id, signal)),
@@ -63,7 +76,7 @@ export default async function cardPage({ params: { id = "" }, signal }) {
   );
   return h(
     "div.page.card-page",
-    h("div.card-spread", cardPicture(card, { eager: true, large: true }), words),
+    h("div.card-spread", picture, words),
     formats.length > 0 &&
       h(
         "section.stack",
@@ -110,13 +123,20 @@ async function revisions(id, signal) {
 }
 
 /**
- * @param {import("./facts.js").Face} earlier
- * @param {import("./facts.js").Face} later
+ * @param {Schema<"CardRevision">} earlier
+ * @param {Schema<"CardRevision">} later
  */
 function errata(earlier, later) {
   /** @param {import("./facts.js").Face} face */
-  const fields = ({ name, type, text, attributes }) =>
-    new Map(Object.entries({ name, type, text, ...attributes }));
+  const entries = ({ name, type, text, attributes }) => Object.entries({ name, type, text, ...attributes });
+  /** @param {Schema<"CardRevision">} revision */
+  const fields = (revision) => {
+    const onBack = revision.back ? entries(revision.back) : [];
+    return new Map([
+      ...entries(revision),
+      ...onBack.map(([name, value]) => /** @type {const} */ ([`back ${name}`, value])),
+    ]);
+  };
   const before = fields(earlier);
   const after = fields(later);
   return [...new Set([...after.keys(), ...before.keys()])].map((name) => {

@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { caption } from "../core/text.js";
 import { cardPicture } from "../ui/card-picture.js";
+import { button } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { richText } from "./rich-text.js";
 
@@ -95,14 +96,65 @@ export function cardFacts({ text, attributes }, system) {
 }
 
 /**
+ * The printing in a set, or else the one that the server pictures.
+ * @param {Card} card
+ * @param {string | null} [set]
+ */
+export function printingOf({ printings }, set) {
+  return (
+    printings.find((printing) => printing.set === set) ??
+    printings.findLast(({ art }) => art) ??
+    printings.at(-1)
+  );
+}
+
+/**
+ * All that one printing of a card says, on both of its sides.
+ * @param {Card} card
+ * @param {System} system
+ * @param {string | null} [set]
+ */
+export function printedFacts(card, system, set) {
+  const { back } = card;
+  const attributes = { ...card.attributes, ...printingOf(card, set)?.attributes };
+  return [
+    cardFacts({ ...card, attributes }, system),
+    back &&
+      h(
+        "section.stack.back-face",
+        { "aria-label": "Back face" },
+        h("header", h("p.eyebrow", `Back · ${caption(back.type)}`), h("h2", back.name)),
+        cardFacts(back, system),
+      ),
+  ];
+}
+
+/**
+ * A card's picture, with a button that turns it over if it has a back.
+ * @param {Card} card
+ * @param {string | null} [set]
+ */
+export function turnablePicture(card, set) {
+  const front = cardPicture(card, { eager: true, large: true, set: set ?? undefined });
+  if (!card.back) return front;
+  const back = cardPicture(
+    { ...card, name: card.back.name },
+    { eager: true, large: true, set: set ?? undefined, face: "back" },
+  );
+  const turn = () => (front.isConnected ? front.replaceWith(back) : back.replaceWith(front));
+  return h("div.stack.tight.turnable", front, button("Turn it over", turn, { class: "small" }));
+}
+
+/**
  * Shows a card in a dialog.
  * @param {Card} card
  * @param {System} system
+ * @param {string | null} [set] Chooses a printing.
  */
-export function showCard(card, system) {
+export function showCard(card, system, set) {
   const link = h("a", { href: cardUrl(card.id) }, "Legality, revisions and decks");
-  const words = h("div.stack", h("p.eyebrow", caption(card.type)), cardFacts(card, system), link);
-  return openDialog(card.name, () => h("div.card-spread", cardPicture(card, { large: true }), words), {
+  const words = h("div.stack", h("p.eyebrow", caption(card.type)), printedFacts(card, system, set), link);
+  return openDialog(card.name, () => h("div.card-spread", turnablePicture(card, set), words), {
     wide: true,
   });
 }

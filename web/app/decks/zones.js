@@ -132,14 +132,14 @@ export function lineLabel(line, system, props) {
   const { face } = line;
   const name = h(
     "button.line-name",
-    { type: "button", onclick: () => face && showCard(face, system), ...props },
+    { type: "button", onclick: () => face && showCard(face, system, line.printing), ...props },
     h("span", nameOf(line)),
     line.category && h("small.muted", line.category),
   );
   if (face)
     name.addEventListener(
       "pointerenter",
-      (event) => event.pointerType === "mouse" && showPreview(name, face),
+      (event) => event.pointerType === "mouse" && showPreview(name, face, line.printing),
     );
   return [costPip(face, system), name];
 }
@@ -147,8 +147,9 @@ export function lineLabel(line, system, props) {
 /**
  * @param {HTMLElement} anchor
  * @param {Card} card
+ * @param {string | null | undefined} set
  */
-function showPreview(anchor, card) {
+function showPreview(anchor, card, set) {
   const width = 252;
   const height = 352;
   const gap = 12;
@@ -160,7 +161,7 @@ function showPreview(anchor, card) {
   const picture = h(
     "div.card-preview",
     { style, "aria-hidden": true },
-    cardPicture(card, { eager: true, large: true }),
+    cardPicture(card, { eager: true, large: true, set: set ?? undefined }),
   );
   // As a sibling, it is removed together with the line.
   anchor.after(picture);

@@ -108,6 +108,30 @@ export function listPane(draft, system, findCardsFor) {
   }
 
   /** @param {Line} line */
+  function printingControl(line) {
+    const printings = line.face?.printings ?? [];
+    if (printings.length < 2 && !line.printing) return null;
+    /** @type {Map<string, string>} */
+    const options = new Map([["", "Any set"]]);
+    for (const { set, number } of printings)
+      options.set(set, [set.toUpperCase(), number].filter(Boolean).join(" "));
+    // A deck keeps a printing that its set has since lost.
+    if (line.printing && !options.has(line.printing))
+      options.set(line.printing, `${line.printing.toUpperCase()} (gone)`);
+    /** @param {string} printing */
+    const choose = (printing) => {
+      const count = countAt(draft.content.cards, line);
+      const to = { ...line, printing: printing || undefined, count };
+      draft.edit({ cards: plus(draft.content.cards, [{ ...line, count: -count }, to]) });
+    };
+    const key = `printing ${keyOf({ ...line, printing: undefined })}`;
+    return select([...options], line.printing, choose, {
+      "aria-label": `Printing of ${nameOf(line)}`,
+      "data-key": key,
+    });
+  }
+
+  /** @param {Line} line */
   function draw(line) {
     /**
      * @param {"plus" | "minus"} name
@@ -130,6 +154,7 @@ export function listPane(draft, system, findCardsFor) {
       { "data-card": line.card, onkeydown: (event) => onKey(event, line) },
       lineLabel(line, system, { "data-key": keyOf(line) }),
       h("span.costs"),
+      printingControl(line),
       zoneControl(line),
       h(
         "span.stepper",
