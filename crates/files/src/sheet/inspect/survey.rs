@@ -277,7 +277,14 @@ impl Top {
             .chain(rows.iter().filter(is_header))
             .rev()
             .max_by_key(|row| row.cells.len());
-        let full = || rows.iter().filter(|row| 4 * row.cells.len() >= 3 * fullest).find(is_words);
+        let last_column = |row: &GridRow| row.cells.last().map(|(index, _)| *index);
+        let table_end = rows.iter().filter_map(last_column).max();
+        // The column of names often has no header.
+        let lacks_one = |row: &GridRow| {
+            row.cells.len() > 1 && row.cells.len() + 1 == fullest && last_column(row) == table_end
+        };
+        let is_full = |row: &&GridRow| 4 * row.cells.len() >= 3 * fullest || lacks_one(row);
+        let full = || rows.iter().filter(is_full).find(is_words);
         let first_of_several = || rows.iter().find(|row| row.cells.len() > 1).or(rows.first());
         let header = named.or_else(full).or_else(first_of_several);
         Ok(header.map(|row| Self {
