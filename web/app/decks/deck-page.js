@@ -54,7 +54,11 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
     return h(
       "li.stacked",
       props,
-      h("button.bare", { onclick: () => showCard(face, system) }, cardPicture(face)),
+      h(
+        "button.bare",
+        { onclick: () => showCard(face, system) },
+        cardPicture(face, { set: line.printing ?? undefined }),
+      ),
       costs,
       h("b.copies", `×${count}`),
     );

@@ -1,6 +1,6 @@
 // A system's symbols, and the colours of its cards' frames.
 
-import { api, getAll, getTagged, withQuery } from "../core/api.js";
+import { api, getTagged, withQuery } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { attributeLabel, attributeText } from "../cards/facts.js";
 import { cardPicture } from "../ui/card-picture.js";
@@ -39,9 +39,9 @@ export default async function lookPage({ params: { system: id = "" }, signal }) 
     system = value;
     return { system, tag, value: { symbols: value.symbols, frame: value.frame ?? null } };
   };
-  const [stored, fields, { items: cards }] = await Promise.all([
+  const [stored, { items: fields }, { items: cards }] = await Promise.all([
     load(),
-    getAll("/systems/{id}/fields", { path: { id }, signal }),
+    api.get("/systems/{id}/fields", { path: { id }, signal }),
     api.get("/cards", { query: { system: id, limit: SAMPLE_SIZE }, signal }),
   ]);
   /** @param {string} attribute */
