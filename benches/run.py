@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from art import art
+from balance import balance
 from catalogue import catalogue
 from decks import decks
 from fairness import fairness, fans
@@ -27,6 +28,7 @@ BENCHMARKS = {
         streams,
         playouts,
         tuning,
+        balance,
         publishing,
         imports,
         art,

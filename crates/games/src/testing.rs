@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use chrono::NaiveDate;
@@ -24,12 +24,22 @@ fn files(folder: &Path, prefix: &str) -> Vec<(String, Vec<u8>)> {
     entries.flat_map(|path| read(&path)).collect()
 }
 
+fn folder(system: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../seed-data").join(system)
+}
+
+/// A built-in system with other cards, and with no formats or decks.
+pub(crate) fn with_core_set(system: &str, sheet: &[u8]) -> Snapshot {
+    let read = |name: &str| (name.to_owned(), fs::read(folder(system).join(name)).unwrap());
+    let files = [read("system.json"), read("sets.json"), ("sets/core.json".to_owned(), sheet.to_vec())];
+    Bundle::read(system, files).unwrap().snapshot(crate::playable(system)).unwrap()
+}
+
 fn built_in(system: &str) -> &'static (Bundle, Snapshot) {
     static LOADED: Mutex<BTreeMap<String, &(Bundle, Snapshot)>> = Mutex::new(BTreeMap::new());
     let mut loaded = LOADED.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     loaded.entry(system.to_owned()).or_insert_with(|| {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../seed-data").join(system);
-        let bundle = Bundle::read(system, files(&folder, "")).unwrap();
+        let bundle = Bundle::read(system, files(&folder(system), "")).unwrap();
         let snapshot = bundle.snapshot(crate::playable(system)).unwrap();
         Box::leak(Box::new((bundle, snapshot)))
     })

@@ -67,15 +67,16 @@ fn starting_again_changes_nothing_and_keeps_acknowledged_writes_and_sign_ins() {
 #[test]
 fn a_newer_binarys_cards_arrive_as_revisions() {
     let server = Server::start();
-    server.database.execute(
-        r#"UPDATE card_revisions SET face = replace(face, '"attack":4', '"attack":3') WHERE card_id = 'naval.harbor-sloop'"#,
-    );
+    let attack = server.get("/cards/naval.harbor-sloop").expect(200)["attributes"]["attack"].take();
+    server.database.execute(&format!(
+        r#"UPDATE card_revisions SET face = replace(face, '"attack":{attack}', '"attack":3') WHERE card_id = 'naval.harbor-sloop'"#,
+    ));
     let server = server.restart();
 
     let revisions = server.get("/cards/naval.harbor-sloop/revisions").items();
     let attacks: Vec<_> =
         revisions.iter().map(|card| json!([card["revision"], card["attributes"]["attack"]])).collect();
-    assert_eq!(attacks, [json!([2, 4]), json!([1, 3])]);
+    assert_eq!(attacks, [json!([2, attack]), json!([1, 3])]);
     assert_eq!(server.get("/cards/naval.gun-brig").expect(200)["revision"], 1);
 }
 

@@ -99,13 +99,13 @@ fn a_request_sent_again_with_its_idempotency_key_takes_effect_once() {
 }
 
 #[test]
-fn each_built_in_format_has_two_legal_starter_decks_that_nobody_can_change() {
+fn each_built_in_format_has_three_legal_starter_decks_that_nobody_can_change() {
     let server = Server::start();
     for format in ["ensign", "commander", "captain", "space-fleet"] {
         let starters = server.get(&format!("/decks?starter=true&format={format}")).items();
         let is_sound =
             |deck: &Value| deck["verdict"]["legal"] == true && deck["verdict"]["warnings"] == json!([]);
-        assert!(starters.len() >= 2 && starters.iter().all(is_sound), "{format}: {starters:?}");
+        assert!(starters.len() >= 3 && starters.iter().all(is_sound), "{format}: {starters:?}");
     }
     server.user("alice").delete(STARTER).problem(403, "forbidden");
 }

@@ -73,7 +73,7 @@ fn a_tuning_is_refused_at_its_field_limited_by_a_quota_and_cancelled() {
     refused(json!({"deck": "nowhere"})).problem(404, "not_found");
 
     let [first, _] = [(); 2].map(|()| start(&alice, &request));
-    assert_eq!(alice.get(&first).expect(200)["against"].as_array().unwrap().len(), 2);
+    assert_eq!(alice.get(&first).expect(200)["against"].as_array().unwrap().len(), 3);
     alice.post("/tunings", &request).problem(409, "quota_exceeded");
     alice.delete(&first).expect(204);
     alice.get(&first).problem(404, "not_found");

@@ -1,4 +1,5 @@
-//! A test for each rule and ruling. Actions are posted as JSON, and every die is scripted.
+//! A test for each rule and ruling. Actions are posted as JSON, and every die is scripted. The cards are
+//! those of `fixtures.json`, so that balancing the core set never changes a test of a rule.
 
 mod action_phase;
 mod cards;
@@ -10,6 +11,8 @@ mod rounds;
 mod sight;
 mod squadrons;
 mod whole_games;
+
+use std::sync::LazyLock;
 
 use serde_json::{Value as Json, json};
 
@@ -23,6 +26,7 @@ use super::view::Phase;
 use crate::engine::{Audience, Events, Recording, Rulebook, Scripted, Seat, SeatNames};
 use crate::testing;
 use quarterdeck_cards::catalogue::Card;
+use quarterdeck_cards::snapshot::Snapshot;
 
 const SYSTEM: &str = "space-fleet";
 /// Cost 45, movement 4, hull 14, shields 4 x 4, command 2, front 2/2/2 and sides 1/1/2.
@@ -43,7 +47,9 @@ const FIGHTERS: &str = "lancer-flight";
 const LEGAL: &str = "legal";
 
 fn card(slug: &str) -> &'static Card {
-    testing::catalogue(SYSTEM).cards().find(|card| card.id.slug() == slug).unwrap()
+    static FIXTURES: LazyLock<Snapshot> =
+        LazyLock::new(|| testing::with_core_set(SYSTEM, include_bytes!("fixtures.json")));
+    FIXTURES.catalogue().cards().find(|card| card.id.slug() == slug).unwrap()
 }
 
 fn pass() -> Json {

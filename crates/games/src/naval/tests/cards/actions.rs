@@ -15,8 +15,8 @@ fn after(action: serde_json::Value) -> Sea {
     sea
 }
 
-/// What a card played in the Move phase changes on our hulk, for this turn only.
-fn boost(card: &str) -> [i32; 3] {
+/// What a card played in the Move phase changes on our hulk, for this turn only, and the cards that it draws.
+fn boost(card: &str) -> ([i32; 3], usize) {
     let mut sea = reader();
     sea.does(end_phase());
     sea.refuses_to_play(play_on(card, (2, 2)), "invalid_target");
@@ -24,28 +24,28 @@ fn boost(card: &str) -> [i32; 3] {
     let change = sea.change((1, 1));
     sea.pass_turns(1);
     assert_eq!(sea.change((1, 1)), SAME);
-    change
+    (change, sea.hand(US).len())
 }
 
 #[test]
 fn warning_shot_hits_an_enemy_vessel() {
     reader().refuses_to_play(play_on("warning-shot", (4, 4)), "invalid_target");
-    assert_eq!(after(play_on("warning-shot", (2, 2))).unit((2, 2)).damage, 6);
+    assert_eq!(after(play_on("warning-shot", (2, 2))).unit((2, 2)).damage, 14);
 }
 
 #[test]
-fn full_sail_adds_movement() {
-    assert_eq!(boost("full-sail"), [0, 0, 2]);
+fn full_sail_adds_movement_and_draws() {
+    assert_eq!(boost("full-sail"), ([0, 0, 1], 1));
 }
 
 #[test]
 fn double_shot_adds_attack() {
-    assert_eq!(boost("double-shot"), [9, 0, 0]);
+    assert_eq!(boost("double-shot"), ([18, 0, 0], 0));
 }
 
 #[test]
-fn brace_for_impact_adds_defense() {
-    assert_eq!(boost("brace-for-impact"), [0, 12, 0]);
+fn brace_for_impact_adds_defense_and_draws() {
+    assert_eq!(boost("brace-for-impact"), ([0, 4, 0], 1));
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn damage_control_repairs_recharges_and_draws() {
 #[test]
 fn chain_shot_hits_and_stalls() {
     let unit = after(play_on("chain-shot", (2, 2))).unit((2, 2));
-    assert_eq!((unit.damage, unit.stalls_next_turn), (7, true));
+    assert_eq!((unit.damage, unit.stalls_next_turn), (20, true));
 }
 
 #[test]
@@ -96,19 +96,19 @@ fn salvage_rights_brings_back_a_ship_and_mends_the_port() {
     sea.bury(US, &["admiral"]);
     sea.state.players[0].port_hp = 50;
     sea.plays(play("salvage-rights"));
-    assert_eq!((sea.hand(US), sea.hp()), (vec!["admiral".into()], [54, 100]));
+    assert_eq!((sea.hand(US), sea.hp()), (vec!["admiral".into()], [58, 100]));
 }
 
 #[test]
-fn press_gang_readies_three_stars_and_draws() {
+fn press_gang_readies_two_stars_and_draws() {
     let mut sea = after(launch("hulk", (0, 0)));
     sea.plays(play("press-gang"));
-    assert_eq!((sea.state.player(US).stars_ready, sea.hand(US).len()), (4, 1));
+    assert_eq!((sea.state.player(US).stars_ready, sea.hand(US).len()), (3, 1));
 }
 
 #[test]
 fn broadside_hits_any_enemy_unit() {
-    assert_eq!([(2, 2), (4, 4)].map(|at| after(play_on("broadside", at)).unit(at).damage), [17, 17]);
+    assert_eq!([(2, 2), (4, 4)].map(|at| after(play_on("broadside", at)).unit(at).damage), [25, 25]);
 }
 
 #[test]
@@ -118,6 +118,7 @@ fn second_wind_lets_a_ship_act_again_but_not_one_just_launched() {
     sea.does(end_phase());
     sea.does(sail((1, 1), (2, 1)));
     sea.plays(play_on("second-wind", (2, 1)));
+    assert_eq!(sea.hand(US), ["skiff"]);
     sea.does(sail((2, 1), (3, 1)));
     sea.state.players[0].stars_ready = 5;
     sea.plays(play_on("second-wind", (0, 0)));
@@ -125,9 +126,10 @@ fn second_wind_lets_a_ship_act_again_but_not_one_just_launched() {
 }
 
 #[test]
-fn false_colors_returns_an_enemy_ship_to_hand() {
+fn false_colors_returns_an_enemy_ship_to_hand_and_draws() {
     let sea = after(play_on("false-colors", (2, 2)));
     assert_eq!((sea.on((2, 2)), sea.hand(THEM)), (String::new(), vec!["hulk".into()]));
+    assert_eq!(sea.hand(US), ["skiff"]);
 }
 
 #[test]
@@ -141,28 +143,30 @@ fn rebuild_the_quay_mends_the_port() {
     let mut sea = reader();
     sea.state.players[0].port_hp = 50;
     sea.plays(play("rebuild-the-quay"));
-    assert_eq!(sea.hp(), [64, 100]);
+    assert_eq!(sea.hp(), [76, 100]);
 }
 
 #[test]
-fn line_of_battle_strengthens_each_friendly_ship() {
+fn line_of_battle_strengthens_each_friendly_ship_and_draws() {
     let sea = after(play("line-of-battle"));
-    assert_eq!([sea.change((1, 1)), sea.change((2, 2))], [[5, 5, 0], SAME]);
+    assert_eq!([sea.change((1, 1)), sea.change((2, 2))], [[2, 2, 0], SAME]);
+    assert_eq!(sea.hand(US), ["skiff"]);
 }
 
 #[test]
 fn night_bombardment_hits_the_enemy_port() {
-    assert_eq!(after(play("night-bombardment")).hp(), [100, 85]);
+    assert_eq!(after(play("night-bombardment")).hp(), [100, 76]);
 }
 
 #[test]
 fn powder_barge_hits_its_target_and_splashes_friend_and_foe() {
     let sea = after(play_on("powder-barge", (2, 2)));
-    assert_eq!([(2, 2), (1, 1), (4, 4)].map(|at| sea.unit(at).damage), [15, 9, 0]);
+    assert_eq!([(2, 2), (1, 1), (4, 4)].map(|at| sea.unit(at).damage), [25, 9, 0]);
 }
 
 #[test]
-fn mutiny_destroys_an_enemy_ship() {
+fn mutiny_destroys_an_enemy_ship_at_a_cost_to_your_port() {
     reader().refuses_to_play(play_on("mutiny", (4, 4)), "invalid_target");
-    assert_eq!(after(play_on("mutiny", (2, 2))).discard(THEM), ["hulk"]);
+    let sea = after(play_on("mutiny", (2, 2)));
+    assert_eq!((sea.discard(THEM), sea.hp()), (vec!["hulk".into()], [96, 100]));
 }

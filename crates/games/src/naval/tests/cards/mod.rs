@@ -107,12 +107,12 @@ fn the_set_has_every_type_and_plain_ships_at_each_rank() {
 }
 
 #[test]
-fn each_tier_has_two_legal_starter_decks_that_use_its_cards() {
+fn each_tier_has_three_legal_starter_decks_that_use_its_cards() {
     let higher = ["deploy", "support_craft", "environment", "base"];
     for (format, used) in [("ensign", &higher[..0]), ("commander", &higher[..3]), ("captain", &higher[..])] {
         let decks = testing::bundle("naval").decks.iter().filter(|(_, deck)| deck.format == format);
         let decks: Vec<_> = decks.map(|(id, _)| testing::starter("naval", id)).collect();
-        assert!(decks.len() >= 2, "{format}");
+        assert!(decks.len() >= 3, "{format}");
         for deck in decks {
             assert!(used.iter().all(|kind| deck.entries().iter().any(|entry| entry.card.face.kind == *kind)));
         }

@@ -52,7 +52,10 @@ fn harbor_tug_tows_a_neighbor_forward_without_using_its_action() {
 
 #[test]
 fn corsair_xebec_draws_after_winning_a_battle() {
-    assert_eq!(["skiff", "wall", "brig"].map(|enemy| draws_from_battle("corsair-xebec", enemy)), [1, 0, 0]);
+    assert_eq!(
+        ["skiff", "wall", "admiral"].map(|enemy| draws_from_battle("corsair-xebec", enemy)),
+        [1, 0, 0]
+    );
 }
 
 #[test]
@@ -88,10 +91,10 @@ fn survey_barque_reveals_enemy_fortifications_and_draws() {
 
 #[test]
 fn river_monitor_has_armor_in_battle_and_against_effects() {
-    assert_eq!(armor("river-monitor"), 4);
+    assert_eq!(armor("river-monitor"), 2);
     let mut sea = Sea::launching(&[], &[("river-monitor", (3, 0))]);
     sea.plays(play_on("poke", (3, 0)));
-    assert_eq!(sea.unit((3, 0)).damage, 0);
+    assert_eq!(sea.unit((3, 0)).damage, 1);
 }
 
 #[test]
@@ -131,7 +134,7 @@ fn troopship_strikes_the_port_harder() {
 
 #[test]
 fn casemate_ironclad_has_armor() {
-    assert_eq!(armor("casemate-ironclad"), 5);
+    assert_eq!(armor("casemate-ironclad"), 3);
 }
 
 #[test]
@@ -165,7 +168,7 @@ fn convoy_leader_adds_defense_to_adjacent_vessels() {
 
 #[test]
 fn dreadnought_has_armor() {
-    assert_eq!(armor("dreadnought"), 5);
+    assert_eq!(armor("dreadnought"), 3);
 }
 
 #[test]
@@ -189,7 +192,7 @@ fn sovereign_of_the_tides_adds_attack_to_ships_within_two_spaces() {
 
 #[test]
 fn iron_duchess_has_armor() {
-    assert_eq!(armor("iron-duchess"), 5);
+    assert_eq!(armor("iron-duchess"), 3);
 }
 
 #[test]
@@ -209,7 +212,7 @@ fn stormcaller_hits_every_enemy_vessel_when_launched() {
 
 #[test]
 fn queen_of_the_roads_strengthens_friendly_craft() {
-    assert_eq!(aura("queen-of-the-roads"), [SAME, SAME, [4, 4, 0], SAME, SAME, SAME]);
+    assert_eq!(aura("queen-of-the-roads"), [SAME, SAME, [2, 2, 0], SAME, SAME, SAME]);
 }
 
 #[test]

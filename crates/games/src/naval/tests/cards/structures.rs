@@ -17,8 +17,11 @@ fn watchtower_draws_only_when_launched_face_up() {
 }
 
 #[test]
-fn masked_battery_ambushes_only_while_face_down() {
+fn masked_battery_ambushes_while_face_down_and_draws_if_launched_face_up() {
     assert_eq!([true, false].map(|face_down| extra_damage_to_attacker("masked-battery", face_down)), [12, 0]);
+    let mut sea = Sea::launching(&[], &[]);
+    sea.plays(launch("masked-battery", (0, 0)));
+    assert_eq!(sea.hand(US), ["skiff"]);
 }
 
 #[test]

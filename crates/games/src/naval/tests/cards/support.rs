@@ -34,10 +34,11 @@ fn away_all_craft_deploys_any_craft() {
 }
 
 #[test]
-fn dawn_sortie_deploys_and_draws() {
+fn dawn_sortie_deploys_a_weaker_craft_and_draws() {
     let mut sea = dock();
     sea.plays(deploy("dawn-sortie", "barge", (0, 0)));
     assert_eq!((sea.on((0, 0)), sea.hand(US).len()), ("barge".into(), 1));
+    assert_eq!(sea.change((0, 0)), [-5, -5, 0]);
 }
 
 #[test]
@@ -45,7 +46,7 @@ fn veteran_crew_deploys_a_stronger_craft() {
     let mut sea = dock();
     sea.plays(deploy("veteran-crew", "gig", (0, 0)));
     sea.pass_turns(2);
-    assert_eq!(sea.change((0, 0)), [6, 6, 0]);
+    assert_eq!(sea.change((0, 0)), [2, 2, 0]);
 }
 
 #[test]
