@@ -125,10 +125,13 @@ export function listPane(draft, system, findCardsFor) {
       draft.edit({ cards: plus(draft.content.cards, [{ ...line, count: -count }, to]) });
     };
     const key = `printing ${keyOf({ ...line, printing: undefined })}`;
-    return select([...options], line.printing, choose, {
-      "aria-label": `Printing of ${nameOf(line)}`,
-      "data-key": key,
-    });
+    return h(
+      "div.printing",
+      select([...options], line.printing, choose, {
+        "aria-label": `Printing of ${nameOf(line)}`,
+        "data-key": key,
+      }),
+    );
   }
 
   /** @param {Line} line */
@@ -154,7 +157,6 @@ export function listPane(draft, system, findCardsFor) {
       { "data-card": line.card, onkeydown: (event) => onKey(event, line) },
       lineLabel(line, system, { "data-key": keyOf(line) }),
       h("span.costs"),
-      printingControl(line),
       zoneControl(line),
       h(
         "span.stepper",
@@ -162,6 +164,7 @@ export function listPane(draft, system, findCardsFor) {
         h("b.count", line.count),
         stepper("plus", "One more", 1),
       ),
+      printingControl(line),
     );
   }
 
