@@ -137,7 +137,8 @@ fn name_column(survey: &Survey, table: &SurveyedTable, among: &[usize]) -> Optio
         let is_words = 10 * column.texts().filter(|text| is_plain(text)).count() >= 8 * column.cells.len();
         let has_other_role = ROLES.iter().any(|(_, headers)| headers.contains(&header.as_str()));
         let is_varied = 2 * distinct(column) > rows;
-        (is_called_so && is_words, is_full, is_words, is_varied, !has_other_role, Reverse(*index))
+        let is_likely = is_words && is_varied && !has_other_role;
+        (is_called_so && is_words, is_likely, is_full, is_words, is_varied, Reverse(*index))
     };
     let fitting = || usable().filter(|(_, column)| column.texts().all(|text| cells::name(text).is_ok()));
     headed.or_else(|| fitting().max_by_key(likeness)).map(|(index, _)| index)

@@ -173,12 +173,15 @@ fn worksheets_without_a_type_column_are_proposed_as_types() {
     assert_eq!(json!(found.system.attributes), json!({"cost": "integer", "wage": "integer"}));
     assert_eq!((found.cards, found.faults), (2, vec![]));
 
-    let own_headers = worksheets(&[("Foes", "Qty,Monster\n2,Rat"), ("Loot", "Qty,Item\n1,Coin\n1,Gem")]);
+    let own_headers = worksheets(&[
+        ("Foes", "Qty,Monster,Text\n2,Rat,Bites.\n1,Bat,Flies.\n3"),
+        ("Loot", "Qty,Item,Text\n1,Coin,Shiny."),
+    ]);
     let found =
         inspect(&own_headers, InspectOptions { worksheet: Some("*"), ..InspectOptions::default() }).unwrap();
     assert_eq!(
         (found.cards, json!(found.system.sheet)),
-        (3, json!({"columns": {"Monster": "name", "Item": "name"}}))
+        (3, json!({"columns": {"Monster": "name", "Item": "name"}, "skip_unnamed": true}))
     );
 
     let first = inspect(&file, InspectOptions::default()).unwrap();
