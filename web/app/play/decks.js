@@ -91,8 +91,11 @@ export async function deckOffers(format, wanted) {
  * @param {string | undefined} firstDeck
  */
 export function opposingDeck(offers, firstDeck) {
-  const starters = offers.filter(({ deck }) => deck.starter).map(({ deck }) => deck.id);
-  return starters.find((id) => id !== firstDeck) ?? starters[0] ?? firstDeck;
+  const starters = offers.map(({ deck }) => deck).filter((deck) => deck.starter);
+  const others = starters.filter(({ id }) => id !== firstDeck);
+  // Of the best suited format's, the first by id, which is the order in which the service seats them.
+  const suited = others.filter(({ format }) => format === others[0]?.format).map(({ id }) => id);
+  return suited.sort()[0] ?? starters[0]?.id ?? firstDeck;
 }
 
 /**

@@ -38,7 +38,7 @@ journey("a tuning is found again in the editor, applied, started anew and cancel
   const { result } = await call("GET", `/tunings/${id}`, { user });
 
   await chooseFromMenu(page, "Save and tune");
-  await page.getByText("Choose cards to keep").last().click();
+  await page.getByRole("dialog").getByText("Choose cards to keep").click();
   await page.getByRole("dialog").getByLabel("Mace Wing").check();
   const counts = (cards) => Object.fromEntries(cards.map(({ card, count }) => [card, count]));
   assert.deepEqual(counts((await call("GET", `/decks/${weak.id}`, { user })).cards), counts(result.cards));
