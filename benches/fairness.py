@@ -118,7 +118,9 @@ async def upload(address: str, token: str) -> None:
 
 
 async def draw(address: str, token: str) -> None:
-    await flood(address, token, lambda client, number: client.send("GET", f"/cards/large.c{number}/image.png"))
+    await flood(
+        address, token, lambda client, number: client.send("GET", f"/cards/large.c{number}/image.png")
+    )
 
 
 async def read_lists(address: str, token: str) -> None:

@@ -60,7 +60,8 @@ fn a_catalogue_change_reaches_another_node_even_one_that_was_cut_off() {
     reader.get("/systems/tide").expect(200);
 
     let publish = |name: &str| {
-        assert!(alice.put("/systems/tide/sets/core", &json!([{"name": name, "type": "unit"}])).status < 300)
+        let card = json!({"id": name.to_lowercase(), "name": name, "type": "unit"});
+        assert!(alice.put("/systems/tide/sets/core", &json!([card])).status < 300)
     };
     publish("Eel");
     eventually("the card arrived", || reader.get("/cards/tide.eel").status == 200);

@@ -79,10 +79,11 @@ fn a_picture_changes_with_its_card_and_with_no_other() {
     let [guard, spell] = paths.clone().map(|path| server.get(&path));
     assert_eq!(spell.header("content-type"), "image/svg+xml");
     assert!(spell.header("content-security-policy").starts_with("default-src 'none'"));
-    assert!(spell.text().contains("&lt;b") && !spell.text().contains("<b>"));
+    assert!(spell.text().contains("&amp;") && !spell.text().contains("<b>"));
 
-    upload(&alice, CORE_SET, &CORE.replace("Blocks first", "Flees first")).expect(200);
+    upload(&alice, CORE_SET, &CORE.replace("Blocks first", "Flees <u>first")).expect(200);
     let again = |path, earlier: &Reply| server.header("If-None-Match", earlier.header("etag")).get(path);
-    assert!(again(&paths[0], &guard).text().contains("Flees"));
+    let changed = again(&paths[0], &guard).text();
+    assert!(changed.contains("Flees") && changed.contains("&lt;u") && !changed.contains("<u>"));
     assert_eq!(again(&paths[1], &spell).status, 304);
 }
