@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { decksOf, userWithDeck } from "./support/decks.js";
 import { assertCards, enter, holds, press, savedAs } from "./support/editor.js";
-import { call, enterCredentials, journey, register } from "./support/harness.js";
+import { call, enterCredentials, journey, register, useFakeClock } from "./support/harness.js";
 
 /** The server gets the next request to an address, and the page never gets its answer. */
 const loseAnswer = (page, url) =>
@@ -38,7 +38,7 @@ journey("a retry after a lost answer makes one deck", async ({ visit, expectRefu
 journey("a hung request ends with a message, and can be tried again", async ({ visit }) => {
   const { user, path } = await userWithDeck();
   const page = await visit(`${path}/edit`, { user });
-  await page.clock.install();
+  await useFakeClock(page);
   await press(page, "One more Gun Punt");
   await page.getByText("40 to 60 cards, and has 3.").waitFor();
   await page.route(`**/api/v1${path}`, () => {}, { times: 1 });

@@ -1,7 +1,7 @@
 // Slips of the hand and failures of the network at a table.
 
 import assert from "node:assert/strict";
-import { call, enterCredentials, journey, register } from "../support/harness.js";
+import { call, enterCredentials, journey, register, useFakeClock } from "../support/harness.js";
 import { createGame, gameOn, move, playFaceDown, press, prompted, startWar } from "./support.js";
 
 const pickCard = (page, name = "") =>
@@ -77,7 +77,7 @@ journey("a marine is spent on no cannon only after a warning", async ({ visit })
 journey("a hung move says so and can be made again, and a hung answer stops nothing", async ({ visit }) => {
   const { id, first, second } = await startWar(await register(), await register());
   const page = await visit(`/games/${id}`, { user: first });
-  await page.clock.install();
+  await useFakeClock(page);
   const play = async () => {
     await pickCard(page);
     await press(page, "Face down in Air");

@@ -110,3 +110,9 @@ export function journey(name, body) {
 
 /** A journey that `npm run test:main` runs too, in another browser or on another database. */
 export const mainJourney = (name, body) => journey(`${name} [main]`, body);
+
+/** Playwright's clock has to be in place before a page's scripts run, so the page is loaded again. */
+export async function useFakeClock(page) {
+  await page.clock.install();
+  await page.reload();
+}
