@@ -192,8 +192,8 @@ export function searchPane(draft, system, stats, signal) {
 }
 
 /**
- * The index of the card that Enter adds: an exact match of the name, or else the only name that the typed words are
- * prefixes of. Otherwise -1.
+ * The index of the card that Enter adds: an exact match of either face's name, or else the only card with a name
+ * that the typed words are prefixes of. Otherwise -1.
  * @param {string} q
  * @param {Card[]} cards The first page of those found.
  * @param {number} total
@@ -201,12 +201,14 @@ export function searchPane(draft, system, stats, signal) {
 function indexOfNamed(q, cards, total) {
   const wordsOf = (/** @type {string} */ text) =>
     fold(text)
-      .split(/[\s-]+/)
+      .replaceAll("'", "")
+      .split(/[\s",.:;!?()/-]+/)
       .filter(Boolean);
-  const exact = cards.findIndex(({ name }) => fold(name) === fold(q));
-  if (exact >= 0 || !q.trim() || total > cards.length) return exact;
-  const fits = cards.flatMap(({ name }, index) =>
-    wordsOf(q).every((typed) => wordsOf(name).some((word) => word.startsWith(typed))) ? index : [],
-  );
+  const namesOf = (/** @type {Card} */ card) => (card.back ? [card.name, card.back.name] : [card.name]);
+  const exact = cards.findIndex((card) => namesOf(card).some((name) => fold(name) === fold(q)));
+  if (exact >= 0 || !wordsOf(q).length || total > cards.length) return exact;
+  const isTyped = (/** @type {string} */ name) =>
+    wordsOf(q).every((typed) => wordsOf(name).some((word) => word.startsWith(typed)));
+  const fits = cards.flatMap((card, index) => (namesOf(card).some(isTyped) ? index : []));
   return fits.length === 1 ? (fits[0] ?? -1) : -1;
 }
