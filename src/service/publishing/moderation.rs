@@ -50,7 +50,7 @@ fn moderate(tx: &mut Tx, published: Published, is_taken_down: bool) -> Result<()
             take_downs::mark_system(tx, id, is_taken_down)?;
             let mut definition = before.catalogue().system().clone();
             definition.visibility = visibility(definition.visibility);
-            Edit::PutSystem { definition, is_archived: before.row.is_archived }
+            Edit::PutSystem { definition: Box::new(definition), is_archived: before.row.is_archived }
         }
         Published::Set { .. } => {
             take_downs::mark(tx, &system, Kind::Set, id, is_taken_down)?;

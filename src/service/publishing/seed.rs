@@ -38,7 +38,11 @@ fn publish(tx: &mut Tx, bundle: &Bundle) -> Result<()> {
     let mut system =
         StoredSystem::excerpt(tx, row, &Wanted { whole_layers: true, ..Wanted::default() }, None)?;
 
-    apply(tx, &mut system, &Edit::PutSystem { definition: definition.clone(), is_archived: false })?;
+    apply(
+        tx,
+        &mut system,
+        &Edit::PutSystem { definition: Box::new(definition.clone()), is_archived: false },
+    )?;
     for file in &bundle.sets {
         let target = Target::new(id, definition, quarterdeck_games::playable(id));
         let sheet = sheet::read(&file.sheet, file.charset, target).map_err(Error::internal)?;

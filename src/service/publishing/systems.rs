@@ -246,7 +246,7 @@ impl SystemSave {
                 || system.is_visible_to(Viewer::Stranger)
                 || changes.clone().applied_to(None).is_ok_and(|sent| sent == definition);
             let is_archived = changes.details.archived.unwrap_or(system.row.is_archived);
-            Ok((Edit::PutSystem { definition, is_archived }, may_be_shown))
+            Ok((Edit::PutSystem { definition: Box::new(definition), is_archived }, may_be_shown))
         }
     }
 }

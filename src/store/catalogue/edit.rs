@@ -22,7 +22,7 @@ use crate::time::Timestamp;
 #[derive(Debug)]
 pub enum Edit {
     PutSystem {
-        definition: System,
+        definition: Box<System>,
         is_archived: bool,
     },
     DeleteSystem,
@@ -70,7 +70,7 @@ impl Edit {
                 // Maps that differ only in order are equal, but the order is the designer's choice.
                 let is_in_order = current.types.keys().eq(definition.types.keys())
                     && current.attributes.keys().eq(definition.attributes.keys());
-                current == definition && is_in_order && *is_archived == before.row.is_archived
+                *current == **definition && is_in_order && *is_archived == before.row.is_archived
             }
             Self::PutSet { set, label, cards } => {
                 cards.changes.is_empty()
@@ -100,7 +100,7 @@ impl Edit {
     pub fn preview(&self, before: &Snapshot) -> Result<Snapshot> {
         let mut after = before.clone();
         match self {
-            Self::PutSystem { definition, .. } => after.redefine(definition.clone()),
+            Self::PutSystem { definition, .. } => after.redefine(System::clone(definition)),
             Self::PutFormat { id, spec, .. } => {
                 after.put_format(Format::new(id.clone(), next_revision(before, id, spec).0, spec.clone()));
             }
