@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { publishGame } from "./support/decks.js";
 import { press } from "./support/editor.js";
-import { call, journey, mainJourney, register } from "./support/harness.js";
+import { call, journey, register } from "./support/harness.js";
 
 const unit = (name, text = "", cost = 1) => ({ name, type: "unit", cost, text });
 
@@ -44,40 +44,37 @@ const shows = (page, name, channel) =>
     [name, channel],
   );
 
-mainJourney(
-  "a designer uploads art, and it shows wherever the card does",
-  async ({ visit, expectRefusal }) => {
-    const user = await register();
-    await publishGame(user, "inks", "Inks", [unit("Mast"), unit("Oar"), unit("Sail")]);
-    await call("PATCH", "/systems/inks", { user, body: { visibility: "private" } });
-    expectRefusal(422, /\/sets\/core\/art/);
-    const page = await visit("/designer/systems/inks", { user });
-    await page.getByRole("link", { name: /^Art of/ }).click();
-    await page.getByText("0 of 3 cards with art").waitFor();
-    const files = [await picture(page, "mast.png", "#f00"), await picture(page, "Keel.png", "#f00")];
-    await page
-      .locator("input[multiple]")
-      .setInputFiles([...files, zipOf(await picture(page, "Oar.png", "#0f0"))]);
-    await page.getByText("2 pictures stored.").waitFor();
-    await page.getByText("Keel.png: No card of the set").waitFor();
-    await shows(page, "Mast", 0);
-    await shows(page, "Oar", 1);
+journey("a designer uploads art, and it shows wherever the card does", async ({ visit, expectRefusal }) => {
+  const user = await register();
+  await publishGame(user, "inks", "Inks", [unit("Mast"), unit("Oar"), unit("Sail")]);
+  await call("PATCH", "/systems/inks", { user, body: { visibility: "private" } });
+  expectRefusal(422, /\/sets\/core\/art/);
+  const page = await visit("/designer/systems/inks", { user });
+  await page.getByRole("link", { name: /^Art of/ }).click();
+  await page.getByText("0 of 3 cards with art").waitFor();
+  const files = [await picture(page, "mast.png", "#f00"), await picture(page, "Keel.png", "#f00")];
+  await page
+    .locator("input[multiple]")
+    .setInputFiles([...files, zipOf(await picture(page, "Oar.png", "#0f0"))]);
+  await page.getByText("2 pictures stored.").waitFor();
+  await page.getByText("Keel.png: No card of the set").waitFor();
+  await shows(page, "Mast", 0);
+  await shows(page, "Oar", 1);
 
-    await page
-      .getByRole("listitem", { name: "Oar" })
-      .locator("input")
-      .setInputFiles(await picture(page, "any.png", "#00f"));
+  await page
+    .getByRole("listitem", { name: "Oar" })
+    .locator("input")
+    .setInputFiles(await picture(page, "any.png", "#00f"));
+  await shows(page, "Oar", 2);
+  await press(page, "Remove the art of Mast");
+  await page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
+  await page.getByText("1 of 3 cards with art").waitFor();
+
+  for (const path of ["/cards?system=inks", "/cards/inks.oar"]) {
+    await page.goto(path);
     await shows(page, "Oar", 2);
-    await press(page, "Remove the art of Mast");
-    await page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
-    await page.getByText("1 of 3 cards with art").waitFor();
-
-    for (const path of ["/cards?system=inks", "/cards/inks.oar"]) {
-      await page.goto(path);
-      await shows(page, "Oar", 2);
-    }
-  },
-);
+  }
+});
 
 journey(
   "a designer adds a symbol and a frame's colours, and prints the set",
