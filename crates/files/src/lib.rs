@@ -22,7 +22,10 @@ mod syntax;
 mod tests;
 
 pub use export::{Environment, ExportError, ExportKind, Exported, cockatrice_database, export};
-pub use import::{ImportError, Imported, ImportedDeck, MAX_IMPORT_BYTES, Problem, import, import_utf8};
+pub use import::{
+    ImportError, Imported, ImportedCounts, ImportedDeck, MAX_IMPORT_BYTES, Problem, import, import_counts,
+    import_utf8,
+};
 pub use syntax::encoding::{Charset, EncodingError, UnknownCharset};
 
 /// A file to download.

@@ -9,7 +9,7 @@ mod stats;
 mod tests;
 
 pub use diff::{Diff, diff};
-pub use repair::{Repair, repair};
+pub use repair::{Popular, Repair, repair, repair_toward};
 pub use stats::{Costs, Stats, StatsRequest, costs, stats};
 
 use crate::catalogue::{AttributeKind, System};

@@ -34,16 +34,18 @@ impl Judge<'_> {
         zone: Option<usize>,
         search: &Search,
     ) -> Result<Found, SearchError> {
-        let candidates =
-            self.compiled().map(|compiled| self.unbarred_cards(compiled, list, zone)).unwrap_or_default();
-        self.snapshot.search_among(search, Some(&candidates), self.date)
+        self.snapshot.search_among(search, Some(&self.candidate_cards(list, zone)), self.date)
+    }
+
+    /// All the cards that [`Self::candidates`] searches.
+    pub fn candidate_cards(&self, list: &DeckList, zone: Option<usize>) -> CardSet {
+        self.compiled().map(|compiled| self.unbarred_cards(compiled, list, zone)).unwrap_or_default()
     }
 
     /// The system's types of which there is a candidate.
     pub fn candidate_types(&self, list: &DeckList, zone: Option<usize>) -> Vec<String> {
         let catalogue = self.catalogue();
-        let candidates =
-            self.compiled().map(|compiled| self.unbarred_cards(compiled, list, zone)).unwrap_or_default();
+        let candidates = self.candidate_cards(list, zone);
         let types = catalogue.system().types.keys();
         types.filter(|kind| !catalogue.of_type_among(kind, &candidates).is_empty()).cloned().collect()
     }

@@ -20,6 +20,7 @@ mod meta;
 mod rule;
 mod selector;
 mod sentences;
+mod standing;
 #[cfg(test)]
 pub(crate) mod tests;
 mod verdict;
@@ -40,5 +41,6 @@ pub use meta::Meta;
 pub use rule::Rule;
 pub(crate) use rule::{KindName, Severity};
 pub(crate) use selector::{LineSet, Matcher, Selector};
+pub use standing::Standing;
 pub use verdict::{RuleSource, Verdict, Violation};
 pub use warnings::FormatWarning;

@@ -160,7 +160,7 @@ impl Snapshot {
     }
 
     /// With `among`, only those cards are searched.
-    pub(crate) fn search_among(
+    pub fn search_among(
         &self,
         search: &Search,
         among: Option<&CardSet>,

@@ -1,6 +1,6 @@
 //! Gathers entries into a list and its problems, whatever the kind of file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use quarterdeck_cards::catalogue::CardIndex;
 use quarterdeck_cards::deck::{Count, DeckEntry, DeckList};
@@ -8,7 +8,9 @@ use quarterdeck_cards::text::{MAX_NAME_LENGTH, check_name};
 
 use super::entry::{Entry, Fault, Labels};
 use super::suggestions::Suggester;
-use super::{CardLookup, ImportError, Imported, MAX_LINE_LENGTH, Problem, Section, check_lines};
+use super::{
+    CardLookup, ImportError, Imported, ImportedCounts, MAX_LINE_LENGTH, Problem, Section, check_lines,
+};
 use crate::syntax::{clean, excerpt, quoted};
 
 /// An entry, which names its zone only where that is not the default, and how many copies it stands for.
@@ -145,6 +147,23 @@ impl<'a> ListBuilder<'a> {
     }
 
     pub(super) fn finish(mut self) -> Result<Imported, ImportError> {
+        let cards = DeckList::from_copies(self.take_copies()).map_err(ImportError::TooLarge)?;
+        Ok(Imported { name: self.imported.name.or(self.title), cards, ..self.imported })
+    }
+
+    /// The copies of each card, in whichever zone. There may be more cards than a deck can hold.
+    pub(super) fn finish_counts(mut self) -> ImportedCounts {
+        let mut counts = BTreeMap::<_, u32>::new();
+        for (entry, copies) in self.take_copies() {
+            let total = counts.entry(entry.card).or_default();
+            *total = total.saturating_add(copies);
+        }
+        let mut problems = self.imported.problems;
+        problems.retain(|problem| !matches!(problem.code.as_str(), "wrong_zone" | "assumed_zone"));
+        ImportedCounts { counts, problems }
+    }
+
+    fn take_copies(&mut self) -> Vec<Copies> {
         if self.entry_count == 0 {
             let message =
                 "No line was read as a card: the file is empty, or holds only headings and comments.";
@@ -154,8 +173,7 @@ impl<'a> ListBuilder<'a> {
         let listed: HashSet<_> = self.copies.iter().map(|(entry, _)| (&entry.card, &entry.zone)).collect();
         self.companions.retain(|(entry, _)| !listed.contains(&(&entry.card, &entry.zone)));
         self.copies.append(&mut self.companions);
-        let cards = DeckList::from_copies(self.copies).map_err(ImportError::TooLarge)?;
-        Ok(Imported { name: self.imported.name.or(self.title), cards, ..self.imported })
+        std::mem::take(&mut self.copies)
     }
 }
 

@@ -15,6 +15,9 @@ mod readers;
 mod sections;
 mod suggestions;
 
+use std::collections::BTreeMap;
+
+use quarterdeck_cards::catalogue::CardId;
 use quarterdeck_cards::deck::{DeckList, Judge, Meta, Verdict};
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +50,13 @@ pub struct Imported {
     pub meta: Option<Meta>,
     /// In order of first mention. An entry names its zone only where that is not the card's default.
     pub cards: DeckList,
+    pub problems: Vec<Problem>,
+}
+
+/// What a list of cards says that is no deck, such as a collection.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ImportedCounts {
+    pub counts: BTreeMap<CardId, u32>,
     pub problems: Vec<Problem>,
 }
 
@@ -170,6 +180,15 @@ pub fn import(bytes: &[u8], charset: Charset, judge: &Judge) -> Result<Imported,
 pub fn import_utf8(bytes: &[u8], judge: &Judge) -> Result<Imported, ImportError> {
     check_file(bytes)?;
     read(&encoding::decode_utf8(bytes)?, judge)
+}
+
+/// As [`import`], for a list whose zones do not matter and that may name more cards than a deck holds.
+pub fn import_counts(bytes: &[u8], charset: Charset, judge: &Judge) -> Result<ImportedCounts, ImportError> {
+    check_file(bytes)?;
+    let lookup = CardLookup::new(judge);
+    let mut list = ListBuilder::new(&lookup);
+    readers::read(&encoding::decode(bytes, charset)?, &mut list)?;
+    Ok(list.finish_counts())
 }
 
 fn check_file(bytes: &[u8]) -> Result<(), ImportError> {

@@ -23,6 +23,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use self::pool::Pool;
+pub use self::preferences::Popular;
 use self::search::{Found, search};
 use self::work::WorkLimit;
 use super::diff::{Diff, diff, surplus};
@@ -78,15 +79,20 @@ pub struct Repair {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn repair(judge: &Judge, list: &DeckList, keep: &[CardId]) -> Repair {
+    repair_toward(judge, list, keep, &[])
+}
+
+/// As [`repair`], and just as short. Where it has a choice, it adds the `popular` cards and removes others.
+pub fn repair_toward(judge: &Judge, list: &DeckList, keep: &[CardId], popular: &[Popular]) -> Repair {
     let verdict = judge.verdict(list);
-    let solved = if verdict.legal { None } else { solve(judge, list, keep) };
+    let solved = if verdict.legal { None } else { solve(judge, list, keep, popular) };
     solved.unwrap_or_else(|| {
         let Diff { add, remove } = Diff::default();
         Repair { add, remove, cards: list.clone(), minimal: verdict.legal, verdict }
     })
 }
 
-fn solve(judge: &Judge, list: &DeckList, keep: &[CardId]) -> Option<Repair> {
+fn solve(judge: &Judge, list: &DeckList, keep: &[CardId], popular: &[Popular]) -> Option<Repair> {
     let catalogue = judge.catalogue();
     let compiled = judge.compiled().ok()?;
     let keep: HashSet<_> = keep.iter().map(|id| full_id(catalogue.id(), id.as_str())).collect();
@@ -105,7 +111,7 @@ fn solve(judge: &Judge, list: &DeckList, keep: &[CardId]) -> Option<Repair> {
     let anchored: Vec<_> =
         written.iter().copied().filter(|line| is_kept(line) || anchors.contains(&line.card)).collect();
 
-    let problem = Problem { judge, compiled, list, held: &held, anchors: &anchors };
+    let problem = Problem { judge, compiled, list, held: &held, anchors: &anchors, popular };
     match problem.solve(&anchored) {
         Ok(repair) => Some(repair),
         Err(NoRepair { is_proven }) if anchored.len() > kept.len() => {
@@ -131,6 +137,7 @@ struct Problem<'a> {
     /// The lines of the list that are well placed.
     held: &'a [Line],
     anchors: &'a HashSet<CardIndex>,
+    popular: &'a [Popular],
 }
 
 struct NoRepair {
@@ -158,6 +165,7 @@ impl Problem<'_> {
                         self.list,
                         &answer,
                         self.anchors,
+                        self.popular,
                         &mut WorkLimit::new(PICK_STEPS),
                     );
                     // More variety can take more entries than a list may have.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::groups::Answer;
 use super::pool::Pool;
-use super::preferences::Preferences;
+use super::preferences::{Popular, Preferences};
 use super::work::{TooMuchWork, WorkLimit};
 use crate::catalogue::CardIndex;
 use crate::deck::{DeckList, Line, Severity};
@@ -15,9 +15,10 @@ pub(super) fn improve(
     list: &DeckList,
     answer: &Answer,
     anchors: &HashSet<CardIndex>,
+    popular: &[Popular],
     work: &mut WorkLimit,
 ) -> Vec<Line> {
-    let preferences = Preferences::new(pool, list, answer);
+    let preferences = Preferences::new(pool, list, answer, popular);
     let mut picker = Picker { pool, answer, anchors, preferences, lines: pool.lines(&answer.counts) };
     // The list is legal after every swap, so running out of work only ends the improvement.
     picker.pick_all(work).ok();
@@ -74,7 +75,7 @@ impl Picker<'_> {
                 option.count > pool.least[option.slot] && (*index == current || !is_anchor)
             }
         };
-        let rated = |index: usize| (f64::from(change) * self.preferences.rating(index), index);
+        let rated = |index: usize| (f64::from(change) * self.preferences.rating(index, change), index);
         let mut ranking: Vec<_> = (0..options.len()).filter(is_open).map(rated).collect();
         ranking.sort_by(|left, right| right.0.total_cmp(&left.0));
 

@@ -2,7 +2,8 @@
 //!
 //! A designer's pool shows what a sound deck looks like: a list is steered toward its mix of types, and
 //! toward its curve with a lean to the cheap end. Cards that are like the player's own come first, and
-//! a card outside its default zone last.
+//! a card outside its default zone last. What similar decks play, where that is known, outweighs the mix and
+//! the curve.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -12,7 +13,7 @@ use indexmap::IndexSet;
 use super::groups::Answer;
 use super::pool::Pool;
 use crate::advice::curve_attribute;
-use crate::catalogue::{CardIndex, Face, Value};
+use crate::catalogue::{CardId, CardIndex, Face, Value};
 use crate::deck::{DeckList, Line};
 
 /// How many slots of a large pool are weighed, besides the player's own and the repair's.
@@ -25,6 +26,18 @@ const LONGEST_LABEL: usize = 40;
 const PLAYSET: u32 = 3;
 /// Enough to put a card outside its default zone behind every other.
 const ASIDE_PENALTY: f64 = 1e6;
+/// What it adds to a copy's rating that any similar deck plays it, and again that all of them do.
+const POPULAR_BONUS: f64 = 50.0;
+
+/// A card that decks like the player's hold.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Popular {
+    pub card: CardId,
+    /// The part of those decks that hold it, from 0 to 1.
+    pub share: f64,
+    /// How many copies they usually hold.
+    pub copies: u32,
+}
 
 /// A type, or a point on the curve, within a zone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,6 +57,9 @@ pub(super) struct SlotOption {
     categories: [usize; 2],
     /// What the card is worth whatever else is settled.
     bias: f64,
+    /// What each copy is worth besides, up to `usual_copies`.
+    popularity: f64,
+    usual_copies: u32,
 }
 
 pub(super) struct Preferences {
@@ -57,7 +73,7 @@ pub(super) struct Preferences {
 
 impl Preferences {
     /// Starts with the player's copies that the answer keeps.
-    pub(super) fn new(pool: &Pool, list: &DeckList, answer: &Answer) -> Self {
+    pub(super) fn new(pool: &Pool, list: &DeckList, answer: &Answer, popular: &[Popular]) -> Self {
         let catalogue = pool.judge.catalogue();
         let face = |card: CardIndex| &catalogue.card(card).face;
         let curve = curve_attribute(catalogue.system());
@@ -66,8 +82,15 @@ impl Preferences {
             chosen.iter().filter_map(|line| Some((pool.slot_of(line)?, line.count))).collect();
         let favourites = favourite_labels(&chosen, face);
 
+        let popular: HashMap<_, _> = popular
+            .iter()
+            .filter_map(|popular| Some((catalogue.index_of(popular.card.as_str())?, popular)))
+            .collect();
+        let is_wanted =
+            |slot: usize| written.contains_key(&slot) || popular.contains_key(&pool.slots[slot].card);
+
         let mut categories = IndexSet::new();
-        let options = shortlist(answer, &written).into_iter().map(|slot| {
+        let options = shortlist(answer, is_wanted).into_iter().map(|slot| {
             let Line { card, zone, count: held } = pool.slots[slot];
             let face = face(card);
             let both =
@@ -82,6 +105,8 @@ impl Preferences {
                 misplaced: held..written.get(&slot).copied().unwrap_or(0),
                 categories: both.map(|category| categories.insert_full((zone, category)).0),
                 bias: likeness - if is_aside { ASIDE_PENALTY } else { 0.0 },
+                popularity: popular.get(&card).map_or(0.0, |popular| POPULAR_BONUS * (1.0 + popular.share)),
+                usual_copies: popular.get(&card).map_or(0, |popular| popular.copies),
             }
         });
         let options: Vec<_> = options.collect();
@@ -106,9 +131,11 @@ impl Preferences {
         self.in_zone[option.zone] += f64::from(copies);
     }
 
-    /// How welcome a copy is, in cards by which the list falls short of its categories.
-    pub(super) fn rating(&self, option: usize) -> f64 {
-        let SlotOption { count, zone, misplaced, categories, bias, .. } = &self.options[option];
+    /// How welcome a copy is, in cards by which the list falls short of its categories. With a `change` of
+    /// 1 it is the next copy, and with -1 the last.
+    pub(super) fn rating(&self, option: usize, change: i32) -> f64 {
+        let SlotOption { count, zone, misplaced, categories, bias, popularity, usual_copies, .. } =
+            &self.options[option];
         if misplaced.contains(count) {
             // The player chose this copy, and only put it in the wrong zone.
             return f64::MAX;
@@ -121,12 +148,16 @@ impl Preferences {
             1..PLAYSET => 1.0,
             _ => -f64::from(*count),
         };
-        categories.iter().map(shortfall).sum::<f64>() + bias + repetition
+        let is_usual = count + u32::from(change > 0) <= *usual_copies;
+        categories.iter().map(shortfall).sum::<f64>()
+            + bias
+            + repetition
+            + if is_usual { *popularity } else { 0.0 }
     }
 }
 
-/// The slots in use, and a sample of the available ones in which a small group still has its place.
-fn shortlist(answer: &Answer, written: &HashMap<usize, u32>) -> Vec<usize> {
+/// The slots that are in use or wanted, and a sample of the available ones in which a small group still has its place.
+fn shortlist(answer: &Answer, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
     let available = || (0..answer.most.len()).filter(|slot| answer.most[*slot] > 0);
     let stride = available().count().div_ceil(SAMPLE);
     let mut seen = vec![0_usize; answer.group.iter().max().map_or(0, |last| last + 1)];
@@ -135,7 +166,7 @@ fn shortlist(answer: &Answer, written: &HashMap<usize, u32>) -> Vec<usize> {
         seen[group] += 1;
         // Where nearly every card is a group of its own, the groups are sampled too.
         let turn = if seen.len() > SAMPLE { *slot } else { seen[group] - 1 };
-        turn.is_multiple_of(stride) || answer.counts[*slot] > 0 || written.contains_key(slot)
+        turn.is_multiple_of(stride) || answer.counts[*slot] > 0 || is_wanted(*slot)
     };
     available().filter(is_listed).collect()
 }

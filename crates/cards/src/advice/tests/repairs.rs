@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{changes, checked_repair, checked_repair_keeping};
-use crate::advice::Repair;
+use crate::advice::{Popular, Repair, repair_toward};
 use crate::catalogue::Viewer;
 use crate::deck::tests::{cards, deck, with_fans};
 use crate::testing::{TODAY, anchored_tide, judge, tide};
@@ -69,6 +69,26 @@ fn added_cards_share_the_players_faction_and_fill_the_gap_in_the_curve() {
     let added = |list: &str| checked_repair(&judge(&snapshot, "standard"), &deck(list)).add;
     assert_eq!(added("4 reef-5"), deck("2 reef-1"));
     assert_eq!(added("5 sky-1"), deck("1 sky-5"));
+}
+
+#[test]
+fn popular_cards_are_added_up_to_their_usual_copies_and_removed_last() {
+    let unit = |name: &str| json!({"name": name, "type": "unit", "faction": "reef", "cost": 1});
+    let size = json!([{"kind": "count", "code": "size", "min": 5, "max": 5}]);
+    let snapshot = tide(&["ant", "bee", "cod", "dab"].map(unit).into_iter().collect(), &size);
+    let judge = judge(&snapshot, "standard");
+    for (first, second) in [("dab", "cod"), ("bee", "dab")] {
+        let popular = [(first, 0.9, 1), (second, 0.2, 3)].map(|(slug, share, copies)| Popular {
+            card: format!("tide.{slug}").as_str().into(),
+            share,
+            copies,
+        });
+        let filled = repair_toward(&judge, &deck("2 ant"), &[], &popular);
+        let expected = deck(&format!("2 ant, 1 {first}, 2 {second}"));
+        assert_eq!(judge.standing(&filled.cards), judge.standing(&expected));
+        let trimmed = repair_toward(&judge, &deck(&format!("2 ant, 1 {first}, 3 {second}")), &[], &popular);
+        assert_eq!(trimmed.remove, deck("1 ant"));
+    }
 }
 
 #[test]
