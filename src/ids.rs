@@ -68,6 +68,16 @@ text_id! {
 }
 
 text_id! {
+    /// A comment's id: random and unguessable.
+    CommentId
+}
+
+text_id! {
+    /// A report's id: random and unguessable.
+    ReportId
+}
+
+text_id! {
     /// A game's id: random and unguessable.
     GameId
 }

@@ -2,12 +2,16 @@
 
 mod account;
 mod catalogue;
+mod collections;
+mod community;
 mod decks;
 mod games;
 mod health;
 mod http;
 mod openapi;
+mod previews;
 mod server;
+mod sitemap;
 mod web;
 
 use actix_web::guard::fn_guard;
@@ -31,12 +35,15 @@ fn routes(config: &mut ServiceConfig) {
         .configure(games::simulation_routes)
         .configure(games::tuning_routes)
         .configure(games::inbox_routes)
-        .configure(account::routes);
+        .configure(account::routes)
+        .configure(collections::routes)
+        .configure(community::routes);
     config
         .configure(health::routes)
         .service(
             guarded_scope("/decks")
                 .configure(decks::routes)
+                .configure(community::deck_routes)
                 .configure(catalogue::pictures::print::deck_routes)
                 .configure(games::record_routes),
         )

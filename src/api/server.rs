@@ -13,7 +13,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::catalogue::pictures::PictureCache;
 use super::games::FrameCache;
 use super::http::{Metrics, middleware, unrouted};
-use super::{openapi, routes, web};
+use super::{openapi, routes, sitemap, web};
 use crate::service::AppState;
 
 /// How long requests in flight get to finish after SIGTERM.
@@ -41,6 +41,7 @@ pub async fn serve(app: Arc<AppState>) -> anyhow::Result<()> {
             .wrap(from_fn(middleware::finish_response))
             .configure(|config| routes(&mut ServiceConfig::new(config)))
             .configure(openapi::routes)
+            .configure(sitemap::routes)
             .configure(web::routes)
             .default_service(to(unrouted))
     });

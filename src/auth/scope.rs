@@ -36,8 +36,10 @@ impl Scope {
 
     pub fn description(self) -> &'static str {
         match self {
-            Self::DecksRead => "Read your decks, private ones included",
-            Self::DecksWrite => "Create, change and delete your decks",
+            Self::DecksRead => "Read your decks, private ones included, and your likes and collections",
+            Self::DecksWrite => {
+                "Create, change and delete your decks and collections, and like and comment as you"
+            }
             Self::GamesPlay => "Start and play your games and simulations",
             Self::CatalogueRead => "Read your private systems, sets and formats",
             Self::CatalogueWrite => "Publish, change and delete your systems, sets and formats",

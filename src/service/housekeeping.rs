@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::AppState;
 use super::accounts::sessions::REFRESH_TOKEN_LIFETIME;
+use super::community::reports;
 use super::games::clocks;
 use super::jobs::{self, Job, Next};
 use crate::error::Result;
@@ -21,9 +22,9 @@ impl Job for Housekeeping {
     const KIND: &'static str = "housekeeping";
 
     async fn run(&self, app: &AppState) -> Result<Next> {
-        if jobs::in_short_transactions(&app.database, |tx| idempotency::delete_some_expired(tx)).await?
-            != Next::Done
-        {
+        let step =
+            |tx: &mut Tx| Ok(idempotency::delete_some_expired(tx)? || reports::delete_some_expired(tx)?);
+        if jobs::in_short_transactions(&app.database, step).await? != Next::Done {
             return Ok(Next::Again);
         }
         let deleted = app.database.write(|tx| {

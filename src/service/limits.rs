@@ -29,6 +29,10 @@ pub struct Limits {
     guesses_by_account: Limiter,
     guesses_by_address: Limiter,
     exports: Limiter,
+    likes: Limiter,
+    comments: Limiter,
+    reports: Limiter,
+    sitemaps: Limiter,
 }
 
 impl Limits {
@@ -44,6 +48,10 @@ impl Limits {
             guesses_by_account: limit("wrong passwords", 20, Duration::from_secs(30)),
             guesses_by_address: limit("wrong passwords", 30, Duration::from_secs(20)),
             exports: limit("exports", 10, Duration::from_secs(60)),
+            likes: limit("likes", 200, Duration::from_secs(1)),
+            comments: limit("comments", 30, Duration::from_secs(10)),
+            reports: limit("reports", 20, Duration::from_secs(60)),
+            sitemaps: limit("sitemaps", 100, Duration::from_secs(1)),
         }
     }
 
@@ -65,6 +73,23 @@ impl Limits {
 
     pub(super) fn count_export(&self, user: &Username) -> Result<()> {
         self.exports.check(user, Mode::Consume)
+    }
+
+    pub(super) fn count_like(&self, user: &Username) -> Result<()> {
+        self.likes.check(user, Mode::Consume)
+    }
+
+    pub(super) fn count_comment(&self, user: &Username) -> Result<()> {
+        self.comments.check(user, Mode::Consume)
+    }
+
+    /// Against the user, or for someone who is not signed in against the address.
+    pub(super) fn count_report(&self, user: Option<&Username>, address: IpAddr) -> Result<()> {
+        self.reports.check(user.ok_or(client_network(address)), Mode::Consume)
+    }
+
+    pub fn count_sitemap(&self, address: IpAddr) -> Result<()> {
+        self.sitemaps.check(client_network(address), Mode::Consume)
     }
 
     /// Refuses to check a password after too many wrong ones, and names the longest of the waits.

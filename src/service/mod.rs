@@ -3,7 +3,10 @@
 pub mod accounts;
 pub mod admin;
 pub mod catalogue;
+pub mod collections;
+pub mod community;
 pub mod decks;
+pub mod discovery;
 pub mod games;
 pub mod health;
 mod housekeeping;
@@ -13,6 +16,7 @@ pub mod limits;
 mod memory;
 pub mod picture_links;
 mod precondition;
+pub mod previews;
 pub mod publishing;
 pub mod simulations;
 mod startup;

@@ -8,6 +8,7 @@ use tokio::sync::watch;
 use super::accounts::authentication::Authenticator;
 use super::accounts::deletion::DeleteUserData;
 use super::catalogue::CatalogueCache;
+use super::discovery::{self, DeckIndexes};
 use super::games::clocks::{self, ExpireClock};
 use super::games::{GameCache, MoveBot};
 use super::housekeeping::{self, Housekeeping};
@@ -31,6 +32,7 @@ pub async fn start(settings: Settings) -> anyhow::Result<Arc<AppState>> {
             .await?;
     let app = Arc::new(AppState {
         games: GameCache::new(&database),
+        deck_indexes: DeckIndexes::new(&database),
         jobs: JobSignals::new(&database),
         hashing: WorkerPool::new("sign-ins"),
         advising: WorkerPool::new("imports and repairs"),
@@ -66,6 +68,7 @@ async fn run_background_work(app: Arc<AppState>) {
         () = app.stopping() => {}
         () = jobs.run() => {}
         () = clocks::keep_heartbeat(&app) => {}
+        () = discovery::keep_current(&app) => {}
         () = memory::keep_releasing(&app.catalogues) => {}
     }
 }

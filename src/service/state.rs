@@ -6,6 +6,7 @@ use tokio::sync::watch;
 
 use super::accounts::authentication::Authenticator;
 use super::catalogue::CatalogueCache;
+use super::discovery::DeckIndexes;
 use super::games::GameCache;
 use super::jobs::JobSignals;
 use super::limits::Limits;
@@ -19,6 +20,7 @@ pub struct AppState {
     pub settings: Settings,
     pub(super) database: Arc<Database>,
     pub catalogues: Arc<CatalogueCache>,
+    pub(super) deck_indexes: Arc<DeckIndexes>,
     pub(super) publishing: Publishing,
     pub authenticator: Arc<Authenticator>,
     pub limits: Arc<Limits>,

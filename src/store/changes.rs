@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 
 use diesel::r2d2::R2D2Connection;
 use parking_lot::RwLock;
+use quarterdeck_cards::catalogue::SystemId;
 use serde::{Deserialize, Serialize};
 
 use super::backend::Location;
 use super::catalogue::LayerId;
 use super::{Connection, to_json};
 use crate::error::Result;
-use crate::ids::{GameId, Username, random_id};
+use crate::ids::{DeckId, GameId, Username, random_id};
 
 /// Something that a node may hold in memory has changed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +23,8 @@ pub enum Change {
     Layer(LayerId),
     /// A user's password, role, suspension or grants.
     Account(Username),
+    /// A deck that is or was public in this system has been saved, liked or deleted.
+    PublicDeck(SystemId, DeckId),
     /// A game has a new version, or has been deleted.
     Game(GameId),
     /// Something has happened in a game that one of its users should hear of.

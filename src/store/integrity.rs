@@ -21,7 +21,10 @@ struct Finding {
 }
 
 /// Each query lists what breaks one invariant.
-const INVARIANTS: [&str; 8] = [
+const INVARIANTS: [&str; 9] = [
+    "SELECT 'deck ' || d.id || ' has a wrong count of likes or comments' AS finding FROM decks d
+     WHERE d.likes <> (SELECT count(*) FROM deck_likes l WHERE l.deck_id = d.id)
+     OR d.comments <> (SELECT count(*) FROM deck_comments c WHERE c.deck_id = d.id)",
     "SELECT 'card ' || a.card_id || ' lacks the file of its art' AS finding FROM art a WHERE a.hash IS NOT NULL
      AND NOT EXISTS (SELECT 1 FROM art_files f WHERE f.system_id = a.system_id AND f.fan = a.fan AND f.hash = a.hash)",
     "SELECT 'deck ' || d.id || ' lacks some of its revisions' AS finding FROM decks d

@@ -5,6 +5,7 @@
 
 mod account;
 mod basics;
+mod community;
 mod decks;
 mod games;
 mod harness;

@@ -16,6 +16,8 @@ use super::me::Account;
 use super::picture_links::PictureLinks;
 use super::published_json::{OwnArt, PublishedWork};
 use crate::api::catalogue::members::Member;
+use crate::api::collections::Collection;
+use crate::api::community::CommunityExport;
 use crate::api::games::GamesExport;
 use crate::api::http::NoParams;
 use crate::auth::Caller;
@@ -49,6 +51,10 @@ struct AccountExport {
     #[serde(flatten)]
     #[schema(inline)]
     played: GamesExport,
+    #[serde(flatten)]
+    #[schema(inline)]
+    community: CommunityExport,
+    collections: Vec<Collection>,
     published: PublishedWork,
     // Last, because they are streamed.
     decks: Vec<ExportedDeck>,
@@ -60,6 +66,7 @@ struct AccountExport {
 struct ExportedDeck {
     id: DeckId,
     created_at: Timestamp,
+    comments_closed: bool,
     #[serde(flatten)]
     #[schema(inline)]
     newest: ExportedRevision,
@@ -103,8 +110,8 @@ impl From<Deck> for ExportedRevision {
 
 /// Export the account
 ///
-/// Every deck with all its revisions, the user's games and what they have published with its art, and their tokens
-/// and apps without any secret.
+/// Every deck with all its revisions, the user's games and what they have published with its art, their likes,
+/// comments, reports and collections, and their tokens and apps without any secret.
 #[utoipa::path(tag = "accounts", security(("password" = [])), responses(
     (status = 200, description = "The export.", body = AccountExport),
     (status = 403, description = "`password_sign_in_required`"),
@@ -122,6 +129,8 @@ async fn export_account(app: Data<AppState>, caller: Caller, _: NoParams) -> Res
         played: GamesExport::of(&app, &caller).await?,
         picture_links: PictureLinks::all_of(&app, &caller).await?,
         memberships: Member::all_of(&app, &caller).await?,
+        community: CommunityExport::of(&app, &caller).await?,
+        collections: Collection::all_of(&app, &caller).await?,
         published: published.into(),
         decks: Vec::new(),
         art: Vec::new(),
@@ -164,6 +173,7 @@ async fn write(
         let deck = ExportedDeck {
             id: id.clone(),
             created_at: newest.created_at,
+            comments_closed: newest.reactions.comments_closed,
             newest: newest.into(),
             revisions: vec![],
         };

@@ -92,8 +92,8 @@ impl Input for AccountDeletion {}
 
 /// Delete the account
 ///
-/// Its decks, tokens and sign-ins go at once and for good. What other people's decks and games rely on
-/// stays. The username is never reissued.
+/// Its decks, likes, comments, collections, tokens and sign-ins go at once and for good. What other people's
+/// decks and games rely on stays. The username is never reissued.
 #[utoipa::path(tag = "accounts", security(("password" = [])), request_body = AccountDeletion, responses(
     (status = 204, description = "Deleted."),
     (status = 403, description = "`wrong_password` or `password_sign_in_required`"),

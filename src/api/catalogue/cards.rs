@@ -19,8 +19,8 @@ use crate::api::http::{
 use crate::auth::Visitor;
 use crate::built_in::DEFAULT_SYSTEM;
 use crate::error::{Error, Evidence, Kind, Result};
-use crate::service::AppState;
 use crate::service::catalogue::{self, LoadedSystem};
+use crate::service::{AppState, collections};
 use crate::time::Timestamp;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -42,6 +42,8 @@ struct SearchParams {
     #[serde(default)]
     #[param(example = "-attack")]
     sort: String,
+    /// Only cards of which the caller's collection has a copy, or only the others. It needs `decks:read`.
+    owned: Option<bool>,
     #[serde(default)]
     #[param(inline)]
     limit: Limit,
@@ -103,7 +105,8 @@ async fn search_cards(
         limit: params.limit.0,
         viewer,
     };
-    let found = system.search(&search, system.date).map_err(|error| match error {
+    let among = collections::cards_if(&app, &visitor, system.snapshot(), params.owned).await?;
+    let found = system.search_among(&search, among.as_ref(), system.date).map_err(|error| match error {
         SearchError::Query(error) => query_error("invalid_query", "q", error),
         SearchError::Sort(error) => query_error("invalid_parameter", "sort", error),
     })?;

@@ -17,9 +17,9 @@ use crate::api::http::{Body, Input, NoParams, Params, requester};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
-use crate::service::AppState;
 use crate::service::catalogue::{AsOf, Extent, Past};
 use crate::service::decks::{self, Unsaved};
+use crate::service::{AppState, discovery};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(validate_deck).service(repair_deck).service(get_list_stats).service(get_deck_stats);
@@ -132,7 +132,7 @@ async fn validate_deck(
 /// Make a list legal with the fewest changes
 ///
 /// It removes no copy of a card in `keep`. It keeps the list's anchor cards too, such as its leader, unless no
-/// legal deck holds them.
+/// legal deck holds them. Where it has a choice, it prefers what similar public decks play.
 #[utoipa::path(tag = "workshop", security((), ("bearer" = ["catalogue:read"])), request_body = UnsavedList, responses(
     (status = 200, description = "The changes, and the list that results.", body = Repair),
     (status = 422, description = "`invalid_field`, `unknown_format` or `unknown_system`"),
@@ -147,8 +147,10 @@ async fn repair_deck(
 ) -> Result<Json<Repair>> {
     let keep = body.keep.take().unwrap_or_default();
     let (unsaved, cards) = body.open(&app, &visitor, Extent::Pool).await?;
-    let repair = move || Ok(Json(advice::repair(&unsaved.judge()?, &cards, &keep)));
-    app.advising.run(&requester(&request, &visitor), repair).await
+    let requester = requester(&request, &visitor);
+    let popular = discovery::popular_for(&app, &requester, &unsaved, &cards).await;
+    let repair = move || Ok(Json(advice::repair_toward(&unsaved.judge()?, &cards, &keep, &popular)));
+    app.advising.run(&requester, repair).await
 }
 
 /// Get the curve, counts and draw odds of a list

@@ -6,7 +6,7 @@ use actix_web::http::header::ContentType;
 use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, post};
 use quarterdeck_cards::advice::{self, Costs};
-use quarterdeck_cards::catalogue::Viewer;
+use quarterdeck_cards::catalogue::{CardSet, Viewer};
 use quarterdeck_cards::deck::DeckList;
 use quarterdeck_cards::query::{Search, SearchError};
 use serde::{Deserialize, Serialize};
@@ -22,8 +22,8 @@ use crate::api::catalogue::cards::query_error;
 use crate::api::http::{Body, Cursor, Input, Limit, NoParams};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
-use crate::service::AppState;
 use crate::service::catalogue::LoadedSystem;
+use crate::service::{AppState, collections};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(list_candidates);
@@ -49,6 +49,9 @@ struct CandidateSearch {
     cursor: Option<Cursor>,
     /// Gives only cards that may be in this zone, and tries them there instead of in their default one.
     zone: Option<String>,
+    /// Gives only cards of which the caller's collection has a copy, or only the others. It needs `decks:read`.
+    #[schema(nullable = false)]
+    owned: Option<bool>,
     /// Whether to work out `costs`.
     #[serde(default)]
     costs: bool,
@@ -101,14 +104,15 @@ async fn list_candidates(
     let viewer = visitor.catalogue_viewer();
     let system = app.catalogues.for_format(&search.format).await?;
     let is_quick = system.judge(&search.format, viewer)?.is_quick(&search.cards) && !search.costs;
+    let among = collections::cards_if(&app, &visitor, system.snapshot(), search.owned).await?;
     let viewer = viewer.name().map(str::to_owned);
-    let page = move || search.page(&system, viewer.as_deref().into());
+    let page = move || search.page(&system, viewer.as_deref().into(), among.as_ref());
     let json = run_advice(&app, &request, &visitor, is_quick, page).await?;
     Ok(HttpResponse::Ok().insert_header(ContentType::json()).body(json))
 }
 
 impl CandidateSearch {
-    fn page(&self, system: &LoadedSystem, viewer: Viewer) -> Result<Vec<u8>> {
+    fn page(&self, system: &LoadedSystem, viewer: Viewer, among: Option<&CardSet>) -> Result<Vec<u8>> {
         let judge = system.judge(&self.format, viewer)?;
         let catalogue = judge.catalogue();
         let zone = self.zone.as_ref().map(|zone| catalogue.system().require_zone(zone)).transpose()?;
@@ -121,10 +125,13 @@ impl CandidateSearch {
             limit: self.limit.0,
             viewer,
         };
-        let found = judge.candidates(&self.cards, zone, &search).map_err(|error| match error {
-            SearchError::Query(error) => query_error("invalid_query", "q", error),
-            SearchError::Sort(error) => query_error("invalid_parameter", "sort", error),
-        })?;
+        let mut candidates = judge.candidate_cards(&self.cards, zone);
+        among.into_iter().for_each(|among| candidates.intersect_with(among));
+        let found =
+            system.search_among(&search, Some(&candidates), system.date).map_err(|error| match error {
+                SearchError::Query(error) => query_error("invalid_query", "q", error),
+                SearchError::Sort(error) => query_error("invalid_parameter", "sort", error),
+            })?;
         let last = found.cards.last().filter(|_| found.has_more);
         let page = CandidatePage {
             next_cursor: last.map(|last| Cursor::after(&catalogue.card(*last).id)),

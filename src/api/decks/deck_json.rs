@@ -40,6 +40,12 @@ pub struct Deck {
     /// The deck that this one was forked from, while that is public.
     #[schema(required)]
     parent: Option<DeckId>,
+    /// How many users like the deck, at whichever revision.
+    likes: i32,
+    /// How many comments it has.
+    comments: i32,
+    /// Whether its author has turned new comments off.
+    comments_closed: bool,
     created_at: Timestamp,
     /// When this revision was saved.
     updated_at: Timestamp,
@@ -62,6 +68,9 @@ pub const FIELDS: &[&str] = &[
     "starter",
     "taken_down",
     "parent",
+    "likes",
+    "comments",
+    "comments_closed",
     "created_at",
     "updated_at",
     "problems",
@@ -88,6 +97,9 @@ impl From<Judged> for Deck {
             starter: deck.owner.is_none(),
             author: deck.owner,
             parent: deck.parent,
+            likes: deck.reactions.likes,
+            comments: deck.reactions.comments,
+            comments_closed: deck.reactions.comments_closed,
             created_at: deck.created_at,
             updated_at: deck.updated_at,
         }

@@ -97,7 +97,7 @@ async fn read_list(
     app.advising.run(requester, move || read().and_then(serialise)).await
 }
 
-fn import_refusal(error: ImportError) -> Error {
+pub(in crate::api) fn import_refusal(error: ImportError) -> Error {
     let kind = if matches!(error, ImportError::TooLarge(_)) { Kind::TooLarge } else { Kind::Invalid };
     Error::new(kind, error.code(), error.to_string())
 }

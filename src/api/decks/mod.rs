@@ -12,6 +12,7 @@ mod search;
 mod stored;
 
 pub(super) use deck_json::FIELDS as DECK_FIELDS;
+pub(super) use files::import_refusal;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 /// `changes` has a fixed path that `/decks/{id}` would take.

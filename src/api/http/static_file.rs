@@ -37,6 +37,10 @@ impl StaticFile {
         })
     }
 
+    pub fn contents(&self) -> &[u8] {
+        &self.plain
+    }
+
     pub async fn respond(&self, request: &HttpRequest) -> Result<HttpResponse> {
         if let Some(unchanged) = self.tag.not_modified(request) {
             return Ok(unchanged);

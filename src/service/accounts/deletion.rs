@@ -12,9 +12,9 @@ use crate::error::Result;
 use crate::ids::Username;
 use crate::service::games::{Status, account_data};
 use crate::service::jobs::{self, Job, Next};
-use crate::service::{AppState, publishing, simulations};
+use crate::service::{AppState, community, publishing, simulations};
 use crate::store::accounts::{self, User};
-use crate::store::{Tx, decks, idempotency, picture_secrets, stored_bytes};
+use crate::store::{Tx, collections, decks, idempotency, picture_secrets, reports, stored_bytes};
 use crate::time::Timestamp;
 
 /// How long the request waits for the job, which is time enough for all but the very largest accounts.
@@ -76,6 +76,7 @@ impl Job for DeleteUserData {
 fn delete_shared(tx: &mut Tx, user: &Username) -> Result<bool> {
     Ok(account_data::delete_some_user_data(tx, user, Status::Waiting)?
         || account_data::delete_some_user_data(tx, user, Status::Active)?
+        || community::delete_some_user_data(tx, user)?
         || decks::delete_some_of(tx, user)?)
 }
 
@@ -83,5 +84,8 @@ fn delete_rest(tx: &mut Tx, user: &Username) -> Result<bool> {
     Ok(simulations::delete_some_user_data(tx, user)?
         || simulations::tunings::delete_some_user_data(tx, user)?
         || account_data::delete_some_user_data(tx, user, Status::Finished)?
+        || collections::delete_one_of(tx, user)?
+        // Someone may have reported the user's work while it was being deleted.
+        || reports::delete_some_of(tx, user)?
         || idempotency::delete_some_of(tx, user)?)
 }

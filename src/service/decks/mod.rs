@@ -2,22 +2,25 @@
 
 mod access;
 mod changes;
+mod finding;
 mod reading;
 mod saving;
 mod unsaved;
 
 pub use access::{Opened, open, open_revision};
 pub use changes::{DeckChanges, MetaChange};
+pub use finding::{search, similar};
 use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::{Judge, Verdict};
-pub use reading::{ChangePage, Judged, changed_since, judged, revisions, search};
+pub(super) use reading::admit_all;
+pub use reading::{ChangePage, Judged, changed_since, judged, revisions};
 pub use saving::{Fork, Revised, create, delete, fork, put_starter, restore, set_taken_down, update};
 pub use unsaved::Unsaved;
 
 use super::catalogue::{LoadedSystem, unknown_format};
 use crate::error::Result;
 pub use crate::store::decks::feed::Position;
-pub use crate::store::decks::{Content, Deck, Filter, ListScope};
+pub use crate::store::decks::{Content, Deck, Filter, ListScope, Sort, SortKey};
 
 /// A stored deck is judged with what its owner can see, whoever is asking.
 fn judge_of<'a>(system: &'a LoadedSystem, deck: &'a Deck) -> Result<Judge<'a>> {

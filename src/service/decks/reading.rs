@@ -12,11 +12,11 @@ use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Race, Result};
 use crate::ids::DeckId;
 use crate::service::catalogue::LoadedSystem;
+use crate::service::discovery::Conditions;
 use crate::service::{AppState, Requester};
 use crate::store::catalogue::Wanted;
 use crate::store::decks::feed::{self, Position};
-use crate::store::decks::{self, Deck, Filter};
-use crate::time::Timestamp;
+use crate::store::decks::{self, Deck};
 
 /// A deck that is ready to be shown. Its `parent` is there only while that is public.
 pub struct Judged {
@@ -28,6 +28,16 @@ pub struct Judged {
 const MOST_ENTRIES_INLINE: usize = 3000;
 
 impl Opened {
+    fn meets(&self, conditions: &Conditions) -> Result<bool> {
+        if conditions.is_empty() {
+            return Ok(true);
+        }
+        let standing = self.judge()?.standing(&self.deck.content.cards);
+        let mut leaders = standing.leaders.iter().map(|card| self.system.catalogue().card(*card).id.as_str());
+        Ok(conditions.is_legal.is_none_or(|is_legal| standing.is_legal == is_legal)
+            && conditions.leader.as_ref().is_none_or(|wanted| leaders.any(|leader| leader == wanted)))
+    }
+
     fn with_verdict(self) -> Result<Judged> {
         let viewer = self.deck.owner.as_deref().filter(|_| self.is_own).into();
         Ok(Judged { verdict: verdict_on(&self.system, &self.deck, viewer)?, deck: self.deck })
@@ -37,20 +47,6 @@ impl Opened {
 pub async fn judged(app: &AppState, mut opened: Opened) -> Result<Judged> {
     hide_private_parents(app, std::slice::from_mut(&mut opened.deck)).await?;
     opened.with_verdict()
-}
-
-/// One page of decks, and where the next one starts.
-pub async fn search(
-    app: &AppState,
-    requester: &Requester,
-    visitor: &Visitor,
-    filter: Filter,
-    after: Option<(Timestamp, DeckId)>,
-    limit: usize,
-) -> Result<(Vec<Judged>, Option<(Timestamp, DeckId)>)> {
-    let found =
-        app.database.read(move |connection| decks::search(connection, &filter, after, limit + 1)).await?;
-    page(app, requester, visitor, found, limit, |deck| (deck.updated_at, deck.id.clone())).await
 }
 
 /// One page of a deck's revisions below `before`, newest first, and where the next one starts.
@@ -114,11 +110,41 @@ async fn page<C>(
     let has_more = found.len() > limit;
     found.truncate(limit);
     let next = found.last().filter(|_| has_more).map(cursor);
+    Ok((judge_all(app, requester, visitor, found, Conditions::default()).await?, next))
+}
+
+/// Those of the decks that the visitor may see and that meet the conditions.
+pub(super) async fn judge_all(
+    app: &AppState,
+    requester: &Requester,
+    visitor: &Visitor,
+    mut found: Vec<Deck>,
+    conditions: Conditions,
+) -> Result<Vec<Judged>> {
     hide_private_parents(app, &mut found).await?;
+    let entries: usize = found.iter().map(|deck| deck.content.cards.entries().len()).sum();
+    let admitted = admit_all(app, visitor, found).await?;
+    let judge = move || {
+        let mut shown = Vec::with_capacity(admitted.len());
+        for opened in admitted {
+            if opened.meets(&conditions)? {
+                shown.push(opened.with_verdict()?);
+            }
+        }
+        Ok(shown)
+    };
+    if entries <= MOST_ENTRIES_INLINE { judge() } else { app.advising.run(requester, judge).await }
+}
+
+/// Those of the decks that the visitor may see.
+pub(in crate::service) async fn admit_all(
+    app: &AppState,
+    visitor: &Visitor,
+    found: Vec<Deck>,
+) -> Result<Vec<Opened>> {
     // A token without the scope lists decks as a stranger would.
     let visitor = Visitor(visitor.0.clone().filter(|caller| caller.with(Scope::DecksRead).is_some()));
     let systems = systems_of(app, &found).await?;
-    let entries: usize = found.iter().map(|deck| deck.content.cards.entries().len()).sum();
     let mut admitted = Vec::with_capacity(found.len());
     for deck in found {
         let system =
@@ -128,10 +154,7 @@ async fn page<C>(
             admitted.push(opened.into_last_seen(app).await?);
         }
     }
-    let judge = move || admitted.into_iter().map(Opened::with_verdict).collect::<Result<Vec<_>>>();
-    let shown =
-        if entries <= MOST_ENTRIES_INLINE { judge()? } else { app.advising.run(requester, judge).await? };
-    Ok((shown, next))
+    Ok(admitted)
 }
 
 /// What judging the decks needs. Of a system that is not in memory, only their cards are read.

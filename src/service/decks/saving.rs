@@ -13,7 +13,7 @@ use crate::service::catalogue::Uses;
 use crate::service::storage_quota::StorageQuota;
 use crate::service::{AppState, Precondition};
 use crate::settings::Quota;
-use crate::store::decks::{self, Content, Deck};
+use crate::store::decks::{self, Content, Deck, Reactions};
 use crate::store::idempotency::{self, Key};
 use crate::store::{Connection, Tx, accounts};
 use crate::time::Timestamp;
@@ -253,11 +253,11 @@ pub fn set_taken_down(tx: &mut Tx, id: &DeckId, is_taken_down: bool) -> Result<(
     decks::save(tx, &deck, Some(&current.content))
 }
 
-fn save(connection: &mut Connection, deck: Deck, previous: Option<&Content>) -> Result<Deck> {
+fn save(tx: &mut Tx, deck: Deck, previous: Option<&Content>) -> Result<Deck> {
     if deck.is_taken_down && deck.content.visibility.is_shared() {
         return Err(Error::taken_down("deck"));
     }
-    decks::save(connection, &deck, previous).map(|()| deck)
+    decks::save(tx, &deck, previous).map(|()| deck)
 }
 
 /// The user's own deck, at a revision that the write expects.
@@ -284,6 +284,7 @@ fn first_revision(id: DeckId, owner: Option<Username>, content: Content) -> Deck
         revision: 1,
         updated_at: now,
         content,
+        reactions: Reactions::default(),
     }
 }
 

@@ -72,6 +72,15 @@ impl Unsaved {
         })
     }
 
+    /// The ids of its system and its format.
+    pub fn ids(&self) -> (&str, &str) {
+        (self.snapshot.catalogue().id(), &self.format)
+    }
+
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        Arc::clone(&self.snapshot)
+    }
+
     /// Whether judging a list is short enough work for a request thread.
     pub fn is_quick(&self, list: &DeckList) -> bool {
         self.definition.is_none() && self.judge().is_ok_and(|judge| judge.is_quick(list))

@@ -2,6 +2,7 @@
 //! and what the viewer sees as a member; a list of archived things holds only the last two.
 
 use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Text};
 use quarterdeck_cards::catalogue::{Role, System, Visibility};
 
 use super::SystemRow;
@@ -69,4 +70,23 @@ pub fn listed_formats(
         .filter(is_listed.or(formats::owner_id.eq(viewer)).or(is_seen_as_member))
         .filter(formats::is_archived.eq(archived));
     Ok(rows.order(formats::id).select((formats::id, formats::system_id)).load(connection)?)
+}
+
+/// A system with a bound on its size.
+#[derive(QueryableByName)]
+pub struct SystemSize {
+    #[diesel(sql_type = Text)]
+    pub id: String,
+    /// Withdrawn and private ones included.
+    #[diesel(sql_type = BigInt)]
+    pub cards: i64,
+}
+
+/// The systems that everyone's list holds.
+pub fn public_system_sizes(connection: &mut Connection) -> Result<Vec<SystemSize>> {
+    let query = diesel::sql_query(
+        "SELECT s.id, (SELECT count(*) FROM card_revisions c WHERE c.system_id = s.id AND c.revision = 1) AS cards
+         FROM systems s WHERE s.visibility = 'public' AND NOT s.is_archived AND NOT s.is_deleted ORDER BY s.id",
+    );
+    Ok(query.load(connection)?)
 }

@@ -28,7 +28,7 @@ pub use edit::{Edit, apply, create_system, refuse_retired};
 pub use excerpt::Wanted;
 pub use formats::{FormatDetails, FormatLabel, format_details, format_system};
 pub use layer::{LayerId, SetLabel};
-pub use lists::{listed_formats, listed_systems};
+pub use lists::{listed_formats, listed_systems, public_system_sizes};
 pub use load::{Fans, StoredSystem};
 use quarterdeck_cards::catalogue::SystemId;
 

@@ -93,6 +93,13 @@ pub(super) fn named_like(
     Ok((decks.len() <= most).then_some(decks))
 }
 
+/// The public decks that have a card or a tag, or `None` if there are more than `most`.
+pub(super) fn with_term(connection: &mut Connection, term: &str, most: usize) -> Result<Option<Vec<DeckId>>> {
+    let rows = deck_terms::table.filter(deck_terms::term.eq(term).and(deck_terms::is_public.eq(true)));
+    let decks = rows.select(deck_terms::deck_id).limit(most as i64 + 1).load(connection)?;
+    Ok((decks.len() <= most).then_some(decks))
+}
+
 /// Whether the indexes say what a deck's revisions do. Those come newest first.
 pub(super) fn are_right(connection: &mut Connection, revisions: &[Deck]) -> Result<bool> {
     let Some(Deck { id, content, .. }) = revisions.first() else { return Ok(true) };

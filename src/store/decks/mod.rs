@@ -1,7 +1,10 @@
 //! Decks and their immutable revisions.
 
+pub mod comments;
 pub mod feed;
 mod indexes;
+pub mod likes;
+pub mod public;
 mod purge;
 pub(super) mod schema;
 mod search;
@@ -15,11 +18,11 @@ use purge::has_live_owner;
 use quarterdeck_cards::catalogue::{FormatId, SystemId, Visibility};
 use quarterdeck_cards::deck::{DeckList, Meta};
 use quarterdeck_cards::text::fold;
-pub use search::{Filter, ListScope, search};
+pub use search::{Filter, ListScope, Sort, SortKey, few_named_like, search};
 use serde::{Deserialize, Serialize};
 
 use self::schema::{deck_revisions, decks};
-use super::{Connection, from_json, stored_bytes, to_json};
+use super::{Change, Connection, Tx, from_json, stored_bytes, to_json};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, Username};
 use crate::time::Timestamp;
@@ -53,9 +56,19 @@ pub struct Deck {
     /// When this revision was saved.
     pub updated_at: Timestamp,
     pub content: Content,
+    #[serde(default)]
+    pub reactions: Reactions,
 }
 
-type Row = (DeckId, Option<Username>, Option<DeckId>, Timestamp, bool, i32, Timestamp, String);
+/// What others make of a deck. It belongs to no revision.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Queryable)]
+pub struct Reactions {
+    pub likes: i32,
+    pub comments: i32,
+    pub comments_closed: bool,
+}
+
+type Row = (DeckId, Option<Username>, Option<DeckId>, Timestamp, bool, i32, Timestamp, String, Reactions);
 
 const COLUMNS: (
     decks::id,
@@ -66,6 +79,7 @@ const COLUMNS: (
     deck_revisions::revision,
     deck_revisions::created_at,
     deck_revisions::content,
+    (decks::likes, decks::comments, decks::comments_closed),
 ) = (
     decks::id,
     decks::owner_id,
@@ -75,10 +89,11 @@ const COLUMNS: (
     deck_revisions::revision,
     deck_revisions::created_at,
     deck_revisions::content,
+    (decks::likes, decks::comments, decks::comments_closed),
 );
 
 fn from_row(
-    (id, owner, parent, created_at, is_taken_down, revision, updated_at, content): Row,
+    (id, owner, parent, created_at, is_taken_down, revision, updated_at, content, reactions): Row,
 ) -> Result<Deck> {
     Ok(Deck {
         id,
@@ -89,6 +104,7 @@ fn from_row(
         revision,
         updated_at,
         content: from_json(&content)?,
+        reactions,
     })
 }
 
@@ -143,8 +159,10 @@ pub fn count_owned_by(connection: &mut Connection, owner: &Username) -> Result<i
 }
 
 /// Stores a deck's first revision, or the one after `previous`. The caller holds the deck's lock.
-pub fn save(connection: &mut Connection, deck: &Deck, previous: Option<&Content>) -> Result<()> {
+pub fn save(tx: &mut Tx, deck: &Deck, previous: Option<&Content>) -> Result<()> {
     let Deck { id, content, .. } = deck;
+    previous.into_iter().chain([content]).for_each(|content| announce_if_public(tx, id, content));
+    let connection = &mut **tx;
     let is_public = content.visibility == Visibility::Public;
     let head = (
         decks::system_id.eq(content.system.as_str()),
@@ -191,7 +209,15 @@ pub fn verify(connection: &mut Connection, id: &DeckId) -> Result<Option<Deck>> 
     Ok(Some(newest))
 }
 
-pub fn delete(connection: &mut Connection, deck: &Deck) -> Result<()> {
+fn announce_if_public(tx: &mut Tx, id: &DeckId, content: &Content) {
+    if content.visibility == Visibility::Public {
+        tx.announce(Change::PublicDeck(content.system.clone(), id.clone()));
+    }
+}
+
+pub fn delete(tx: &mut Tx, deck: &Deck) -> Result<()> {
+    announce_if_public(tx, &deck.id, &deck.content);
+    let connection = &mut **tx;
     let revisions = deck_revisions::table.filter(deck_revisions::deck_id.eq(&deck.id));
     let bytes: i64 =
         revisions.select(sql::<BigInt>("coalesce(sum(octet_length(content)), 0)")).first(connection)?;

@@ -6,8 +6,8 @@ use diesel::prelude::*;
 use super::schema::{deck_revisions, deck_terms, decks};
 use crate::error::Result;
 use crate::ids::{DeckId, Username};
-use crate::store::Connection;
 use crate::store::accounts::users;
+use crate::store::{Change, Tx};
 
 const REVISIONS_AT_ONCE: i32 = 50;
 
@@ -24,9 +24,18 @@ pub(super) fn has_live_owner() -> _ {
 }
 
 /// Deletes the newest revisions of one of a user's decks, and the deck with its last. False once there are none.
-pub fn delete_some_of(connection: &mut Connection, owner: &Username) -> Result<bool> {
-    let own = decks::table.filter(decks::owner_id.eq(owner)).select((decks::id, decks::revision));
-    let Some((id, newest)) = own.first::<(DeckId, i32)>(connection).optional()? else { return Ok(false) };
+pub fn delete_some_of(tx: &mut Tx, owner: &Username) -> Result<bool> {
+    let own = decks::table.filter(decks::owner_id.eq(owner));
+    let first = own.select((decks::id, decks::revision, decks::system_id, decks::is_public));
+    let Some((id, newest, system, is_public)) =
+        first.first::<(DeckId, i32, String, bool)>(&mut **tx).optional()?
+    else {
+        return Ok(false);
+    };
+    if is_public {
+        tx.announce(Change::PublicDeck(system.into(), id.clone()));
+    }
+    let connection = &mut **tx;
     let kept = newest - REVISIONS_AT_ONCE;
     if kept > 0 {
         let later = deck_revisions::deck_id.eq(&id).and(deck_revisions::revision.gt(kept));

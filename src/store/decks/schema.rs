@@ -13,6 +13,27 @@ table! {
         created_at -> BigInt,
         updated_at -> BigInt,
         is_taken_down -> Bool,
+        likes -> Integer,
+        comments -> Integer,
+        comments_closed -> Bool,
+    }
+}
+
+table! {
+    deck_likes (deck_id, user_id) {
+        deck_id -> Text,
+        user_id -> Text,
+        created_at -> BigInt,
+    }
+}
+
+table! {
+    deck_comments (id) {
+        id -> Text,
+        deck_id -> Text,
+        author_id -> Text,
+        body -> Text,
+        created_at -> BigInt,
     }
 }
 
@@ -70,4 +91,4 @@ table! {
 joinable!(deck_fan_cards -> decks (deck_id));
 joinable!(deck_revisions -> decks (deck_id));
 joinable!(deck_terms -> decks (deck_id));
-allow_tables_to_appear_in_same_query!(decks, deck_revisions, deck_terms, deck_fan_cards);
+allow_tables_to_appear_in_same_query!(decks, deck_revisions, deck_terms, deck_fan_cards, deck_likes);

@@ -1,11 +1,14 @@
-//! Finds decks, most recently saved first.
+//! Finds decks through the indexes of the database.
 
-use diesel::dsl::exists;
+use diesel::dsl::{exists, not, sql};
 use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Bool, Integer, Text};
 use quarterdeck_cards::text::fold;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-use super::indexes::{named_like, tag_term};
-use super::schema::{deck_terms, decks};
+use super::indexes::{named_like, tag_term, with_term};
+use super::schema::{deck_likes, deck_revisions, deck_terms, decks};
 use super::{COLUMNS, Deck, from_row, has_live_owner, newest};
 use crate::error::Result;
 use crate::ids::{DeckId, Username};
@@ -19,6 +22,46 @@ pub enum ListScope {
     Public,
     /// All of a user's, of any visibility.
     Own(Username),
+    /// The shared decks that a user likes.
+    Liked(Username),
+    /// The public forks of a deck.
+    Forks(DeckId),
+}
+
+/// The order of a list of decks, greatest first. Decks with as many likes go by `created`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Sort {
+    #[default]
+    Updated,
+    Created,
+    Likes,
+}
+
+/// A deck's place in one order.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SortKey {
+    /// See [`Sort::rank`].
+    pub rank: (i32, Timestamp),
+    pub id: DeckId,
+}
+
+impl Sort {
+    /// What decides the order before the id does.
+    pub fn rank(self, likes: i32, created_at: Timestamp, updated_at: Timestamp) -> (i32, Timestamp) {
+        match self {
+            Self::Updated => (0, updated_at),
+            Self::Created => (0, created_at),
+            Self::Likes => (likes, created_at),
+        }
+    }
+
+    pub fn key(self, deck: &Deck) -> SortKey {
+        SortKey {
+            rank: self.rank(deck.reactions.likes, deck.created_at, deck.updated_at),
+            id: deck.id.clone(),
+        }
+    }
 }
 
 /// A deck has to match every part.
@@ -32,20 +75,30 @@ pub struct Filter {
     /// Words in the name.
     pub words: Option<String>,
     pub cards: Vec<String>,
+    /// Cards that it does not hold.
+    pub without: Vec<String>,
     pub tags: Vec<String>,
+    pub sort: Sort,
 }
 
 diesel::alias!(deck_terms as other_terms: OtherTerms);
 
-/// A word that more names than this have is common enough to be found by walking the decks in order.
-const MOST_NAMESAKES: usize = 500;
+/// A word or a tag that more decks than this have is common enough to be found by walking the decks in order.
+const FEW: usize = 500;
+
+/// The public decks whose names may have these folded words, if one of the words is rare.
+pub fn few_named_like(connection: &mut Connection, words: &str) -> Result<Option<Vec<DeckId>>> {
+    words.split_whitespace().find_map(|word| named_like(connection, word, FEW).transpose()).transpose()
+}
 
 /// The index from which a search starts.
 enum Start<'a> {
     /// One user's decks, or with `None` the starter decks.
     Owner(Option<&'a Username>),
-    /// The few public decks whose names may match.
-    Named(Vec<DeckId>),
+    Liked(&'a Username),
+    Forks(&'a DeckId),
+    /// The few public decks that may match.
+    Few(Vec<DeckId>),
     /// The public decks that have a card or a tag.
     Term(&'a str),
     /// The public decks of a format, of a system or of all.
@@ -61,24 +114,28 @@ impl<'a> Start<'a> {
         terms: &'a [String],
     ) -> Result<Self> {
         match (&filter.scope, &filter.author) {
+            (ListScope::Liked(user), _) => return Ok(Self::Liked(user)),
+            (ListScope::Forks(parent), _) => return Ok(Self::Forks(parent)),
             (ListScope::Own(owner), _) | (_, Some(owner)) => return Ok(Self::Owner(Some(owner))),
             _ if filter.is_starter == Some(true) => return Ok(Self::Owner(None)),
             _ => {}
         }
-        for word in words.split_whitespace() {
-            if let Some(decks) = named_like(connection, word, MOST_NAMESAKES)? {
-                return Ok(Self::Named(decks));
-            }
+        if let Some(decks) = few_named_like(connection, words)? {
+            return Ok(Self::Few(decks));
         }
-        Ok(terms.first().map_or(Self::Public, |term| Self::Term(term)))
+        Ok(match terms.first() {
+            Some(term) if filter.sort == Sort::Updated => Self::Term(term),
+            Some(term) => with_term(connection, term, FEW)?.map_or(Self::Public, Self::Few),
+            None => Self::Public,
+        })
     }
 }
 
-/// Up to `limit` decks that come after the one saved at `after`.
+/// Up to `limit` decks that come after a place in the order.
 pub fn search(
     connection: &mut Connection,
     filter: &Filter,
-    after: Option<(Timestamp, DeckId)>,
+    after: Option<SortKey>,
     limit: usize,
 ) -> Result<Vec<Deck>> {
     let terms: Vec<_> =
@@ -108,21 +165,53 @@ pub fn search(
             for word in words.split_whitespace() {
                 query = query.filter(decks::folded_name.like(containing(word)).escape('\\'));
             }
+            let (deck, held) = other_terms.fields((deck_terms::deck_id, deck_terms::term));
             for term in &terms {
-                let (deck, held) = other_terms.fields((deck_terms::deck_id, deck_terms::term));
                 query = query.filter(exists(other_terms.filter(deck.eq(decks::id).and(held.eq(term)))));
             }
-            if let Some((moment, id)) = &after {
-                query = query.filter($updated_at.le(moment).and($updated_at.lt(moment).or($id.lt(id))));
+            for card in &filter.without {
+                query = query.filter(not(exists(other_terms.filter(deck.eq(decks::id).and(held.eq(card))))));
             }
-            query.order(($updated_at.desc(), $id.desc())).limit(limit as i64).load(connection)?
+            if let Some(SortKey { rank: (likes, moment), id }) = &after {
+                query = match filter.sort {
+                    Sort::Updated => {
+                        query.filter($updated_at.le(moment).and($updated_at.lt(moment).or($id.lt(id))))
+                    }
+                    Sort::Created => query.filter(
+                        decks::created_at.le(moment).and(decks::created_at.lt(moment).or(decks::id.lt(id))),
+                    ),
+                    // Most decks have as many likes as many others, so the index is entered by the whole key.
+                    Sort::Likes => query.filter(
+                        sql::<Bool>("(decks.likes, decks.created_at, decks.id) < (")
+                            .bind::<Integer, _>(*likes)
+                            .sql(", ")
+                            .bind::<BigInt, _>(*moment)
+                            .sql(", ")
+                            .bind::<Text, _>(id.clone())
+                            .sql(")"),
+                    ),
+                };
+            }
+            query = match filter.sort {
+                Sort::Updated => query.order(($updated_at.desc(), $id.desc())),
+                Sort::Created => query.order((decks::created_at.desc(), decks::id.desc())),
+                Sort::Likes => query.order((decks::likes.desc(), decks::created_at.desc(), decks::id.desc())),
+            };
+            query.limit(limit as i64).load(connection)?
         }};
     }
     let all = newest().select(COLUMNS).into_boxed();
     let start = match Start::choose(connection, filter, &words, &terms)? {
         Start::Owner(Some(owner)) => all.filter(decks::owner_id.eq(owner)),
         Start::Owner(None) => all.filter(decks::owner_id.is_null()),
-        Start::Named(ids) => all.filter(decks::id.eq_any(ids)),
+        Start::Liked(user) => {
+            let liked = deck_likes::table.filter(deck_likes::user_id.eq(user)).select(deck_likes::deck_id);
+            all.filter(decks::id.eq_any(liked).and(deck_revisions::is_shared))
+        }
+        // SQLite takes a partial index only for the very condition that defines it, which is a bare `is_public`.
+        Start::Forks(parent) => all.filter(decks::parent_id.eq(parent).and(decks::is_public)),
+        Start::Public if filter.sort != Sort::Updated => all.filter(decks::is_public),
+        Start::Few(ids) => all.filter(decks::id.eq_any(ids)),
         Start::Term(term) => {
             let holding = deck_terms::term.eq(term).and(deck_terms::is_public.eq(true));
             let start = newest().inner_join(deck_terms::table).filter(holding).select(COLUMNS).into_boxed();

@@ -8,10 +8,11 @@ use crate::harness::{Client, PASSWORD, Server, UNLIMITED};
 const SCOPES: [&str; 5] = ["decks:read", "decks:write", "games:play", "catalogue:read", "catalogue:write"];
 
 /// All that may take no notice of a token.
-const OPEN: [&str; 11] = [
+const OPEN: [&str; 12] = [
     "answer_consent_page",
     "check_health",
     "check_readiness",
+    "get_author",
     "get_metrics",
     "get_oauth_metadata",
     "issue_oauth_tokens",
@@ -28,6 +29,12 @@ struct Belongings(Vec<(&'static str, String)>);
 impl Belongings {
     fn of(owner: &Client) -> Self {
         publish(owner, "private");
+        owner.put("/me/collections/tidewater", &json!({"sets": ["core"]})).expect(200);
+        let deck = save_deck(owner, "unlisted");
+        let comment = owner.post(&format!("{deck}/comments"), &json!({"text": "Hush now"})).expect(201);
+        let report = json!({"kind": "comment", "subject": comment["id"], "reason": "Hush"});
+        let report = owner.post("/reports", &report).expect(201);
+        owner.patch(&deck, &json!({"visibility": "private"})).expect(200);
         owner.post("/auth/register", &json!({"username": "carol", "password": PASSWORD})).expect(201);
         owner.put("/systems/tidewater/members/carol", &json!({"role": "maintainer"})).expect(201);
         let id_in = |path: String| path.rsplit('/').next().unwrap().to_owned();
@@ -48,7 +55,11 @@ impl Belongings {
             ("formats", "standard".into()),
             ("cards", "tidewater.pearl".into()),
             ("revisions", "1".into()),
-            ("decks", id_in(save_deck(owner, "private"))),
+            ("decks", id_in(deck)),
+            ("comments", text(&comment, "id").into()),
+            ("reports", text(&report, "id").into()),
+            ("collections", "tidewater".into()),
+            ("users", "alice".into()),
             ("games", id_in(start_game(owner, "private"))),
             ("simulations", text(&owner.post("/simulations", &bots).expect(202), "id").into()),
             ("tunings", text(&owner.post("/tunings", &tuning).expect(202), "id").into()),
@@ -149,6 +160,7 @@ fn every_operation_admits_the_owner_and_nobody_else() {
     let server = Server::with(&[UNLIMITED]);
     let alice = server.user("alice");
     let bob = server.user("bob");
+    let admin = server.promoted_user("admin");
     let editor =
         server.with_token(text(&app::tokens(&server, &[("scope", &SCOPES.join(" "))]), "access_token"));
     let belongings = Belongings::of(&alice);
@@ -170,8 +182,8 @@ fn every_operation_admits_the_owner_and_nobody_else() {
     calls.sort_by_key(|call| {
         let is_account = call.pattern.ends_with("/me") || call.pattern.ends_with("/password");
         let is_system = call.pattern.ends_with("/systems/{id}");
-        let is_art = call.pattern.ends_with("/art");
-        (is_account, call.method == "DELETE", call.method != "GET", !is_art, is_system)
+        let is_part = ["/art", "/like", "/{comment}"].iter().any(|end| call.pattern.ends_with(end));
+        (is_account, call.method == "DELETE", call.method != "GET", !is_part, is_system)
     });
     for call in &calls {
         let (is_aimed, is_optional) = (call.pattern.contains('{'), call.security().contains(&json!({})));
@@ -211,7 +223,8 @@ fn every_operation_admits_the_owner_and_nobody_else() {
     }
     for call in &mut calls {
         let scopes = [call.scope().unwrap_or(SCOPES[0]), "decks:read", "catalogue:read"];
-        let owner = if call.needs_password() { alice.clone() } else { scoped(&alice, &scopes) };
+        let by_password = if call.pattern.contains("/reports") { &admin } else { &alice };
+        let owner = if call.needs_password() { by_password.clone() } else { scoped(&alice, &scopes) };
         if call.pattern.ends_with("/password") {
             call.body = call.body.replace("staple upon staple", PASSWORD);
         }

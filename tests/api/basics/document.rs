@@ -104,6 +104,7 @@ fn the_examples_work() {
     let server = Server::start();
     // The member of the examples.
     server.user("carol");
+    let admin = server.promoted_user("admin");
     let mut operations = operations();
     // The stream of a user's events has no end to wait for.
     operations.retain(|(_, path, _)| path.starts_with("/api/") && !path.ends_with("/me/events"));
@@ -129,10 +130,13 @@ fn the_examples_work() {
             // Its example holds the password from before the change that has just been tried.
             client = server.user("bob");
         }
-        let reply = client.header("Content-Type", &media_type).send_to_root(method, &target, &body);
+        let sender = if path.ends_with("/reports") { &admin } else { &client };
+        let reply = sender.header("Content-Type", &media_type).send_to_root(method, &target, &body);
         assert!(reply.status < 300, "{method} {target}: {}", reply.text());
         // The user of this test has no games and has signed in to no app.
-        let may_be_empty = path.starts_with("/api/v1/me/") || path.ends_with("/games");
+        // The fork that an example makes is private.
+        let may_be_empty =
+            path.starts_with("/api/v1/me/") || path.ends_with("/games") || path.ends_with("/forks");
         if method == "GET" && !may_be_empty {
             assert!(!reply.text().contains(r#""items":[]"#), "the example of {target} finds nothing");
         }

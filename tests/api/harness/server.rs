@@ -89,6 +89,14 @@ impl Server {
         self.with_token(tokens["access_token"].as_str().unwrap())
     }
 
+    /// Registers a user, and makes them an admin.
+    pub fn promoted_user(&self, name: &str) -> Client {
+        let user = self.user(name);
+        assert!(self.admin(&["promote", name]).status.success());
+        super::eventually("the node noticed the promotion", || user.get("/reports").status == 200);
+        user
+    }
+
     /// Runs `quarterdeck admin` on the node's database.
     pub fn admin(&self, arguments: &[&str]) -> Output {
         quarterdeck().env("DATABASE_URL", &self.database.url).arg("admin").args(arguments).output().unwrap()

@@ -6,6 +6,7 @@ use actix_web::http::StatusCode;
 use actix_web::http::header::{self, ContentType};
 use actix_web::{HttpResponse, HttpResponseBuilder};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use html_escape::encode_double_quoted_attribute as escape;
 use sha2::{Digest, Sha256};
 use url::Url;
 
@@ -33,7 +34,8 @@ pub(super) struct Consent<'a> {
 impl Consent<'_> {
     /// `failure` is why the last answer was not taken.
     pub(super) fn page(&self, status: StatusCode, failure: Option<&Error>) -> HttpResponse {
-        let name = escape(&self.client.id());
+        let id = self.client.id();
+        let name = escape(&id);
         let username = escape(self.username);
         // Any installed program can claim a URI scheme, so the name proves nothing there.
         let app = if has_private_scheme(self.redirect) {
@@ -133,9 +135,4 @@ fn html(mut response: HttpResponseBuilder, title: &'static str, content: &str) -
 </html>
 "#
     ))
-}
-
-/// For text, and for attributes in double quotes.
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
