@@ -12,6 +12,7 @@ import { notice } from "./ui/states.js";
 import { toastError } from "./ui/toast.js";
 
 const DECK_STYLES = ["cards/cards", "decks/decks"];
+const COMMUNITY_STYLES = [...DECK_STYLES, "community/community"];
 const EDITOR_STYLES = [...DECK_STYLES, "editor/editor"];
 const DESIGNER_STYLES = ["decks/decks", "designer/designer"];
 
@@ -57,13 +58,22 @@ startAlerts();
 startRouter([
   { path: "/", page: "home/page", styles: ["home/home", "decks/decks"] },
   { path: "/cards", page: "cards/catalogue-page", styles: ["cards/cards"] },
-  { path: "/cards/:id", page: "cards/card-page", styles: DECK_STYLES },
-  { path: "/decks", page: "decks/browse-page", styles: DECK_STYLES },
-  { path: "/decks/:id", page: "decks/deck-page", styles: DECK_STYLES },
+  { path: "/cards/:id", page: "cards/card-page", styles: COMMUNITY_STYLES },
+  { path: "/decks", page: "decks/browse-page", styles: COMMUNITY_STYLES },
+  { path: "/decks/:id", page: "decks/deck-page", styles: COMMUNITY_STYLES },
   { path: "/decks/:id/print", page: "decks/print-page", styles: ["decks/print"] },
   { path: "/build/print", page: "decks/print-page", styles: ["decks/print"] },
   { path: "/build", page: "editor/page", styles: EDITOR_STYLES },
   { path: "/decks/:id/edit", page: "editor/page", styles: EDITOR_STYLES, section: "/build" },
+  { path: "/formats/:id", page: "community/format-page", styles: COMMUNITY_STYLES, section: "/decks" },
+  { path: "/users/:name", page: "community/author-page", styles: COMMUNITY_STYLES, section: "/decks" },
+  { path: "/reports", page: "community/reports-page", styles: ["community/community"] },
+  {
+    path: "/collection",
+    page: "collection/page",
+    styles: [...DECK_STYLES, "collection/collection"],
+    section: "/cards",
+  },
   { path: "/designer", page: "designer/page", styles: DESIGNER_STYLES },
   { path: "/designer/new", page: "designer/definition-page", styles: DESIGNER_STYLES },
   { path: "/designer/sheet", page: "designer/sheet/new-game-page", styles: DESIGNER_STYLES },

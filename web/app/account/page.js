@@ -26,7 +26,14 @@ export default async function accountPage({ signal }) {
     h(
       "header.page-head",
       h("div", h("h1", me.username), h("p.muted", `Aboard since ${day(me.created_at)}`)),
-      h("div.row", h("a.button", { href: "/decks?shelf=mine" }, "My decks"), button("Sign out", signOut)),
+      h(
+        "div.row",
+        h("a.button", { href: "/decks?shelf=mine" }, "My decks"),
+        h("a.button", { href: "/collection" }, "My collection"),
+        h("a.button", { href: `/users/${me.username}` }, "My public page"),
+        me.is_admin && h("a.button", { href: "/reports" }, "Reports"),
+        button("Sign out", signOut),
+      ),
     ),
     tokensPanel(signal),
     appsPanel(signal),
@@ -41,7 +48,7 @@ export default async function accountPage({ signal }) {
       null,
       h(
         "p.muted",
-        "The export holds your decks with their history, your games, and all that you have published.",
+        "The export holds your decks with their history, your games, likes, comments and collections, and all that you have published.",
       ),
       h("div.row.spread", exportButton(), button("Delete the account", deleteAccount, { class: "danger" })),
     ),
@@ -102,6 +109,7 @@ function deleteAccount() {
         "ul",
         h("li", "your decks, with their history"),
         h("li", "the games, card sets and formats that you have published"),
+        h("li", "your likes, comments and collections"),
         h("li", "your tokens and sign-ins"),
       ),
       h("p", "Only what other people's decks and games rely on stays."),

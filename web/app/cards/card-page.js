@@ -1,9 +1,12 @@
+import { showReport } from "../community/report.js";
+import { cardUsage } from "../community/usage.js";
 import { api, getAll, withQuery } from "../core/api.js";
 import { getSystem, listFormats, listSets, systemOf } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import { setTitle } from "../core/router.js";
 import { caption, day } from "../core/text.js";
 import { deckTiles } from "../decks/tiles.js";
+import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { deferred, notice } from "../ui/states.js";
 import { attributeText, printedFacts, printingOf, turnablePicture } from "./facts.js";
@@ -68,15 +71,17 @@ export default async function cardPage({ params: { id = "" }, query, signal }) {
       "Revisions",
       deferred(() => revisions(id, signal)),
     ),
-    formats.length > 0 &&
-      h(
-        "p",
+    h(
+      "p.row",
+      formats.length > 0 &&
         h("a.button.primary", { href: withQuery("/build", { add: id }) }, icon("plus"), "Add to my draft"),
-      ),
+      button([icon("flag"), "Report"], () => showReport("card", id), { class: "quiet" }),
+    ),
   );
   return h(
     "div.page.card-page",
     h("div.card-spread", picture, words),
+    deferred(() => cardUsage(card, formats, signal)),
     formats.length > 0 &&
       h(
         "section.stack",

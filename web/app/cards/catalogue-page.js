@@ -1,7 +1,9 @@
+import { ownedNamed, ownedSelect } from "../collection/filter.js";
 import { withQuery } from "../core/api.js";
 import { getSystem, listFormats, listSets, listSystems } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { navigate, setTitle, setUrl } from "../core/router.js";
+import { username } from "../core/session.js";
 import { cardPicture } from "../ui/card-picture.js";
 import { field, select } from "../ui/controls.js";
 import { cardLine, cardUrl, costPip } from "./facts.js";
@@ -24,13 +26,14 @@ export default async function cataloguePage({ query, signal }) {
   const values = Object.fromEntries(
     [...query].filter(([key]) => key.startsWith(BY)).map(([key, value]) => [key.slice(BY.length), value]),
   );
+  const owned = username() ? ownedNamed(query.get("owned")) : undefined;
   setTitle(`${system.name} cards`);
 
   /** @type {Finder} */
   const finder = new Finder({
     system,
     signal,
-    start: { q, type, set, legal, values, sort, view: view === "list" ? view : "pictures" },
+    start: { q, type, set, legal, values, sort, owned, view: view === "list" ? view : "pictures" },
     draw: (card, view) =>
       h(
         "li",
@@ -45,6 +48,7 @@ export default async function cataloguePage({ query, signal }) {
     filters: [
       filter("Set", "Any set", sets, set, (set) => finder.change({ set })),
       filter("Legal in", "Any format", formats, legal, (legal) => finder.change({ legal })),
+      username() && ownedSelect(owned, (owned) => finder.change({ owned })),
     ],
   });
   await finder.settled;
@@ -60,7 +64,11 @@ export default async function cataloguePage({ query, signal }) {
     h(
       "header.page-head",
       h("div.stack.tight", h("h1", `${system.name} cards`), h("p.prose.muted", system.description)),
-      field("Game", games),
+      h(
+        "div.row.bottom",
+        field("Game", games),
+        h("a.button", { href: withQuery("/collection", { system: id }) }, "My collection"),
+      ),
     ),
     finder.element,
   );

@@ -14,13 +14,14 @@ export const PAGE_SIZE = 48;
  * @property {Record<string, string>} values A value that the cards must have, by attribute.
  * @property {string} within A query that the cards must match too.
  * @property {string} sort
+ * @property {boolean} [owned] Only cards that the user's collection has, or only the others.
  */
 
 /** @typedef {Omit<Schema<"CardPage">, "system">} Page */
 
 /**
  * Where cards are searched.
- * @typedef {(query: { q: string, sort?: string, limit: number, cursor?: string }, signal: AbortSignal)
+ * @typedef {(query: { q: string, sort?: string, owned?: boolean, limit: number, cursor?: string }, signal: AbortSignal)
  *   => Promise<Page>} Source
  */
 
@@ -67,13 +68,13 @@ export function fold(text) {
  */
 export async function searchCards(
   source,
-  { q, type, set, legal, values, within, sort },
+  { q, type, set, legal, values, within, sort, owned },
   signal,
   size = PAGE_SIZE,
 ) {
   /** @param {{ q: string, limit?: number, cursor?: string }} query */
   const get = async (query) => {
-    const page = await source({ sort: sort || undefined, limit: PAGE_SIZE, ...query }, signal);
+    const page = await source({ sort: sort || undefined, owned, limit: PAGE_SIZE, ...query }, signal);
     cacheCards(page.items);
     return page;
   };

@@ -3,6 +3,7 @@
 /** The POST routes that honour `Idempotency-Key`. */
 const KEYED_ROUTES = new Set([
   "/decks",
+  "/decks/{id}/comments",
   "/decks/{id}/fork",
   "/decks/{id}/revisions/{revision}/restore",
   "/games",

@@ -1,4 +1,10 @@
 import { showCard } from "../cards/facts.js";
+import { missingCards } from "../collection/missing.js";
+import { commentSection } from "../community/comments.js";
+import { likeButton } from "../community/like.js";
+import { relatedDecks } from "../community/related.js";
+import { showReport } from "../community/report.js";
+import { writeUp } from "../community/write-up.js";
 import { api, isRefusal, withQuery } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { navigate, reload, setTitle, setUrl } from "../core/router.js";
@@ -37,6 +43,10 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
     return emptyState("This deck is deleted", "Your unsaved draft of it is still on this device.", link);
   }
   const { format, system, cards, isHidden } = await fetchCatalogueOf(deck, signal);
+  const [notes, like] = await Promise.all([
+    writeUp(deck, system, signal),
+    !isHidden && !revision && likeButton(deck, signal),
+  ]);
   setTitle(deck.name);
 
   const list = h("div.deck-sheet");
@@ -128,18 +138,34 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
       ),
     unsavedNotice(id),
     heading(deck, format, system),
-    isHidden ? keptActions(deck) : h("div.row.spread", actions(deck, format, revision), views),
+    isHidden ? keptActions(deck) : h("div.row.spread", actions(deck, format, revision, like), views),
     h(
       "div.deck-layout",
-      h("div.panel", list),
+      h("div.stack", notes, h("div.panel", list)),
       h(
         "aside.panel.stack",
         verdict,
+        !isHidden &&
+          username() &&
+          deferred(async () => (await missingCards(system, deck.cards, signal)) ?? collectionHint(system)),
         !isHidden && charts.element,
         format.playable_as && deferred(() => deckRecord(deck, signal)),
       ),
     ),
+    !isHidden &&
+      !revision &&
+      h(
+        "div.deck-layout",
+        deferred(() => commentSection(deck, system, signal)),
+        deferred(() => relatedDecks(deck, signal)),
+      ),
   );
+}
+
+/** @param {System} system */
+function collectionHint({ id }) {
+  const link = h("a", { href: withQuery("/collection", { system: id }) }, "Record your collection");
+  return h("small", link, " to see which of these cards you lack.");
 }
 
 /**
@@ -148,18 +174,18 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
  * @param {System} system
  */
 function heading(deck, format, system) {
-  const { name, description, tags, author, parent, visibility, updated_at } = deck;
+  const { name, tags, author, parent, visibility, updated_at } = deck;
   const decksUrl = (/** @type {object} */ filter) => withQuery("/decks", filter);
   return h(
     "header.stack.tight",
-    h("p.eyebrow", `${system.name} · ${format.name}`),
+    h("p.eyebrow", `${system.name} · `, h("a", { href: `/formats/${format.id}` }, format.name)),
     h("h1", name),
     h(
       "p.row.muted",
       h(
         "span",
         author
-          ? ["By ", h("a", { href: decksUrl({ author }) }, author), `, saved ${ago(updated_at)}`]
+          ? ["By ", h("a", { href: `/users/${author}` }, author), `, saved ${ago(updated_at)}`]
           : "Starter deck",
       ),
       parent && h("a", { href: `/decks/${parent}` }, "Forked from another deck"),
@@ -168,7 +194,6 @@ function heading(deck, format, system) {
         h("a.badge.info", { href: decksUrl({ tag, shelf: visibility === "public" ? null : "mine" }) }, tag),
       ),
     ),
-    description && h("p.prose", description),
   );
 }
 
@@ -176,8 +201,9 @@ function heading(deck, format, system) {
  * @param {Deck} deck
  * @param {Format} format
  * @param {number} revision 0 for the newest.
+ * @param {Child} like
  */
-function actions(deck, format, revision) {
+function actions(deck, format, revision, like) {
   const { id } = deck;
   const isOwner = deck.author !== null && deck.author === username();
   const fork = async () => {
@@ -208,6 +234,7 @@ function actions(deck, format, revision) {
           icon("edit"),
           "Edit a copy",
         ),
+    like,
     isPlayable && [
       h("a.button", { href: `/play?deck=${id}` }, icon("play"), "Play"),
       h("a.button", { href: `/playtest?deck=${id}` }, "Play-test"),
@@ -223,6 +250,7 @@ function actions(deck, format, revision) {
     ),
     button([icon("history"), "History"], history),
     isOwner && iconButton("trash", "Delete the deck", () => remove(deck)),
+    !isOwner && deck.author && iconButton("flag", "Report the deck", () => showReport("deck", id)),
   );
 }
 

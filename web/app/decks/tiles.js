@@ -3,6 +3,7 @@ import { h } from "../core/dom.js";
 import { ago, plural } from "../core/text.js";
 import { costAttribute } from "../cards/facts.js";
 import { cardPicture } from "../ui/card-picture.js";
+import { icon } from "../ui/icons.js";
 import { visibilityBadge } from "../ui/visibility.js";
 import { idsOf, sizeOf } from "./list.js";
 import { unsavedBadge } from "./unsaved.js";
@@ -11,13 +12,19 @@ import { verdictBadge } from "./verdict.js";
 /** A tile's picture is chosen among this many of the deck's rarest cards, to keep the lookup small. */
 const CANDIDATES = 8;
 
-/** @param {Deck[]} decks */
-export async function deckTiles(decks) {
-  return h("ul.plain.deck-tiles", await tilesOf(decks));
+/**
+ * @param {Deck[]} decks
+ * @param {(deck: Deck) => string} [noteOn] A line in place of the format and size.
+ */
+export async function deckTiles(decks, noteOn) {
+  return h("ul.plain.deck-tiles", await tilesOf(decks, noteOn));
 }
 
-/** @param {Deck[]} decks */
-export async function tilesOf(decks) {
+/**
+ * @param {Deck[]} decks
+ * @param {(deck: Deck) => string} [noteOn]
+ */
+export async function tilesOf(decks, noteOn) {
   const rarest = (/** @type {Deck} */ deck) =>
     idsOf(deck.cards.toSorted((a, b) => a.count - b.count).slice(0, CANDIDATES));
   const [formats, cards] = await Promise.all([listFormats(), lookUpCards(decks.flatMap(rarest))]);
@@ -30,13 +37,31 @@ export async function tilesOf(decks) {
       h(
         "div.stack.tight",
         h("a", { href: `/decks/${deck.id}` }, deck.name),
-        h("small", `${format} · ${plural(sizeOf(deck.cards), "card")}`),
+        h("small", noteOn?.(deck) ?? `${format} · ${plural(sizeOf(deck.cards), "card")}`),
         h("small.truncate", deck.starter ? "Starter deck" : `${deck.author} · ${ago(deck.updated_at)}`),
-        h("div.row", verdictBadge(deck.verdict), visibilityBadge(deck), unsavedBadge(deck.id)),
+        h(
+          "div.row",
+          verdictBadge(deck.verdict),
+          visibilityBadge(deck),
+          unsavedBadge(deck.id),
+          tally("heart", deck.likes, "like"),
+          tally("comment", deck.comments, "comment"),
+        ),
       ),
     );
   };
   return Promise.all(decks.map(tile));
+}
+
+/**
+ * @param {import("../ui/icons.js").IconName} symbol
+ * @param {number} count
+ * @param {string} noun
+ */
+function tally(symbol, count, noun) {
+  return (
+    count > 0 && h("small.tally", { role: "img", "aria-label": plural(count, noun) }, icon(symbol), count)
+  );
 }
 
 /**

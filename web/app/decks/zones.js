@@ -1,9 +1,9 @@
 // A list laid out by zone and type, with each zone's count against its limits.
 
 import { costAttribute, costPip, showCard } from "../cards/facts.js";
+import { previewOnHover } from "../cards/hover.js";
 import { h } from "../core/dom.js";
 import { caption } from "../core/text.js";
-import { cardPicture } from "../ui/card-picture.js";
 import { sizeOf, zoneOf } from "./list.js";
 
 /** @typedef {Entry & { face: Card | undefined }} Line `face` is missing for a card that the viewer cannot see. */
@@ -136,34 +136,6 @@ export function lineLabel(line, system, props) {
     h("span", nameOf(line)),
     line.category && h("small.muted", line.category),
   );
-  if (face)
-    name.addEventListener(
-      "pointerenter",
-      (event) => event.pointerType === "mouse" && showPreview(name, face, line.printing),
-    );
+  if (face) previewOnHover(name, face, line.printing);
   return [costPip(face, system), name];
-}
-
-/**
- * @param {HTMLElement} anchor
- * @param {Card} card
- * @param {string | null | undefined} set
- */
-function showPreview(anchor, card, set) {
-  const width = 252;
-  const height = 352;
-  const gap = 12;
-  const box = (anchor.parentElement ?? anchor).getBoundingClientRect();
-  const left =
-    box.left > width + 2 * gap ? box.left - width - gap : Math.min(box.right + gap, innerWidth - width);
-  const top = Math.max(gap, Math.min(box.top - height / 2, innerHeight - height - gap));
-  const style = { left: `${left}px`, top: `${top}px`, width: `${width}px` };
-  const picture = h(
-    "div.card-preview",
-    { style, "aria-hidden": true },
-    cardPicture(card, { eager: true, large: true, set: set ?? undefined }),
-  );
-  // As a sibling, it is removed together with the line.
-  anchor.after(picture);
-  anchor.addEventListener("pointerleave", () => picture.remove(), { once: true });
 }

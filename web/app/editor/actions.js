@@ -1,14 +1,11 @@
 // What can be done with the deck as a whole.
 
 import { getFormat } from "../core/catalogue.js";
-import { h } from "../core/dom.js";
 import { navigate } from "../core/router.js";
-import { itemsOf } from "../core/text.js";
 import { showExport } from "../decks/export.js";
 import { showHistory } from "../decks/history.js";
 import { showSharing } from "../decks/share.js";
-import { field, form } from "../ui/controls.js";
-import { confirmAction, openDialog } from "../ui/dialog.js";
+import { confirmAction } from "../ui/dialog.js";
 import { notice } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
 import { blank, contentOf } from "./content.js";
@@ -20,9 +17,6 @@ import { showTuner } from "./tuner.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { MenuItem } from "../ui/menu.js" */
-
-const MOST_TAGS = 20;
-const LONGEST_TAG = 40;
 
 /**
  * @param {Draft} draft
@@ -48,7 +42,7 @@ export function deckActions(draft, system) {
     const mustSave = isDirty || !saved;
     return [
       ...frequent,
-      ["edit", "Notes and tags", () => showNotes(draft)],
+      ["edit", "Notes and tags", async () => (await import("./notes.js")).showNotes(draft, system)],
       saved && !isGone && ["history", "History", history],
       ["print", "Print", () => navigate(saved ? `/decks/${saved.id}/print?draft` : "/build/print")],
       system.play && ["play", mustSave ? "Save and play" : "Play", () => saveAndOpen("/play", draft)],
@@ -124,34 +118,4 @@ async function share(draft) {
   }
   const caveat = draft.isDirty && notice("warn", "Your unsaved changes are not shared until you save them.");
   if (draft.newest) await showSharing(draft.newest, (deck) => draft.observe(deck), caveat);
-}
-
-/**
- * Why a save would refuse some tags, to be said beside their field.
- * @param {string[]} tags
- */
-function tagFault(tags) {
-  if (tags.length > MOST_TAGS) return `A deck has at most ${MOST_TAGS} tags.`;
-  const long = tags.find((tag) => [...tag].length > LONGEST_TAG);
-  return long ? `“${long}” is longer than ${LONGEST_TAG} characters.` : "";
-}
-
-/** @param {Draft} draft */
-function showNotes(draft) {
-  const description = h("textarea", { rows: 6, maxlength: 10_000, value: draft.content.description });
-  const tags = h("input", { value: draft.content.tags.join(", ") });
-  const keep = () => {
-    draft.edit({ description: description.value, tags: [...new Set(itemsOf(tags.value))] }, "notes");
-    tags.setCustomValidity(tagFault(draft.content.tags));
-  };
-  // Closing the dialog any way at all keeps what was typed.
-  for (const control of [description, tags]) control.addEventListener("input", keep);
-  return openDialog("Notes and tags", (close) =>
-    form(
-      close,
-      field("Notes", description),
-      field("Tags", tags, "Separated by commas."),
-      h("button.primary", "Done"),
-    ),
-  );
 }

@@ -5,14 +5,13 @@ import { getCard, getFormat, getSystem, listFormats } from "../core/catalogue.js
 import { lastUsername, username } from "../core/session.js";
 import { plural } from "../core/text.js";
 import { fetchDeck } from "../decks/fetch.js";
+import { FIRST_FORMAT } from "../decks/format-select.js";
 import { plus, sizeOf } from "../decks/list.js";
 import { confirmAction } from "../ui/dialog.js";
 import { toast } from "../ui/toast.js";
 import { blank, contentOf } from "./content.js";
 import { Draft } from "./draft.js";
 import { storedDraft } from "./stored.js";
-
-export const FIRST_FORMAT = "ensign";
 
 /**
  * @param {string} id

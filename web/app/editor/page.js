@@ -6,6 +6,7 @@ import { latest } from "../core/latest.js";
 import { navigate, reload, setTitle, setUrl } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
 import { budgetMeters, budgetsOf } from "../decks/budgets.js";
+import { FIRST_FORMAT } from "../decks/format-select.js";
 import { insights } from "../decks/insights.js";
 import { idsOf, sizeOf } from "../decks/list.js";
 import { highlightLines, verdictBadge } from "../decks/verdict.js";
@@ -17,7 +18,7 @@ import { emptyState } from "../ui/states.js";
 import { blank } from "./content.js";
 import { showImport } from "./import.js";
 import { listPane } from "./list-pane.js";
-import { FIRST_FORMAT, openSaved, openUnsaved, replace } from "./open.js";
+import { openSaved, openUnsaved, replace } from "./open.js";
 import { watchSaved } from "./saving.js";
 import { searchPane } from "./search-pane.js";
 import { toolbar } from "./toolbar.js";
@@ -111,7 +112,22 @@ function editorPanes(draft, system, analysis, bar, signal) {
     search.show(stats);
     fill(meters, budgetMeters(budgetsOf(stats, system)));
   });
-  const advice = h("aside.pane.advice-pane.stack", verdict.element, charts.element);
+  const extras = h("div.stack.suggestions");
+  /** @type {Promise<() => Promise<void>> | undefined} */
+  let suggesting;
+  const suggest = async () => {
+    if (!suggesting && !draft.content.cards.length && !username()) return;
+    suggesting ??= import("./suggestions.js").then(({ suggestions }) =>
+      suggestions(draft, system, extras, search.ownedFilter, signal),
+    );
+    // The editor works without them, so it goes on if they cannot be loaded.
+    await suggesting.then(
+      (refresh) => refresh(),
+      () => (suggesting = undefined),
+    );
+  };
+  search.ownedFilter.control.addEventListener("change", suggest);
+  const advice = h("aside.pane.advice-pane.stack", verdict.element, extras, charts.element);
   /** @type {HTMLElement} */
   const element = h(
     "div.editor",
@@ -135,6 +151,7 @@ function editorPanes(draft, system, analysis, bar, signal) {
       verdict.show(analysis.verdict, format);
       fill(badge, verdictBadge(analysis.verdict));
       list.show(analysis);
+      suggest();
     } catch (error) {
       signal.throwIfAborted();
       fill(badge);

@@ -28,6 +28,13 @@ export function searchPane(draft, system, stats, signal) {
   let costs = {};
   const announcer = h("span.visually-hidden", { role: "status" });
   const onlyCandidates = h("input", { type: "checkbox", checked: true });
+  const onlyOwned = h("input", { type: "checkbox" });
+  const ownedChoice = h(
+    "label.choice",
+    { title: "Only cards of your collection", hidden: true },
+    onlyOwned,
+    "Owned",
+  );
   const leader = leaderStep(stats?.anchors ?? [], () => finder.change({ within: leader.query() }));
   const copiesOf = (/** @type {Card} */ card) =>
     sizeOf(draft.content.cards.filter((entry) => entry.card === card.id));
@@ -138,6 +145,7 @@ export function searchPane(draft, system, stats, signal) {
 
   function widen() {
     if (leader.query()) return button("Search all types of card", leader.skip);
+    if (onlyOwned.checked) return button("Include cards that you do not own", () => onlyOwned.click());
     return (
       onlyCandidates.checked &&
       button("Include cards that the deck cannot take", () => onlyCandidates.click())
@@ -154,7 +162,10 @@ export function searchPane(draft, system, stats, signal) {
     widen,
     start: { within: leader.query(), sort: costAttribute(system) ?? "" },
     onShown: ({ q }) => choose(indexOfNamed(queryOf(q), finder.cards, finder.total)),
-    filters: h("label.choice", { title: "Only cards that this deck can take" }, onlyCandidates, "Legal only"),
+    filters: [
+      h("label.choice", { title: "Only cards that this deck can take" }, onlyCandidates, "Legal only"),
+      ownedChoice,
+    ],
   });
   finder.input.addEventListener("keydown", onKey);
   onlyCandidates.addEventListener("change", () => {
@@ -162,6 +173,7 @@ export function searchPane(draft, system, stats, signal) {
     finder.offerTypes(undefined);
     finder.change({});
   });
+  onlyOwned.addEventListener("change", () => finder.change({ owned: onlyOwned.checked || undefined }));
   draft.addEventListener("change", updateAll);
   const keys = h(
     "p.key-hints",
@@ -181,6 +193,15 @@ export function searchPane(draft, system, stats, signal) {
       announcer,
     ),
     finder,
+    ownedFilter: {
+      control: onlyOwned,
+      isOn: () => onlyOwned.checked,
+      /** @param {boolean} hasCollection */
+      offer(hasCollection) {
+        if (!hasCollection && onlyOwned.checked) onlyOwned.click();
+        ownedChoice.hidden = !hasCollection;
+      },
+    },
     /** @param {Schema<"DeckStats">} latest Those of the list as it is now. */
     async show(latest) {
       stats = latest;
