@@ -9,6 +9,7 @@ from art import art
 from balance import balance
 from catalogue import catalogue
 from decks import decks
+from discovery import discovery
 from fairness import fairness, fans
 from games import late_moves, moves, streams
 from offline import offline
@@ -33,6 +34,7 @@ BENCHMARKS = {
         imports,
         art,
         decks,
+        discovery,
         catalogue,
         fans,
         fairness,
