@@ -127,7 +127,7 @@ fn find(path: &str) -> Result<Arc<StaticFile>> {
     let file = match std::env::var("QUARTERDECK_WEB_DIR").ok().filter(|_| cfg!(debug_assertions)) {
         Some(_) if path.contains("..") => None,
         Some(folder) => {
-            std::fs::read(format!("{folder}/{path}")).ok().map(|bytes| StaticFile::new(path, bytes))
+            std::fs::read(format!("{folder}/{path}")).ok().map(|bytes| StaticFile::uncompressed(path, bytes))
         }
         None => FILES.get(path).cloned(),
     };

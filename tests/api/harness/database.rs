@@ -36,6 +36,13 @@ impl Database {
         Self::with_options("")
     }
 
+    /// A database for a test that does not mind whether a node has run on it before. On PostgreSQL it is a copy
+    /// of the one that `QUARTERDECK_TEST_TEMPLATE` names, if any, which spares migrating and seeding it.
+    pub fn for_a_server() -> Self {
+        let template = std::env::var("QUARTERDECK_TEST_TEMPLATE").map(|name| format!("TEMPLATE {name}"));
+        Self::with_options(&template.unwrap_or_default())
+    }
+
     /// The options are those of PostgreSQL's `CREATE DATABASE`.
     pub fn with_options(options: &str) -> Self {
         let mut database = Self::sqlite();

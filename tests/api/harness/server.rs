@@ -44,7 +44,7 @@ impl Server {
 
     /// A node on a new database, with these environment variables.
     pub fn with(settings: &[(&str, &str)]) -> Self {
-        Self::on(&Arc::new(Database::new()), settings)
+        Self::on(&Arc::new(Database::for_a_server()), settings)
     }
 
     pub fn on(database: &Arc<Database>, settings: &[(&str, &str)]) -> Self {

@@ -1,7 +1,7 @@
-// One server and one browser for a test file, and a fresh browser profile for each visitor.
+// One browser, a fresh server for each test file, and a fresh browser profile for each visitor.
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 import { launchBrowser } from "./browser.js";
 import { startServer } from "./server.js";
 
@@ -12,11 +12,22 @@ const TIMEOUT_MS = 30_000;
 let server;
 let browser;
 let users = 0;
+/** The file that is declaring its journeys, where one process runs several. */
+let declaringFile;
 
-before(async () => {
-  server = await startServer();
-  browser = await launchBrowser();
-});
+/** Loads a test file, whose journeys then share a server of their own. */
+export async function loadTestFile(path) {
+  declaringFile = path;
+  await import(path);
+}
+
+async function prepareFor(file) {
+  browser ??= await launchBrowser();
+  if (server && server.file === file) return;
+  await server?.stop();
+  server = undefined;
+  server = { ...(await startServer()), file };
+}
 
 after(async () => {
   await browser?.close();
@@ -58,13 +69,29 @@ export async function enterCredentials(page, username, { isNew = false } = {}) {
   await dialog.waitFor({ state: "detached" });
 }
 
+/** Playwright's `storageState` would start a page of its own to do this, which costs as much as a short test. */
+function signIn(context, user) {
+  const session = JSON.stringify({ ...user, expires_at: Date.now() + user.expires_in * 1000 });
+  return context.addInitScript(
+    ([origin, session]) => {
+      // Only the first page does it, so that signing out lasts.
+      if (location.origin !== origin || localStorage.wasSignedIn) return;
+      localStorage.wasSignedIn = "yes";
+      localStorage["quarterdeck.session"] = session;
+    },
+    [server.origin, session],
+  );
+}
+
 /**
  * A test that fails on any console error or uncaught exception. Its body is given:
  * - `visit(path, { user, ...contextOptions })`: a page in a new browser profile, signed in as `user` if there is one;
  * - `expectRefusal(status, pattern)`: lets requests whose URL matches fail with that status (0: no answer at all).
  */
 export function journey(name, body) {
+  const file = declaringFile;
   test(name, async () => {
+    await prepareFor(file);
     const contexts = [];
     const faults = [];
     const refusals = [];
@@ -75,16 +102,14 @@ export function journey(name, body) {
       return failure && refusals.some(matches);
     };
     const visit = async (path, { user, ...options } = {}) => {
-      const session = user && JSON.stringify({ ...user, expires_at: Date.now() + user.expires_in * 1000 });
-      const localStorage = session ? [{ name: "quarterdeck.session", value: session }] : [];
       const context = await browser.newContext({
         baseURL: server.origin,
         viewport: { width: 1360, height: 860 },
         reducedMotion: "reduce",
-        storageState: session && { cookies: [], origins: [{ origin: server.origin, localStorage }] },
         ...options,
       });
       contexts.push(context);
+      if (user) await signIn(context, user);
       context.setDefaultTimeout(TIMEOUT_MS);
       context.on("weberror", (error) => faults.push(error.error().stack));
       context.on("console", (message) => {

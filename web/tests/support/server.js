@@ -69,7 +69,9 @@ async function startNode(database) {
     QUARTERDECK_WEB_DIR: join(WEB, "app"),
   };
   const child = spawn(BINARY, ["serve"], { env, stdio: ["ignore", "pipe", "pipe"] });
-  process.once("exit", () => child.kill("SIGKILL"));
+  const kill = () => child.kill("SIGKILL");
+  process.once("exit", kill);
+  child.once("exit", () => process.off("exit", kill));
   const origin = await new Promise((found, failed) => {
     let output = "";
     const read = (chunk) => {
@@ -82,7 +84,7 @@ async function startNode(database) {
     child.once("error", failed);
     child.once("exit", () => failed(new Error(`The server stopped:\n${output}`)));
   });
-  const stop = async () => child.kill("SIGKILL") && (await once(child, "exit"));
+  const stop = async () => kill() && (await once(child, "exit"));
   const admin = (...args) => promisify(execFile)(BINARY, ["admin", ...args], { env });
   return { origin, admin, stop };
 }
