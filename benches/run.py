@@ -13,6 +13,7 @@ from discovery import discovery
 from fairness import fairness, fans
 from games import late_moves, moves, streams
 from offline import offline
+from open_table import open_table
 from playouts import playouts
 from publishing import imports, publishing
 from reads import reads
@@ -27,6 +28,7 @@ BENCHMARKS = {
         moves,
         late_moves,
         streams,
+        open_table,
         playouts,
         tuning,
         balance,

@@ -90,6 +90,7 @@ startRouter([
     page: "designer/look-page",
     styles: ["cards/cards", ...DESIGNER_STYLES, "designer/art/art"],
   },
+  { path: "/designer/systems/:system/table", page: "designer/table-page", styles: DESIGNER_STYLES },
   { path: "/designer/systems/:system/format", page: "designer/format/page", styles: DESIGNER_STYLES },
   { path: "/designer/systems/:system/effects", page: "designer/effects-page", styles: DESIGNER_STYLES },
   { path: "/account", page: "account/page" },

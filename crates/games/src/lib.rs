@@ -25,6 +25,7 @@ mod clear_the_decks;
 mod conformance;
 pub mod engine;
 mod naval;
+mod open_table;
 pub mod referee;
 #[cfg(test)]
 mod sheet_tests;
@@ -38,19 +39,27 @@ use quarterdeck_cards::catalogue::Playable;
 
 use crate::referee::Referee;
 
-/// Every playable system.
+/// The engine of every system that has no rulebook. Its players apply the rules themselves.
+pub const OPEN_TABLE: &dyn Referee = open_table::REFEREE;
+
+/// Every system that has a rulebook.
 pub fn referees() -> impl Iterator<Item = &'static dyn Referee> {
     [naval::REFEREE, air_land_sea::REFEREE, clear_the_decks::REFEREE, space_fleet::REFEREE].into_iter()
 }
 
-/// The referee of a system, if it is playable.
+/// Those, and the open table.
+pub fn engines() -> impl Iterator<Item = &'static dyn Referee> {
+    referees().chain([OPEN_TABLE])
+}
+
+/// The referee of a system, if it has a rulebook.
 pub fn referee(system: &str) -> Option<&'static dyn Referee> {
     referees().find(|referee| referee.system() == system)
 }
 
 /// The referee that a stored game names.
 pub fn referee_of_engine(engine: &str) -> Option<&'static dyn Referee> {
-    referees().find(|referee| referee.engine() == engine)
+    engines().find(|referee| referee.engine() == engine)
 }
 
 /// What the catalogue needs of a system's rulebook, if it has one.

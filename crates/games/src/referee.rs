@@ -50,13 +50,14 @@ use quarterdeck_cards::json::{self, FieldError};
 pub trait Referee: Playable {
     /// The name under which games store their rules. It never changes.
     fn engine(&self) -> &'static str;
-    /// The built-in system whose cards it plays.
+    /// The built-in system whose cards it plays, or `open-table`.
     fn system(&self) -> &'static str;
     /// The revision of the rules, to be stored with each move.
     fn revision(&self) -> u32;
     fn seats(&self) -> RangeInclusive<usize>;
     /// Whether the seats win and lose together.
     fn is_cooperative(&self) -> bool;
+    fn has_bots(&self) -> bool;
     /// Checks a table whose seats may still be empty. `null` stands for the default options.
     fn check_options(&self, table: &TableSpec, options: &Json) -> Result<CheckedOptions, SetupError>;
     /// Pins the cards of a full table. `decks` is by seat; those beyond the number needed are not used.
@@ -100,6 +101,14 @@ pub trait GameState: Send + Sync {
     /// An array of the ranges of continuous moves; `None` in a game whose moves are all listed.
     fn templates(&self, seat: Seat) -> Result<Option<Box<RawValue>>, CorruptData>;
     fn play(&self, seat: Seat, action: &Json, chance: &mut dyn Chance) -> Result<Transition, Rejection>;
+    /// Whether an action that was chosen before the last `missed` moves still means what it did.
+    fn is_unaffected(&self, seat: Seat, action: &Json, missed: u32) -> bool;
+    /// The game after some seats have given up, if it can go on without them. It may still be over.
+    fn forfeit(&self, seats: Seats) -> Result<Option<Transition>, CorruptData>;
+    /// The seats that have given up a game that went on.
+    fn forfeited(&self) -> Seats;
+    /// The cards that a viewer brought or has been shown so far, in order of id, if the game keeps track of that.
+    fn known_cards(&self, viewer: Option<Seat>) -> Option<Vec<CardId>>;
     /// What a bot does in `seat`; `None` if the seat has no choice.
     fn bot_action(&self, bot: Bot, seat: Seat, chance: &mut dyn Chance) -> Result<Option<Json>, CorruptData>;
 }
@@ -219,6 +228,10 @@ impl<G: Strategy> Referee for Adapter<G> {
 
     fn is_cooperative(&self) -> bool {
         G::COOPERATIVE
+    }
+
+    fn has_bots(&self) -> bool {
+        G::HAS_BOTS
     }
 
     fn check_options(&self, table: &TableSpec, options: &Json) -> Result<CheckedOptions, SetupError> {
@@ -385,6 +398,26 @@ impl<G: Strategy> GameState for TypedState<G> {
             |other: &Seat| G::is_simultaneous(&chosen) && *other != seat && next.to_act().contains(*other);
         let still_choosing = self.to_act().iter().filter(still_writing).collect();
         Ok(next.into_transition(events, still_choosing)?)
+    }
+
+    fn is_unaffected(&self, seat: Seat, action: &Json, missed: u32) -> bool {
+        json::from_value(action)
+            .is_ok_and(|action| G::is_unaffected(self.setup(), &self.state, seat, &action, missed))
+    }
+
+    fn forfeit(&self, seats: Seats) -> Result<Option<Transition>, CorruptData> {
+        let mut events = Events::recorded();
+        let state = G::forfeit(self.setup(), &self.state, seats, &mut events);
+        let next = state.map(|state| TypedState { setup: Arc::clone(&self.setup), state });
+        next.map(|next| next.into_transition(events, Seats::NONE)).transpose()
+    }
+
+    fn forfeited(&self) -> Seats {
+        G::forfeited(&self.state)
+    }
+
+    fn known_cards(&self, viewer: Option<Seat>) -> Option<Vec<CardId>> {
+        G::known_cards(self.setup(), &self.state, viewer)
     }
 
     fn bot_action(&self, bot: Bot, seat: Seat, chance: &mut dyn Chance) -> Result<Option<Json>, CorruptData> {

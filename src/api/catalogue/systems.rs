@@ -37,7 +37,7 @@ pub struct System {
     archived: bool,
     /// Whether an admin keeps it private.
     taken_down: bool,
-    /// How the service referees the game; null for a system that has cards and decks but no play.
+    /// How the service referees the game; null for a system without a rulebook, which is played at an open table.
     #[schema(required)]
     play: Option<Play>,
 }

@@ -68,6 +68,10 @@ pub(super) enum TableEvent {
 }
 
 impl GameFrame {
+    pub(super) fn view_bytes(&self) -> usize {
+        self.view.as_ref().map_or(0, GameView::bytes)
+    }
+
     pub(super) fn new(game: &GameAtVersion, seat: Option<Seat>, outages: &Outages) -> Result<Self> {
         let step = &game.step;
         let own_move = step.action.as_ref().filter(|made| seat == Some(made.seat));

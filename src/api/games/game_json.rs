@@ -47,8 +47,8 @@ pub(super) enum GameStatus {
 pub(super) struct GameResult {
     /// Empty for a draw, a cooperative game that was lost, and a table that was called off.
     winners: Seats,
-    /// One of the system's own reasons, or `resigned`, `timeout` or `move_limit`. A table that never
-    /// started has `cancelled`, `declined` or `deck_illegal`. New reasons may be added.
+    /// One of the system's own reasons, or `resigned`, `timeout` or `move_limit`. An open table's own are
+    /// `agreed` and `restarted`. A table that never started has `cancelled`, `declined` or `deck_illegal`. New reasons may be added.
     #[schema(examples("port_destroyed"))]
     reason: String,
 }
@@ -58,6 +58,8 @@ pub(super) struct GameResult {
 pub struct GameSummary {
     id: GameId,
     system: String,
+    /// Whose rules apply, which is also the `system` of its views: a built-in system's id, or `open-table`.
+    engine: String,
     /// Null in a system without decks.
     #[schema(required)]
     format: Option<String>,
@@ -174,6 +176,10 @@ impl From<&SeatedDeck> for SeatDeck {
 }
 
 impl GameView {
+    pub(super) fn bytes(&self) -> usize {
+        self.0.get().len()
+    }
+
     pub(super) fn of(game: &GameAtVersion, seat: Option<Seat>) -> Result<Option<Self>> {
         Ok(game.state().map(|state| state.view(seat)).transpose()?.map(Self))
     }
@@ -213,6 +219,7 @@ impl GameSummary {
         Self {
             id: table.id.clone(),
             system: table.config.system.clone(),
+            engine: table.config.engine().to_owned(),
             format: table.config.format.clone(),
             options: GameOptions(table.config.options.clone()),
             visibility: table.visibility,

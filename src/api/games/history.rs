@@ -1,7 +1,5 @@
 //! A game's log and replay.
 
-use std::sync::Arc;
-
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, get};
 use quarterdeck_games::engine::Seat;
@@ -17,6 +15,9 @@ use crate::error::Result;
 use crate::ids::GameId;
 use crate::service::AppState;
 use crate::service::games::{self, GameViewer, LogKey, Outages};
+
+/// A page of a replay ends early past this, since the view of a crowded open table is large.
+const MAX_REPLAY_BYTES: usize = 8 << 20;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(get_game_log).service(replay_game);
@@ -48,7 +49,7 @@ page_of!(ReplayPage, GameFrame);
 #[utoipa::path(tag = "games", security((), ("bearer" = ["games:play"])), params(("id" = String, Path), HistoryParams),
     responses(
         (status = 200, description = "The entries.", body = LogPage),
-        (status = 403, description = "`not_your_seat`, `missing_scope` or `taken_down`"),
+        (status = 403, description = "`not_your_seat`, `missing_scope`, `not_a_member` or `taken_down`"),
     ),
 )]
 #[get("/games/{id}/log")]
@@ -70,7 +71,7 @@ async fn get_game_log(
 #[utoipa::path(tag = "games", security((), ("bearer" = ["games:play"])), params(("id" = String, Path), HistoryParams),
     responses(
         (status = 200, description = "The frames.", body = ReplayPage),
-        (status = 403, description = "`not_your_seat`, `missing_scope` or `taken_down`"),
+        (status = 403, description = "`not_your_seat`, `missing_scope`, `not_a_member` or `taken_down`"),
         (status = 409, description = "`game_not_finished`"),
     ),
 )]
@@ -83,12 +84,20 @@ async fn replay_game(
 ) -> Result<HttpResponse> {
     let after = Cursor::key(&cursor)?.unwrap_or(after);
     let replay = games::replay(&app, &GameViewer { visitor, seat }, &id, after.into(), limit.0).await?;
-    let next =
-        replay.versions.last().map(|game| game.step.version).filter(|last| *last < replay.last_version);
-    // A replay shows each deadline as it was set, so that a later outage does not change it.
-    let frame = |game: &Arc<_>| GameFrame::new(game, replay.seat, &Outages::default());
+    let mut items = Vec::new();
+    let mut bytes = 0;
+    for game in &replay.versions {
+        // A replay shows each deadline as it was set, so that a later outage does not change it.
+        let frame = GameFrame::new(game, replay.seat, &Outages::default())?;
+        bytes += frame.view_bytes();
+        items.push(frame);
+        if bytes > MAX_REPLAY_BYTES {
+            break;
+        }
+    }
+    let next = Some(i32::from(after) + items.len() as i32).filter(|last| *last < replay.last_version);
     Ok(uncached().json(ReplayPage {
-        items: replay.versions.iter().map(frame).collect::<Result<_>>()?,
+        items,
         next_cursor: next.as_ref().map(Cursor::after),
         total: Some(replay.last_version as usize),
     }))

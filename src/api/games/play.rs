@@ -50,7 +50,7 @@ struct ActionList {
     /// To be posted with the action.
     version: i32,
     seat: Seat,
-    /// Each can be posted as it is. Where moves are continuous, they are a sample.
+    /// Each can be posted as it is. Where moves are continuous, and at an open table, they are a sample.
     #[schema(value_type = Vec<GameAction>)]
     items: Box<RawValue>,
     #[schema(schema_with = templates)]
@@ -80,7 +80,8 @@ impl Input for ActionInput {}
 #[derive(Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Resign {
-    /// Gives up the game. It is allowed out of turn and on any version, and never listed.
+    /// Gives up the game. It is allowed out of turn and on any version, and never listed. At an open table the
+    /// others play on.
     Resign {},
 }
 
@@ -99,7 +100,7 @@ fn parse_action(GameAction(action): GameAction) -> Result<Action> {
 #[utoipa::path(tag = "games", security((), ("bearer" = ["games:play"])), params(("id" = String, Path), GameParams),
     responses(
         (status = 200, description = "The game.", body = Game),
-        (status = 403, description = "`not_your_seat`, `missing_scope` or `taken_down`"),
+        (status = 403, description = "`not_your_seat`, `missing_scope`, `not_a_member` or `taken_down`"),
     ),
 )]
 #[get("/games/{id}")]
@@ -150,7 +151,8 @@ fn or_empty(array: Option<Box<RawValue>>) -> Result<Box<RawValue>> {
 /// Make a move
 ///
 /// Staleness is judged before the rules, and a refused move changes nothing. Where seats write their
-/// moves in secret at the same time, one seat's move does not make another's stale.
+/// moves in secret at the same time, one seat's move does not make another's stale. At an open table a move is
+/// stale only if something that it touches has changed.
 #[utoipa::path(tag = "games", security(("bearer" = ["games:play"])), request_body = ActionInput,
     params(("id" = String, Path), SeatParams, ("Idempotency-Key" = Option<String>, Header)),
     responses(

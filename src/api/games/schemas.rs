@@ -21,7 +21,7 @@ pub fn add_schemas(schemas: &mut Map<String, Value>) {
     add(schemas, "TableEvent", json!(TableEvent::schema()));
     let mut unions = BTreeMap::from([("GameEvent", vec![reference("TableEvent")])]);
     let mut views = Map::new();
-    for referee in games::referees() {
+    for referee in games::engines() {
         let prefix = pascal_case(referee.system());
         let Schemas { options, view, action, event, template, effects, components } = referee.schemas();
         let own = components.into_iter().map(|(name, schema)| (name, json!(schema))).collect();

@@ -85,7 +85,7 @@ struct StreamParams {
     responses(
         (status = 200, description = "The stream.", content_type = "text/event-stream", body = String),
         (status = 204, description = "The game is over and has no later version. An `EventSource` stops reconnecting."),
-        (status = 403, description = "`not_your_seat`, `missing_scope` or `taken_down`"),
+        (status = 403, description = "`not_your_seat`, `missing_scope`, `not_a_member` or `taken_down`"),
     ),
 )]
 #[get("/games/{id}/events")]

@@ -39,7 +39,7 @@ pub fn routes(config: &mut ServiceConfig) {
 #[schema(examples(json!({"system": "naval", "format": "ensign", "seats": [{"deck": "ensign-iron-wall"}, {"bot": "greedy"}]})))]
 struct GameInput {
     system: String,
-    /// The format by which every deck is judged. By default, the system's simplest.
+    /// The format by which every deck is judged. By default, the system's simplest or first.
     format: Option<String>,
     #[schema(nullable = false)]
     options: Option<GameOptions>,
@@ -141,14 +141,15 @@ fn created(app: &AppState, visible: VisibleGame) -> Result<HttpResponse> {
 /// Open a table
 ///
 /// A full table starts at once. Each deck is judged by the game's format, whatever its own, and the game
-/// keeps the cards as they are when it starts.
+/// keeps the cards as they are when it starts. A system without a rulebook is played at an open table, which
+/// has one to six seats and takes no bots.
 #[utoipa::path(tag = "games", security(("bearer" = ["games:play"])), request_body = GameInput,
     params(("Idempotency-Key" = Option<String>, Header)),
     responses(
         (status = 201, description = "The game.", body = Game),
         (status = 404, description = "`not_found`: a deck does not exist, or the caller may not see it"),
         (status = 409, description = "`quota_exceeded`"),
-        (status = 422, description = "`deck_illegal` (with its `verdict`), `format_not_playable`, `unknown_system`, `unknown_format`, `unknown_user`, `invalid_field` or `idempotency_key_reused`"),
+        (status = 422, description = "`deck_illegal` (with its `verdict`), `format_not_playable`, `unknown_system`, `unknown_format`, `unknown_user`, `not_a_member`, `invalid_field` or `idempotency_key_reused`"),
     ),
 )]
 #[post("/games")]
@@ -172,6 +173,7 @@ async fn create_game(
     params(("id" = String, Path), ("Idempotency-Key" = Option<String>, Header)),
     responses(
         (status = 200, description = "The game, which has started if it is now full.", body = Game),
+        (status = 403, description = "`not_a_member` or `missing_scope`"),
         (status = 409, description = "`table_full`, `table_closed`, `already_seated` or `quota_exceeded`"),
         (status = 422, description = "`deck_illegal` (with its `verdict`, if the caller can see the format), `invalid_field` or `idempotency_key_reused`"),
     ),
@@ -243,9 +245,9 @@ async fn cancel_game(
         (status = 200, description = "The rematch, at which the caller already has a seat.", body = Game),
         (status = 201, description = "The new game.", body = Game),
         (status = 404, description = "`not_found`: there is no such game, or the caller's deck is gone and `deck` has to name another"),
-        (status = 403, description = "`not_your_seat` or `missing_scope`"),
+        (status = 403, description = "`not_your_seat`, `not_a_member` or `missing_scope`"),
         (status = 409, description = "`game_not_finished`, `table_closed` or `quota_exceeded`"),
-        (status = 422, description = "`deck_illegal` (with its `verdict`), `unknown_user`, `invalid_field` or `idempotency_key_reused`"),
+        (status = 422, description = "`deck_illegal` (with its `verdict`), `unknown_user`, `not_a_member`, `invalid_field` or `idempotency_key_reused`"),
     ),
 )]
 #[post("/games/{id}/rematch")]

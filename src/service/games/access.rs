@@ -5,9 +5,9 @@ use std::sync::Arc;
 use quarterdeck_games::engine::{Seat, Seats};
 
 use super::game::GameAtVersion;
+use super::spectators::check_may_watch;
 use super::step::Status;
 use super::table::Table;
-use super::take_downs::check_open_to_spectators;
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
@@ -54,7 +54,7 @@ impl GameViewer {
     async fn watching_seats(&self, app: &AppState, game: &Arc<GameAtVersion>) -> Result<Seats> {
         let seats = self.seats(game)?;
         if seats.is_empty() {
-            check_open_to_spectators(app, game).await?;
+            check_may_watch(app, game, self.user().map(|user| &**user).into()).await?;
         }
         Ok(seats)
     }

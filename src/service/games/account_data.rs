@@ -1,8 +1,11 @@
 //! A user's games, for exporting or deleting the account.
 
+use quarterdeck_games::engine::{Seat, Seats};
+
+use super::game::{self, GameAtVersion};
 use super::listing::{ListedGame, list_for};
-use super::step::Status;
-use super::table::Occupant;
+use super::step::{Status, Step};
+use super::table::{Occupant, Table};
 use super::{progression, seating, storage};
 use crate::error::{Kind, Result};
 use crate::ids::{GameId, Username};
@@ -47,14 +50,11 @@ fn withdraw(tx: &mut Tx, id: &GameId, user: &Username) -> Result<()> {
         }
         found => found?,
     };
-    let seats = table.seats_of(user);
     match step.progress.status {
         Status::Waiting if table.creator == *user => drop(seating::cancel(table, &step, user)?.store(tx)?),
         Status::Waiting => drop(seating::leave(table, &step, user)?.store(tx)?),
-        Status::Active if !seats.is_empty() => {
-            storage::append(tx, &table, &step.progress, &progression::resignation(&table, &step, seats)?)?;
-        }
-        Status::Active | Status::Finished => {}
+        Status::Active => resign(tx, &table, &step, user)?,
+        Status::Finished => {}
     }
     let (mut table, _) = storage::table_and_newest_step(tx, id)?;
     // The names of the user's decks go too, those that were lent to bots included.
@@ -66,4 +66,18 @@ fn withdraw(tx: &mut Tx, id: &GameId, user: &Username) -> Result<()> {
         }
     }
     storage::save_table(tx, &table)
+}
+
+fn resign(tx: &mut Tx, table: &Table, step: &Step, user: &Username) -> Result<()> {
+    let game = match game::load(tx, &table.id, None) {
+        Err(error) if error.kind == Kind::Internal => None,
+        loaded => Some(loaded?),
+    };
+    let state = game.as_deref().and_then(GameAtVersion::state);
+    let is_playing = |seat: &Seat| state.is_none_or(|state| !state.forfeited().contains(*seat));
+    let seats: Seats = table.seats_of(user).iter().filter(is_playing).collect();
+    if seats.is_empty() {
+        return Ok(());
+    }
+    storage::append(tx, table, &step.progress, &progression::resignation(table, step, state, seats)?)
 }

@@ -94,7 +94,7 @@ fn deadline(app: &AppState, game: &GameAtVersion) -> Option<Timestamp> {
     app.games.outages().first_deadline(&game.table, &game.step.progress)
 }
 
-/// Ends the game if a clock has run out, and says whether it has.
+/// Makes a seat forfeit if its clock has run out, and says whether one has.
 pub(super) async fn expire_if_due(app: &AppState, game: &GameAtVersion) -> Result<bool> {
     let now = Timestamp::now();
     let is_due = || deadline(app, game).is_some_and(|deadline| deadline <= now);
@@ -105,7 +105,7 @@ pub(super) async fn expire_if_due(app: &AppState, game: &GameAtVersion) -> Resul
     if !is_due() {
         return Ok(false);
     }
-    let timed_out = game.at(progression::timeout(&game.table, &game.step)?)?;
+    let timed_out = game.at(progression::timeout(&game.table, &game.step, game.state())?)?;
     play::store(app, game, timed_out, None).await?;
     Ok(true)
 }

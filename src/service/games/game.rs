@@ -34,7 +34,7 @@ impl GameAtVersion {
     fn decode(table: Arc<Table>, setup: Option<Arc<dyn GameSetup>>, step: Step) -> Result<Self> {
         let state = match (&setup, &step.state) {
             (_, None) => None,
-            (Some(setup), Some(state)) => Some(Arc::clone(setup).resume(state)?.into()),
+            (Some(setup), Some(state)) => Some(Arc::clone(setup).resume(&state.bytes)?.into()),
             (None, Some(_)) => return Err(Error::internal("a game has a state but no pinned cards")),
         };
         Ok(Self { table, step, setup, state })

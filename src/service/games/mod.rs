@@ -20,15 +20,16 @@ mod progression;
 mod reading;
 pub mod record;
 mod rematch;
+mod saved_state;
 mod seating;
 mod shown_cards;
+mod spectators;
 mod step;
 mod storage;
 mod subscriptions;
 mod table;
 pub(super) mod table_rules;
 mod tables;
-mod take_downs;
 mod user_events;
 
 pub use access::GameViewer;

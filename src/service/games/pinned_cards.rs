@@ -1,7 +1,7 @@
 //! A game's cards as they were when it started.
 //!
-//! The system's own cards are public, and all of them are listed whatever the decks hold. A fan card would
-//! give away a deck, so a viewer gets it only from that seat's own deck or once the game has shown it.
+//! A built-in system's own cards are all listed, whatever the decks hold. Any other card would give away a deck,
+//! so a viewer gets it only from that seat's own deck or once the game has shown it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::access::GameViewer;
 use super::game::current;
-use super::shown_cards::shown_fan_cards;
+use super::shown_cards::shown_cards;
 use crate::error::{Error, Result};
 use crate::ids::GameId;
 use crate::service::AppState;
@@ -22,7 +22,7 @@ use crate::store::{Connection, catalogue, from_json, games};
 use crate::time::Timestamp;
 
 /// One card of a game, as it is stored.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Pin {
     id: CardId,
     revision: u32,
@@ -30,7 +30,7 @@ pub struct Pin {
     fan: Option<FanPin>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct FanPin {
     /// Copied, since a fan card's history can be deleted.
     face: Face,
@@ -46,7 +46,8 @@ pub struct PinnedCard {
 }
 
 pub struct PinnedCards {
-    pub system: Arc<LoadedSystem>,
+    /// `None` if it has been deleted, and its cards with it.
+    pub system: Option<Arc<LoadedSystem>>,
     /// The version of the game up to which cards have been looked for.
     pub version: i32,
     /// In order of id.
@@ -58,38 +59,43 @@ pub(super) fn pins(spec: &TableSpec, decks: &[LegalDeck]) -> Vec<Pin> {
     let pin = |card: &Card| Pin { id: card.id.clone(), revision: card.revision, fan: None };
     let mut pins: BTreeMap<_, _> = spec.pool.iter().map(|card| (&card.id, pin(card))).collect();
     for (seat, deck) in Seat::all(decks.len()).zip(decks) {
-        for card in deck.entries().iter().map(|entry| &entry.card).filter(|card| card.id.author().is_some()) {
+        for card in deck.entries().iter().map(|entry| &entry.card) {
             let pin = pins.entry(&card.id).or_insert_with(|| pin(card));
-            let fan = pin.fan.get_or_insert_with(|| FanPin { face: card.face.clone(), seats: Seats::NONE });
-            fan.seats = fan.seats.iter().chain([seat]).collect();
+            if card.id.author().is_some() {
+                let fan =
+                    pin.fan.get_or_insert_with(|| FanPin { face: card.face.clone(), seats: Seats::NONE });
+                fan.seats = fan.seats.iter().chain([seat]).collect();
+            }
         }
     }
     pins.into_values().collect()
 }
 
-/// The cards that the viewer may know of, or of those just the one that is `wanted`.
+/// The cards that the viewer may know of, or of those just the ones that are `wanted`.
 pub async fn read(
     app: &AppState,
     viewer: &GameViewer,
     id: &GameId,
-    wanted: Option<CardId>,
+    wanted: Option<BTreeSet<CardId>>,
 ) -> Result<PinnedCards> {
     let game = current(app, id).await?;
     let seat = viewer.fixed_seat(app, &game).await?;
-    let system = app.catalogues.system(&game.table.config.system, Viewer::Stranger).await?;
+    let system = app.catalogues.get(&game.table.config.system).await?;
     let version = game.step.version;
-    if game.state().is_none() {
+    let Some(loaded) = system.clone().filter(|_| game.state().is_some()) else {
         return Ok(PinnedCards { system, version, cards: Vec::new() });
-    }
+    };
     let id = id.clone();
-    let pins = stored_pins(app, id.clone()).await?;
-    let is_own = move |fan: &FanPin| seat.is_some_and(|seat| fan.seats.contains(seat));
-    let may_have_secrets =
-        pins.as_ref().is_none_or(|pins| pins.iter().flat_map(|pin| &pin.fan).any(|fan| !is_own(fan)));
-    let shown = if may_have_secrets { shown_fan_cards(app, &game, seat).await? } else { BTreeSet::new() };
-    let loaded = Arc::clone(&system);
+    let pins = stored_pins(app, &id).await?;
+    let are_all_secret = game.table.config.is_open_table();
+    let is_open = move |pin: &Pin| match &pin.fan {
+        Some(fan) => seat.is_some_and(|seat| fan.seats.contains(seat)),
+        None => !are_all_secret,
+    };
+    let may_have_secrets = pins.as_ref().is_none_or(|pins| !pins.iter().all(is_open));
+    let shown = if may_have_secrets { shown_cards(app, &game, seat).await? } else { BTreeSet::new() };
     let cards = app.database.read(move |connection| {
-        let is_wanted = |id: &CardId| wanted.as_ref().is_none_or(|wanted| wanted == id);
+        let is_wanted = |id: &CardId| wanted.as_ref().is_none_or(|wanted| wanted.contains(id));
         let Some(pins) = pins else {
             let started_at = games::started_at(connection, &id)?.ok_or_else(|| Error::not_found("game"))?;
             let catalogue = loaded.catalogue();
@@ -100,9 +106,8 @@ pub async fn read(
                 .filter_map(|id| as_of(connection, &loaded, id, started_at).transpose())
                 .collect();
         };
-        let is_known = |pin: &Pin| pin.fan.as_ref().is_none_or(|fan| is_own(fan) || shown.contains(&pin.id));
-        let known = pins.into_iter().filter(|pin| is_wanted(&pin.id) && is_known(pin));
-        known.filter_map(|pin| resolve(connection, &loaded, pin).transpose()).collect()
+        let known = pins.iter().filter(|pin| is_wanted(&pin.id) && (is_open(pin) || shown.contains(&pin.id)));
+        known.filter_map(|pin| resolve(connection, &loaded, pin.clone()).transpose()).collect()
     });
     Ok(PinnedCards { cards: cards.await?, system, version })
 }
@@ -110,15 +115,20 @@ pub async fn read(
 /// Whether a game that has started holds any fan card. One that recorded no pins may.
 pub(super) async fn may_hold_fan_cards(app: &AppState, id: &GameId) -> Result<bool> {
     let from_pins = async {
-        let pins = stored_pins(app, id.clone()).await?;
+        let pins = stored_pins(app, id).await?;
         Ok(pins.is_none_or(|pins| pins.iter().any(|pin| pin.fan.is_some())))
     };
     app.games.may_hold_fan_cards.get_or_insert_async(id, from_pins).await
 }
 
-async fn stored_pins(app: &AppState, id: GameId) -> Result<Option<Vec<Pin>>> {
-    let stored = app.database.read(move |connection| games::pinned_cards(connection, &id)).await?;
-    stored.as_deref().map(from_json).transpose()
+/// Of a game that has started. They are cached, since a page asks for a picture of each.
+async fn stored_pins(app: &AppState, id: &GameId) -> Result<Option<Arc<[Pin]>>> {
+    let read = async {
+        let id = id.clone();
+        let stored = app.database.read(move |connection| games::pinned_cards(connection, &id)).await?;
+        stored.as_deref().map(from_json).transpose()
+    };
+    app.games.pins.get_or_insert_async(id, read).await
 }
 
 fn resolve(connection: &mut Connection, system: &LoadedSystem, pin: Pin) -> Result<Option<PinnedCard>> {
@@ -156,6 +166,7 @@ fn pinned(system: &LoadedSystem, id: CardId, revision: u32, face: Face) -> Pinne
     let today = public_card(system, &id);
     let mut printings = today.map(|card| card.printings.clone()).unwrap_or_default();
     printings.retain(|printing| system.catalogue().visible_set(&printing.set, Viewer::Stranger).is_some());
-    let is_current = today.is_some_and(|card| card.revision == revision && card.face == face);
+    let is_current = system.is_visible_to(Viewer::Stranger)
+        && today.is_some_and(|card| card.revision == revision && card.face == face);
     PinnedCard { card: Card { id, revision, face, printings }, is_current }
 }

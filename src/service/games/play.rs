@@ -1,5 +1,5 @@
 //! Makes a move, with optimistic concurrency: it is judged in memory, and stored if the game is still at
-//! the version that it was judged on.
+//! the version that it was judged on. A move that loses that race is made again under the game's lock.
 
 use std::sync::Arc;
 
@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 use super::access::GameViewer;
 use super::game::{self, GameAtVersion, current};
 use super::reading::VisibleGame;
-use super::step::{Move, Status, Step};
+use super::step::{Move, Step};
 use super::{bots, clocks, progression, storage};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Kind, Race, Result};
 use crate::ids::GameId;
 use crate::service::AppState;
 use crate::store::games;
@@ -22,11 +22,13 @@ use crate::store::idempotency::{self, Key};
 pub(super) const ATTEMPTS: usize = 8;
 
 /// A move, with the version of the view on which it was chosen.
+#[derive(Clone)]
 pub struct MoveRequest {
     pub version: i64,
     pub action: Action,
 }
 
+#[derive(Clone)]
 pub enum Action {
     Resign,
     /// For the game's referee.
@@ -44,6 +46,8 @@ pub async fn act(
     // The first attempt uses the cached game and saves a read. The write checks the version anyway.
     let mut cached = app.games.recent.get(id);
     let mut attempts = 0;
+    // A resignation always takes the lock, since it could lose to a quick bot again and again.
+    let mut takes_lock = matches!(request.action, Action::Resign);
     let game = loop {
         let may_be_stale = cached.is_some();
         let before = match cached.take() {
@@ -51,10 +55,11 @@ pub async fn act(
             None => current(app, id).await?,
         };
         attempts += 1;
-        match try_move(app, player, before, request, key.as_ref()).await {
+        match try_move(app, player, before, request, key.as_ref(), takes_lock).await {
             Ok(after) => break after,
             Err(error) if error.kind == Kind::Unavailable => return Err(error),
-            Err(error) if may_be_stale || (error.is_lost_race() && attempts < ATTEMPTS) => {}
+            Err(error) if error.is_lost_race() && attempts < ATTEMPTS => takes_lock = true,
+            Err(_) if may_be_stale => {}
             Err(error) => break earlier_answer(app, id, key).await?.ok_or(error)?,
         }
     };
@@ -68,33 +73,53 @@ async fn try_move(
     before: Arc<GameAtVersion>,
     request: &MoveRequest,
     key: Option<&Key>,
+    takes_lock: bool,
 ) -> Result<Arc<GameAtVersion>> {
     let seat = player.playing_seat(&before)?;
     let newest = before.step.version;
     // A late move loses on time, even if no job has looked at the clock yet.
     if clocks::expire_if_due(app, &before).await? {
-        return Err(stale(newest + 1));
-    }
-    let progress = &before.step.progress;
-    let oldest = match request.action {
-        // Resigning means the same whatever has happened since.
-        Action::Resign if progress.status == Status::Active => 1,
-        _ => progress.seats.get(seat.index()).map_or(newest, |seat| seat.fresh_since),
-    };
-    if !(i64::from(oldest)..=i64::from(newest)).contains(&request.version) {
-        return Err(stale(newest));
+        return Err(Error::lost_race(Race::StaleVersion));
     }
     let id = before.table.id.clone();
-    let stored = match &request.action {
-        Action::Resign => resign(app, before, seat, key.cloned()).await?,
-        Action::Rules(action) => {
-            let after = apply(&before, Move { seat, action: action.clone() })?;
-            store(app, &before, after, key.cloned()).await?
-        }
+    let stored = if takes_lock {
+        make_locked(app, before, seat, request.clone(), key.cloned()).await?
+    } else {
+        store(app, &before, make(&before, seat, request)?, key.cloned()).await?
     };
     match stored {
         Some(after) => Ok(after),
         None => earlier_answer(app, &id, key.cloned()).await?.ok_or_else(|| stale(newest)),
+    }
+}
+
+/// The game after a request, if it is neither stale nor against the rules.
+fn make(before: &GameAtVersion, seat: Seat, request: &MoveRequest) -> Result<GameAtVersion> {
+    if !is_fresh(before, seat, request) {
+        return Err(stale(before.step.version));
+    }
+    match &request.action {
+        Action::Resign => resign(before, seat),
+        Action::Rules(action) => apply(before, Move { seat, action: action.clone() }),
+    }
+}
+
+fn is_fresh(game: &GameAtVersion, seat: Seat, request: &MoveRequest) -> bool {
+    let Step { version: newest, progress, .. } = &game.step;
+    let Some(version) = i32::try_from(request.version).ok().filter(|version| (1..=*newest).contains(version))
+    else {
+        return false;
+    };
+    let Some((seat_progress, state)) = progress.seats.get(seat.index()).zip(game.state()) else {
+        return version == *newest;
+    };
+    match &request.action {
+        // Resigning means the same whatever has happened since.
+        Action::Resign => true,
+        Action::Rules(action) => {
+            version >= seat_progress.fresh_since
+                || state.is_unaffected(seat, action, newest.abs_diff(version))
+        }
     }
 }
 
@@ -120,7 +145,7 @@ pub(super) fn apply(before: &GameAtVersion, chosen: Move) -> Result<GameAtVersio
     let table = Arc::clone(&before.table);
     let mut step = progression::next_step(&table, Some(&before.step), [])?;
     step.action = Some(chosen.clone());
-    let state = progression::run_rules(&table, &mut step, |chance| {
+    let state = progression::run_rules(&table, before.step.state.as_ref(), &mut step, |chance| {
         state.play(chosen.seat, &chosen.action, chance).map_err(|rejection| match rejection {
             Rejection::Malformed(fault) => fault.within("/action").into(),
             Rejection::Refused(refusal) => refused(refusal),
@@ -130,35 +155,41 @@ pub(super) fn apply(before: &GameAtVersion, chosen: Move) -> Result<GameAtVersio
     Ok(GameAtVersion { table, step, setup: before.setup.clone(), state: Some(state) })
 }
 
-/// Takes the game's lock, since an optimistic write could lose to a quick bot again and again.
-/// `None` if the key has been used.
-async fn resign(
+fn resign(before: &GameAtVersion, seat: Seat) -> Result<GameAtVersion> {
+    if before.is_finished() {
+        return Err(refused(Refusal::game_over()));
+    }
+    let state = before.state().ok_or_else(not_started)?;
+    if state.forfeited().contains(seat) {
+        return Err(Error::new(Kind::Invalid, "seat_has_left", "This seat has already left the game."));
+    }
+    before.at(Step {
+        action: Some(Move { seat, action: json!({"type": "resign"}) }),
+        ..progression::resignation(&before.table, &before.step, Some(state), Seats::only(seat))?
+    })
+}
+
+/// Makes a move on the game as it stands once its lock is held. `None` if the key has been used.
+async fn make_locked(
     app: &AppState,
     cached: Arc<GameAtVersion>,
     seat: Seat,
+    request: MoveRequest,
     key: Option<Key>,
 ) -> Result<Option<Arc<GameAtVersion>>> {
-    let resigned = app.database.write(move |tx| {
-        let mut resigned = None;
+    let made = app.database.write(move |tx| {
+        let mut made = None;
         idempotency::once(tx, key.as_ref(), |tx| {
             let id = cached.table.id.clone();
             games::lock(tx, &id)?;
             let before = game::load(tx, &id, Some(cached))?;
-            match before.step.progress.status {
-                Status::Waiting => return Err(not_started()),
-                Status::Finished => return Err(refused(Refusal::game_over())),
-                Status::Active => {}
-            }
-            let step = Step {
-                action: Some(Move { seat, action: json!({"type": "resign"}) }),
-                ..progression::resignation(&before.table, &before.step, Seats::only(seat))?
-            };
-            storage::append(tx, &before.table, &before.step.progress, &step)?;
-            Ok(resigned.insert(before.at(step)?).step.version)
+            let after = make(&before, seat, &request)?;
+            storage::append(tx, &after.table, &before.step.progress, &after.step)?;
+            Ok(made.insert(after).step.version)
         })?;
-        Ok(resigned)
+        Ok(made)
     });
-    Ok(resigned.await?.map(|game| after_commit(app, game)))
+    Ok(made.await?.map(|game| after_commit(app, game)))
 }
 
 /// `None` if the key has been used, and so nothing was stored.

@@ -6,6 +6,7 @@ use quarterdeck_games::engine::{Chance, Recording, Seat, Seats, Seeded};
 use quarterdeck_games::referee::{GameState, Transition};
 use rand::RngExt;
 
+use super::saved_state::SavedState;
 use super::step::{GameResult, Progress, SeatProgress, Status, Step, StoredEvent, TableEvent};
 use super::table::{Occupant, Table, TableSeat};
 use crate::error::Result;
@@ -37,7 +38,7 @@ pub(super) fn chance(table: &Table, version: i32, purpose: Purpose) -> Box<dyn C
     }
 }
 
-/// The step after `previous`, or the first, in which only `events` happen.
+/// The step after `previous`, or the first, in which only `events` happen. It has no state yet.
 pub(super) fn next_step(
     table: &Table,
     previous: Option<&Step>,
@@ -58,6 +59,7 @@ pub(super) fn next_step(
 /// Fills a step from [`next_step`] with what the rules do: the start of play, or the step's `action`.
 pub(super) fn run_rules(
     table: &Table,
+    previous: Option<&SavedState>,
     step: &mut Step,
     rules: impl FnOnce(&mut dyn Chance) -> Result<Transition>,
 ) -> Result<Arc<dyn GameState>> {
@@ -66,10 +68,10 @@ pub(super) fn run_rules(
     let Transition { state, events, still_choosing } = rules(&mut recording)?;
     step.draws = recording.into_draws();
     step.events.extend(events.into_iter().map(StoredEvent::Rules));
-    step.state = Some(state.save()?);
+    step.state = Some(SavedState::new(step.version, state.save()?.into(), previous));
     step.progress = match state.outcome() {
-        Some(outcome) => finished(outcome.winners, outcome.reason),
-        None if step.version >= MAX_VERSION => finished(Seats::NONE, "move_limit"),
+        Some(outcome) => finished(outcome.winners, outcome.reason, state.forfeited()),
+        None if step.version >= MAX_VERSION => finished(Seats::NONE, "move_limit", state.forfeited()),
         None => active(table, step, state.to_act(), still_choosing),
     };
     Ok(state.into())
@@ -92,40 +94,56 @@ fn active(table: &Table, step: &Step, to_act: Seats, still_choosing: Seats) -> P
     Progress { status: Status::Active, to_act, result: None, seats }
 }
 
-fn finished(winners: Seats, reason: &str) -> Progress {
-    let result = Some(GameResult { winners, reason: reason.to_owned() });
+fn finished(winners: Seats, reason: &str, forfeited: Seats) -> Progress {
+    let result = Some(GameResult { winners, reason: reason.to_owned(), forfeited });
     Progress { status: Status::Finished, result, ..Progress::default() }
 }
 
 /// Ends a table that has not started.
 pub(super) fn call_off(step: &mut Step, reason: &str) {
     step.events.push(StoredEvent::Table(TableEvent::TableClosed { reason: reason.to_owned() }));
-    step.progress = finished(Seats::NONE, reason);
+    step.progress = finished(Seats::NONE, reason, Seats::NONE);
 }
 
-pub(super) fn resignation(table: &Table, previous: &Step, losers: Seats) -> Result<Step> {
-    forfeit(table, previous, losers, "resigned", |seat| TableEvent::SeatResigned { seat })
+/// `state` is that of `previous`. Without it the game ends, even if it could have gone on.
+pub(super) fn resignation(
+    table: &Table,
+    previous: &Step,
+    state: Option<&dyn GameState>,
+    losers: Seats,
+) -> Result<Step> {
+    forfeit(table, previous, state, losers, "resigned", |seat| TableEvent::SeatResigned { seat })
 }
 
 /// Only the seats whose clocks ran out first lose, however late that is noticed.
-pub(super) fn timeout(table: &Table, previous: &Step) -> Result<Step> {
+pub(super) fn timeout(table: &Table, previous: &Step, state: Option<&dyn GameState>) -> Result<Step> {
     let progress = &previous.progress;
     let late = progress.to_act.iter().filter(|seat| progress.deadline(*seat) == progress.first_deadline());
-    forfeit(table, previous, late.collect(), "timeout", |seat| TableEvent::SeatTimedOut { seat })
+    forfeit(table, previous, state, late.collect(), "timeout", |seat| TableEvent::SeatTimedOut { seat })
 }
 
 fn forfeit(
     table: &Table,
     previous: &Step,
+    state: Option<&dyn GameState>,
     losers: Seats,
     reason: &str,
     event: fn(Seat) -> TableEvent,
 ) -> Result<Step> {
+    let mut step = next_step(table, Some(previous), losers.iter().map(event))?;
+    let earlier = previous.state.as_ref();
+    if let Some(transition) = state.map(|state| state.forfeit(losers)).transpose()?.flatten() {
+        run_rules(table, earlier, &mut step, |_| Ok(transition))?;
+        if let Some(result) = &mut step.progress.result {
+            reason.clone_into(&mut result.reason);
+        }
+        return Ok(step);
+    }
     let is_cooperative = table.config.referee()?.is_cooperative();
     let winners = Seat::all(table.seats.len()).filter(|seat| !is_cooperative && !losers.contains(*seat));
     Ok(Step {
-        progress: finished(winners.collect(), reason),
-        state: previous.state.clone(),
-        ..next_step(table, Some(previous), losers.iter().map(event))?
+        progress: finished(winners.collect(), reason, Seats::NONE),
+        state: earlier.map(|state| SavedState::new(step.version, Arc::clone(&state.bytes), earlier)),
+        ..step
     })
 }

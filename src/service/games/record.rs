@@ -52,9 +52,9 @@ impl ScoreByPlayer {
     }
 }
 
-/// Counts a finished game for each deck that a user played in it. Practice games do not count.
+/// Counts a finished game for each deck that a user played in it. Practice, solo and restarted games do not count.
 pub(super) fn add(tx: &mut Tx, table: &Table, result: &GameResult) -> Result<()> {
-    if table.is_practice() {
+    if table.is_practice() || table.seats.len() == 1 || result.reason == "restarted" {
         return Ok(());
     }
     let against_bot = table.seats.iter().any(|seat| matches!(seat.occupant, Occupant::Bot(_)));
@@ -62,7 +62,7 @@ pub(super) fn add(tx: &mut Tx, table: &Table, result: &GameResult) -> Result<()>
         let (Occupant::User(user), Some(deck)) = (&seat.occupant, &seat.deck) else { continue };
         let outcome = match result.winners {
             winners if winners.contains(number) => WIN,
-            winners if winners.is_empty() => DRAW,
+            winners if winners.is_empty() && !result.forfeited.contains(number) => DRAW,
             _ => LOSS,
         };
         let row = ResultRow {

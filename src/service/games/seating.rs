@@ -44,6 +44,10 @@ impl TableChange {
 
 /// Checks a new table. A full one starts at once.
 pub(super) fn open(rules: &TableRules, mut table: Table) -> Result<TableChange> {
+    rules.check_audience(&table)?;
+    if let Some((seat, _)) = table.bot_among(Seat::all(table.seats.len()).collect()) {
+        rules.require_bots(&format!("/seats/{seat}/bot"))?;
+    }
     for (index, seat) in table.seats.iter_mut().enumerate() {
         let pointer = format!("/seats/{index}/deck");
         seat.deck = match &seat.occupant {
@@ -105,7 +109,8 @@ fn start_if_full(rules: &TableRules, mut table: Table, mut step: Step) -> Result
     }
     let (setup, pins) = rules.pin(table.seats.iter_mut().filter_map(|seat| seat.deck.as_mut()))?;
     step.events.push(StoredEvent::Table(TableEvent::TableFilled));
-    let state = progression::run_rules(&table, &mut step, |chance| Ok(Arc::clone(&setup).start(chance)?))?;
+    let state =
+        progression::run_rules(&table, None, &mut step, |chance| Ok(Arc::clone(&setup).start(chance)?))?;
     Ok(TableChange {
         pinned: Some((setup.save()?, to_json(&pins)?)),
         game: GameAtVersion { table: Arc::new(table), step, setup: Some(setup), state: Some(state) },

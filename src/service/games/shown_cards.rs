@@ -1,4 +1,5 @@
-//! Finds the fan cards that a game has shown, by searching its views and events for their ids.
+//! Finds the cards that a game has shown. The open table keeps track of them. In the other games only fan cards
+//! are secret, and those are found by searching the views and events for their ids.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -25,12 +26,15 @@ pub(super) struct ShownCards {
     ids: BTreeSet<CardId>,
 }
 
-/// The fan cards that any view or event of a seat has named. Each call reads only the steps since the last.
-pub(super) async fn shown_fan_cards(
+/// The secret cards that any view or event of a seat has named. Each call reads only the steps since the last.
+pub(super) async fn shown_cards(
     app: &AppState,
     newest: &Arc<GameAtVersion>,
     seat: Option<Seat>,
 ) -> Result<BTreeSet<CardId>> {
+    if let Some(known) = newest.state().and_then(|state| state.known_cards(seat)) {
+        return Ok(known.into_iter().collect());
+    }
     let key = (newest.table.id.clone(), seat);
     let mut shown = app.games.shown_cards.get(&key).unwrap_or_default();
     while shown.version < newest.step.version {

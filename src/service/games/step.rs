@@ -5,6 +5,7 @@ use quarterdeck_games::referee::RecordedEvent;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::saved_state::SavedState;
 use crate::ids::Username;
 use crate::time::Timestamp;
 
@@ -20,7 +21,7 @@ pub struct Step {
     pub draws: Vec<u32>,
     pub events: Vec<StoredEvent>,
     /// `None` until play begins.
-    pub state: Option<Vec<u8>>,
+    pub state: Option<SavedState>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -43,6 +44,7 @@ pub struct SeatProgress {
     /// The oldest version on which the seat may still move.
     pub fresh_since: i32,
     /// When the seat's clock runs out if there is no outage. `Outages::deadline` gives the real time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deadline: Option<Timestamp>,
 }
 
@@ -59,6 +61,9 @@ pub enum Status {
 pub struct GameResult {
     pub winners: Seats,
     pub reason: String,
+    /// Seats that gave up while the game went on. They have lost, even if the others drew.
+    #[serde(default)]
+    pub forfeited: Seats,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

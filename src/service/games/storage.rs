@@ -2,6 +2,7 @@
 
 use quarterdeck_cards::catalogue::Visibility;
 
+use super::saved_state::SavedState;
 use super::step::{Progress, Status, Step};
 use super::table::Table;
 use super::{bots, clocks, record, user_events};
@@ -17,16 +18,47 @@ pub(super) fn version(connection: &mut Connection, id: &GameId) -> Result<i32> {
 
 /// Up to `limit` steps, from the one after version `after`.
 pub(super) fn steps(connection: &mut Connection, id: &GameId, after: i32, limit: usize) -> Result<Vec<Step>> {
-    games::steps(connection, id, after, limit)?.into_iter().map(step_from_row).collect()
+    let mut steps = Vec::<Step>::new();
+    for mut row in games::steps(connection, id, after, limit)? {
+        let previous = steps.last().and_then(|step| step.state.as_ref());
+        let state = take_state(connection, id, &mut row, previous)?;
+        steps.push(step_from_row(row, state)?);
+    }
+    Ok(steps)
+}
+
+/// It reads the row's keyframe, unless `previous` has the same.
+fn take_state(
+    connection: &mut Connection,
+    id: &GameId,
+    row: &mut StepRow,
+    previous: Option<&SavedState>,
+) -> Result<Option<SavedState>> {
+    let Some(stored) = row.state.take() else { return Ok(None) };
+    let Some(distance) = row.keyframe_distance else {
+        return Ok(Some(SavedState::uncompressed(row.version, stored)));
+    };
+    let base = row.version - distance;
+    let keyframe = match previous {
+        _ if distance <= 0 => None,
+        Some(previous) if previous.keyframe.version == base => Some(previous.keyframe.clone()),
+        _ => {
+            let missing = || Error::internal(format!("a game lacks its keyframe {base}"));
+            Some(step(connection, id, base)?.state.ok_or_else(missing)?.keyframe)
+        }
+    };
+    SavedState::decompress(row.version, stored, keyframe).map(Some)
 }
 
 /// The step of a version that the game has reached.
 pub(super) fn step(connection: &mut Connection, id: &GameId, version: i32) -> Result<Step> {
-    let found = steps(connection, id, version - 1, 1)?.pop().filter(|step| step.version == version);
-    found.ok_or_else(|| Error::internal(format!("a game lacks its step {version}")))
+    let found = games::steps(connection, id, version - 1, 1)?.pop().filter(|row| row.version == version);
+    let mut row = found.ok_or_else(|| Error::internal(format!("a game lacks its step {version}")))?;
+    let state = take_state(connection, id, &mut row, None)?;
+    step_from_row(row, state)
 }
 
-/// These can be read even if the game's setup or state cannot.
+/// These can be read even if the referee cannot read the game's setup or state.
 pub(super) fn table_and_newest_step(connection: &mut Connection, id: &GameId) -> Result<(Table, Step)> {
     let version = version(connection, id)?;
     // The table is read last, so that it is never older than the step.
@@ -98,11 +130,12 @@ fn step_to_row(step: &Step) -> Result<StepRow> {
         action: step.action.as_ref().map(to_json).transpose()?,
         draws: to_json(&step.draws)?,
         events: to_json(&step.events)?,
-        state: step.state.clone(),
+        state: step.state.as_ref().map(|state| state.compressed.clone()),
+        keyframe_distance: step.state.as_ref().map(|state| step.version - state.keyframe.version),
     })
 }
 
-fn step_from_row(row: StepRow) -> Result<Step> {
+fn step_from_row(row: StepRow, state: Option<SavedState>) -> Result<Step> {
     Ok(Step {
         version: row.version,
         rules_revision: row.rules_revision,
@@ -111,6 +144,6 @@ fn step_from_row(row: StepRow) -> Result<Step> {
         action: row.action.as_deref().map(from_json).transpose()?,
         draws: from_json(&row.draws)?,
         events: from_json(&row.events)?,
-        state: row.state,
+        state,
     })
 }

@@ -75,8 +75,16 @@ pub struct SeatedDeck {
 }
 
 impl GameConfig {
+    pub fn engine(&self) -> &str {
+        self.engine.as_ref().unwrap_or(&self.system)
+    }
+
+    pub fn is_open_table(&self) -> bool {
+        self.engine() == quarterdeck_games::OPEN_TABLE.engine()
+    }
+
     pub fn referee(&self) -> Result<&'static dyn Referee> {
-        let engine = self.engine.as_ref().unwrap_or(&self.system);
+        let engine = self.engine();
         quarterdeck_games::referee_of_engine(engine)
             .ok_or_else(|| Error::internal(format!("there is no engine called {engine}")))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use quarterdeck_cards::catalogue::Viewer;
+use quarterdeck_cards::catalogue::{Viewer, Visibility};
 use quarterdeck_cards::deck::{DeckList, Judge, LegalDeck, Verdict};
 use quarterdeck_cards::json::FieldError;
 use quarterdeck_games::engine::TableSpec;
@@ -10,7 +10,8 @@ use quarterdeck_games::referee::{GameSetup, Referee};
 use quarterdeck_games::tuner::{Settings, Tuner};
 
 use super::pinned_cards::{Pin, pins};
-use super::table::{GameConfig, SeatedDeck};
+use super::spectators;
+use super::table::{GameConfig, Occupant, SeatedDeck, Table};
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Evidence, Result};
 use crate::ids::{DeckId, Username};
@@ -77,21 +78,26 @@ impl TableRules {
         seats: usize,
     ) -> Result<Self> {
         let system = newest_system(app, config).await?.ok_or_else(|| Error::not_found("system"))?;
+        spectators::check_sees_system(&system, Viewer::User(&caller.user))?;
         Self::new(system, config, seats, caller.catalogue_viewer())
     }
 
-    /// Without a format, a system that has decks is played in its simplest.
+    /// Without a format, a system that has decks is played in its first, which for a built-in one is its simplest.
     fn new(system: Arc<LoadedSystem>, config: &GameConfig, seats: usize, viewer: Viewer) -> Result<Self> {
-        let not_playable = |pointer, why| Error::field("format_not_playable", pointer, why);
-        let referee = quarterdeck_games::referee(&config.system)
-            .ok_or_else(|| not_playable("/system", "Only the built-in systems can be played."))?;
-        let format_id = config.format.as_deref().or(referee.formats().first().copied());
-        let format = format_id.map(|id| system.format(id).ok_or_else(|| unknown_format(id))).transpose()?;
-        let built_in_format = format.map(|format| {
-            let why = "A format can be played only if it is, or extends, a built-in one.";
-            system.playable_as(format).ok_or_else(|| not_playable("/format", why))
-        });
-        let spec = TableSpec::new(&system, seats, built_in_format.transpose()?);
+        let named = config.format.as_ref().map(|id| system.format(id).ok_or_else(|| unknown_format(id)));
+        let format = named.transpose()?.or_else(|| system.official_formats(viewer).next());
+        let not_playable = |why| Error::field("format_not_playable", "/format", why);
+        let (referee, spec) = match quarterdeck_games::referee(&config.system) {
+            Some(referee) => {
+                let why = "A format can be played only if it is, or extends, a built-in one.";
+                let tier = format.map(|format| system.playable_as(format).ok_or_else(|| not_playable(why)));
+                (referee, TableSpec::new(&system, seats, tier.transpose()?))
+            }
+            None if format.is_none() => {
+                return Err(not_playable("A game needs a format to judge its decks."));
+            }
+            None => (quarterdeck_games::OPEN_TABLE, TableSpec::open(&system, seats)),
+        };
         let checked = referee.check_options(&spec, &config.options)?;
         Ok(Self {
             config: GameConfig {
@@ -107,6 +113,30 @@ impl TableRules {
             referee,
             spec,
         })
+    }
+
+    /// `pointer` is where the request asked for a bot.
+    pub fn require_bots(&self, pointer: &str) -> Result<()> {
+        let why = "This game is played at an open table, where the players apply its rules themselves. \
+                   Bots do not know those rules, so they cannot play, simulate or tune it.";
+        self.referee.has_bots().then_some(()).ok_or_else(|| Error::field("format_not_playable", pointer, why))
+    }
+
+    /// A table's id and players are listed for all if it is public, and its guests are told what is played.
+    pub fn check_audience(&self, table: &Table) -> Result<()> {
+        if table.visibility == Visibility::Public && !self.system.is_visible_to(Viewer::Stranger) {
+            let why = "A game in a private system cannot be listed. Its members can watch an `unlisted` one.";
+            return Err(FieldError::new("/visibility", why).into());
+        }
+        for (number, seat) in table.numbered_seats() {
+            if let Occupant::Invited(user) = &seat.occupant
+                && !self.system.is_visible_to(Viewer::User(user))
+            {
+                let why = format!("This game is private. Its owner has to add {user} as a reader first.");
+                return Err(Error::field("not_a_member", format!("/seats/{number}/invite"), why));
+            }
+        }
+        Ok(())
     }
 
     /// Reads the starter decks of the built-in format that this one is or extends.
@@ -150,8 +180,12 @@ impl TableRules {
         }
         // Seats take different starter decks for as long as there are enough.
         let starter = self.legal_starters().cycle().nth(seat);
-        let none =
-            || FieldError::new(pointer, "No starter deck is legal in this format, so the bot needs a deck.");
+        let none = || {
+            FieldError::new(
+                pointer,
+                "This seat needs a legal deck, and no starter deck is legal in this format.",
+            )
+        };
         Ok(Some(starter.ok_or_else(none)?.clone()))
     }
 

@@ -22,9 +22,11 @@ mod set_diff;
 pub mod sets;
 mod system_fit;
 pub mod systems;
+mod update;
 pub mod uploads;
 
 use std::sync::Arc;
+pub use update::Update;
 
 pub use access::Publisher;
 pub use account_data::{PublishedWork, delete_user_data, published_by};

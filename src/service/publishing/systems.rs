@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use quarterdeck_cards::catalogue::{
-    AttributeKind, FieldOptions, SheetLayout, System, Viewer, Visibility, Zones,
+    AttributeKind, FieldOptions, SheetLayout, System, TableDefinition, Viewer, Visibility, Zones,
 };
 
 use super::access::check_slug;
@@ -13,7 +13,7 @@ use super::checks::Checks;
 use super::commit::{self, Planner, commit};
 use super::impact::decks_made_illegal;
 use super::system_fit::check_fit;
-use super::{Details, Publisher, Saved, existing};
+use super::{Details, Publisher, Saved, Update, existing};
 use crate::error::Result;
 use crate::service::catalogue::{LoadedSystem, SystemRow};
 use crate::service::{AppState, Precondition};
@@ -32,6 +32,7 @@ pub struct SystemChanges {
     pub opening_hand: Option<Option<u32>>,
     pub sheet: Option<SheetLayout>,
     pub appearance: AppearanceChanges,
+    pub table: Option<Update<TableDefinition>>,
 }
 
 /// The options of one attribute that a save sets. One that is `None` stays as it is.
@@ -125,6 +126,9 @@ impl SystemChanges {
         system.prune_sheet_layout();
         system.sheet = self.sheet.unwrap_or(system.sheet);
         self.appearance.apply_to(&mut system)?;
+        if let Some(update) = self.table {
+            system.table = update.applied_to(&system.table, "/table")?;
+        }
         let faults = system.faults();
         if faults.is_empty() { Ok(system) } else { Err(faults.into()) }
     }

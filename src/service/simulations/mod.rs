@@ -79,6 +79,7 @@ async fn plan(app: &AppState, caller: &Caller, request: SimulationRequest) -> Re
         return Err(FieldError::new("/impact", message).into());
     }
     let mut rules = TableRules::proposed(app, caller, &config, requested.len()).await?;
+    rules.require_bots("/system")?;
     rules.load_starters(app).await?;
     let mut seats = Vec::new();
     for (bot, deck) in requested {

@@ -74,7 +74,7 @@ pub fn cards(connection: &mut Connection, system: &StoredSystem, fan: Option<&st
     cards::ever_in(connection, &system.layer_id(fan), &sets, 0)
 }
 
-/// Whether any set of this fan's is taken down, even one that has since been deleted.
-pub fn has_sets(system: &StoredSystem, fan: &str) -> bool {
-    !system.layer(Some(fan)).taken_down_sets.is_empty()
+/// Whether any set of a layer is taken down, even one that has since been deleted.
+pub fn has_sets(system: &StoredSystem, fan: Option<&str>) -> bool {
+    !system.layer(fan).taken_down_sets.is_empty()
 }

@@ -55,6 +55,7 @@ pub struct StepRow {
     pub draws: String,
     pub events: String,
     pub state: Option<Vec<u8>>,
+    pub keyframe_distance: Option<i32>,
 }
 
 diesel::alias!(game_members as members: Members);

@@ -38,6 +38,7 @@ table! {
         draws -> Text,
         events -> Text,
         state -> Nullable<Binary>,
+        keyframe_distance -> Nullable<Integer>,
     }
 }
 

@@ -6,6 +6,7 @@ mod durability;
 mod inbox;
 mod leaving;
 mod moves;
+mod open_table;
 mod pinning;
 mod record;
 mod rematch;

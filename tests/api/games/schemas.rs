@@ -32,9 +32,9 @@ fn views_actions_and_events_are_real_schemas_under_a_discriminator() {
     };
     assert_eq!(
         assert_discriminates("GameView", "system"),
-        ["air-land-sea", "clear-the-decks", "naval", "space-fleet"]
+        ["air-land-sea", "clear-the-decks", "naval", "open-table", "space-fleet"]
     );
-    for system in ["Naval", "AirLandSea", "ClearTheDecks", "SpaceFleet"] {
+    for system in ["Naval", "AirLandSea", "ClearTheDecks", "SpaceFleet", "OpenTable"] {
         assert!(assert_discriminates(&format!("{system}Action"), "type").contains(&"resign".to_owned()));
         assert!(assert_discriminates(&format!("{system}Event"), "type").len() > 5);
     }

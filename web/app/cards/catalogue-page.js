@@ -68,6 +68,7 @@ export default async function cataloguePage({ query, signal }) {
         "div.row.bottom",
         field("Game", games),
         h("a.button", { href: withQuery("/collection", { system: id }) }, "My collection"),
+        h("a.button", { href: withQuery("/play", { system: id }) }, "Play this game"),
       ),
     ),
     finder.element,

@@ -138,7 +138,7 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
       ),
     unsavedNotice(id),
     heading(deck, format, system),
-    isHidden ? keptActions(deck) : h("div.row.spread", actions(deck, format, revision, like), views),
+    isHidden ? keptActions(deck) : h("div.row.spread", actions(deck, format, system, revision, like), views),
     h(
       "div.deck-layout",
       h("div.stack", notes, h("div.panel", list)),
@@ -149,7 +149,7 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
           username() &&
           deferred(async () => (await missingCards(system, deck.cards, signal)) ?? collectionHint(system)),
         !isHidden && charts.element,
-        format.playable_as && deferred(() => deckRecord(deck, signal)),
+        (format.playable_as || !system.play) && deferred(() => deckRecord(deck, signal)),
       ),
     ),
     !isHidden &&
@@ -200,10 +200,11 @@ function heading(deck, format, system) {
 /**
  * @param {Deck} deck
  * @param {Format} format
+ * @param {System} system
  * @param {number} revision 0 for the newest.
  * @param {Child} like
  */
-function actions(deck, format, revision, like) {
+function actions(deck, format, system, revision, like) {
   const { id } = deck;
   const isOwner = deck.author !== null && deck.author === username();
   const fork = async () => {
@@ -223,7 +224,7 @@ function actions(deck, format, revision, like) {
     if (newest.revision !== deck.revision || newest.visibility !== deck.visibility) await reload();
   };
   const history = async () => (await showHistory(id, { isOwner })) && navigate(`/decks/${id}`);
-  const isPlayable = format.playable_as && deck.verdict.legal && !revision;
+  const isPlayable = (format.playable_as || !system.play) && deck.verdict.legal && !revision;
   return h(
     "div.row.deck-actions",
     isOwner && !revision
@@ -237,7 +238,7 @@ function actions(deck, format, revision, like) {
     like,
     isPlayable && [
       h("a.button", { href: `/play?deck=${id}` }, icon("play"), "Play"),
-      h("a.button", { href: `/playtest?deck=${id}` }, "Play-test"),
+      system.play && h("a.button", { href: `/playtest?deck=${id}` }, "Play-test"),
     ],
     button([icon("fork"), "Fork"], fork),
     !revision && button([icon("link"), "Share"], share),

@@ -35,6 +35,7 @@ export default async function systemPage({ params: { system: id = "" }, signal }
   const isOwn = ({ id, owner }) => (id.includes("~") ? owner === username() : isMaintainer);
   const url = systemUrl(id);
   const actions = [
+    h("a.button.primary", { href: withQuery("/play", { system: id }) }, icon("play"), "Play"),
     h("a.button", { href: withQuery("/cards", { system: id }) }, "See the cards"),
     system.play && h("a.button", { href: `${url}/effects` }, "Card effects"),
     iconButton("print", "Print all the cards", () =>
@@ -43,6 +44,7 @@ export default async function systemPage({ params: { system: id = "" }, signal }
     isMaintainer && [
       h("a.button", { href: `${url}/definition` }, icon("edit"), "Edit the game"),
       h("a.button", { href: `${url}/look` }, "Symbols and frames"),
+      h("a.button", { href: `${url}/table` }, "The table"),
       role === "owner" &&
         iconButton("trash", "Delete the game", () =>
           confirmDeletion(system.name, () => api.delete("/systems/{id}", { path: { id } }), "/designer"),

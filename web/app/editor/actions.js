@@ -45,7 +45,7 @@ export function deckActions(draft, system) {
       ["edit", "Notes and tags", async () => (await import("./notes.js")).showNotes(draft, system)],
       saved && !isGone && ["history", "History", history],
       ["print", "Print", () => navigate(saved ? `/decks/${saved.id}/print?draft` : "/build/print")],
-      system.play && ["play", mustSave ? "Save and play" : "Play", () => saveAndOpen("/play", draft)],
+      ["play", mustSave ? "Save and play" : "Play", () => saveAndOpen("/play", draft)],
       system.play && [
         "anchor",
         mustSave ? "Save and play-test" : "Play-test",

@@ -5,7 +5,8 @@ import { getFormat, getSystem, listFormats, listSystems } from "../core/catalogu
 import { fill, h } from "../core/dom.js";
 import { plainWords } from "../core/errors.js";
 import { username } from "../core/session.js";
-import { field } from "../ui/controls.js";
+import { button, field } from "../ui/controls.js";
+import { withAccount } from "../ui/sign-in.js";
 import { notice } from "../ui/states.js";
 
 /**
@@ -14,6 +15,7 @@ import { notice } from "../ui/states.js";
  */
 
 const MOST_REASONS = 3;
+const QUICK_DECK_CARDS = 100;
 
 const ownDecks = async (/** @type {string | undefined} */ system) =>
   username() ? getAll("/decks", { query: { mine: true, system } }) : [];
@@ -40,6 +42,17 @@ export async function playableFormats(...wanted) {
   return [...listed, ...unlisted]
     .filter(({ playable_as }) => playable_as)
     .sort((one, other) => rank(one) - rank(other));
+}
+
+/**
+ * The formats of a system without a rulebook, every one of which can be played.
+ * @param {string} system
+ * @param {Deck | null} wanted A deck whose format may be unlisted.
+ */
+export async function openTableFormats(system, wanted) {
+  const listed = await listFormats(system);
+  const isUnlisted = wanted?.system === system && !listed.some(({ id }) => id === wanted.format);
+  return [...listed, ...(isUnlisted ? [(await findFormat(wanted.format)) ?? []].flat() : [])];
 }
 
 /**
@@ -120,19 +133,6 @@ async function verdictIn(format, deck) {
  * @param {(id: string) => void} [onChange]
  */
 export function deckField(label, format, offers, value = offers[0]?.deck.id, onChange) {
-  const groups = Map.groupBy(offers, ({ deck, isLegal }) => {
-    if (isLegal === false) return `Not legal in ${format.name}`;
-    if (deck.starter) return "Starter decks";
-    if (deck.author !== username()) return "Shared decks";
-    return isLegal ? "Your decks" : "Your decks for other formats";
-  });
-  const options = [...groups].map(([title, group]) =>
-    h(
-      "optgroup",
-      { label: title },
-      group.map(({ deck: { id, name } }) => h("option", { value: id, selected: id === value }, name)),
-    ),
-  );
   const reasons = h("div.deck-reasons");
   const judge = async () => {
     const offer = offers.find(({ deck }) => deck.id === select.value);
@@ -149,9 +149,63 @@ export function deckField(label, format, offers, value = offers[0]?.deck.id, onC
     return judge();
   };
   /** @type {HTMLSelectElement} */
-  const select = h("select", { required: true, "data-key": label, onchange }, options);
+  const select = h(
+    "select",
+    { required: true, "data-key": label, onchange },
+    deckOptions(format, offers, value),
+  );
+  const make = async () => {
+    const deck = await withAccount({ reason: "Decks are kept with your account." }, () =>
+      saveQuickDeck(format),
+    );
+    if (!deck) return;
+    offers.unshift({ deck, isLegal: deck.verdict.legal });
+    fill(select, deckOptions(format, offers, deck.id));
+    waysOut.remove();
+    await onchange();
+  };
+  const waysOut = h(
+    "div.row",
+    { hidden: offers.some(({ isLegal }) => isLegal !== false) },
+    button("Make a deck for me", make, { class: "small" }),
+    h("a", { href: withQuery("/build", { format: format.id }) }, "Or build one"),
+  );
   judge();
-  return { select, element: h("div.stack.tight", field(label, select), reasons) };
+  return { select, element: h("div.stack.tight", field(label, select), waysOut, reasons) };
+}
+
+/**
+ * @param {TableFormat} format
+ * @param {DeckOffer[]} offers
+ * @param {string | undefined} value
+ */
+function deckOptions(format, offers, value) {
+  const groups = Map.groupBy(offers, ({ deck, isLegal }) => {
+    if (isLegal === false) return `Not legal in ${format.name}`;
+    if (deck.starter) return "Starter decks";
+    if (deck.author !== username()) return "Shared decks";
+    return isLegal ? "Your decks" : "Your decks for other formats";
+  });
+  return [...groups].map(([title, group]) =>
+    h(
+      "optgroup",
+      { label: title },
+      group.map(({ deck: { id, name } }) => h("option", { value: id, selected: id === value }, name)),
+    ),
+  );
+}
+
+/**
+ * One copy of each of a game's first cards, changed as little as it takes to be legal.
+ * @param {TableFormat} format
+ */
+async function saveQuickDeck({ id: format, system }) {
+  const { items } = await api.get("/cards", { query: { system, limit: QUICK_DECK_CARDS } });
+  const oneOfEach = items
+    .filter(({ type }) => type.toLowerCase() !== "token")
+    .map(({ id }) => ({ card: id, count: 1 }));
+  const { cards } = await api.post("/decks/repair", { body: { format, cards: oneOfEach } });
+  return api.post("/decks", { body: { name: "Quick deck", format, cards } });
 }
 
 /**

@@ -13,12 +13,11 @@ import { GameCards } from "./game/cards.js";
 import { GameClock } from "./game/clock.js";
 import { LiveGame, NO_MOVES } from "./game/live.js";
 import { gameLog } from "./game/log.js";
-import { rematchButton } from "./game/rematch.js";
-import { replaySlider } from "./game/replay.js";
+import { resultPanel } from "./game/result.js";
 import { waitingRoom } from "./game/waiting-room.js";
 import { inboxBadge } from "./inbox/alerts.js";
 import { setOpenGame } from "./inbox/feed.js";
-import { ending, outcome, ownSeats, seatName, seatNames } from "./seats.js";
+import { ownSeats, seatName, seatNames } from "./seats.js";
 import { loadTable } from "./table/contract.js";
 import { Stage } from "./table/stage.js";
 
@@ -30,7 +29,7 @@ const KEYS =
 /** @param {Visit} visit */
 export default async function gamePage({ params: { id = "" }, signal }) {
   const game = await api.get("/games/{id}", { path: { id }, signal }).catch((error) => {
-    if (username() || !isRefusal(error, 404)) throw error;
+    if (username() || !isRefusal(error, 404, "not_a_member")) throw error;
   });
   // Shown as a spectator, a player would wait for a turn that never seems to come.
   if (hasLapsed() && (!game || game.seats.some(({ user }) => user === lastUsername())))
@@ -39,6 +38,9 @@ export default async function gamePage({ params: { id = "" }, signal }) {
   onUserChange(reload, signal);
   // Made at once, since it measures from the moment that the game was read.
   const clock = new GameClock(game, signal);
+  setOpenGame(id, signal);
+  if (game.engine === "open-table")
+    return (await import("./open-table/page.js")).openTablePage(game, clock, signal);
   const [system, table, format] = await Promise.all([
     getSystem(game.system),
     loadTable(game.system),
@@ -47,7 +49,6 @@ export default async function gamePage({ params: { id = "" }, signal }) {
   ]);
   signal.throwIfAborted();
   const title = format && format.name !== system.name ? `${system.name}: ${format.name}` : system.name;
-  setOpenGame(id, signal);
   return new GamePage(game, { system, table, title }, clock, signal).element;
 }
 
@@ -184,23 +185,15 @@ class GamePage {
 
   /** @param {Schema<"Game">} game */
   #resultOf(game) {
-    if (!game.result) return null;
-    const { title, tone } = outcome(game, this.#isCooperative);
-    const replay = button("Replay", async () => {
-      const slider = await replaySlider(game, this.#cards, ({ frame: { view, to_act }, log, place }) => {
-        this.#log.show(log);
-        this.#draw({ ...game, view, to_act }, log, NO_MOVES, `${place}. ${log.at(-1)?.text ?? ""}`);
-      });
-      replay.replaceWith(slider);
-      slider.querySelector("input")?.focus();
-    });
-    return h(
-      "section.result.row",
-      { class: tone, "aria-label": "Result" },
-      h("div", { role: "status" }, h("h2", title), h("small", `${ending(game.result.reason)}.`)),
-      game.view && replay,
-      game.view && game.seat !== null && rematchButton(game, this.#signal),
-      h("a.button", { href: "/play" }, "Lobby"),
+    /** @param {import("./game/replay.js").ReplayPosition} position */
+    const onReplay = ({ frame: { view, to_act }, log, place }) => {
+      this.#log.show(log);
+      this.#draw({ ...game, view, to_act }, log, NO_MOVES, `${place}. ${log.at(-1)?.text ?? ""}`);
+    };
+    return resultPanel(
+      game,
+      { cards: this.#cards, isCooperative: this.#isCooperative, onReplay },
+      this.#signal,
     );
   }
 }

@@ -1,13 +1,14 @@
 import { api } from "../core/api.js";
-import { listSystems } from "../core/catalogue.js";
+import { getSystem, listSystems } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { navigate, setTitle, setUrl } from "../core/router.js";
 import { withAccount } from "../ui/sign-in.js";
 import { gameLists } from "./lobby/lists.js";
 import { newGame } from "./lobby/new-game.js";
+import { OPEN_TABLE } from "./open-table/offer.js";
 import { loadTable } from "./table/contract.js";
 
-/** @typedef {{ system: Schema<"System">, table: import("./table/contract.js").AnyTable }} Offering */
+/** @typedef {{ system: Schema<"System">, table: import("./table/contract.js").Offer }} Offering */
 
 /** @param {Visit} visit */
 export default async function lobbyPage({ query, signal }) {
@@ -26,13 +27,20 @@ export default async function lobbyPage({ query, signal }) {
     setUrl("/play");
     quickStart(quick, signal);
   }
+  /** @type {Offering[]} */
   const offerings = await Promise.all(
     playable.map(async (system) => ({ system, table: await loadTable(system.id) })),
+  );
+  // An unlisted game is in no list.
+  const wanted = deck?.system ?? query.get("system");
+  const unlisted = wanted && !systems.some(({ id }) => id === wanted) ? [await getSystem(wanted)] : [];
+  offerings.push(
+    ...[...unlisted, ...systems].filter(({ play }) => !play).map((system) => ({ system, table: OPEN_TABLE })),
   );
   return h(
     "div.page",
     h("div.page-head", h("h1", "Play"), h("a.button", { href: "/playtest" }, "Play-test a deck")),
-    h("div.lobby", await newGame(offerings, deck, signal), gameLists(systems, signal)),
+    h("div.lobby", await newGame(offerings, { system: wanted, deck }, signal), gameLists(systems, signal)),
   );
 }
 

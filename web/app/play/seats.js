@@ -24,6 +24,8 @@ const ENDINGS = {
   round_limit: "The last round was played",
   resigned: "A player resigned",
   timeout: "A clock ran out",
+  agreed: "The players agreed on it",
+  restarted: "The players started again",
   cancelled: "The table was cancelled",
   declined: "An invitation was declined",
   deck_illegal: "A deck was no longer legal",
@@ -79,6 +81,7 @@ export function outcome(game, isCooperative) {
   const winners = game.result?.winners ?? [];
   const own = ownSeats(game);
   if (wasCalledOff(game)) return { title: "Called off", tone: "info" };
+  if (game.result?.reason === "restarted") return { title: "Restarted", tone: "info" };
   if (!winners.length && !isCooperative) return { title: "Draw", tone: "info" };
   if (!isCooperative && own.length !== 1) return { title: `${seatNames(game, winners)} won`, tone: "info" };
   const hasWon = winners.some((seat) => isCooperative || own.includes(seat));

@@ -14,6 +14,7 @@ mod printing;
 mod private;
 mod sheet_layout;
 mod system;
+mod table_definition;
 #[cfg(test)]
 mod tests;
 mod value_table;
@@ -36,6 +37,7 @@ pub use playable::Playable;
 pub use printing::{Printing, Ruling};
 pub use sheet_layout::SheetLayout;
 pub use system::{AttributeKind, System, Zones};
+pub use table_definition::{CounterDefinition, PileDefinition, TableDefinition};
 pub use visibility::{Viewer, Visibility};
 
 use crate::text::fold;
@@ -320,7 +322,7 @@ impl Catalogue {
     }
 
     /// Those of some cards that are of a type.
-    pub(crate) fn of_type_among(&self, kind: &str, among: &CardSet) -> CardSet {
+    pub fn of_type_among(&self, kind: &str, among: &CardSet) -> CardSet {
         let mut cards = self.no_cards();
         self.indexes().types().add_equal(&Key::text(kind), &mut cards);
         cards.intersect_with(among);

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{FieldOptions, Frame, SheetLayout, Symbols, Visibility};
+use super::{FieldOptions, Frame, SheetLayout, Symbols, TableDefinition, Visibility};
 use crate::json::{FieldError, step};
 use crate::query::FIELDS;
 use crate::text::{
@@ -58,6 +58,9 @@ pub struct System {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "openapi", schema(nullable = false))]
     pub frame: Option<Frame>,
+    /// How the game is set up at an open table. Left out if nothing is set.
+    #[serde(default, skip_serializing_if = "TableDefinition::is_empty")]
+    pub table: TableDefinition,
 }
 
 /// A card type's zone, or its zones with the default first.
@@ -93,7 +96,7 @@ impl System {
     pub(crate) const MAX_ZONES: usize = 16;
     pub const MAX_TYPES: usize = 100;
     pub const MAX_ATTRIBUTES: usize = 64;
-    const MAX_OPENING_HAND: usize = 100;
+    pub(super) const MAX_OPENING_HAND: usize = 100;
     /// Of a zone, type or attribute.
     pub const MAX_LABEL_LENGTH: usize = 40;
     /// A sheet's columns that are no search field, and so no attribute either.
@@ -170,6 +173,7 @@ impl System {
         faults.extend(self.field_faults());
         faults.extend(self.sheet_faults());
         faults.extend(self.appearance_faults());
+        faults.extend(self.table_faults());
         faults
     }
 
@@ -182,7 +186,7 @@ impl System {
     }
 }
 
-fn check_amount(amount: usize, min: usize, max: usize) -> Result<(), String> {
+pub(super) fn check_amount(amount: usize, min: usize, max: usize) -> Result<(), String> {
     if (min..=max).contains(&amount) {
         Ok(())
     } else {
@@ -190,7 +194,7 @@ fn check_amount(amount: usize, min: usize, max: usize) -> Result<(), String> {
     }
 }
 
-fn check_label(label: &str, seen: &mut HashSet<String>) -> Result<(), String> {
+pub(super) fn check_label(label: &str, seen: &mut HashSet<String>) -> Result<(), String> {
     check_name(label, System::MAX_LABEL_LENGTH)?;
     if seen.insert(fold(label)) { Ok(()) } else { Err(format!("`{label}` is given twice.")) }
 }

@@ -5,6 +5,8 @@ use quarterdeck_cards::catalogue::CardId;
 
 /// What bots need to know of a game beyond its rules.
 pub(crate) trait Strategy: Rulebook {
+    /// False where the players apply the rules themselves, so that a bot could not tell a good move from a bad.
+    const HAS_BOTS: bool = true;
     /// Change single fields with `Effort { work: 90_000, ..Effort::DEFAULT }`.
     const EFFORT: Effort = Effort::DEFAULT;
 

@@ -28,6 +28,9 @@ const MUTANTS_PER_SEAT: usize = 12;
 
 /// What the suite needs to know of a game's internals.
 pub(crate) trait Conformance: Strategy {
+    /// Whether `check` accepts moves that `choices` leaves out.
+    const SAMPLED: bool = Self::CONTINUOUS;
+
     /// Whatever tells cards apart, such as an index, or an owner and an index.
     type Card: Ord + Debug;
 
@@ -133,7 +136,7 @@ impl<G: Conformance> Suite<'_, G> {
         G::assert_invariants(self.setup, state);
     }
 
-    /// Sets each seat's redealt world and mutated actions against the true state. In a continuous game
+    /// Sets each seat's redealt world and mutated actions against the true state. Where moves are sampled
     /// it may return a legal move that was not listed, to be played.
     fn probe(
         &mut self,
@@ -164,7 +167,7 @@ impl<G: Conformance> Suite<'_, G> {
                     Err(refusal) => self.mutator.note_refusal(&refusal),
                     Ok(chosen) if moves.contains(&chosen) => {}
                     Ok(chosen) => {
-                        assert!(G::CONTINUOUS, "{mutant} passes for seat {seat}, but was not offered");
+                        assert!(G::SAMPLED, "{mutant} passes for seat {seat}, but was not offered");
                         let mut next = state.clone();
                         G::apply(setup, &mut next, seat, &chosen, chance, &mut Events::recorded());
                         self.assert_sound(&next, cards);
@@ -189,7 +192,7 @@ impl<G: Conformance> Suite<'_, G> {
         let may_move = |seat: &Seat| to_act.contains(*seat) || (anyone && !offers[*seat].is_empty());
         let movers: Vec<_> = Seat::all(self.seats).filter(may_move).collect();
         let seat = movers[chance.index(movers.len())];
-        let bot = if !is_skilled || chance.below(2) == 0 {
+        let bot = if !is_skilled || !G::HAS_BOTS || chance.below(2) == 0 {
             Bot::Random
         } else if !self.searched && offers[seat].len() > 1 && chance.below(8) == 0 {
             // One search visits thousands of positions, and costs as much as a whole game.

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use utoipa::openapi::{RefOr, Schema};
 
 use super::{Chance, Events, Seat, SeatNames, Seats};
-use quarterdeck_cards::catalogue::{Card, CardFault, Face};
+use quarterdeck_cards::catalogue::{Card, CardFault, CardId, CardIndex, Face, System};
 use quarterdeck_cards::deck::LegalDeck;
 use quarterdeck_cards::snapshot::Snapshot;
 
@@ -19,7 +19,8 @@ use quarterdeck_cards::snapshot::Snapshot;
 /// Rules use no floats, no hash order and no chance but the one passed in. `Setup`, `State` and `Event`
 /// are stored, so a field added to them needs a default. Actions and events are enums tagged by `type`.
 pub(crate) trait Rulebook: Sized + 'static {
-    /// The id of the system that holds the game's cards.
+    /// The id of the system that holds the game's cards, which tags its views. The open table has a name
+    /// here, since it plays any system's.
     const SYSTEM: &'static str;
     /// The name under which games store these rules.
     const ENGINE: &'static str = Self::SYSTEM;
@@ -115,6 +116,37 @@ pub(crate) trait Rulebook: Sized + 'static {
         false
     }
 
+    /// Whether an action that was chosen before the last `missed` moves still means what it did.
+    fn is_unaffected(
+        _setup: &Self::Setup,
+        _state: &Self::State,
+        _seat: Seat,
+        _action: &Self::Action,
+        _missed: u32,
+    ) -> bool {
+        false
+    }
+
+    /// The state after some seats have given up, in a game that can go on without them. With `None` it ends.
+    fn forfeit(
+        _setup: &Self::Setup,
+        _state: &Self::State,
+        _seats: Seats,
+        _events: &mut Events<Self::Event>,
+    ) -> Option<Self::State> {
+        None
+    }
+
+    /// The seats that [`Self::forfeit`] has taken out of the game.
+    fn forfeited(_state: &Self::State) -> Seats {
+        Seats::NONE
+    }
+
+    /// The cards that a viewer brought or has been shown so far, if the game keeps track of that.
+    fn known_cards(_setup: &Self::Setup, _state: &Self::State, _viewer: Option<Seat>) -> Option<Vec<CardId>> {
+        None
+    }
+
     /// What a seat, or a spectator (`None`), sees.
     fn view(setup: &Self::Setup, state: &Self::State, viewer: Option<Seat>) -> Self::View;
 
@@ -131,18 +163,36 @@ pub struct TableSpec {
     pub seats: usize,
     /// The built-in format that the game's format is or extends.
     pub format: Option<&'static str>,
-    /// The system's own cards in print, in order of id. Fan cards arrive only in decks.
+    /// The system's own cards that the game may use, in order of id. Others arrive only in decks.
     pub pool: Vec<Arc<Card>>,
+    pub system: System,
 }
 
 impl TableSpec {
     /// `format` is from [`Snapshot::playable_as`].
     pub fn new(snapshot: &Snapshot, seats: usize, format: Option<&'static str>) -> Self {
+        Self::with_pool(snapshot, seats, format, snapshot.catalogue().official().iter())
+    }
+
+    /// An open table's pool is only the system's tokens, so that it costs the same however many cards there are.
+    pub fn open(snapshot: &Snapshot, seats: usize) -> Self {
+        const MAX_TOKENS: usize = 500;
         let catalogue = snapshot.catalogue();
-        let mut pool: Vec<_> =
-            catalogue.official().iter().map(|card| Arc::clone(catalogue.card(card))).collect();
+        let kind = catalogue.system().types.keys().find(|kind| kind.eq_ignore_ascii_case("token"));
+        let tokens = kind.map(|kind| catalogue.of_type_among(kind, catalogue.official())).unwrap_or_default();
+        Self::with_pool(snapshot, seats, None, tokens.iter().take(MAX_TOKENS))
+    }
+
+    fn with_pool(
+        snapshot: &Snapshot,
+        seats: usize,
+        format: Option<&'static str>,
+        cards: impl Iterator<Item = CardIndex>,
+    ) -> Self {
+        let catalogue = snapshot.catalogue();
+        let mut pool: Vec<_> = cards.map(|card| Arc::clone(catalogue.card(card))).collect();
         pool.sort_by(|left, right| left.id.cmp(&right.id));
-        Self { seats, format, pool }
+        Self { seats, format, pool, system: catalogue.system().clone() }
     }
 }
 

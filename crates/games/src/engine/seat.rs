@@ -78,6 +78,10 @@ impl Seats {
         self.0 == 0
     }
 
+    pub fn without(self, seat: Seat) -> Seats {
+        Seats(self.0 & !Seats::only(seat).0)
+    }
+
     pub fn first(self) -> Option<Seat> {
         (!self.is_empty()).then(|| Seat(self.0.trailing_zeros() as u8))
     }

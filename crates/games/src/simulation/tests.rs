@@ -11,7 +11,7 @@ use crate::referee::{Adapter, Referee};
 const BOTS: &[Bot] = &[Bot::Random, Bot::Greedy];
 
 fn tricks<const TOGETHER: bool>(fault: &str) -> Arc<dyn GameSetup> {
-    let table = TableSpec { seats: 2, format: None, pool: Vec::new() };
+    let table = TableSpec { seats: 2, format: None, pool: Vec::new(), system: Default::default() };
     Adapter::<Tricks<TOGETHER>>::NEW.prepare(&table, &json!(fault), &[]).unwrap()
 }
 

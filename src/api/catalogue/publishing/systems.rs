@@ -4,7 +4,7 @@ use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, delete, patch, put};
 use indexmap::IndexMap;
 use quarterdeck_cards::catalogue::{
-    AttributeKind, FieldOptions, Frame, SheetLayout, Symbol, Symbols, Visibility, Zones,
+    AttributeKind, FieldOptions, Frame, SheetLayout, Symbol, Symbols, TableDefinition, Visibility, Zones,
 };
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Ref, Schema, SchemaType, Type};
@@ -19,11 +19,11 @@ use crate::api::http::{Body, Conditional, Input, NoParams, Params};
 use crate::auth::Caller;
 use crate::error::Result;
 use crate::service::AppState;
-use crate::service::publishing::appearance::{AppearanceChanges, Update};
+use crate::service::publishing::appearance::AppearanceChanges;
 use crate::service::publishing::systems::{
     self, Entries, FieldChanges, SystemChanges, SystemPreview, SystemSave,
 };
-use crate::service::publishing::{Details, Publisher, Saved};
+use crate::service::publishing::{Details, Publisher, Saved, Update};
 
 const READ_ONLY: &[&str] = &[
     "id",
@@ -81,6 +81,9 @@ struct SystemInput {
     /// What colours a card's frame. With null, each type has a colour.
     #[serde(default, deserialize_with = "never_null")]
     frame: Option<Option<Frame>>,
+    /// How the game is set up at an open table.
+    #[schema(nullable = false)]
+    table: Option<TableDefinition>,
 }
 
 impl Input for SystemInput {
@@ -128,6 +131,10 @@ struct SystemPatch {
     #[serde(deserialize_with = "never_null")]
     #[schema(value_type = Option<BTreeMap<String, serde_json::Value>>)]
     frame: Option<serde_json::Value>,
+    /// Merged into the system's `table`.
+    #[serde(deserialize_with = "never_null")]
+    #[schema(value_type = Option<BTreeMap<String, serde_json::Value>>)]
+    table: Option<serde_json::Value>,
 }
 
 /// Changes to one attribute's options. Null resets one.
@@ -251,6 +258,7 @@ async fn put_system(
         sheet,
         symbols,
         frame,
+        table,
     } = body?.0;
     let changes = SystemChanges {
         details: Details { name: Some(name), description, visibility, archived },
@@ -263,6 +271,7 @@ async fn put_system(
             symbols: symbols.map(Update::Whole),
             frame: frame.map(Update::Whole),
         },
+        table: table.map(Update::Whole),
         fields: fields.map(|fields| {
             Entries::Whole(fields.into_iter().map(|(name, options)| (name, options.into())).collect())
         }),
@@ -303,6 +312,7 @@ async fn patch_system(
         sheet,
         symbols,
         frame,
+        table,
     } = body?.0;
     let changes = SystemChanges {
         details: Details { name, description, visibility, archived },
@@ -312,6 +322,7 @@ async fn patch_system(
             symbols: symbols.map(Update::Merged),
             frame: frame.map(Update::Merged),
         },
+        table: table.map(Update::Merged),
         attributes: attributes.map(|patch| patch.map_or(Entries::Whole(IndexMap::new()), Entries::Merged)),
         opening_hand,
         sheet,

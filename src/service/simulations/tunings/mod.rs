@@ -70,6 +70,7 @@ async fn plan(app: &AppState, caller: &Caller, request: TuningRequest) -> Result
     };
     let deck = SeatedDeck::from(opened.deck);
     let mut rules = TableRules::proposed(app, caller, &config, 2).await?;
+    rules.require_bots("/deck")?;
     let mut opponents = Vec::new();
     for id in against.iter().flatten() {
         opponents.extend(open_deck(app, caller, Some(id.clone())).await?);

@@ -22,7 +22,8 @@ export function gameLog() {
   new ResizeObserver(toEnd).observe(element);
 
   /** @param {Schema<"LogEntry">} entry */
-  const line = ({ text, event }) => h("li", { class: CHAPTER.test(event.type) && "chapter" }, text);
+  const line = ({ text, event }) =>
+    h("li", { class: CHAPTER.test(event.type) ? "chapter" : event.type === "said" && "said" }, text);
   /** @param {Schema<"LogEntry">[]} entries */
   const show = (entries) => {
     // Only what is new is added, since a screen reader reads out every addition.

@@ -12,7 +12,7 @@ import { duration, isInvited, ownSeats, seatName } from "../seats.js";
 
 /**
  * @param {Schema<"Game">} game
- * @param {import("../table/contract.js").AnyTable} table
+ * @param {import("../table/contract.js").Offer} table
  * @param {() => void} refresh
  */
 export async function waitingRoom(game, table, refresh) {

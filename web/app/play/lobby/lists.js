@@ -124,7 +124,7 @@ function line(game, systems) {
   const terms = [
     game.rematch_of && game.status === "waiting" && "Rematch",
     system?.name,
-    game.format && game.format !== game.system && caption(game.format),
+    game.format && game.format !== game.system && caption(game.format.replace(`${game.system}.`, "")),
     game.turn_seconds && `${duration(game.turn_seconds)} a move`,
     ago(game.updated_at),
   ];

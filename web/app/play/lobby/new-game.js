@@ -1,20 +1,24 @@
 // The form that opens a table.
 
-import { api } from "../../core/api.js";
 import { cardsOfSystem } from "../../core/catalogue.js";
 import { fill, h } from "../../core/dom.js";
 import { navigate } from "../../core/router.js";
 import { onUserChange } from "../../core/session.js";
 import { field, form, select } from "../../ui/controls.js";
 import { withAccount } from "../../ui/sign-in.js";
-import { deckOffers, opposingDeck, playableFormats } from "../decks.js";
+import { notice } from "../../ui/states.js";
+import { deckOffers, openTableFormats, opposingDeck, playableFormats } from "../decks.js";
 import { CLOCKS } from "../seats.js";
+import { openTable } from "./opening.js";
 import { optionField, optionValues } from "./options.js";
 import { seatFields } from "./seat-fields.js";
+import { systemChoice } from "./system-choice.js";
 
 /** @import { Offering } from "../lobby.js" */
 /** @import { DeckOffer } from "../decks.js" */
 /** @typedef {{ formats: Format[], format?: Format, offers: DeckOffer[], cards: Card[] }} Choices */
+
+const OPEN_TABLE_SEATS = { min_seats: 1, max_seats: 6 };
 
 /** @type {[Schema<"Visibility">, string][]} */
 const AUDIENCES = [
@@ -25,12 +29,12 @@ const AUDIENCES = [
 
 /**
  * @param {Offering[]} offerings
- * @param {Deck | null} wanted A deck to start from.
+ * @param {{ system: string | null, deck: Deck | null }} preset What to start from.
  * @param {AbortSignal} signal
  */
-export async function newGame(offerings, wanted, signal) {
+export async function newGame(offerings, { system: wantedSystem, deck: wanted }, signal) {
   const plan = {
-    system: wanted?.system,
+    system: wantedSystem,
     format: wanted?.format,
     size: 2,
     /** @type {import("./seat-fields.js").SeatPlan[]} */
@@ -54,11 +58,14 @@ export async function newGame(offerings, wanted, signal) {
     const turn = ++latest;
     const offering = offerings.find(({ system }) => system.id === plan.system) ?? offerings[0];
     if (!offering) return;
-    const formats = (await allFormats).filter(({ system }) => system === offering.system.id);
+    const { id, play } = offering.system;
+    const formats = play
+      ? (await allFormats).filter(({ system }) => system === id)
+      : await openTableFormats(id, wanted);
     const format = formats.find(({ id }) => id === plan.format) ?? formats[0];
     const [offers, cards] = await Promise.all([
       format ? deckOffers(format, wanted) : [],
-      cardsOfSystem(offering.system.id),
+      play ? cardsOfSystem(id) : new Map(),
     ]);
     if (turn !== latest) return;
     for (const seat of plan.seats) {
@@ -81,7 +88,7 @@ export async function newGame(offerings, wanted, signal) {
    */
   function draw({ system, table }, choices) {
     const { formats, format, offers, cards } = choices;
-    const { min_seats = 2, max_seats = 2 } = system.play ?? {};
+    const { min_seats, max_seats } = system.play ?? OPEN_TABLE_SEATS;
     const sizes = Array.from({ length: max_seats - min_seats + 1 }, (_, index) => String(min_seats + index));
     const size = Math.min(max_seats, Math.max(min_seats, plan.size));
     const options = table.options({ tier: format?.playable_as, cards });
@@ -94,11 +101,15 @@ export async function newGame(offerings, wanted, signal) {
     const ownDeck = plan.seats[0]?.deck ?? offers[0]?.deck.id;
     const seats = Array.from({ length: size }, (_, index) => {
       const seat = (plan.seats[index] ??= { holder: "greedy" });
-      const title = max_seats === 2 && !system.play?.cooperative ? "Opponent" : `Teammate ${index}`;
+      const title = system.play?.cooperative
+        ? `Teammate ${index}`
+        : size === 2
+          ? "Opponent"
+          : `Player ${index + 1}`;
       const value = index ? (seat.deck ?? opposingDeck(offers, ownDeck)) : ownDeck;
       const bringsDeck = table.bringsDeck?.(index, values) ?? true;
       const decks = format && bringsDeck ? { format, offers, value } : null;
-      return seatFields(seat, { index, title, decks }, redraw);
+      return seatFields(seat, { index, title, decks, hasBots: Boolean(system.play) }, redraw);
     });
     request = () => ({
       system: system.id,
@@ -110,16 +121,15 @@ export async function newGame(offerings, wanted, signal) {
     });
     const hasOpenSeat = plan.seats.slice(0, size).some(({ holder }) => holder === "open");
     const unlistedHint =
-      hasOpenSeat && plan.visibility !== "public" && "The open seat is for whoever you send the link to.";
+      system.visibility === "private"
+        ? "The game is private, so only its members can play or watch."
+        : hasOpenSeat && plan.visibility !== "public" && "The open seat is for whoever you send the link to.";
     fill(
       fields,
-      h(
-        "fieldset.systems",
-        h("legend.visually-hidden", "Game"),
-        offerings.map((offering) =>
-          systemTile(offering, system.id, (id) => reload({ system: id, options: {} })),
-        ),
-      ),
+      systemChoice(offerings, system.id, (id) => reload({ system: id, options: {} })),
+      !system.play &&
+        !format &&
+        notice("warn", "This game has no format that you can see, and decks need one."),
       h(
         "div.fields",
         format &&
@@ -158,7 +168,7 @@ export async function newGame(offerings, wanted, signal) {
     await loading;
     const body = request();
     const prompt = { reason: "Games are kept with your account.", register: true };
-    const game = await withAccount(prompt, () => api.post("/games", { body }));
+    const game = await withAccount(prompt, () => openTable(body));
     if (game) await navigate(`/games/${game.id}`);
   };
   await reload({});
@@ -182,20 +192,4 @@ export async function newGame(offerings, wanted, signal) {
  */
 function choiceField(label, choices, value, onChange, hint) {
   return field(label, select(choices, value, onChange, { "data-key": label }), hint);
-}
-
-/**
- * @param {Offering} offering
- * @param {string} chosen
- * @param {(id: string) => unknown} choose
- */
-function systemTile({ system: { id, name }, table }, chosen, choose) {
-  const radio = {
-    type: "radio",
-    name: "system",
-    checked: id === chosen,
-    "data-key": id,
-    onchange: () => choose(id),
-  };
-  return h("label", h("input", radio), h("b", name), h("small", table.pitch));
 }

@@ -20,8 +20,7 @@ import { BOTS } from "../seats.js";
  */
 
 /** @type {[string, string][]} */
-const HOLDERS = [
-  ...BOTS,
+const PEOPLE = [
   ["invite", "A user whom I invite"],
   ["open", "Anyone: an open seat"],
   ["me", "Myself"],
@@ -29,17 +28,24 @@ const HOLDERS = [
 
 /**
  * @param {SeatPlan} seat It is changed in place.
- * @param {{ index: number, title: string, decks: DeckChoice | null }} setting
+ * @param {{ index: number, title: string, decks: DeckChoice | null, hasBots: boolean }} setting
  * @param {() => void} redraw
  */
-export function seatFields(seat, { index, title, decks }, redraw) {
+export function seatFields(seat, { index, title, decks, hasBots }, redraw) {
+  const holders = hasBots ? [...BOTS, ...PEOPLE] : PEOPLE;
+  if (!holders.some(([holder]) => holder === seat.holder)) seat.holder = "invite";
   /** @param {string} holder */
   const hold = (holder) => {
     seat.holder = holder;
     redraw();
   };
+  const offered = decks?.offers.length;
   /** @param {string} id */
-  const chooseDeck = (id) => (seat.deck = id);
+  const chooseDeck = (id) => {
+    seat.deck = id;
+    // A deck that has just been made is on offer to the other seats too.
+    if (decks?.offers.length !== offered) redraw();
+  };
   /** @type {HTMLInputElement} */
   const invite = h("input", {
     name: `/seats/${index}/invite`,
@@ -60,7 +66,7 @@ export function seatFields(seat, { index, title, decks }, redraw) {
     return { deck: deck?.select.value, bot: BOTS.find(([bot]) => bot === seat.holder)?.[0] };
   };
   const fields = [
-    index > 0 && field(title, select(HOLDERS, seat.holder, hold, { "data-key": title })),
+    index > 0 && field(title, select(holders, seat.holder, hold, { "data-key": title })),
     seat.holder === "invite" && field(`${title}'s username`, invite),
     deck?.element,
   ];

@@ -102,6 +102,7 @@ import { loadStyles } from "../../core/dom.js";
  */
 
 /** @typedef {Table<any, any, any>} AnyTable */
+/** @typedef {Pick<AnyTable, "pitch" | "options" | "bringsDeck">} Offer What it takes to open a table. */
 
 /**
  * @param {string} system

@@ -178,14 +178,14 @@ export class Stage {
     const peek = () => {
       if (!card || this.closeUp.dataset.card === card.id) return;
       this.closeUp.dataset.card = card.id;
-      fill(this.closeUp, cards.picture(card.id));
+      fill(this.closeUp, cards.picture(card.id, { large: true }));
     };
     const open = () =>
       card &&
       openDialog(card.name, () => [
         note && notice("info", note),
         h("p.prose", card.text),
-        h("div.opened-card", cards.picture(card.id)),
+        h("div.opened-card", cards.picture(card.id, { large: true })),
       ]);
     const props = {
       type: "button",

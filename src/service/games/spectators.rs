@@ -1,6 +1,5 @@
-//! Closes a game to spectators once it has shown a card that an admin has taken down.
-//!
-//! Its views and events name the card, and cannot be read without it. Players keep the game.
+//! Closes a game to spectators who may not see its cards: those of a private system, and one that an admin has
+//! taken down. Its views and events name the cards, and cannot be read without them. Players keep the game.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -9,21 +8,29 @@ use quarterdeck_cards::catalogue::{CardId, Viewer};
 
 use super::game::GameAtVersion;
 use super::pinned_cards::may_hold_fan_cards;
-use super::shown_cards::shown_fan_cards;
+use super::shown_cards::shown_cards;
 use crate::error::{Error, Kind, Result};
 use crate::service::AppState;
 use crate::service::catalogue::LoadedSystem;
 use crate::store::Connection;
 use crate::store::catalogue::{history, take_downs};
 
-pub(super) async fn check_open_to_spectators(app: &AppState, game: &Arc<GameAtVersion>) -> Result<()> {
-    if game.state().is_none() || !may_hold_fan_cards(app, &game.table.id).await? {
+pub(super) async fn check_may_watch(
+    app: &AppState,
+    game: &Arc<GameAtVersion>,
+    viewer: Viewer<'_>,
+) -> Result<()> {
+    let config = &game.table.config;
+    // A built-in system's own cards are always public.
+    if !config.is_open_table() && (game.state().is_none() || !may_hold_fan_cards(app, &game.table.id).await?)
+    {
         return Ok(());
     }
-    let system = app.catalogues.system(&game.table.config.system, Viewer::Stranger).await?;
+    let system = app.catalogues.get(&config.system).await?.ok_or_else(|| Error::not_found("game"))?;
+    check_sees_system(&system, viewer)?;
     // Only what has been shown counts, since a refusal would otherwise give away what a deck holds.
-    let mut suspects = shown_fan_cards(app, game, None).await?;
-    suspects.retain(|id| id.author().is_some_and(|author| take_downs::has_sets(&system, author)));
+    let mut suspects = shown_cards(app, game, None).await?;
+    suspects.retain(|id| take_downs::has_sets(&system, id.author()));
     // A card that another shared set holds is still public.
     suspects.retain(|id| system.catalogue().find(id.as_str(), Viewer::Stranger).is_none());
     if suspects.is_empty() {
@@ -34,6 +41,15 @@ pub(super) async fn check_open_to_spectators(app: &AppState, game: &Arc<GameAtVe
         return Err(Error::new(Kind::Forbidden, "taken_down", detail));
     }
     Ok(())
+}
+
+/// For someone who has the id of a table, and so may be told why it is closed.
+pub(super) fn check_sees_system(system: &LoadedSystem, viewer: Viewer) -> Result<()> {
+    let detail = "This table's game is private. Its owner can add you as a reader.";
+    system
+        .is_visible_to(viewer)
+        .then_some(())
+        .ok_or_else(|| Error::new(Kind::Forbidden, "not_a_member", detail))
 }
 
 fn is_any_taken_down(
