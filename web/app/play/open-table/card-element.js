@@ -19,7 +19,7 @@ export function cardName({ card, name, back }, cards) {
 }
 
 /**
- * The card's picture, over its name for as long as that is loading.
+ * The card's picture and its name. The name shows while the picture loads, and where the picture is too small to read.
  * @param {TableCard | undefined} card
  * @param {GameCards} cards
  * @param {{ large?: boolean }} [options]
@@ -28,7 +28,7 @@ export function cardFace(card, cards, { large = false } = {}) {
   if (!card?.card) return card?.name ? h("span.face.named", card.name) : h("span.face.reverse");
   const picture = cards.picture(card.card, { face: card.back ? "back" : "front", large });
   picture.alt = "";
-  return h("span.face", h("span.stand-in", cardName(card, cards)), picture);
+  return h("span.face", picture, h("span.name", cardName(card, cards)));
 }
 
 /**
@@ -61,7 +61,7 @@ export class CardElement {
     if (this.#face !== (this.#face = faceKey(card, cards))) fill(this.#turned, cardFace(card, cards));
     if (this.#counters !== (this.#counters = JSON.stringify(counters))) {
       const mark = counters.map(({ name, value }) =>
-        h("span.mark", h("b", value), name !== PLAIN_COUNTER && name),
+        h("span.mark", h("b", value), name !== PLAIN_COUNTER && h("span", ` ${name}`)),
       );
       fill(this.#marks, mark);
     }

@@ -106,6 +106,17 @@ export function followPointer(board, gestures, signal) {
     ignoresClick = false;
   }
 
+  /**
+   * Keys act on a focused card before the one under the pointer, so a press must not leave the focus on a card.
+   * @param {MouseEvent} event
+   */
+  function dropFocus(event) {
+    if (!board.cardAt(event.target)) return;
+    event.preventDefault();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  }
+
+  board.element.addEventListener("mousedown", dropFocus, { signal });
   board.element.addEventListener("pointerdown", press, { signal });
   board.element.addEventListener("contextmenu", openMenu, { signal });
   addEventListener("pointerdown", () => (ignoresClick = false), { signal, capture: true });
