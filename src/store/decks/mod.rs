@@ -10,7 +10,7 @@ pub(super) mod schema;
 mod search;
 pub mod usage;
 
-use diesel::dsl::sql;
+use diesel::dsl::{not, sql};
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 pub use purge::delete_some_of;
@@ -115,6 +115,14 @@ fn newest() -> _ {
         deck_revisions::table
             .on(deck_revisions::deck_id.eq(decks::id).and(deck_revisions::revision.eq(decks::revision))),
     )
+}
+
+/// A test of `is_public` that SQLite serves from no index, so that it takes the one that a query is meant for.
+/// Comparing with a parameter would do that too, but where all decks are public, PostgreSQL's generic plan would
+/// then expect no rows, and scan them all.
+#[diesel::dsl::auto_type]
+fn is_public_unindexed() -> _ {
+    not(not(decks::is_public))
 }
 
 pub fn find(connection: &mut Connection, id: &DeckId) -> Result<Option<Deck>> {

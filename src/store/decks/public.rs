@@ -6,7 +6,7 @@ use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Text};
 
 use super::schema::decks;
-use super::{COLUMNS, Deck, from_row, has_live_owner, newest};
+use super::{COLUMNS, Deck, from_row, has_live_owner, is_public_unindexed, newest};
 use crate::error::Result;
 use crate::ids::{DeckId, Username};
 use crate::store::Connection;
@@ -14,9 +14,7 @@ use crate::time::Timestamp;
 
 /// Those of the decks that are public, in the order given.
 pub fn by_ids(connection: &mut Connection, ids: &[DeckId]) -> Result<Vec<Deck>> {
-    // No index serves this test of `is_public`, which leaves the planner the primary key.
-    let rows =
-        newest().filter(decks::id.eq_any(ids).and(decks::is_public.ne(false))).filter(has_live_owner());
+    let rows = newest().filter(decks::id.eq_any(ids).and(is_public_unindexed())).filter(has_live_owner());
     let mut found: Vec<_> =
         rows.select(COLUMNS).load(connection)?.into_iter().map(from_row).collect::<Result<_>>()?;
     let places: HashMap<_, _> = ids.iter().zip(0..).collect();

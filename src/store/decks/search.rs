@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 use super::indexes::{named_like, tag_term, with_term};
 use super::schema::{deck_likes, deck_revisions, deck_terms, decks};
-use super::{COLUMNS, Deck, from_row, has_live_owner, newest};
+use super::{COLUMNS, Deck, from_row, has_live_owner, is_public_unindexed, newest};
 use crate::error::Result;
 use crate::ids::{DeckId, Username};
 use crate::store::Connection;
@@ -148,7 +148,7 @@ pub fn search(
         ($query:expr, $updated_at:expr, $id:expr) => {{
             let mut query = $query.filter(has_live_owner());
             if let ListScope::Public = filter.scope {
-                query = query.filter(decks::is_public.ne(false));
+                query = query.filter(is_public_unindexed());
             }
             if let Some(is_starter) = filter.is_starter {
                 query = query.filter(decks::owner_id.is_null().ne(!is_starter));
