@@ -30,7 +30,7 @@ pub struct Settings {
     #[arg(long, env = "QUARTERDECK_JWT_SECRET", hide_env_values = true)]
     pub jwt_secret: Option<Secret>,
 
-    /// The origin at which users reach the service, for links in exports and OAuth [default: each request's own]
+    /// The origin at which users reach the service, for links in exports, OAuth and previews [default: each request's own]
     #[arg(long, env = "QUARTERDECK_PUBLIC_URL", value_parser = origin)]
     pub public_url: Option<Url>,
 

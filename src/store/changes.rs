@@ -115,6 +115,8 @@ impl Changes {
         while let Some(changes) = changes.upgrade() {
             for payload in connection.notifications()? {
                 match serde_json::from_str::<(String, Change)>(&payload) {
+                    // Nothing else would tell an index of decks about a commit whose answer was lost.
+                    Ok((_, change @ Change::PublicDeck(..))) => received.push(change),
                     Ok((node, _)) if node == changes.node => {}
                     Ok((_, change)) => received.push(change),
                     Err(_) => received.push(Change::Anything),

@@ -2,7 +2,7 @@
 
 use actix_web::http::header::{self, ETag, EntityTag};
 use actix_web::{HttpResponse, HttpResponseBuilder};
-use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_cards::catalogue::{CardId, Visibility};
 use quarterdeck_cards::deck::{DeckList, Meta, Verdict};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -30,6 +30,9 @@ pub struct Deck {
     revision: i32,
     /// By today's cards and rules, so it can change without an edit.
     verdict: Verdict,
+    /// Its cards of the format's anchors; in a format that has none, those of the first rule that asks for exactly
+    /// one card. Like the verdict, it goes by today's rules.
+    leaders: Vec<CardId>,
     /// Null for a starter deck.
     #[schema(required)]
     author: Option<Username>,
@@ -64,6 +67,7 @@ pub const FIELDS: &[&str] = &[
     "meta",
     "revision",
     "verdict",
+    "leaders",
     "author",
     "starter",
     "taken_down",
@@ -79,7 +83,7 @@ pub const FIELDS: &[&str] = &[
 page_of!(DeckPage, Deck);
 
 impl From<Judged> for Deck {
-    fn from(Judged { deck, verdict }: Judged) -> Self {
+    fn from(Judged { deck, verdict, leaders }: Judged) -> Self {
         let Content { name, description, tags, visibility, system, format, cards, meta } = deck.content;
         Self {
             id: deck.id,
@@ -94,6 +98,7 @@ impl From<Judged> for Deck {
             meta,
             revision: deck.revision,
             verdict,
+            leaders,
             starter: deck.owner.is_none(),
             author: deck.owner,
             parent: deck.parent,

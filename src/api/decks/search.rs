@@ -43,8 +43,7 @@ struct DeckParams {
     card: Option<String>,
     /// Up to ten card ids, separated by commas. A deck has to hold none of them.
     without: Option<String>,
-    /// The id of a card that leads the deck: one of its format's anchors, or in a format that has none, the card of
-    /// the first rule that asks for exactly one.
+    /// A card id that has to be among the deck's `leaders`.
     leader: Option<String>,
     /// Only the decks that are legal today, or only the others.
     legal: Option<bool>,

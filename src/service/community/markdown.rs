@@ -20,6 +20,8 @@ const MOST_TABLE_CELLS: usize = 20_000;
 /// So could a long address that is referred to many times. Links past this many bytes, for each byte of the text,
 /// are left as text.
 const LINK_BYTES_PER_BYTE: usize = 16;
+/// Quotes and emphasis that are nested deeper keep their content, and lose their own element.
+const MOST_DEPTH: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Markup {
@@ -93,6 +95,12 @@ pub fn render<'c>(
                     node.append(text_node("link"));
                 }
                 safe_address(&link.url)
+            }
+            NodeValue::BlockQuote | NodeValue::Emph(_) | NodeValue::Strong(_) | NodeValue::Strikethrough(_) => {
+                if node.ancestors().nth(MOST_DEPTH).is_some() {
+                    replace_by_children(node);
+                }
+                continue;
             }
             _ => continue,
         };

@@ -10,8 +10,7 @@ mod unsaved;
 pub use access::{Opened, open, open_revision};
 pub use changes::{DeckChanges, MetaChange};
 pub use finding::{search, similar};
-use quarterdeck_cards::catalogue::Viewer;
-use quarterdeck_cards::deck::{Judge, Verdict};
+use quarterdeck_cards::deck::Judge;
 pub(super) use reading::admit_all;
 pub use reading::{ChangePage, Judged, changed_since, judged, revisions};
 pub use saving::{Fork, Revised, create, delete, fork, put_starter, restore, set_taken_down, update};
@@ -26,13 +25,4 @@ pub use crate::store::decks::{Content, Deck, Filter, ListScope, Sort, SortKey};
 fn judge_of<'a>(system: &'a LoadedSystem, deck: &'a Deck) -> Result<Judge<'a>> {
     let format = system.format(&deck.content.format).ok_or_else(|| unknown_format(&deck.content.format))?;
     Ok(Judge { snapshot: system, format, viewer: deck.owner.as_deref().into(), date: system.date })
-}
-
-/// The verdict on a stored deck, which names no format that the viewer cannot see.
-fn verdict_on(system: &LoadedSystem, deck: &Deck, viewer: Viewer<'_>) -> Result<Verdict> {
-    let mut verdict = judge_of(system, deck)?.verdict(&deck.content.cards);
-    if viewer.name() != deck.owner.as_deref() {
-        verdict.legal_in.retain(|id| system.format(id).is_some_and(|format| system.can_see(format, viewer)));
-    }
-    Ok(verdict)
 }

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use quarterdeck_cards::catalogue::SystemId;
+use quarterdeck_cards::catalogue::{CardId, SystemId, Viewer};
 use quarterdeck_cards::deck::Verdict;
 
 use super::access::{Opened, admit_in, open};
-use super::verdict_on;
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Race, Result};
 use crate::ids::DeckId;
@@ -22,25 +21,33 @@ use crate::store::decks::{self, Deck};
 pub struct Judged {
     pub deck: Deck,
     pub verdict: Verdict,
+    pub leaders: Vec<CardId>,
+}
+
+impl Judged {
+    fn meets(&self, conditions: &Conditions) -> bool {
+        conditions.is_legal.is_none_or(|is_legal| self.verdict.legal == is_legal)
+            && conditions
+                .leader
+                .as_ref()
+                .is_none_or(|wanted| self.leaders.iter().any(|leader| leader.as_str() == wanted))
+    }
 }
 
 /// A page whose decks have more entries than this is judged on a worker pool, not on a request thread.
 const MOST_ENTRIES_INLINE: usize = 3000;
 
 impl Opened {
-    fn meets(&self, conditions: &Conditions) -> Result<bool> {
-        if conditions.is_empty() {
-            return Ok(true);
-        }
-        let standing = self.judge()?.standing(&self.deck.content.cards);
-        let mut leaders = standing.leaders.iter().map(|card| self.system.catalogue().card(*card).id.as_str());
-        Ok(conditions.is_legal.is_none_or(|is_legal| standing.is_legal == is_legal)
-            && conditions.leader.as_ref().is_none_or(|wanted| leaders.any(|leader| leader == wanted)))
-    }
-
+    /// Others than the deck's owner are told of no format that they cannot see.
     fn with_verdict(self) -> Result<Judged> {
-        let viewer = self.deck.owner.as_deref().filter(|_| self.is_own).into();
-        Ok(Judged { verdict: verdict_on(&self.system, &self.deck, viewer)?, deck: self.deck })
+        let system = &self.system;
+        let (mut verdict, leaders) = self.judge()?.verdict_and_leaders(&self.deck.content.cards);
+        if !self.is_own && self.deck.owner.is_some() {
+            let is_shared = |format| system.can_see(format, Viewer::Stranger);
+            verdict.legal_in.retain(|id| system.format(id).is_some_and(is_shared));
+        }
+        let leaders = leaders.into_iter().map(|card| system.catalogue().card(card).id.clone()).collect();
+        Ok(Judged { deck: self.deck, verdict, leaders })
     }
 }
 
@@ -125,12 +132,8 @@ pub(super) async fn judge_all(
     let entries: usize = found.iter().map(|deck| deck.content.cards.entries().len()).sum();
     let admitted = admit_all(app, visitor, found).await?;
     let judge = move || {
-        let mut shown = Vec::with_capacity(admitted.len());
-        for opened in admitted {
-            if opened.meets(&conditions)? {
-                shown.push(opened.with_verdict()?);
-            }
-        }
+        let mut shown = admitted.into_iter().map(Opened::with_verdict).collect::<Result<Vec<_>>>()?;
+        shown.retain(|judged| judged.meets(&conditions));
         Ok(shown)
     };
     if entries <= MOST_ENTRIES_INLINE { judge() } else { app.advising.run(requester, judge).await }

@@ -20,6 +20,8 @@ pub(super) struct Entry {
     pub format: FormatId,
     pub folded_name: Box<str>,
     pub folded_tags: Box<[String]>,
+    /// Each card once, in order. Comparing decks reads only this.
+    cards: Box<[CardNumber]>,
     /// In order of card.
     lines: Box<[Line]>,
     /// The zones that the lines name.
@@ -31,7 +33,8 @@ pub(super) struct Entry {
 
 #[derive(Clone, Copy)]
 struct Line {
-    card: CardNumber,
+    /// A place in `cards`.
+    card: u16,
     /// 0 for the card's default zone, and then the places in `zones`.
     zone: u16,
     count: u16,
@@ -43,13 +46,18 @@ impl Entry {
         Deck { id, owner, content, created_at, updated_at, reactions, .. }: Deck,
         cards: &mut IndexSet<CardId>,
     ) -> Self {
+        let number = |entry: &DeckEntry| cards.insert_full(entry.card.clone()).0 as CardNumber;
+        let numbers: Vec<_> = content.cards.entries().iter().map(number).collect();
+        let mut held = numbers.clone();
+        held.sort_unstable();
+        held.dedup();
         let mut zones = IndexSet::new();
-        let line = |entry: &DeckEntry| Line {
-            card: cards.insert_full(entry.card.clone()).0 as CardNumber,
+        let line = |(entry, number): (&DeckEntry, CardNumber)| Line {
+            card: held.partition_point(|card| *card < number) as u16,
             zone: entry.zone.as_ref().map_or(0, |zone| zones.insert_full(zone.clone()).0 as u16 + 1),
             count: entry.count.get() as u16,
         };
-        let mut lines: Box<[_]> = content.cards.entries().iter().map(line).collect();
+        let mut lines: Box<[_]> = content.cards.entries().iter().zip(numbers).map(line).collect();
         lines.sort_unstable_by_key(|line| line.card);
         Self {
             id,
@@ -57,6 +65,7 @@ impl Entry {
             format: content.format,
             folded_name: fold(&content.name).into(),
             folded_tags: content.tags.iter().map(|tag| fold(tag)).collect(),
+            cards: held.into(),
             lines,
             zones: zones.into_iter().collect(),
             likes: reactions.likes,
@@ -68,11 +77,11 @@ impl Entry {
     /// Each card once, in order, with its copies in all zones.
     pub fn copies(&self) -> impl Iterator<Item = (CardNumber, u32)> {
         let by_card = self.lines.chunk_by(|left, right| left.card == right.card);
-        by_card.map(|lines| (lines[0].card, lines.iter().map(|line| u32::from(line.count)).sum()))
+        self.cards().zip(by_card.map(|lines| lines.iter().map(|line| u32::from(line.count)).sum()))
     }
 
-    pub fn cards(&self) -> impl Iterator<Item = CardNumber> {
-        self.copies().map(|(card, _)| card)
+    pub fn cards(&self) -> impl ExactSizeIterator<Item = CardNumber> {
+        self.cards.iter().copied()
     }
 
     /// The deck's list, without what no rule depends on.
@@ -80,7 +89,7 @@ impl Entry {
         let entry = |line: &Line| {
             let zone = line.zone.checked_sub(1).map(|zone| self.zones[usize::from(zone)].clone());
             let count = Count::try_from(i64::from(line.count)).unwrap_or(Count::ONE);
-            DeckEntry::new(cards[line.card as usize].clone(), zone, count)
+            DeckEntry::new(cards[self.cards[usize::from(line.card)] as usize].clone(), zone, count)
         };
         self.lines.iter().map(entry).collect::<Vec<_>>().try_into().unwrap_or_default()
     }

@@ -8,7 +8,7 @@ use quarterdeck_cards::deck::Judge;
 use roaring::RoaringBitmap;
 
 use super::entry::{CardNumber, Entries, Slot};
-use super::index::{DeckIndex, Postings};
+use super::index::DeckIndex;
 use super::usage::Usage;
 use crate::store::catalogue::SystemRow;
 
@@ -29,7 +29,6 @@ pub(super) struct Rules {
 #[derive(Default)]
 pub(super) struct FormatDecks {
     pub all: RoaringBitmap,
-    pub led_by: Postings<CardNumber>,
     pub usage: Usage,
     unjudged: RoaringBitmap,
     legal: RoaringBitmap,
@@ -50,11 +49,6 @@ impl FormatDecks {
         self.unjudged.remove(slot);
         self.legal.remove(slot);
         self.usage.remove(slot, entries);
-        entries
-            .get(slot)
-            .iter()
-            .flat_map(|entry| entry.cards())
-            .for_each(|card| self.led_by.remove(&card, slot));
     }
 
     /// Forgets the verdicts if they are by other rules. Says whether any deck has to be judged.
@@ -71,7 +65,7 @@ impl FormatDecks {
 
     /// `leader` is `Some(None)` for a card that no deck holds.
     pub fn matching(&self, is_legal: Option<bool>, leader: Option<Option<CardNumber>>) -> RoaringBitmap {
-        let led = leader.map_or(Some(&self.all), |leader| self.led_by.get(&leader?));
+        let led = leader.map_or(Some(&self.all), |leader| self.usage.led_by.get(&leader?));
         led.map_or_else(RoaringBitmap::new, |led| match is_legal {
             Some(true) => led & &self.legal,
             Some(false) => led - &self.legal,
@@ -97,7 +91,7 @@ impl DeckIndex {
             let standing = judge.standing(&entry.list(&self.cards));
             let leaders = standing.leaders.iter().map(|card| &judge.catalogue().card(*card).id);
             for leader in leaders.filter_map(|card| self.cards.get_index_of(card)) {
-                decks.led_by.insert(leader as CardNumber, slot);
+                decks.usage.led_by.insert(leader as CardNumber, slot);
             }
             if standing.is_legal {
                 let mut list = DefaultHasher::new();

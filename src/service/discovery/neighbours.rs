@@ -15,9 +15,12 @@ use crate::ids::DeckId;
 use crate::store::decks::Deck;
 
 /// How many decks are compared with a list at most, which keeps the cost level as a format grows.
-const MOST_COMPARED: usize = 2000;
+const MOST_COMPARED: usize = 1000;
 /// How many of the nearest decks a suggestion draws on.
 const NEIGHBOURS: usize = 50;
+/// Past this many, a deck is drawn on only if it is at least two thirds as near as the last of them. In a format
+/// with few decks, that keeps out those that share only what all decks hold.
+const FEWEST_NEIGHBOURS: usize = 5;
 
 /// A card that decks like a list play.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
@@ -41,6 +44,13 @@ pub struct Suggestions {
     pub of: usize,
 }
 
+struct Neighbour<'a> {
+    slot: Slot,
+    entry: &'a Entry,
+    /// Greater for a nearer deck.
+    similarity: usize,
+}
+
 impl DeckIndex {
     /// The author's copies of the deck are left out, as is the deck itself.
     pub fn similar(&self, deck: &Deck, limit: usize) -> Vec<DeckId> {
@@ -52,7 +62,7 @@ impl DeckIndex {
         let candidates = candidates(&decks.usage, &cards);
         self.nearest(candidates, &cards, is_other, limit)
             .into_iter()
-            .map(|(_, entry)| entry.id.clone())
+            .map(|neighbour| neighbour.entry.id.clone())
             .collect()
     }
 
@@ -64,10 +74,12 @@ impl DeckIndex {
             [] => decks.usage.counted.iter().rev().take(MOST_COMPARED).collect(),
             _ => candidates(&decks.usage, &cards),
         };
-        let nearest =
+        let mut nearest =
             self.nearest(candidates, &cards, |entry| with_starters || entry.author.is_some(), NEIGHBOURS);
+        let yardstick = nearest.get(FEWEST_NEIGHBOURS - 1).map_or(0, |neighbour| neighbour.similarity);
+        nearest.retain(|neighbour| 3 * neighbour.similarity >= 2 * yardstick);
         let mut copies_by_card = HashMap::<CardNumber, Vec<(Slot, u32)>>::new();
-        for (slot, entry) in &nearest {
+        for Neighbour { slot, entry, .. } in &nearest {
             entry
                 .copies()
                 .for_each(|(card, copies)| copies_by_card.entry(card).or_default().push((*slot, copies)));
@@ -75,6 +87,7 @@ impl DeckIndex {
         let played = copies_by_card.into_iter().map(|(card, holders)| {
             let copies: u32 = holders.iter().map(|(_, copies)| copies).sum();
             let led = decks
+                .usage
                 .led_by
                 .get(&card)
                 .map_or(0, |led| holders.iter().filter(|(slot, _)| led.contains(*slot)).count());
@@ -101,21 +114,17 @@ impl DeckIndex {
         cards: &BTreeSet<CardNumber>,
         is_eligible: impl Fn(&Entry) -> bool,
         limit: usize,
-    ) -> Vec<(Slot, &Entry)> {
+    ) -> Vec<Neighbour<'_>> {
         const WHOLE: usize = 1 << 20;
         let mut is_held = vec![false; self.cards.len()];
         cards.iter().for_each(|card| is_held[*card as usize] = true);
         let scored = candidates.into_iter().filter_map(|slot| {
             let entry = self.entries.get(slot).filter(|entry| is_eligible(entry))?;
-            let (mut size, mut shared) = (0, 0);
-            for card in entry.cards() {
-                size += 1;
-                shared += usize::from(is_held[card as usize]);
-            }
-            Some((WHOLE * shared / (size + cards.len() - shared).max(1), slot, entry))
+            let shared = entry.cards().filter(|card| is_held[*card as usize]).count();
+            let similarity = WHOLE * shared / (entry.cards().len() + cards.len() - shared).max(1);
+            Some(Neighbour { slot, entry, similarity })
         });
-        let nearest = least(scored.collect(), limit, |(similarity, slot, _)| Reverse((*similarity, *slot)));
-        nearest.into_iter().map(|(_, slot, entry)| (slot, entry)).collect()
+        least(scored.collect(), limit, |neighbour| Reverse((neighbour.similarity, neighbour.slot)))
     }
 }
 

@@ -2,17 +2,21 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use quarterdeck_cards::catalogue::{CardId, Viewer, Visibility};
 use quarterdeck_cards::deck::Judge;
 use quarterdeck_cards::example;
+use quarterdeck_cards::snapshot::{Format, Snapshot};
 use rand::prelude::*;
+use serde_json::{Value, json};
 
 use super::index::DeckIndex;
+use super::judged::Rules;
 use super::usage::Tally;
 use super::{CardUsage, Conditions};
 use crate::ids::{DeckId, Username};
+use crate::store::catalogue::SystemRow;
 use crate::store::decks::{Content, Deck, Filter, Reactions, Sort};
 use crate::time::Timestamp;
 
@@ -52,6 +56,14 @@ fn random_deck(random: &mut StdRng) -> Deck {
     deck.updated_at = deck.created_at + Duration::from_secs(random.random_range(0..20));
     deck.reactions.likes = random.random_range(0..3);
     deck
+}
+
+/// The example's cards, in a format with other rules.
+fn with_rules(rules: Value) -> Snapshot {
+    let mut snapshot = example::snapshot();
+    let format = json!({"system": "tide", "name": "Other", "visibility": "public", "rules": rules});
+    snapshot.put_format(Format::new("standard".into(), 2, serde_json::from_value(format).unwrap()));
+    snapshot
 }
 
 fn holds(deck: &Deck, card: &str) -> bool {
@@ -127,10 +139,7 @@ fn counts_and_pages_follow_every_change() {
 
 #[test]
 fn the_nearest_deck_is_found_through_a_rare_card_however_many_newer_ones_there_are() {
-    let mut snapshot = example::snapshot();
-    let open = serde_json::json!({"system": "tide", "name": "Open", "visibility": "public"});
-    let open = serde_json::from_value(open).unwrap();
-    snapshot.put_format(quarterdeck_cards::snapshot::Format::new("standard".into(), 2, open));
+    let snapshot = with_rules(json!([]));
     let judge = snapshot.judge("standard", Viewer::Stranger, Default::default()).unwrap();
     let mut index = DeckIndex::default();
     index.put(deck(0, 0, &[("crab", 1), ("kraken", 1), ("gull", 2)]));
@@ -143,4 +152,53 @@ fn the_nearest_deck_is_found_through_a_rare_card_however_many_newer_ones_there_a
     let played = suggestions.played.iter().map(|played| (played.card.slug(), played.decks, played.copies));
     let expected = [("crab", 50, 1), ("admiral", 49, 1), ("eel", 49, 3), ("gull", 1, 2), ("kraken", 1, 1)];
     assert_eq!((played.collect::<Vec<_>>(), suggestions.of), (expected.to_vec(), 50));
+}
+
+#[test]
+fn decks_that_share_only_a_staple_are_not_drawn_on_where_there_are_nearer_ones() {
+    let snapshot = with_rules(json!([]));
+    let judge = snapshot.judge("standard", Viewer::Stranger, Default::default()).unwrap();
+    let mut index = DeckIndex::default();
+    (0..6).for_each(|id| index.put(deck(id, id, &[("crab", 1), ("kraken", 1), ("gull", 2)])));
+    (6..20).for_each(|id| index.put(deck(id, id, &[("crab", 1), ("eel", 3), ("admiral", 1)])));
+    while index.judge_some("standard", Some(&judge), Duration::MAX) {}
+    assert_eq!(
+        index.played_by_similar("standard", &example::list(&[("crab", 1), ("kraken", 1)]), true).of,
+        6
+    );
+}
+
+#[test]
+fn a_ban_counts_from_its_first_day_without_any_edit() {
+    let snapshot =
+        with_rules(json!([{"kind": "forbid", "code": "banned", "of": "id:eel", "from": "2027-03-02"}]));
+    let system = SystemRow {
+        id: "tide".into(),
+        owner_id: None,
+        visibility: "public".into(),
+        is_archived: false,
+        is_taken_down: false,
+        version: 1,
+        updated_at: Timestamp::now(),
+    };
+    let mut index = DeckIndex::default();
+    index.put(deck(0, 0, &[("crab", 1), ("eel", 1)]));
+    index.put(deck(1, 1, &[("crab", 1)]));
+    for (day, legal) in [("2027-03-01", 2), ("2027-03-02", 1)] {
+        let date = day.parse().unwrap();
+        let rules = Rules { system: system.clone(), fan_versions: Vec::new(), date };
+        let decks = index.formats.get_mut("standard").unwrap();
+        // It may still be resting from the day before.
+        let began = Instant::now();
+        while !decks.go_by(rules.clone()) {
+            assert!(began.elapsed() < Duration::from_secs(60), "{day} was never judged");
+        }
+        while index.judge_some(
+            "standard",
+            snapshot.judge("standard", Viewer::Stranger, date).as_ref(),
+            Duration::MAX,
+        ) {}
+        assert_eq!(index.card_usage("standard", "tide.crab", 1).decks, legal);
+        assert!(!index.formats.get_mut("standard").unwrap().go_by(rules));
+    }
 }

@@ -52,6 +52,10 @@ pub(super) struct Usage {
     pub counted: RoaringBitmap,
     /// The counted decks that hold each card.
     pub holding: Postings<CardNumber>,
+    /// The decks that each card leads, legal or not.
+    pub led_by: Postings<CardNumber>,
+    /// How many counted decks each card leads.
+    leading: HashMap<CardNumber, u64>,
     /// Each legal deck, after a hash of its author and list.
     by_list: BTreeSet<(u64, Slot)>,
     lists: HashMap<Slot, u64>,
@@ -61,6 +65,7 @@ pub(super) struct Usage {
 }
 
 impl Usage {
+    /// Takes a legal deck, whose leaders are in `led_by` already.
     pub fn add(&mut self, slot: Slot, list: u64, entries: &Entries) {
         if self.first_with(list).is_none() {
             self.set_counted(slot, true, entries);
@@ -70,12 +75,18 @@ impl Usage {
     }
 
     pub fn remove(&mut self, slot: Slot, entries: &Entries) {
-        let Some(list) = self.lists.remove(&slot) else { return };
-        self.by_list.remove(&(list, slot));
-        if self.counted.contains(slot) {
-            self.set_counted(slot, false, entries);
-            self.first_with(list).into_iter().for_each(|copy| self.set_counted(copy, true, entries));
+        if let Some(list) = self.lists.remove(&slot) {
+            self.by_list.remove(&(list, slot));
+            if self.counted.contains(slot) {
+                self.set_counted(slot, false, entries);
+                self.first_with(list).into_iter().for_each(|copy| self.set_counted(copy, true, entries));
+            }
         }
+        entries
+            .get(slot)
+            .iter()
+            .flat_map(|entry| entry.cards())
+            .for_each(|card| self.led_by.remove(&card, slot));
     }
 
     fn first_with(&self, list: u64) -> Option<Slot> {
@@ -91,9 +102,14 @@ impl Usage {
             self.counted.remove(slot);
             entry.cards().for_each(|card| self.holding.remove(&card, slot));
         }
+        let change = if is_counted { 1 } else { -1 };
         for card in entry.cards() {
             if let Some(row) = self.rows.get_mut(&card) {
-                add_to_row(row, entry.cards(), if is_counted { 1 } else { -1 });
+                add_to_row(row, entry.cards(), change);
+            }
+            if self.led_by.get(&card).is_some_and(|led| led.contains(slot)) {
+                let led = self.leading.entry(card).or_default();
+                *led = led.saturating_add_signed(change.into());
             }
         }
     }
@@ -161,9 +177,9 @@ impl DeckIndex {
         limit: usize,
     ) -> FormatUsage {
         let Some(decks) = self.formats.get(format) else { return FormatUsage::default() };
-        let Usage { counted, holding, .. } = &decks.usage;
+        let Usage { counted, holding, leading, .. } = &decks.usage;
         let listed = holding.0.iter().filter(|(card, _)| is_listed(&self.cards[**card as usize]));
-        let leaders = decks.led_by.0.iter().map(|(card, led)| (*card, led.intersection_len(counted)));
+        let leaders = leading.iter().map(|(card, decks)| (*card, *decks));
         FormatUsage {
             of: counted.len(),
             cards: self.most_played(listed.map(|(card, holding)| (*card, holding.len())).collect(), limit),

@@ -62,6 +62,10 @@ fn any_sort_and_mix_of_filters_finds_what_a_plain_filter_would() {
         users[0].patch(&format!("/decks/{id}"), &json!({"description": "Revised"})).expect(200);
     }
     let public = server.get("/decks?limit=500").items();
+    let leaders = |deck: &Value| {
+        ["tide.admiral", "tide.pirate"].into_iter().filter(|card| holds(deck, card)).collect::<Value>()
+    };
+    assert!(public.iter().all(|deck| deck["system"] != "tide" || deck["leaders"] == leaders(deck)));
     let own = users[0].get("/decks?mine=true").items();
 
     let choices: [(&str, &[&str]); 10] = [

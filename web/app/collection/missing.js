@@ -34,7 +34,7 @@ export async function missingCards(system, list, signal) {
     h("li.line", h("b.count", entry.count), lineLabel({ ...entry, face: cards.get(entry.card) }, system)),
   );
   return h(
-    "details",
+    "details.missing",
     h("summary.warn.toned", `${plural(sizeOf(missing), "card")} missing from your collection`),
     h(
       "div.stack.tight",

@@ -189,12 +189,15 @@ export default async function collectionPage({ query, signal }) {
         "div.row.bottom",
         field("Game", games),
         button([icon("upload"), "Import a list"], () => showImport(system, refresh)),
-        iconButton("trash", "Clear this collection", clear),
       ),
     ),
     panel(
       "Sets",
-      sets.length > 1 && button("I own them all", ownAll, { class: "small" }),
+      h(
+        "div.row",
+        sets.length > 1 && button("I own them all", ownAll, { class: "small" }),
+        button("Clear the collection", clear, { class: "small quiet" }),
+      ),
       setList,
       h("small", "A set gives you all the copies that a deck needs, unless you count a card below."),
     ),

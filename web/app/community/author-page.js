@@ -32,10 +32,11 @@ export default async function authorPage({ params: { name = "" }, query, signal 
     results.refresh();
   };
   /** @type {[string, string][]} */
-  const played = author.formats.map(({ format, decks }) => [
-    format,
-    `${formats.find(({ id }) => id === format)?.name ?? format} (${decks})`,
-  ]);
+  const played = author.formats.map(({ format: id, decks }) => {
+    const format = formats.find((format) => format.id === id);
+    const system = systems.find((system) => system.id === format?.system);
+    return [id, `${format && system ? `${system.name}: ${format.name}` : id} (${decks})`];
+  });
   const games = systems
     .filter(({ owner, visibility }) => owner === author.username && visibility === "public")
     .map(({ id, name }) => h("a.badge.info", { href: withQuery("/cards", { system: id }) }, name));

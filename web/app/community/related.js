@@ -23,15 +23,16 @@ export async function relatedDecks(deck, signal) {
   const own = new Set(idsOf(deck.cards));
   const overlap = (/** @type {Deck} */ other) =>
     `Has ${new Set(idsOf(other.cards).filter((id) => own.has(id))).size} of these ${own.size} cards`;
+  const others = similar.items.filter(({ id }) => !forks.items.some((fork) => fork.id === id));
   const [forkTiles, similarTiles] = await Promise.all([
     deckTiles(forks.items, overlap),
-    deckTiles(similar.items, overlap),
+    deckTiles(others, overlap),
   ]);
   const append = async (/** @type {Deck[]} */ decks) => forkTiles.append(...(await tilesOf(decks, overlap)));
   return h(
     "div.stack",
     forks.items.length > 0 && section("Forks", forkTiles, pager(forks.next_cursor, loadForks, append)),
-    similar.items.length > 0 && section("Similar decks", similarTiles),
+    others.length > 0 && section("Similar decks", similarTiles),
   );
 }
 

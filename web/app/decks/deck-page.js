@@ -9,7 +9,7 @@ import { api, isRefusal, withQuery } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { navigate, reload, setTitle, setUrl } from "../core/router.js";
 import { onUserChange, username } from "../core/session.js";
-import { ago, caption } from "../core/text.js";
+import { ago, caption, plural } from "../core/text.js";
 import { forgetDraft, storedDraft } from "../editor/stored.js";
 import { cardPicture } from "../ui/card-picture.js";
 import { button, iconButton, segments } from "../ui/controls.js";
@@ -29,6 +29,8 @@ import { showSharing } from "./share.js";
 import { unsavedNotice } from "./unsaved.js";
 import { cardsAtFault, highlightLines, verdictReport } from "./verdict.js";
 import { arrange, gauge, lineLabel, typeGroups, zoneOrder } from "./zones.js";
+
+const MOST_LEADERS = 2;
 
 /** @param {Visit} visit */
 export default async function deckPage({ params: { id = "" }, query, signal }) {
@@ -137,7 +139,7 @@ export default async function deckPage({ params: { id = "" }, query, signal }) {
         "This deck's game or format is now private. You can still read and export the deck, with its cards as they last were.",
       ),
     unsavedNotice(id),
-    heading(deck, format, system),
+    heading(deck, format, system, cards),
     isHidden ? keptActions(deck) : h("div.row.spread", actions(deck, format, system, revision, like), views),
     h(
       "div.deck-layout",
@@ -172,13 +174,25 @@ function collectionHint({ id }) {
  * @param {Deck} deck
  * @param {Format} format
  * @param {System} system
+ * @param {Map<string, Card>} cards
  */
-function heading(deck, format, system) {
+function heading(deck, format, system, cards) {
   const { name, tags, author, parent, visibility, updated_at } = deck;
+  const toComments = () => document.querySelector("[aria-label=Comments]")?.scrollIntoView();
   const decksUrl = (/** @type {object} */ filter) => withQuery("/decks", filter);
+  const leaders = deck.leaders
+    .slice(0, MOST_LEADERS)
+    .map((leader) => [
+      " · ",
+      h(
+        "a",
+        { href: decksUrl({ format: format.id, leader }), title: "Other decks that it leads" },
+        cards.get(leader)?.name,
+      ),
+    ]);
   return h(
     "header.stack.tight",
-    h("p.eyebrow", `${system.name} · `, h("a", { href: `/formats/${format.id}` }, format.name)),
+    h("p.eyebrow", `${system.name} · `, h("a", { href: `/formats/${format.id}` }, format.name), leaders),
     h("h1", name),
     h(
       "p.row.muted",
@@ -189,6 +203,7 @@ function heading(deck, format, system) {
           : "Starter deck",
       ),
       parent && h("a", { href: `/decks/${parent}` }, "Forked from another deck"),
+      deck.comments > 0 && button(plural(deck.comments, "comment"), toComments, { class: "link" }),
       visibilityBadge(deck),
       tags.map((tag) =>
         h("a.badge.info", { href: decksUrl({ tag, shelf: visibility === "public" ? null : "mine" }) }, tag),

@@ -9,7 +9,7 @@ import { idsOf, sizeOf } from "./list.js";
 import { unsavedBadge } from "./unsaved.js";
 import { verdictBadge } from "./verdict.js";
 
-/** A tile's picture is chosen among this many of the deck's rarest cards, to keep the lookup small. */
+/** Without a leader, a tile's picture is chosen among this many of the rarest cards, to keep the lookup small. */
 const CANDIDATES = 8;
 
 /**
@@ -27,9 +27,11 @@ export async function deckTiles(decks, noteOn) {
 export async function tilesOf(decks, noteOn) {
   const rarest = (/** @type {Deck} */ deck) =>
     idsOf(deck.cards.toSorted((a, b) => a.count - b.count).slice(0, CANDIDATES));
-  const [formats, cards] = await Promise.all([listFormats(), lookUpCards(decks.flatMap(rarest))]);
+  const pictured = (/** @type {Deck} */ deck) =>
+    deck.leaders.length ? deck.leaders.slice(0, 1) : rarest(deck);
+  const [formats, cards] = await Promise.all([listFormats(), lookUpCards(decks.flatMap(pictured))]);
   const tile = async (/** @type {Deck} */ deck) => {
-    const cover = await coverOf(rarest(deck).flatMap((id) => cards.get(id) ?? []));
+    const cover = await coverOf(pictured(deck).flatMap((id) => cards.get(id) ?? []));
     const format = formats.find(({ id }) => id === deck.format)?.name ?? deck.format;
     return h(
       "li.deck-tile",
@@ -37,6 +39,7 @@ export async function tilesOf(decks, noteOn) {
       h(
         "div.stack.tight",
         h("a", { href: `/decks/${deck.id}` }, deck.name),
+        deck.leaders.length > 0 && h("small.truncate.leader", cover?.name),
         h("small", noteOn?.(deck) ?? `${format} · ${plural(sizeOf(deck.cards), "card")}`),
         h("small.truncate", deck.starter ? "Starter deck" : `${deck.author} · ${ago(deck.updated_at)}`),
         h(
@@ -65,11 +68,11 @@ function tally(symbol, count, noun) {
 }
 
 /**
- * The flagship, or else the costliest card.
+ * The costliest card.
  * @param {Card[]} cards
  */
 async function coverOf(cards) {
   const cost = cards[0] && costAttribute(await getSystem(cards[0].system));
   const weight = (/** @type {Card} */ card) => Number(card.attributes[cost ?? ""]) || 0;
-  return cards.find(({ type }) => type === "flagship") ?? cards.toSorted((a, b) => weight(b) - weight(a))[0];
+  return cards.toSorted((a, b) => weight(b) - weight(a))[0];
 }

@@ -57,13 +57,20 @@ pub(crate) struct Resolved {
 impl<'a> Judge<'a> {
     pub fn verdict(&self, list: &DeckList) -> Verdict {
         let Resolved { lines, faults } = self.resolve(list);
-        self.rule_on(&lines, faults)
+        self.rule_on(&lines, faults, |_| ())
+    }
+
+    /// A verdict and the [leaders](super::Standing::leaders), for little more than the cost of the first.
+    pub fn verdict_and_leaders(&self, list: &DeckList) -> (Verdict, Vec<CardIndex>) {
+        let Resolved { lines, faults } = self.resolve(list);
+        let mut leaders = Vec::new();
+        (self.rule_on(&lines, faults, |deck| leaders = deck.leaders(self.date)), leaders)
     }
 
     /// The only way to a deck that can be seated.
     pub fn admit(&self, list: &DeckList) -> Result<LegalDeck, Box<Verdict>> {
         let Resolved { lines, faults } = self.resolve(list);
-        let mut verdict = self.rule_on(&lines, faults);
+        let mut verdict = self.rule_on(&lines, faults, |_| ());
         if verdict.legal {
             verdict.violations = self.rulebook_violations(&lines);
         }
@@ -186,13 +193,15 @@ impl<'a> Judge<'a> {
         resolved
     }
 
-    fn rule_on(&self, lines: &[Line], faults: Vec<Violation>) -> Verdict {
+    /// `inspect` is shown the deck, unless the format no longer fits its system.
+    fn rule_on(&self, lines: &[Line], faults: Vec<Violation>, inspect: impl FnOnce(&Evaluation)) -> Verdict {
         let is_well_formed = faults.is_empty();
         let mut verdict = Verdict { violations: faults, ..self.blank_verdict() };
         match self.compiled() {
             Ok(compiled) => {
                 verdict.violations.extend(self.outside_pool(compiled, lines));
                 let deck = Evaluation::new(compiled, self.catalogue(), lines);
+                inspect(&deck);
                 verdict.violations.extend(deck.card_rule_faults());
                 deck.report(self.date, &mut verdict);
             }

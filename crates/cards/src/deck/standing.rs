@@ -1,9 +1,9 @@
 //! What counting and finding many decks needs to know of each, which is far less than a verdict.
 
-use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use chrono::NaiveDate;
+use indexmap::IndexSet;
 
 use super::constraint::{Constraint, Grouping, Sum};
 use super::judge::Resolved;
@@ -54,16 +54,14 @@ impl Judge<'_> {
 }
 
 impl Evaluation<'_> {
-    fn leaders(&self, date: NaiveDate) -> Vec<CardIndex> {
+    pub(super) fn leaders(&self, date: NaiveDate) -> Vec<CardIndex> {
         let mut leaders = self.matcher.anchors.concat();
         if self.compiled.anchors.is_empty()
             && let Some(rule) = self.compiled.in_force(date).find(|rule| asks_for_one_card(rule))
         {
             leaders.extend(self.matcher.select(&rule.of).ones().map(|place| self.lines()[place].card));
         }
-        let mut seen = HashSet::new();
-        leaders.retain(|card| seen.insert(*card));
-        leaders
+        if leaders.len() > 1 { Vec::from_iter(IndexSet::<_>::from_iter(leaders)) } else { leaders }
     }
 }
 
