@@ -63,6 +63,9 @@ journey("no page scrolls sideways", async ({ visit }) => {
     cards,
   };
   const { id } = await call("POST", "/decks", { user, body });
+  const legal = [{ card: "long.mira-the-smith", count: 1 }, { card: "long.wide", count: 4 }];
+  await call("POST", "/decks", { user, body: { ...body, cards: legal } });
+  await call("POST", `/decks/${id}/comments`, { user, body: { text: `${LONG} [[${LONG}]]` } });
   await call("POST", "/tokens", { user, body: { name: LONG, scopes: ["decks:read"] } });
 
   const page = await visit("/", { user, ...phone(320, 640) });
@@ -74,6 +77,9 @@ journey("no page scrolls sideways", async ({ visit }) => {
     [`/decks?card=long.wide&author=${user.username}`, ".deck-tile"],
     [`/decks/${id}?view=list`, ".insights select", "History", "Share", "Export"],
     [`/decks/${id}/edit`, ".offer"],
+    ["/formats/long", ".deck-tile"],
+    [`/users/${user.username}`, ".deck-tile"],
+    ["/collection?system=long", ".counter", "Import a list"],
     ["/designer", ".records"],
     ["/designer/systems/long", ".records"],
     ["/designer/systems/long/definition", ".editable"],
