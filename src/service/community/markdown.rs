@@ -96,7 +96,10 @@ pub fn render<'c>(
                 }
                 safe_address(&link.url)
             }
-            NodeValue::BlockQuote | NodeValue::Emph(_) | NodeValue::Strong(_) | NodeValue::Strikethrough(_) => {
+            NodeValue::BlockQuote
+            | NodeValue::Emph(_)
+            | NodeValue::Strong(_)
+            | NodeValue::Strikethrough(_) => {
                 if node.ancestors().nth(MOST_DEPTH).is_some() {
                     replace_by_children(node);
                 }

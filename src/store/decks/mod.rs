@@ -70,7 +70,7 @@ pub struct Reactions {
 
 type Row = (DeckId, Option<Username>, Option<DeckId>, Timestamp, bool, i32, Timestamp, String, Reactions);
 
-const COLUMNS: (
+type Columns = (
     decks::id,
     decks::owner_id,
     decks::parent_id,
@@ -80,7 +80,9 @@ const COLUMNS: (
     deck_revisions::created_at,
     deck_revisions::content,
     (decks::likes, decks::comments, decks::comments_closed),
-) = (
+);
+
+const COLUMNS: Columns = (
     decks::id,
     decks::owner_id,
     decks::parent_id,
