@@ -21,6 +21,10 @@ use crate::ids::{DeckId, GameId, Username, random_id};
 pub enum Change {
     /// The owner's part of a system, or one fan's.
     Layer(LayerId),
+    /// Asks every node to read a layer's newest version, and then to answer with the token.
+    CatchUp { layer: LayerId, token: String },
+    /// One node's answer to that.
+    CaughtUp { token: String },
     /// A user's password, role, suspension or grants.
     Account(Username),
     /// A deck that is or was public in this system has been saved, liked or deleted.
@@ -112,7 +116,13 @@ impl Changes {
         // Notifications are not queued for a node that is not listening.
         let mut received = vec![Change::Anything];
         let mut pinged = Instant::now();
+        let mut is_counted = false;
         while let Some(changes) = changes.upgrade() {
+            // A command such as `admin` subscribes to nothing, so no node should wait for it.
+            if !is_counted && !changes.listeners.read().is_empty() {
+                connection.count_as_node()?;
+                is_counted = true;
+            }
             for payload in connection.notifications()? {
                 match serde_json::from_str::<(String, Change)>(&payload) {
                     // Nothing else would tell an index of decks about a commit whose answer was lost.

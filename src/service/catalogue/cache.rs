@@ -12,6 +12,7 @@ use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 use tokio::sync::{OwnedMutexGuard, Semaphore, mpsc};
 
 use super::excerpts::ExcerptKey;
+use super::other_nodes::Answers;
 use super::{LoadedSystem, unknown_format};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
@@ -36,6 +37,7 @@ pub struct CatalogueCache {
     updating: KeyedMutex<SystemId>,
     pub(super) loads: Semaphore,
     load_count: AtomicU64,
+    pub(super) answers: Answers,
 }
 
 type SystemCache<K> = Cache<K, Arc<LoadedSystem>, ByMemory>;
@@ -81,10 +83,14 @@ impl CatalogueCache {
             updating: KeyedMutex::default(),
             loads: Semaphore::new(LOADS_AT_ONCE),
             load_count: AtomicU64::new(0),
+            answers: Answers::default(),
         });
         let (sender, changes) = mpsc::unbounded_channel();
         database.on_change(move |change| {
-            if matches!(change, Change::Layer(_) | Change::Anything) {
+            if matches!(
+                change,
+                Change::Layer(_) | Change::CatchUp { .. } | Change::CaughtUp { .. } | Change::Anything
+            ) {
                 sender.send(change.clone()).ok();
             }
         });
@@ -284,26 +290,33 @@ impl CatalogueCache {
     /// Each system is updated by a task of its own, so a large one delays no other.
     async fn follow(self: Arc<Self>, mut changes: mpsc::UnboundedReceiver<Change>) {
         while let Some(change) = changes.recv().await {
-            if let Change::Layer(layer) = change {
-                tokio::spawn(
-                    Arc::clone(&self).follow_one(layer.system, Fans::Only(layer.fan.into_iter().collect())),
-                );
-                continue;
-            }
-            // A system that is being loaded may have missed a change too.
-            let mut systems = BTreeSet::from_iter(self.updating.keys());
-            systems.extend(self.systems.iter().map(|(id, _)| id));
             let cache = Arc::clone(&self);
-            tokio::spawn(async move {
-                for system in systems {
-                    Arc::clone(&cache).follow_one(system, Fans::All).await;
+            match change {
+                Change::Layer(layer) => {
+                    tokio::spawn(cache.follow_one(layer.system, Fans::Only(layer.fan.into_iter().collect())));
                 }
-            });
+                Change::CatchUp { layer, token } => {
+                    tokio::spawn(cache.catch_up_and_answer(layer, token));
+                }
+                Change::CaughtUp { token } => self.answers.count(&token),
+                _ => {
+                    tokio::spawn(cache.follow_all());
+                }
+            }
+        }
+    }
+
+    async fn follow_all(self: Arc<Self>) {
+        // A system that is being loaded may have missed a change too.
+        let mut systems = BTreeSet::from_iter(self.updating.keys());
+        systems.extend(self.systems.iter().map(|(id, _)| id));
+        for system in systems {
+            Arc::clone(&self).follow_one(system, Fans::All).await;
         }
     }
 
     /// Readers keep the old copy meanwhile.
-    async fn follow_one(self: Arc<Self>, id: SystemId, fans: Fans) {
+    pub(super) async fn follow_one(self: Arc<Self>, id: SystemId, fans: Fans) {
         loop {
             let updating = self.updating.lock(&id).await;
             if !self.systems.contains_key(&id) {

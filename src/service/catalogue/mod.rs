@@ -8,6 +8,7 @@ mod excerpts;
 mod history;
 mod listing;
 mod loaded;
+mod other_nodes;
 mod writing;
 
 pub use art::{art_file, changed_among};

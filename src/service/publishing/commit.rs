@@ -48,7 +48,11 @@ pub(super) async fn commit<T: Send + 'static>(
         let write = Write::of(app, &plan);
         fans.clone_from(&write.fans);
         match write.run(app).await {
-            Ok(()) => return Ok((plan, app.catalogues.refresh_with(&layer.system, layer.fan()).await?)),
+            Ok(()) => {
+                let after = app.catalogues.refresh_with(&layer.system, layer.fan()).await?;
+                app.catalogues.await_other_nodes(layer).await;
+                return Ok((plan, after));
+            }
             Err(error) if error.is_lost_race() && attempts < ATTEMPTS => attempts += 1,
             Err(error) => return Err(error),
         }

@@ -31,6 +31,8 @@ macro_rules! on_backend {
 pub(super) use on_backend;
 
 const CHANNEL: &str = "quarterdeck";
+/// The `application_name` of each node's listening connection.
+const NODE: &str = "quarterdeck node";
 
 /// Where the database is. It has no `Debug`, since a URL may hold a password.
 #[derive(Clone)]
@@ -151,6 +153,21 @@ impl Connection {
 
     pub(super) fn listen(&mut self) -> Result<()> {
         Ok(self.batch_execute(&format!("LISTEN {CHANNEL}"))?)
+    }
+
+    /// Marks this listening connection as a node's.
+    pub(super) fn count_as_node(&mut self) -> Result<()> {
+        Ok(self.batch_execute(&format!("SET application_name = '{NODE}'"))?)
+    }
+
+    /// How many nodes are listening. One that has stopped pinging does not count, though its connection lingers.
+    pub fn count_nodes(&mut self) -> Result<usize> {
+        let Self::Postgres(postgres) = self else { return Ok(1) };
+        let query = format!(
+            "count(*) FROM pg_stat_activity WHERE datname = current_database() \
+             AND application_name = '{NODE}' AND state_change > now() - interval '4 seconds'"
+        );
+        Ok(diesel::select(diesel::dsl::sql::<BigInt>(&query)).get_result::<i64>(postgres)? as usize)
     }
 
     /// The notifications that have arrived. It does not wait for any.

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::relay::{Link, Relay};
 use super::{assert_whole, eventually, new_deck, next_move, practice_game};
-use crate::harness::{Client, Database, Server, postgres_server};
+use crate::harness::{Client, Database, Server, postgres_server, require_postgres};
 
 /// The statuses of one request sent through both nodes at once, lowest first.
 fn race(user: &Client, nodes: &[Server; 2], send: impl Fn(&Client) -> u16 + Sync) -> [u16; 6] {
@@ -70,4 +70,24 @@ fn a_catalogue_change_reaches_another_node_even_one_that_was_cut_off() {
     relay.iter().for_each(|relay| relay.set(Link::Open));
     eventually("the node caught up", || reader.get("/cards/tide.crab").status == 200);
     assert_whole(&publisher.database);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_catalogue_edit_is_on_every_node_once_it_is_answered() {
+    require_postgres();
+    let writer = Server::start();
+    let reader = Server::on(&writer.database, &[]);
+    let alice = writer.user("alice");
+    let system =
+        json!({"name": "Tide", "visibility": "public", "zones": ["main"], "types": {"unit": "main"}});
+    alice.put("/systems/tide", &system).expect(201);
+    reader.get("/systems/tide").expect(200);
+    for draft in 0..10 {
+        let text = format!("Draft {draft}.");
+        assert!(alice.put("/systems/tide/sets/core", &json!([{"name": "Eel", "text": text}])).status < 300);
+        assert_eq!(reader.get("/cards/tide.eel").expect(200)["text"], text);
+    }
+    alice.patch("/systems/tide", &json!({"visibility": "private"})).expect(200);
+    reader.get("/cards/tide.eel").problem(404, "not_found");
 }
