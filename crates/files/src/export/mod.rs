@@ -91,7 +91,7 @@ struct Line<'a> {
     id: CardId,
     /// `None` if the catalogue lacks it.
     card: Option<(CardIndex, &'a Card)>,
-    /// The oldest that the viewer can see.
+    /// The one that the entry chose, or the only one. Naming one of several would be read back as a choice.
     printing: Option<&'a Printing>,
     count: u32,
     /// Where it is not the card's default.
@@ -211,7 +211,7 @@ fn lines<'a>(list: &DeckList, kind: ExportKind, judge: &Judge<'a>) -> Vec<Line<'
         Line {
             id: entry.card.clone(),
             card,
-            printing: chosen.or(printings().next()),
+            printing: chosen.or(printings().next().filter(|_| printings().count() == 1)),
             count: entry.count.get(),
             zone: entry.zone.clone(),
             pile: asked.filter(|zone| allowed.contains(zone)).unwrap_or(allowed[0]),

@@ -162,13 +162,13 @@ impl<'a> CardLookup<'a> {
         self.sets.get(name).copied()
     }
 
-    /// The printing that a list chooses by a folded set's id or name. Files name a card's first set where
-    /// the player chose none, so that one is no choice.
+    /// The printing that a list chooses by a folded set's id or name. A card that is in one set offers no choice.
     pub(super) fn chosen_printing(&self, card: CardIndex, set: &str) -> Option<SetId> {
         let set = self.set(set)?;
         let sets = self.card(card).printings.iter().map(|printing| &printing.set);
         let visible = sets.filter(|set| self.catalogue.visible_set(set, self.viewer).is_some());
-        visible.skip(1).find(|later| **later == set).cloned()
+        let visible = Vec::from_iter(visible);
+        visible.iter().find(|held| visible.len() > 1 && ***held == set).map(|held| (*held).clone())
     }
 
     /// One of several cards of a name, by the folded labels beside the name and by how it was `typed`.

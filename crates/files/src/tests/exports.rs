@@ -48,7 +48,7 @@ fn a_cockatrice_deck_names_cards_as_its_database_does() {
 
 #[test]
 fn other_programs_get_their_own_layout() {
-    let written = |kind| written("2 R&R\n3 Volley\nSB: 1 Cutter", kind);
+    let written = |kind| written("2 R&R\n3 Volley (CORE)\nSB: 1 Cutter", kind);
     assert_eq!(
         written(ExportKind::Arena),
         "About\nName Raid & <Run>\n\nDeck\n3 Volley (CORE) 3\n2 R&R (CORE) 1\n\nSideboard\n1 Cutter (CORE) 1\n"

@@ -125,9 +125,9 @@ fn a_maybeboard_is_reported_and_not_added() {
 #[test]
 fn lines_of_one_card_add_up() {
     assert_reads([
-        ("2 Volley (CORE)\nVolley (CORE)\nvolley x4", "7 volley"),
-        // A later printing is an entry of its own.
-        ("2 Volley (CORE)\nVolley (GALE)\nvolley x4", "6 volley, 1 volley"),
+        ("2 Star (CORE)\nStar (CORE)\nstar x4", "7 star"),
+        // Each printing of a reprinted card is an entry of its own.
+        ("2 Volley (CORE)\nVolley (GALE)\nVolley (CORE)\nvolley x4", "3 volley, 1 volley, 4 volley"),
         ("999 Star\n2 Star", "999 star, 2 star"),
     ]);
 }
