@@ -126,7 +126,15 @@ pub(super) fn former_names(text: &str, is_nested: bool) -> Result<Vec<String>, S
 }
 
 pub(super) fn collector_number(text: &str) -> Result<String, String> {
-    check_name(text, MAX_NUMBER_LENGTH).map(|()| without_point(text).to_owned())
+    check_name(text, MAX_NUMBER_LENGTH)?;
+    let folded = fold(text);
+    // A spreadsheet may save 10 as `1.0E+01`. Without the plus sign, `1E1` is a number as a card prints it.
+    if let Some(number) = whole_number(&folded).filter(|_| folded.contains("e+")) {
+        return Ok(number.to_string());
+    }
+    // Folding makes full-width digits plain.
+    let is_digits = folded.bytes().all(|byte| byte.is_ascii_digit()) && text.chars().all(char::is_numeric);
+    Ok(if is_digits { folded } else { without_point(text).to_owned() })
 }
 
 /// `7` for `7.0`, which is how some programs save a column of numbers.

@@ -32,8 +32,9 @@ export function worksheetField({ worksheets, worksheet }, onChosen) {
 }
 
 /** @param {Schema<"InspectedColumn">} column */
-export function columnTitle({ header, samples }) {
-  return h("div.column-title", h("b", header), h("small.truncate", samples.join(" · ") || "Empty"));
+export function columnTitle({ header, samples, unreadable_cells }) {
+  const nothing = unreadable_cells ? "Dates or errors" : "Empty";
+  return h("div.column-title", h("b", header), h("small.truncate", samples.join(" · ") || nothing));
 }
 
 /**

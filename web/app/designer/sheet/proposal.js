@@ -44,9 +44,9 @@ export function correctedSystem({ system, columns }, { kinds, uses }) {
     if (!Object.hasOwn(system.attributes, proposed)) continue;
     const kind = kinds.get(header);
     const use = uses.get(header);
-    const label = optionsOf(system, proposed).label;
+    const { label, aliases = [] } = optionsOf(system, proposed);
     if (kind) corrected.attributes[proposed] = kind;
-    if (use) corrected.fields[proposed] = { label, ...USES[use].options };
+    if (use) corrected.fields[proposed] = { label, aliases, ...USES[use].options };
   }
   return corrected;
 }

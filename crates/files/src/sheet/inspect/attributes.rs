@@ -32,6 +32,10 @@ pub(super) fn propose(survey: &Survey, roles: &Roles, system: &mut System) -> Ve
             None => add(column, system).unwrap_or_default(),
         });
     }
+    // `f:` is what players of most games type for it. Without the alias it would ask for a format.
+    if system.attributes.contains_key("faction") && !system.attributes.contains_key("f") {
+        system.fields.entry("faction".to_owned()).or_default().aliases.push("f".to_owned());
+    }
     proposed
 }
 

@@ -13,8 +13,20 @@ use crate::syntax::quoted;
 
 pub(super) fn find(survey: &Survey, roles: &Roles, proposed: &[String], system: &System) -> Vec<CellFault> {
     let columns = survey.columns.iter().zip(proposed);
+    let left_out = columns.clone().filter(|(column, name)| name.is_empty() && column.correction.is_none());
+    let left_out = left_out.filter_map(|(column, _)| unreadable(column));
     let texts = columns.filter(|(_, name)| system.attributes.get(*name) == Some(&AttributeKind::Text));
-    texts.filter_map(|(column, _)| mostly_numbers(column)).chain(untyped(survey, roles, system)).collect()
+    let numbers = texts.filter_map(|(column, _)| mostly_numbers(column));
+    left_out.chain(numbers).chain(untyped(survey, roles, system)).collect()
+}
+
+fn unreadable(column: &SurveyedColumn) -> Option<CellFault> {
+    let (row, cause) = column.first_fault.as_ref()?;
+    Some(CellFault {
+        row: *row,
+        column: column.label.clone(),
+        message: format!("The column is left out. {cause}"),
+    })
 }
 
 fn at(column: &SurveyedColumn, cell: &SurveyedCell, message: String) -> CellFault {

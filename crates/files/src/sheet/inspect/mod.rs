@@ -74,6 +74,8 @@ pub struct InspectedColumn {
     pub known_as: Option<String>,
     /// Its first few different values.
     pub samples: Vec<String>,
+    /// How many of its cells hold a date, a spreadsheet's error or something else that cannot be read.
+    pub unreadable_cells: usize,
 }
 
 /// Looks at a sheet of any kind that [`read`](super::read) takes.
@@ -204,7 +206,13 @@ fn describe_columns(
         let mut seen = HashSet::new();
         let different = column.texts().filter(|text| seen.insert(*text));
         let samples = different.take(SAMPLES).map(|text| excerpt(text, SAMPLE_LENGTH)).collect();
-        InspectedColumn { header: column.label.clone(), proposed, known_as, samples }
+        InspectedColumn {
+            header: column.label.clone(),
+            proposed,
+            known_as,
+            samples,
+            unreadable_cells: column.bad_cells,
+        }
     });
     described.collect()
 }

@@ -43,6 +43,8 @@ pub(super) struct SurveyedColumn {
     pub(super) cells: Vec<SurveyedCell>,
     /// How many hold a date, an error or something else that no column can take.
     pub(super) bad_cells: usize,
+    /// The first of those: its row as the file numbers it, and what is wrong.
+    pub(super) first_fault: Option<(usize, String)>,
     /// What the designer says that it is.
     pub(super) correction: Option<String>,
 }
@@ -228,7 +230,10 @@ impl Survey {
                 text: text.into_owned(),
                 is_nested: matches!(cell, Cell::Nested(_)),
             }),
-            Err(_) => column.bad_cells += 1,
+            Err(cause) => {
+                column.bad_cells += 1;
+                column.first_fault.get_or_insert((row_number, cause));
+            }
         }
         self.cells_seen += 1;
         if self.cells_seen > MAX_CELLS { Err(too_many_values()) } else { Ok(()) }

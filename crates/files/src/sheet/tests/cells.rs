@@ -30,6 +30,15 @@ fn numbers_and_marks_read_as_people_write_them() {
 }
 
 #[test]
+fn a_collector_number_is_text_unless_a_spreadsheet_has_respelled_it() {
+    for (cell, number) in
+        [("7.0", "7"), ("1.0E+01", "10"), ("１２", "12"), ("007", "007"), ("1E1", "1E1"), ("7a", "7a")]
+    {
+        assert_eq!(rows(sheet("number", cell))[0].printing.number.as_deref(), Some(number), "{cell}");
+    }
+}
+
+#[test]
 fn booleans_and_lists_read_as_people_write_them() {
     for (cell, flag) in [
         ("yes", true),

@@ -149,3 +149,10 @@ proptest! {
         prop_assert_eq!(propose(&(line("Name", &headers) + &body)).1.rows.len(), cells.len());
     }
 }
+
+#[test]
+fn a_faction_gets_the_alias_f_unless_a_column_has_that_name() {
+    let system = |sheet: &str| inspect(sheet.as_bytes(), InspectOptions::default()).unwrap().system;
+    assert_eq!(system("Name,Faction\nOar,Reef").field("faction").aliases, ["f"]);
+    assert!(system("Name,Faction,F\nOar,Reef,1").field("faction").aliases.is_empty());
+}

@@ -114,6 +114,16 @@ fn a_date_an_error_or_a_formula_without_a_result_is_a_fault() {
     }
 }
 
+#[test]
+fn an_inspection_says_why_it_leaves_out_a_column_of_dates() {
+    let file = workbook(&one_card("edited", r#"<c s="2"><v>45000</v></c>"#), "A");
+    let found = inspect(&file, InspectOptions::default()).unwrap();
+    let dates = found.columns.iter().find(|column| column.header == "edited").unwrap();
+    assert_eq!((dates.proposed.as_str(), dates.unreadable_cells), ("", 1));
+    assert!(found.warnings[0].to_string().starts_with("Row 5, column edited: The column is left out."));
+    assert!(found.warnings[0].message.contains("date"));
+}
+
 /// A workbook of worksheets, each with its name and its rows as CSV without quotes.
 fn worksheets(sheets: &[(&str, &str)]) -> Vec<u8> {
     let mut parts = parts("", "");
