@@ -143,7 +143,7 @@ def median(loads: Sequence[Load]) -> Load:
 
 
 def p99(samples: Sequence[float]) -> float:
-    return statistics.quantiles(samples, n=100)[-1]
+    return statistics.quantiles(samples, n=100, method="inclusive")[-1]
 
 
 def find(pattern: str, text: str) -> str:

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { publishGame } from "./support/decks.js";
 import { press } from "./support/editor.js";
-import { call, journey, register } from "./support/harness.js";
+import { call, journey, mainJourney, register } from "./support/harness.js";
 
 const unit = (name, text = "", cost = 1) => ({ name, type: "unit", cost, text });
 
@@ -44,37 +44,40 @@ const shows = (page, name, channel) =>
     [name, channel],
   );
 
-journey("a designer uploads art, and it shows wherever the card does", async ({ visit, expectRefusal }) => {
-  const user = await register();
-  await publishGame(user, "inks", "Inks", [unit("Mast"), unit("Oar"), unit("Sail")]);
-  await call("PATCH", "/systems/inks", { user, body: { visibility: "private" } });
-  expectRefusal(422, /\/sets\/core\/art/);
-  const page = await visit("/designer/systems/inks", { user });
-  await page.getByRole("link", { name: /^Art of/ }).click();
-  await page.getByText("0 of 3 cards with art").waitFor();
-  const files = [await picture(page, "mast.png", "#f00"), await picture(page, "Keel.png", "#f00")];
-  await page
-    .locator("input[multiple]")
-    .setInputFiles([...files, zipOf(await picture(page, "Oar.png", "#0f0"))]);
-  await page.getByText("2 pictures stored.").waitFor();
-  await page.getByText("Keel.png: No card of the set").waitFor();
-  await shows(page, "Mast", 0);
-  await shows(page, "Oar", 1);
+mainJourney(
+  "a designer uploads art, and it shows wherever the card does",
+  async ({ visit, expectRefusal }) => {
+    const user = await register();
+    await publishGame(user, "inks", "Inks", [unit("Mast"), unit("Oar"), unit("Sail")]);
+    await call("PATCH", "/systems/inks", { user, body: { visibility: "private" } });
+    expectRefusal(422, /\/sets\/core\/art/);
+    const page = await visit("/designer/systems/inks", { user });
+    await page.getByRole("link", { name: /^Art of/ }).click();
+    await page.getByText("0 of 3 cards with art").waitFor();
+    const files = [await picture(page, "mast.png", "#f00"), await picture(page, "Keel.png", "#f00")];
+    await page
+      .locator("input[multiple]")
+      .setInputFiles([...files, zipOf(await picture(page, "Oar.png", "#0f0"))]);
+    await page.getByText("2 pictures stored.").waitFor();
+    await page.getByText("Keel.png: No card of the set").waitFor();
+    await shows(page, "Mast", 0);
+    await shows(page, "Oar", 1);
 
-  await page
-    .getByRole("listitem", { name: "Oar" })
-    .locator("input")
-    .setInputFiles(await picture(page, "any.png", "#00f"));
-  await shows(page, "Oar", 2);
-  await press(page, "Remove the art of Mast");
-  await page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
-  await page.getByText("1 of 3 cards with art").waitFor();
-
-  for (const path of ["/cards?system=inks", "/cards/inks.oar"]) {
-    await page.goto(path);
+    await page
+      .getByRole("listitem", { name: "Oar" })
+      .locator("input")
+      .setInputFiles(await picture(page, "any.png", "#00f"));
     await shows(page, "Oar", 2);
-  }
-});
+    await press(page, "Remove the art of Mast");
+    await page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
+    await page.getByText("1 of 3 cards with art").waitFor();
+
+    for (const path of ["/cards?system=inks", "/cards/inks.oar"]) {
+      await page.goto(path);
+      await shows(page, "Oar", 2);
+    }
+  },
+);
 
 journey(
   "a designer adds a symbol and a frame's colours, and prints the set",
@@ -99,6 +102,13 @@ journey(
     assert.equal(await text.locator("strong").textContent(), "Spend:");
     assert.equal(await text.getByRole("img", { name: "coin" }).textContent(), "¢");
 
+    const cards = [{ card: "coins.purse", count: 2 }];
+    const deck = await call("POST", "/decks", { user, body: { name: "Change", format: "coins", cards } });
+    await page.goto(`/decks/${deck.id}/print`);
+    await press(page, "PDF with cut marks");
+    const [ofDeck] = await Promise.all([page.waitForEvent("download"), press(page, "Download the PDF")]);
+    assert.equal(ofDeck.suggestedFilename(), "Change.pdf");
+
     await page.goto("/designer/systems/coins");
     await page.getByRole("button", { name: /^Print (?!all)/ }).click();
     expectRefusal(422, /print\.pdf/);
@@ -106,7 +116,12 @@ journey(
     await press(page, "Download the PDF");
     await page.getByText("There is no version 99.").waitFor();
     await page.getByLabel("Only cards changed since version").fill("");
-    const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download the PDF")]);
+    await page.getByLabel("Multiplied by").selectOption("Cost");
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.waitForRequest(/copies_from=cost/),
+      press(page, "Download the PDF"),
+    ]);
     assert.match(await readFile(await download.path(), "latin1"), /^%PDF-.*%%EOF\n$/s);
   },
 );

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, get};
-use quarterdeck_cards::catalogue::Viewer;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
@@ -16,7 +15,7 @@ use crate::api::catalogue::formats::Format;
 use crate::api::catalogue::systems::System;
 use crate::api::http::Params;
 use crate::auth::{Scope, Visitor};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::ids::DeckId;
 use crate::service::AppState;
 use crate::service::decks::{self, Opened};
@@ -59,22 +58,16 @@ async fn get_deck_catalogue(
     id: Path<DeckId>,
     Params(CatalogueParams { revision }): Params<CatalogueParams>,
 ) -> Result<HttpResponse> {
-    let Opened { deck, system, .. } =
-        decks::open_revision(&app, &visitor, id.into_inner(), revision, Scope::DecksRead).await?;
+    let opened = decks::open_revision(&app, &visitor, id.into_inner(), revision, Scope::DecksRead).await?;
+    let format = opened.format_for(&visitor)?;
+    let Opened { deck, system, .. } = &opened;
     let viewer = visitor.catalogue_viewer();
-    let is_kept = !system.is_moderated(&deck.content.format);
-    let format =
-        system.format(&deck.content.format).filter(|format| is_kept || system.can_see(format, viewer));
-    let format = format.ok_or_else(|| Error::not_found("format"))?;
-    if !system.can_see(format, Viewer::Stranger) {
-        visitor.signed_in()?.require(Scope::CatalogueRead)?;
-    }
     let entries = deck.content.cards.entries().iter();
     let cards: BTreeSet<_> =
         entries.filter_map(|entry| system.catalogue().find(entry.card.as_str(), viewer)).collect();
     Ok(HttpResponse::Ok().json(DeckCatalogue {
-        system: System::of(&system),
-        format: Format::new(&system, format),
-        cards: CardWriter::unshared(&system, viewer).each(cards)?,
+        system: System::of(system),
+        format: Format::new(system, format),
+        cards: CardWriter::unshared(system, viewer).each(cards)?,
     }))
 }

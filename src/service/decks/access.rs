@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use quarterdeck_cards::catalogue::Viewer;
 use quarterdeck_cards::deck::Judge;
+use quarterdeck_cards::snapshot::Format;
 
 use super::judge_of;
 use crate::auth::{Scope, Visitor};
@@ -24,6 +25,19 @@ pub struct Opened {
 impl Opened {
     pub fn judge(&self) -> Result<Judge<'_>> {
         judge_of(&self.system, &self.deck)
+    }
+
+    /// The deck's format, if the visitor may read it and the deck's cards in full. An owner may after they have been
+    /// hidden, but not after an admin has taken them down.
+    pub fn format_for(&self, visitor: &Visitor) -> Result<&Format> {
+        let id = &self.deck.content.format;
+        let is_kept = !self.system.is_moderated(id);
+        let may_see = |format: &&Format| is_kept || self.system.can_see(format, visitor.catalogue_viewer());
+        let format = self.system.format(id).filter(may_see).ok_or_else(|| Error::not_found("format"))?;
+        if !self.system.can_see(format, Viewer::Stranger) {
+            visitor.signed_in()?.require(Scope::CatalogueRead)?;
+        }
+        Ok(format)
     }
 
     /// Keeps from the deck's owner whatever has changed since its format was hidden from them.

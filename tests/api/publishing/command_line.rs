@@ -47,6 +47,11 @@ fn a_folder_is_checked_rehearsed_and_published() {
     assert_eq!(violations(&server, &list(&[("kraken", 2)])), ["copy_limit"]);
     let published = version(&server);
     publish("tidewater", &[], 0, "8 unchanged");
+    // Another game's `standard` takes its system's name, and keeps it.
+    write(root, "../rival/system.json", definition());
+    write(root, "../rival/formats/standard.json", with(standard(), json!({"system": "rival"})));
+    publish("../rival", &[], 0, r#"created as "rival.standard""#);
+    publish("../rival", &[], 0, r#"saved as "rival.standard""#);
     write(root, "tidewater/sets/core.csv", core_without("Pearl"));
     publish("tidewater", &["--dry-run"], 0, "1 withdrawn");
     assert_eq!(version(&server), published);

@@ -185,6 +185,8 @@ fn a_hidden_system_stays_in_others_decks_as_it_last_was() {
         assert_eq!(used["cards"][0]["text"], text);
         assert!(user.get(&format!("{deck}/export?as=text")).text().contains("Reef Guard"));
         user.get(&format!("{deck}/stats")).expect(200);
+        assert!(user.get(&format!("{deck}/print.pdf")).bytes.ends_with(b"%%EOF\n"));
+        server.get(&format!("{deck}/print.pdf")).problem(404, "not_found");
         server.get(deck).problem(404, "not_found");
     }
     let renamed = bob.patch(&bobs, &json!({"name": "Kept", "visibility": "private"})).expect(200);

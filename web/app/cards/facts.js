@@ -75,13 +75,12 @@ export function cardLine(card, system) {
  * @param {System} system
  */
 export function cardFacts({ text, attributes }, system) {
-  const names = Object.keys(system.attributes).filter(
-    (name) => name !== "flavor" && Object.hasOwn(attributes, name),
-  );
+  const present = Object.keys(system.attributes).filter((name) => Object.hasOwn(attributes, name));
+  const flavour = present.find((name) => /^flavou?r(_text)?$/.test(name) && !system.fields[name]?.private);
+  const names = present.filter((name) => name !== flavour);
   return [
     text && h("p.prose.rules-text", richText(text, system)),
-    attributes.flavor !== undefined &&
-      h("p.prose.muted", h("i", richText(attributeText(attributes.flavor), system))),
+    flavour && h("p.prose.muted", h("i", richText(attributeText(attributes[flavour]), system))),
     h(
       "dl.facts",
       names.map((name) =>

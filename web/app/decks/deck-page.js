@@ -16,6 +16,7 @@ import { button, iconButton, segments } from "../ui/controls.js";
 import { confirmAction } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
 import { withAccount } from "../ui/sign-in.js";
+import { showPrinting } from "../ui/print.js";
 import { deferred, emptyState, notice } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
 import { takenDownNotice, visibilityBadge } from "../ui/visibility.js";
@@ -278,6 +279,9 @@ function keptActions(deck) {
   return h(
     "div.row.deck-actions",
     button([icon("download"), "Export"], () => showExport(deck, { storedAs: deck.id })),
+    button([icon("print"), "Print"], () =>
+      showPrinting(deck.name, "/decks/{id}/print.pdf", { path: { id: deck.id } }),
+    ),
     iconButton("trash", "Delete the deck", () => remove(deck)),
   );
 }

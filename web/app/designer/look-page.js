@@ -11,19 +11,22 @@ import { publishingForm } from "./publishing-form.js";
 
 /** @typedef {{ symbols: System["symbols"], frame: Schema<"CardFrame"> | null }} Values */
 
-/** Offered in turn for an attribute's values. */
-const COLOURS = [
-  "#2a69b8",
-  "#bd2a24",
-  "#3f8236",
-  "#d3a02c",
-  "#6d479c",
-  "#12858a",
-  "#dd7420",
-  "#8a5a30",
-  "#75787d",
-  "#c8508c",
-];
+/** Offered for an attribute's values: to a value that names one, and otherwise in turn. */
+const COLOURS = new Map([
+  ["blue", "#2a69b8"],
+  ["red", "#bd2a24"],
+  ["green", "#3f8236"],
+  ["gold", "#d3a02c"],
+  ["purple", "#6d479c"],
+  ["teal", "#12858a"],
+  ["orange", "#dd7420"],
+  ["brown", "#8a5a30"],
+  ["grey", "#75787d"],
+  ["pink", "#c8508c"],
+  ["yellow", "#f3cd55"],
+  ["white", "#efeadb"],
+  ["black", "#3a3639"],
+]);
 const MOST_SUGGESTED = 12;
 const SAMPLE_SIZE = 500;
 const PREVIEWED = 4;
@@ -116,6 +119,13 @@ function colourInput(value, onColour) {
   return input;
 }
 
+/** @param {string[]} values */
+function suggestedColours(values) {
+  const named = values.map((value) => COLOURS.get(value.toLowerCase().replace("gray", "grey")));
+  const free = [...COLOURS.values()].filter((colour) => !named.includes(colour));
+  return values.map((name, index) => ({ name, colour: named[index] ?? free.shift() ?? "" }));
+}
+
 /**
  * @param {Values["frame"]} start
  * @param {System} system
@@ -123,7 +133,7 @@ function colourInput(value, onColour) {
  */
 function frameFields(start, system, valuesOf) {
   let colours = Object.entries(start?.colours ?? {}).map(([name, colour]) => ({ name, colour }));
-  const nextColour = (/** @type {number} */ index) => COLOURS[index % COLOURS.length] ?? "";
+  const nextColour = (/** @type {number} */ index) => [...COLOURS.values()][index % COLOURS.size] ?? "";
   const list = h("div");
   const drawList = () =>
     fill(
@@ -149,9 +159,7 @@ function frameFields(start, system, valuesOf) {
     ],
     start?.attribute,
     (chosen) => {
-      colours = valuesOf(chosen)
-        .slice(0, COLOURS.length)
-        .map((name, index) => ({ name, colour: nextColour(index) }));
+      colours = suggestedColours(valuesOf(chosen).slice(0, COLOURS.size));
       drawList();
     },
     { name: "/frame/attribute" },

@@ -39,7 +39,7 @@ export default async function systemPage({ params: { system: id = "" }, signal }
     h("a.button", { href: withQuery("/cards", { system: id }) }, "See the cards"),
     system.play && h("a.button", { href: `${url}/effects` }, "Card effects"),
     iconButton("print", "Print all the cards", () =>
-      showPrinting(system.name, "/systems/{id}/print.pdf", { path: { id } }),
+      showPrinting(system.name, "/systems/{id}/print.pdf", { path: { id } }, system),
     ),
     isMaintainer && [
       h("a.button", { href: `${url}/definition` }, icon("edit"), "Edit the game"),
@@ -158,7 +158,7 @@ function setRecord(set, system, isOwn) {
           "Art",
         ),
       iconButton("print", `Print ${set.name}`, () =>
-        showPrinting(set.name, "/systems/{id}/sets/{set}/print.pdf", { path }),
+        showPrinting(set.name, "/systems/{id}/sets/{set}/print.pdf", { path }, system),
       ),
       iconButton("download", `Download ${set.name} as a sheet`, download),
       isOwn && [

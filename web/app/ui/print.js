@@ -1,5 +1,6 @@
 // The dialog that makes a PDF of a game, a set or a deck.
 
+import { attributeLabel } from "../cards/facts.js";
 import { fetchApi } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { field, form, select } from "./controls.js";
@@ -9,12 +10,31 @@ import { icon } from "./icons.js";
 
 const USES_LETTER = /-(US|CA|MX|PH)$/;
 
+/** What a sheet calls the number of copies in the box. */
+const QUANTITIES = ["qty", "quantity", "count", "copies"];
+
+/**
+ * A choice among the attributes that could say how many of each card to print.
+ * @param {System} system
+ */
+function quantitySelect(system) {
+  const { attributes, fields } = system;
+  const names = Object.keys(attributes).filter(
+    (name) => attributes[name] === "integer" && !fields[name]?.private,
+  );
+  const options = names.map((name) => /** @type {[string, string]} */ ([name, attributeLabel(name, system)]));
+  const likeliest = names.find((name) => QUANTITIES.includes(name)) ?? "";
+  return names.length ? select([["", "Nothing"], ...options], likeliest) : null;
+}
+
 /**
  * @param {string} name What is printed.
  * @param {string} route
  * @param {{ path?: object, body?: object }} request With a body, it is sent by POST.
+ * @param {System} [system] Given where the cards are no deck, whose entries have counts of their own.
  */
-export function showPrinting(name, route, request) {
+export function showPrinting(name, route, request, system) {
+  const quantity = system && quantitySelect(system);
   const paper = select(
     [
       ["a4", "A4"],
@@ -39,7 +59,13 @@ export function showPrinting(name, route, request) {
   });
   /** @param {() => void} close */
   const download = async (close) => {
-    const query = { paper: paper.value, style: style.value, copies: copies.value, since: since.value };
+    const query = {
+      paper: paper.value,
+      style: style.value,
+      copies: copies.value,
+      copies_from: quantity?.value,
+      since: since.value,
+    };
     await saveResponse(await fetchApi(request.body ? "POST" : "GET", route, { ...request, query }));
     close();
   };
@@ -49,7 +75,8 @@ export function showPrinting(name, route, request) {
       h("p.muted", "Nine cards of 63 × 88 mm to a page, with cut marks. Print it at 100%."),
       field("Paper", paper),
       field("Style", style),
-      field(request.body ? "Copies of the deck" : "Copies of each card", copies),
+      field(system ? "Copies of each card" : "Copies of the deck", copies),
+      quantity && field("Multiplied by", quantity),
       field(
         "Only cards changed since version",
         since,

@@ -102,6 +102,9 @@ fn a_deck_prints_each_copy_and_since_prints_only_what_changed() {
 
     server.get(&format!("{CORE_PDF}?since=99")).problem(422, "unknown_version");
     server.get(&format!("{CORE_PDF}?copies=0")).problem(400, "invalid_parameter");
+    server.get(&format!("{CORE_PDF}?copies_from=faction")).problem(400, "invalid_parameter");
+    let by_limit = words(&server.get(&format!("{CORE_PDF}?copies_from=limit")));
+    assert_eq!(["Sprat Shoal", "Reef Guard"].map(|name| by_limit.matches(name).count()), [9, 1]);
     server.post("/decks/print.pdf?copies=10", &list(&[("pearl", 999)])).problem(422, "too_many_cards");
     server.post("/decks/print.pdf", &list(&[("leviathan", 1)])).problem(422, "unknown_card");
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get, post};
-use quarterdeck_cards::catalogue::{CardIndex, Viewer, author_of};
+use quarterdeck_cards::catalogue::{AttributeKind, CardIndex, Viewer, author_of};
 use quarterdeck_cards::deck::DeckList;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
@@ -52,18 +52,38 @@ struct PrintParams {
     /// How many times each card is printed; 1 by default.
     #[param(nullable = false, minimum = 1, maximum = 99)]
     copies: Option<usize>,
+    /// An integer attribute, such as `qty`, by which each card's copies are multiplied. A card with no number there
+    /// counts as 1, and one with 0 is left out.
+    #[param(nullable = false)]
+    copies_from: Option<String>,
 }
 
 impl PrintParams {
     fn job(self, system: Arc<LoadedSystem>, title: String, mut cards: Vec<Copies>) -> Result<PrintJob> {
-        let Self { paper, style, since, copies } = self;
+        let Self { paper, style, since, copies, copies_from } = self;
         let times = copies.unwrap_or(1);
         if !(1..=MAX_COPIES).contains(&times) {
             return Err(Error::parameter("copies", format!("Give from 1 to {MAX_COPIES}.")));
         }
         cards.iter_mut().for_each(|copies| copies.count *= times);
+        if let Some(attribute) = copies_from {
+            multiply_by(&attribute, &system, &mut cards)?;
+        }
         Ok(PrintJob { system, title, cards, fan: None, since, paper, style })
     }
+}
+
+fn multiply_by(attribute: &str, system: &LoadedSystem, cards: &mut [Copies]) -> Result<()> {
+    let catalogue = system.catalogue();
+    let is_integer = catalogue.system().attributes.get(attribute) == Some(&AttributeKind::Integer);
+    if !is_integer || catalogue.system().is_private(attribute) {
+        return Err(Error::parameter("copies_from", "Name an integer attribute that is not private."));
+    }
+    for Copies { card, set, count } in cards {
+        let times = catalogue.card(*card).face_in(set.as_deref()).integer(attribute).unwrap_or(1);
+        *count = count.saturating_mul(usize::try_from(times).unwrap_or(0));
+    }
+    Ok(())
 }
 
 fn copies(system: &LoadedSystem, card: CardIndex, viewer: Viewer, set: Option<&str>, count: usize) -> Copies {
@@ -159,9 +179,7 @@ impl Input for ListToPrint {
 
 fn copies_in(system: &LoadedSystem, list: &DeckList, viewer: Viewer) -> Result<Vec<Copies>> {
     let entries = list.entries().iter().map(|entry| {
-        let card =
-            system.catalogue().find(entry.card.as_str(), viewer).filter(|_| system.is_visible_to(viewer));
-        let card = card.ok_or_else(|| {
+        let card = system.catalogue().find(entry.card.as_str(), viewer).ok_or_else(|| {
             Error::field(
                 "unknown_card",
                 "/cards",
@@ -199,6 +217,7 @@ async fn print_list(
 /// Print a deck
 ///
 /// Each entry is printed in the printing that it chose. Private cards need the scope `catalogue:read` too.
+/// If the system has been hidden from the deck's owner, the cards are as they last were for them, without art.
 #[utoipa::path(tag = "decks", security((), ("bearer" = ["decks:read"])),
     params(("id" = String, Path, example = "ensign-iron-wall"), PrintParams),
     responses(
@@ -215,6 +234,7 @@ async fn print_deck(
     Params(params): Params<PrintParams>,
 ) -> Result<HttpResponse> {
     let opened = decks::open(&app, &visitor, id.into_inner(), Scope::DecksRead).await?;
+    opened.format_for(&visitor)?;
     let content = opened.deck.content;
     let cards = copies_in(&opened.system, &content.cards, visitor.catalogue_viewer())?;
     params.job(opened.system, content.name, cards)?.send(app, requester(&request, &visitor)).await
