@@ -177,6 +177,8 @@ impl Publisher<'_> {
         query.extend(released_on.as_deref().map(|day| ("released_on", day)));
         query.extend(set.worksheet.as_deref().map(|name| ("worksheet", name)));
         query.extend(self.arguments.allow_moves.then_some(("allow_moves", "true")));
+        // The folder's sheets have been compared, and the others follow this one.
+        query.extend((bundle.sets.len() > 1).then_some(("allow_reverts", "true")));
         query.extend(self.arguments.dry_run.then_some(("dry_run", "true")));
         query.extend((set.name != set.id).then_some(("name", set.name.as_str())));
         query.extend(

@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use quarterdeck_cards::catalogue::{Set, Visibility};
 
 use super::dependants::Removal;
+use super::disagreements;
 use crate::error::{Error, Kind, Result};
 use crate::service::storage_quota::StorageQuota;
 use crate::settings::{Quota, Settings, Switch};
 use crate::store::catalogue::members::{self, TeamChange};
 use crate::store::catalogue::{CardChanges, Edit, StoredSystem, take_downs, usage};
-use crate::store::{Connection, accounts};
+use crate::store::{Connection, accounts, to_json};
 
 const SYSTEMS: Quota = Quota { of: "systems for each user", most: 50 };
 const MEMBERS: Quota = Quota { of: "members of a system", most: 500 };
@@ -66,6 +67,7 @@ impl Checks {
             Edit::PutSet { set, cards, .. } => {
                 refuse_sharing("set", before.is_set_taken_down(&set.id), set.visibility)?;
                 refuse_reprinting(connection, before, set, cards)?;
+                disagreements::check(connection, before, cards)?;
                 let current = catalogue.set(&set.id);
                 if current.is_none() {
                     self.quotas.check(SETS, || usage::count_sets(connection, author))?;
@@ -85,7 +87,7 @@ impl Checks {
             }
         };
         // A user who is out of room can still make things private.
-        let bytes = edit.cards().map_or(0, CardChanges::bytes);
+        let bytes = edit.cards().map_or(0, |cards| cards.bytes() + amended_bytes(cards));
         if is_hidden && bytes == 0 { Ok(()) } else { self.storage.check(connection, author, bytes) }
     }
 
@@ -133,6 +135,12 @@ impl Checks {
             }
         }
     }
+}
+
+/// At most how much the amendments add.
+fn amended_bytes(cards: &CardChanges) -> usize {
+    let faces = cards.amendments.iter().filter_map(|amendment| to_json(&amendment.face).ok());
+    faces.map(|json| json.len()).sum()
 }
 
 fn hides(before: Option<Visibility>, after: Visibility) -> bool {

@@ -10,6 +10,7 @@ pub mod art;
 mod checks;
 mod commit;
 mod dependants;
+mod disagreements;
 mod erasing;
 pub mod formats;
 mod impact;

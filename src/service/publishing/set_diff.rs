@@ -7,7 +7,7 @@ use quarterdeck_files::sheet::{Row, differences};
 use serde_json::Value;
 
 use crate::error::Result;
-use crate::store::catalogue::{CardChange, CardChanges};
+use crate::store::catalogue::{Amendment, CardChange, CardChanges, RevisedReprint};
 
 /// More than anyone reads, and few enough for a page to show.
 const MOST_DESCRIBED: usize = 1000;
@@ -104,9 +104,9 @@ impl Comparison {
         let printings = stored.map_or(&[][..], |card| &card.printings);
         let printing = stored.and_then(|card| card.printing(&self.cards.set));
         let face = stored.map(|card| shared_face(card, system));
-        let is_revised = face.as_ref() != Some(&row.face);
+        let is_altered = face.as_ref() != Some(&row.face);
         let is_reprinted = printing != Some(&row.printing);
-        if !is_revised && !is_reprinted {
+        if !is_altered && !is_reprinted {
             self.diff.unchanged += 1;
             return Ok(());
         }
@@ -126,21 +126,32 @@ impl Comparison {
             described.push(CardDiff { id: row.id.clone(), name: row.face.name.clone(), outcome, fields });
         }
 
+        let is_revised = is_altered && face.is_none_or(|face| !system.look_alike(&face, &row.face));
+        let others = || printings.iter().filter(|printing| printing.set != row.printing.set);
+        let other_sets: Vec<_> = others().map(|printing| printing.set.clone()).collect();
+        if is_altered {
+            self.cards.reprinting_sets.extend(other_sets.iter().cloned());
+        }
         let mut change = CardChange::of(row.id.clone());
         if is_revised {
             change.revise(stored.map_or(1, |card| card.revision + 1), &row.face)?;
-            let others = || printings.iter().filter(|printing| printing.set != row.printing.set);
-            self.diff.revised_reprints.extend(others().next().map(|_| row.id));
-            self.cards.reprinting_sets.extend(others().map(|printing| printing.set.clone()));
             // A printing may have taken its values from the face that is now replaced.
             for other in others().filter(|printing| printing.has_values()) {
                 change.print(other.clone(), true, system)?;
             }
+            if !other_sets.is_empty() {
+                self.diff.revised_reprints.push(row.id.clone());
+                self.cards.guarded.push(RevisedReprint { card: row.id, face: row.face, other_sets });
+            }
+        } else if let Some(card) = stored.filter(|_| is_altered) {
+            self.cards.amendments.push(Amendment { card: row.id, revision: card.revision, face: row.face });
         }
-        if is_reprinted || row.printing.has_values() {
+        if is_reprinted || (is_revised && row.printing.has_values()) {
             change.print(row.printing, printing.is_some(), system)?;
         }
-        self.cards.changes.push(change);
+        if is_revised || is_reprinted {
+            self.cards.changes.push(change);
+        }
         Ok(())
     }
 }

@@ -30,6 +30,8 @@ pub struct Upload {
     pub columns: IndexMap<String, String>,
     /// Lets a name pass from one card to another.
     pub allows_moves: bool,
+    /// Lets the sheet undo an erratum that another set's sheet made.
+    pub allows_reverts: bool,
     /// Refuses whatever the upload would, and stores nothing.
     pub is_dry_run: bool,
 }
@@ -113,7 +115,10 @@ impl Upload {
             if !self.allows_moves {
                 moved_names::check(catalogue, &set.id, &sheet.rows)?;
             }
-            let (cards, mut diff) = set_diff::compare(catalogue, &set.id, sheet.rows)?;
+            let (mut cards, mut diff) = set_diff::compare(catalogue, &set.id, sheet.rows)?;
+            if self.allows_reverts {
+                cards.guarded.clear();
+            }
             if !self.target.is_readable(system) {
                 diff.cards.clear();
             }

@@ -6,9 +6,9 @@ use std::ops::Range;
 use diesel::prelude::*;
 use quarterdeck_cards::catalogue::{Card, CardId, Face, Printing, SetId, System};
 
-use super::LayerId;
 use super::printing_details::StoredPrinting;
 use super::schema::{card_revisions, printings};
+use super::{Amendment, LayerId};
 use crate::error::Result;
 use crate::store::{BATCH, Connection, from_json, on_backend, to_json};
 
@@ -76,18 +76,35 @@ impl CardChange {
     }
 }
 
+/// A new face for a card that other sets hold too.
+#[derive(Debug)]
+pub struct RevisedReprint {
+    pub card: CardId,
+    pub face: Face,
+    pub other_sets: Vec<SetId>,
+}
+
 /// The changes to the cards of one set.
 #[derive(Debug)]
 pub struct CardChanges {
     pub set: SetId,
     pub changes: Vec<CardChange>,
-    /// The other sets that hold a revised card.
+    pub amendments: Vec<Amendment>,
+    /// The other sets that hold a revised or amended card.
     pub reprinting_sets: BTreeSet<SetId>,
+    /// The revisions that are refused if they undo one that another set's sheet made.
+    pub guarded: Vec<RevisedReprint>,
 }
 
 impl CardChanges {
     pub fn none(set: &SetId) -> Self {
-        Self { set: set.clone(), changes: Vec::new(), reprinting_sets: BTreeSet::new() }
+        Self {
+            set: set.clone(),
+            changes: Vec::new(),
+            amendments: Vec::new(),
+            reprinting_sets: BTreeSet::new(),
+            guarded: Vec::new(),
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -119,7 +136,7 @@ impl CardChanges {
         step: Range<usize>,
     ) -> Result<()> {
         for changes in self.changes[step].chunks(BATCH) {
-            add_revisions(connection, layer, version, changes)?;
+            add_revisions(connection, layer, &self.set, version, changes)?;
             end_printings(connection, version, changes)?;
             add_printings(connection, layer, version, changes)?;
         }
@@ -170,6 +187,7 @@ fn add_printings(
 fn add_revisions(
     connection: &mut Connection,
     layer: &LayerId,
+    set: &str,
     version: i64,
     changes: &[CardChange],
 ) -> Result<()> {
@@ -187,6 +205,7 @@ fn add_revisions(
             card_revisions::system_id.eq(layer.system.as_str()),
             card_revisions::author_id.eq(layer.fan()),
             card_revisions::face.eq(face),
+            card_revisions::set_id.eq(set),
             card_revisions::since_version.eq(version),
         ))
     });

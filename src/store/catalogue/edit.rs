@@ -13,7 +13,7 @@ use super::schema::{
     fan_versions, format_revisions, formats, retired_systems, sets, system_versions, systems,
 };
 use super::staging::Lease;
-use super::{CardChanges, LayerId, SetLabel, StoredSystem, purge};
+use super::{CardChanges, LayerId, SetLabel, StoredSystem, amendments, purge};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
 use crate::store::{BATCH, Change, Connection, Tx, on_backend, stored_bytes, to_json};
@@ -74,6 +74,7 @@ impl Edit {
             }
             Self::PutSet { set, label, cards } => {
                 cards.changes.is_empty()
+                    && cards.amendments.is_empty()
                     && catalogue.set(&set.id) == Some(set)
                     && before.set_label(&set.id) == *label
             }
@@ -203,6 +204,7 @@ pub fn apply(tx: &mut Tx, before: &StoredSystem, edit: &Edit, lease: Option<&Lea
             let release_version = if is_redated { number } else { before.release_version_of_set(&set.id) };
             version.put_set(set, label, release_version)?;
             version.mark_reprinting_sets(cards)?;
+            bytes += amendments::write(version.connection, &cards.amendments, definition, number)?;
         }
         Edit::DeleteSet(cards) => {
             let set = sets::table.find((before.row.id.as_str(), cards.set.as_str()));

@@ -1,6 +1,6 @@
 //! What changed in a system, and when.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use diesel::prelude::*;
 use quarterdeck_cards::catalogue::{CardId, Catalogue, Face, System};
@@ -9,9 +9,9 @@ use quarterdeck_cards::snapshot::Format;
 use serde::de::DeserializeOwned;
 
 use super::schema::{card_revisions, format_revisions, system_versions};
-use super::{LayerId, StoredSystem, art, cards, formats, versions};
+use super::{LayerId, StoredSystem, amendments, art, cards, formats, versions};
 use crate::error::Result;
-use crate::store::{Connection, from_json};
+use crate::store::{BATCH, Connection, from_json};
 use crate::time::Timestamp;
 
 /// What a card, a format or a system said from one moment on.
@@ -59,6 +59,28 @@ pub fn of_card(
     Ok(stored.into_iter().map(admit).collect())
 }
 
+/// A stored face, and the set whose sheet made it if that is known.
+pub type SourcedFace = (Face, Option<String>);
+
+/// The revisions of some cards up to a version, oldest first. They have their private values.
+pub fn faces_of(
+    connection: &mut Connection,
+    cards: &[&str],
+    version: i64,
+) -> Result<HashMap<String, Vec<SourcedFace>>> {
+    let mut faces = HashMap::<_, Vec<_>>::new();
+    for batch in cards.chunks(BATCH) {
+        let rows = card_revisions::table
+            .filter(card_revisions::card_id.eq_any(batch).and(card_revisions::since_version.le(version)))
+            .order(card_revisions::revision)
+            .select((card_revisions::card_id, card_revisions::face, card_revisions::set_id));
+        for (card, face, set) in rows.load::<(String, String, Option<String>)>(connection)? {
+            faces.entry(card).or_default().push((from_json(&face)?, set));
+        }
+    }
+    Ok(faces)
+}
+
 /// Newest first.
 pub fn of_format(connection: &mut Connection, format: &Format) -> Result<Vec<Revision<FormatSpec>>> {
     let rows = format_revisions::table
@@ -100,7 +122,10 @@ pub fn past(connection: &mut Connection, today: &StoredSystem, version: i64) -> 
     let ids = today.layer(None).formats.keys();
     let formats =
         ids.filter_map(|id| formats::at(connection, id, version).transpose()).collect::<Result<_>>()?;
-    let cards_changed_since = changed_cards(connection, today, None, version)?;
+    let mut cards_changed_since = changed_cards(connection, today, None, version)?;
+    if today.catalogue().shows_private_values() {
+        cards_changed_since.extend(amendments::since(connection, &layer, version)?);
+    }
     let definition: String = system_versions::table
         .filter(
             system_versions::system_id.eq(today.row.id.as_str()).and(system_versions::version.le(version)),

@@ -8,7 +8,7 @@ use quarterdeck_cards::catalogue::{Catalogue, Entry, Members, Set, author_of};
 use quarterdeck_cards::snapshot::{Format, Snapshot};
 
 use super::layer::Layer;
-use super::{FormatDetails, LayerId, SetLabel, SystemRow, cards, formats, members, versions};
+use super::{FormatDetails, LayerId, SetLabel, SystemRow, amendments, cards, formats, members, versions};
 use crate::error::Result;
 use crate::ids::Username;
 use crate::store::{Connection, from_name};
@@ -58,7 +58,7 @@ impl StoredSystem {
         })
     }
 
-    /// All of a system. The rows of a version never change, so it needs no transaction.
+    /// All of a system. What the rows of a version say in public never changes, so it needs no transaction.
     pub fn load(connection: &mut Connection, id: &str) -> Result<Option<Self>> {
         let Some(row) = super::system(connection, id)? else { return Ok(None) };
         let version = row.version;
@@ -126,6 +126,7 @@ impl StoredSystem {
             cards::all(connection, &id, &layer, definition)?
         } else {
             let mut changed = cards::changed(connection, &id, earlier.version, version)?;
+            changed.extend(amendments::since(connection, &id, earlier.version)?);
             changed.extend(cards::ever_in(connection, &id, &layer.sets_reshared_since(earlier), 0)?);
             cards::named(
                 connection,

@@ -3,6 +3,7 @@
 //! A system is stored in layers: its owner's work, and each fan's. Every edit raises one layer's version. Card
 //! revisions and printings hold from one version of their layer to another, so any version can be read again.
 
+mod amendments;
 pub mod art;
 mod card_changes;
 mod cards;
@@ -22,7 +23,8 @@ pub mod take_downs;
 pub mod usage;
 pub mod versions;
 
-pub use card_changes::{CardChange, CardChanges};
+pub use amendments::Amendment;
+pub use card_changes::{CardChange, CardChanges, RevisedReprint};
 use diesel::prelude::*;
 pub use edit::{Edit, apply, create_system, refuse_retired};
 pub use excerpt::Wanted;

@@ -91,6 +91,8 @@ table! {
         face -> Text,
         since_version -> BigInt,
         until_version -> Nullable<BigInt>,
+        set_id -> Nullable<Text>,
+        amended_version -> Nullable<BigInt>,
     }
 }
 

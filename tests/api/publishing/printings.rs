@@ -149,11 +149,15 @@ fn a_deck_chooses_a_printing_and_keeps_it_through_files() {
         .post("/decks", &json!({"name": "A deck", "format": "standard", "cards": wrong}))
         .invalid("/cards/0/printing");
 
-    let cards = json!([{"card": "tidewater.oar", "count": 1}, {"card": "tidewater.oar", "count": 2, "printing": "gale"}]);
+    let cards = json!([
+        {"card": "tidewater.oar", "count": 1},
+        {"card": "tidewater.oar", "count": 2, "printing": "gale"},
+        {"card": "tidewater.oar", "count": 3, "printing": "core"},
+    ]);
     let deck = save(&alice, json!({"format": "standard", "cards": cards}));
     let export = |kind: &str| alice.get(&format!("{deck}/export?as={kind}")).text();
-    assert!(export("arena").contains("1 Oar (CORE) 1\n2 Oar (GALE) 9"), "{}", export("arena"));
-    assert!(export("text").contains("3 Oar"), "{}", export("text"));
+    assert!(export("arena").contains("1 Oar\n2 Oar (GALE) 9\n3 Oar (CORE) 1"), "{}", export("arena"));
+    assert!(export("text").contains("6 Oar"), "{}", export("text"));
     for kind in ["arena", "csv", "forge", "cockatrice", "json"] {
         let imported =
             alice.send("POST", "/decks/import?format=standard", export(kind).as_bytes()).expect(200);
@@ -205,4 +209,33 @@ fn a_card_has_a_back_face_and_the_rulings_of_all_its_sheets() {
             server.send("POST", "/decks/import?format=standard", format!("2 {name}").as_bytes()).expect(200);
         assert_eq!(imported["cards"], json!([{"card": "tidewater.oar", "count": 2}]), "{name}");
     }
+}
+
+#[test]
+fn an_outdated_sheet_does_not_undo_the_erratum_of_another_sets_sheet() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    define(&alice, json!({}));
+    let costing = |cost: u8| format!("name,type,cost\nOar,unit,{cost}\n");
+    let cost = || oar(&server)["attributes"]["cost"].clone();
+    upload(&alice, CORE_SET, &costing(1)).expect(201);
+    assert_eq!(
+        upload(&alice, GALE_SET, &costing(2)).expect(201)["revised_reprints"],
+        json!(["tidewater.oar"])
+    );
+    for query in ["", "?dry_run=true"] {
+        let refusal =
+            upload(&alice, &format!("{CORE_SET}{query}"), &costing(1)).problem(422, "sheets_disagree");
+        assert_says(&refusal, "`core` and `gale` disagree about tidewater.oar");
+    }
+    assert_eq!(cost(), 2);
+
+    // Either sheet can make a new erratum, and take its own back.
+    for next in [3, 1] {
+        upload(&alice, CORE_SET, &costing(next)).expect(200);
+        assert_eq!(cost(), next);
+    }
+    upload(&alice, GALE_SET, &costing(2)).problem(422, "sheets_disagree");
+    upload(&alice, &format!("{GALE_SET}?allow_reverts=true"), &costing(2)).expect(200);
+    assert_eq!(cost(), 2);
 }

@@ -208,3 +208,28 @@ fn a_private_value_cannot_be_guessed_and_outlives_its_attribute() {
     alice.patch(SYSTEM, &json!({"fields": {"notes": {"private": false}}})).expect(200);
     assert_eq!(server.get(history[1]).expect(200)["attributes"]["notes"], "zqpool");
 }
+
+#[test]
+fn a_change_to_a_private_value_is_no_erratum() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    publish(&alice);
+    let since = version(&server);
+    let public =
+        |node: &Server| [GUARD, &format!("{GUARD}/revisions")].map(|path| node.get(path).expect(200));
+    let before = public(&server);
+    let third = sheet("second").replace("zqnote second", "zqnote third");
+    assert_eq!(upload(&alice, CORE_SET, &third).expect(200)["changed"], json!(["tidewater.reef-guard"]));
+    assert_eq!(public(&server), before);
+    assert_eq!(search(&alice, "tidewater", "notes~=third"), ["tidewater.reef-guard"]);
+
+    let changes = format!("{SYSTEM}/changes?since={since}");
+    assert!(alice.get(&changes).text().contains("zqnote third"));
+    assert!(!server.get(&changes).text().contains("reef-guard"));
+    alice.get(&format!("{SYSTEM}/print.pdf?since={since}")).problem(422, "nothing_to_print");
+
+    let server = server.restart();
+    assert_eq!(upload(&alice.at(&server), CORE_SET, &third).expect(200)["unchanged"], 2);
+    assert_eq!(public(&server), before);
+    server.assert_whole();
+}

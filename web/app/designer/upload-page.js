@@ -20,7 +20,7 @@ import {
 } from "./parts.js";
 import { snapshotOf, titleOf, worksheetField } from "./sheet/choices.js";
 import { unknownParts } from "./sheet/unknown-parts.js";
-import { badCells, movedNames, uploadReport } from "./upload-report.js";
+import { badCells, disagreements, movedNames, uploadReport } from "./upload-report.js";
 
 /** @param {Visit} visit */
 export default async function uploadPage({ params: { system: id = "" }, query, signal }) {
@@ -35,7 +35,7 @@ export default async function uploadPage({ params: { system: id = "" }, query, s
   let tag = existing?.tag;
   /** @type {Schema<"Visibility"> | undefined} Sent only once it is chosen, so that it undoes no change made elsewhere. */
   let visibility;
-  /** @type {{ body: Blob, charset?: string, worksheet?: string, allow_moves?: boolean } | null} The file, and the options that the user chose for it. */
+  /** @type {{ body: Blob, charset?: string, worksheet?: string, allow_moves?: boolean, allow_reverts?: boolean } | null} The file, and the options that the user chose for it. */
   let sheet = null;
   const chosen = h("b", "Drop a sheet here");
   /** @type {Record<string, string>} A fan's own map of headers, since the system's is not theirs to change. */
@@ -144,6 +144,8 @@ export default async function uploadPage({ params: { system: id = "" }, query, s
     if (error.code === "invalid_encoding")
       show(await encodingChoice(sheet.body, (charset) => retry({ charset })));
     else if (error.code === "names_moved") show(movedNames(error, () => retry({ allow_moves: true })));
+    else if (error.code === "sheets_disagree")
+      show(disagreements(error, () => retry({ allow_reverts: true })));
     else if (error.code === "invalid_sheet") {
       show(error.problem.cells?.length ? badCells(error.problem.cells) : notice("bad", error.message));
       await offerChoices();

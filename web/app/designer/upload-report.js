@@ -49,27 +49,54 @@ function cellTable(label, cells) {
   );
 }
 
+/** @typedef {import("../core/errors.js").ApiError} ApiError */
+
 /**
- * @param {import("../core/errors.js").ApiError} error
+ * A refusal that the designer can overrule.
+ * @param {ApiError} error
+ * @param {() => unknown} allow
+ * @param {{ label: string, cause: string, advice: string, action: string }} words
+ */
+function overrulable(error, allow, { label, cause, advice, action }) {
+  const findings = (error.problem.errors ?? []).map(({ message }) => h("li", plainWords(message)));
+  return [
+    notice("bad", `Nothing was published: ${cause}`),
+    h(
+      "section.panel.stack",
+      { "aria-label": label },
+      h("ul", findings),
+      h("p", advice),
+      h("div.row.end", button(action, allow, { class: "danger" })),
+    ),
+  ];
+}
+
+/**
+ * @param {ApiError} error
  * @param {() => unknown} allow
  */
 export function movedNames(error, allow) {
-  return [
-    notice("bad", "Nothing was published: this sheet gives cards' names to other cards' ids."),
-    h(
-      "section.panel.stack",
-      { "aria-label": "Moved names" },
-      h(
-        "ul",
-        (error.problem.errors ?? []).map(({ message }) => h("li", plainWords(message))),
-      ),
-      h(
-        "p",
-        "Decks hold cards by id, so saved decks would get different cards. This happens when the ids are row numbers and a row is inserted or sorted. Give each card its old id back, and choose the file again.",
-      ),
-      h("div.row.end", button("I mean to move them", allow, { class: "danger" })),
-    ),
-  ];
+  return overrulable(error, allow, {
+    label: "Moved names",
+    cause: "this sheet gives cards' names to other cards' ids.",
+    advice:
+      "Decks hold cards by id, so saved decks would get different cards. This happens when the ids are row numbers and a row is inserted or sorted. Give each card its old id back, and choose the file again.",
+    action: "I mean to move them",
+  });
+}
+
+/**
+ * @param {ApiError} error
+ * @param {() => unknown} allow
+ */
+export function disagreements(error, allow) {
+  return overrulable(error, allow, {
+    label: "Disagreements",
+    cause: "this sheet would undo changes that another set's sheet has made.",
+    advice:
+      "A card is the same in all of its sets. Copy the newer rows into this sheet, and choose the file again.",
+    action: "I mean to undo them",
+  });
 }
 
 /** @param {Schema<"UploadReport">} report */

@@ -52,6 +52,30 @@ impl System {
         face.back.iter_mut().for_each(|back| self.conceal_values(&mut back.attributes));
     }
 
+    /// Whether two faces say the same to those who are no maintainers.
+    pub fn look_alike(&self, first: &Face, second: &Face) -> bool {
+        let [first, second] = [first, second].map(|face| {
+            let mut face = face.clone();
+            self.conceal_face(&mut face);
+            face
+        });
+        first == second
+    }
+
+    /// Gives a face the private values of another, in place of its own.
+    pub fn copy_private_values(&self, from: &Face, to: &mut Face) {
+        let private = |values: &BTreeMap<String, Value>| {
+            let mut values = values.clone();
+            values.retain(|name, _| self.is_private(name));
+            values
+        };
+        self.conceal_face(to);
+        to.attributes.extend(private(&from.attributes));
+        if let (Some(from), Some(to)) = (&from.back, &mut to.back) {
+            to.attributes.extend(private(&from.attributes));
+        }
+    }
+
     /// The card without its private values; `None` if it has none.
     pub(super) fn concealed(&self, card: &Card) -> Option<Card> {
         let on_back = card.face.back.iter().map(|back| &back.attributes);

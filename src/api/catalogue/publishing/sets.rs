@@ -38,6 +38,9 @@ struct UploadParams {
     /// Lets the sheet give a card's name to another id. Decks keep their ids, and so come to hold other cards.
     #[serde(default)]
     allow_moves: bool,
+    /// Lets the sheet put a reprinted card back as it was before another set's sheet revised it.
+    #[serde(default)]
+    allow_reverts: bool,
     /// The set's name; at first, its id. Left out, it stays as it is.
     #[param(min_length = 1, max_length = 200)]
     name: Option<String>,
@@ -86,7 +89,7 @@ pub(super) fn column_map(json: Option<String>) -> Result<IndexMap<String, String
         (status = 200, description = "The set was replaced, or this was a dry run.", body = UploadReport),
         (status = 201, description = "The set is new.", body = UploadReport),
         (status = 409, description = "`in_use`, `quota_exceeded` or `conflict`"),
-        (status = 422, description = "`invalid_sheet`, with `cells` by row and column; `invalid_encoding`; `names_moved`; or `invalid_field`"),
+        (status = 422, description = "`invalid_sheet`, with `cells` by row and column; `invalid_encoding`; `names_moved`; `sheets_disagree`; or `invalid_field`"),
     ),
 )]
 #[put("/systems/{id}/sets/{set}")]
@@ -101,8 +104,17 @@ async fn upload_set(
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
     let (system, set) = path.into_inner();
-    let UploadParams { dry_run, allow_moves, name, visibility, released_on, charset, worksheet, columns } =
-        params;
+    let UploadParams {
+        dry_run,
+        allow_moves,
+        allow_reverts,
+        name,
+        visibility,
+        released_on,
+        charset,
+        worksheet,
+        columns,
+    } = params;
     let columns = column_map(columns)?;
     let _room = uploads::make_room(&app, request.get_header::<ContentLength>().map(usize::from))?;
     let sheet = read_bytes(&request, payload, sheet::MAX_BYTES).await?.into();
@@ -117,6 +129,7 @@ async fn upload_set(
         worksheet,
         columns,
         allows_moves: allow_moves,
+        allows_reverts: allow_reverts,
         is_dry_run: dry_run,
     };
     let uploaded = uploads::upload(&app, upload).await?;

@@ -24,7 +24,7 @@ pub(super) struct UploadReport {
     catalogue_version: i64,
     /// New to the set, reprints included.
     added: Vec<CardId>,
-    /// Already in the set, with a new revision or a change to its printing.
+    /// Already in the set, with a new revision, or a change to its printing or its private values.
     changed: Vec<CardId>,
     /// Those of `added` and `changed` that have a new name. Decks keep them.
     renamed: Vec<CardId>,
