@@ -4,6 +4,7 @@ import asyncio
 import functools
 import itertools
 import os
+import statistics
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ProcessPoolExecutor
@@ -19,6 +20,8 @@ SECONDS = 5
 # Keeps one user under the rate limit.
 PAUSE_SECONDS = 0.004
 FANS = 200
+FAIRNESS_ROUNDS = 3
+QUIET = "p99 when quiet"
 PASSWORD = {"password": "correct horse battery"}
 
 Work = Callable[[], Awaitable[object]]
@@ -151,6 +154,17 @@ def run_idly(work: HeavyWork, address: str, token: str) -> None:
 
 
 async def fairness(folder: Path) -> None:
+    """A p99 of a few hundred requests rests on a handful of them, so each figure is the median of several rounds."""
+    rounds = [await fairness_round(folder) for _ in range(FAIRNESS_ROUNDS)]
+    medians = {
+        name: {kind: statistics.median(each[name][kind] for each in rounds) for kind in waits}
+        for name, waits in rounds[0].items()
+    }
+    for name, waits in medians.items():
+        report(name, waits, medians[QUIET])
+
+
+async def fairness_round(folder: Path) -> dict[str, dict[str, float]]:
     heavy_work: dict[str, HeavyWork] = {
         "An upload of 100,000 cards": upload,
         "Pictures": draw,
@@ -163,8 +177,8 @@ async def fairness(folder: Path) -> None:
         await loop.run_in_executor(heavy, large_sheet)
         requests = await ordinary_requests(await server.connect(await server.register("player")))
         token = await server.register("heavy")
-        quiet = await tail_latency(requests, asyncio.sleep(3 * SECONDS))
-        report("p99 when quiet", quiet, quiet)
+        waits = {QUIET: await tail_latency(requests, asyncio.sleep(2 * SECONDS))}
         for name, work in heavy_work.items():
             busy = loop.run_in_executor(heavy, run_idly, work, server.address, token)
-            report(name, await tail_latency(requests, busy), quiet)
+            waits[name] = await tail_latency(requests, busy)
+    return waits

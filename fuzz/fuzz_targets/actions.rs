@@ -18,8 +18,16 @@ static GAMES: LazyLock<Vec<Arc<dyn GameSetup>>> = LazyLock::new(|| {
             bundle.decks.values().take(2).map(|deck| judge().admit(&deck.cards).unwrap()).collect();
         referee.prepare(&TableSpec::new(snapshot, 2, format), &Value::Null, &decks).unwrap()
     });
-    prepared.collect()
+    prepared.chain([open_table()]).collect()
 });
+
+/// With the decks of the first system.
+fn open_table() -> Arc<dyn GameSetup> {
+    let (bundle, snapshot) = &SYSTEMS[0];
+    let judge = |format| snapshot.judge(format, Viewer::Stranger, Default::default()).unwrap();
+    let decks = bundle.decks.values().take(2).map(|deck| judge(&deck.format).admit(&deck.cards).unwrap());
+    games::OPEN_TABLE.prepare(&TableSpec::open(snapshot, 2), &Value::Null, &Vec::from_iter(decks)).unwrap()
+}
 
 fn leaves(value: &mut Value) -> Vec<&mut Value> {
     match value {

@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use super::catalogue::CatalogueCache;
+use super::preemption::preemptible;
 
 const INTERVAL: Duration = Duration::from_secs(1);
 /// A smaller change in the cache is not worth walking the heap for.
@@ -25,7 +26,7 @@ pub(super) async fn keep_releasing(cache: &CatalogueCache) {
         }
         // Once more after a change, since requests may hold the old copy for a moment.
         if is_changed || was_changed {
-            tokio::task::spawn_blocking(release).await.ok();
+            tokio::task::spawn_blocking(|| preemptible(release)).await.ok();
         }
         was_changed = is_changed;
     }

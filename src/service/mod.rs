@@ -16,6 +16,7 @@ pub mod limits;
 mod memory;
 pub mod picture_links;
 mod precondition;
+mod preemption;
 pub mod previews;
 pub mod publishing;
 pub mod simulations;

@@ -17,6 +17,7 @@ use super::{LoadedSystem, unknown_format};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
 use crate::service::keyed_mutex::KeyedMutex;
+use crate::service::preemption::preemptible;
 use crate::store::catalogue::{self, Fans, StoredSystem};
 use crate::store::{Change, Connection, Database};
 use crate::time::today;
@@ -283,7 +284,7 @@ impl CatalogueCache {
     async fn index_once_settled(self: Arc<Self>, id: SystemId, version: i64) {
         tokio::time::sleep(SETTLING_TIME).await;
         if let Some(system) = self.systems.peek(&id).filter(|system| system.row.version == version) {
-            tokio::task::spawn_blocking(move || system.build_indexes());
+            tokio::task::spawn_blocking(move || preemptible(|| system.build_indexes()));
         }
     }
 

@@ -18,6 +18,7 @@ use tokio::sync::Notify;
 use super::AppState;
 use crate::error::Result;
 use crate::ids::Username;
+use crate::service::preemption::preemptible;
 use crate::store::jobs::{self, JobKey};
 use crate::store::{Change, Database, Tx, to_json};
 use crate::time::Timestamp;
@@ -94,7 +95,7 @@ pub async fn in_short_transactions(
         let step = step.clone();
         let has_more = database.write(move |tx| {
             let began = Instant::now();
-            while step(tx)? {
+            while preemptible(|| step(tx))? {
                 if began.elapsed() >= TRANSACTION_TIME {
                     return Ok(true);
                 }

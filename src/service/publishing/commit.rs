@@ -10,6 +10,7 @@ use super::{EraseArt, EraseSystem, existing};
 use crate::error::{Error, Race, Result};
 use crate::ids::Username;
 use crate::service::catalogue::LoadedSystem;
+use crate::service::preemption::preemptible;
 use crate::service::{AppState, Requester, jobs};
 use crate::store::Tx;
 use crate::store::catalogue::staging::{self, Discarded, Lease};
@@ -168,7 +169,9 @@ impl Write {
             let edit = Arc::clone(&self.edit);
             let lease = lease.clone();
             app.database
-                .write(move |tx| edit.cards().map_or(Ok(()), |cards| lease.stage(tx, cards, step)))
+                .write(move |tx| {
+                    edit.cards().map_or(Ok(()), |cards| preemptible(|| lease.stage(tx, cards, step)))
+                })
                 .await?;
         }
         let write = self.clone();

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 
 use self::schedule::{Schedule, Ticket};
 use super::limits::client_network;
+use super::preemption::preemptible;
 use crate::auth::Visitor;
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
@@ -83,7 +84,7 @@ impl WorkerPool {
         entry.ticket.started().await;
         let outcome = tokio::task::spawn_blocking(move || {
             let _entry = entry;
-            task()
+            preemptible(task)
         });
         outcome.await.map_err(Error::internal)?
     }

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::store::{BATCH, Connection, from_json, on_backend, to_json};
 
 /// A step holds SQLite's one writer, so it is kept to about the time of a sync to disk.
-const STEP_CARDS: usize = 200;
+const STEP_CARDS: usize = 100;
 const STEP_BYTES: usize = 256 << 10;
 /// What a printing counts toward the storage quota, besides its details.
 const PRINTING_BYTES: usize = 100;
