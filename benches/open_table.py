@@ -4,6 +4,7 @@ import asyncio
 import random
 import sqlite3
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -99,7 +100,9 @@ class Club:
         rows = "".join(f"Lantern Bearer {number},unit\n" for number in range(SEATS * DECK_SIZE))
         await designer.send("PUT", "/systems/lanterns", SYSTEM)
         await designer.send("PUT", "/systems/lanterns/sets/core", f"name,type\n{rows}".encode())
-        await designer.send("PUT", "/formats/glow", {"system": "lanterns", "name": "Glow", "visibility": "public"})
+        await designer.send(
+            "PUT", "/formats/glow", {"system": "lanterns", "name": "Glow", "visibility": "public"}
+        )
         for seat, token in enumerate(self.tokens):
             numbers = range(seat * DECK_SIZE, (seat + 1) * DECK_SIZE)
             cards = [{"card": f"lanterns.lantern-bearer-{number}", "count": 1} for number in numbers]
@@ -119,7 +122,8 @@ def used_bytes(database: Path) -> int:
     """The pages in use, those in the write-ahead log included."""
     with closing(sqlite3.connect(f"file:{database}?mode=ro", uri=True)) as connection:
         pages, free, size = (
-            connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
+            connection.execute(f"PRAGMA {name}").fetchone()[0]
+            for name in ("page_count", "freelist_count", "page_size")
         )
     return int((pages - free) * size)
 
@@ -127,12 +131,13 @@ def used_bytes(database: Path) -> int:
 async def open_table(folder: Path) -> None:
     database = folder / "tables.db"
 
-    async def measure(clients: list[Client], play: Any) -> tuple[Load, float]:
+    async def measure(play: Callable[[Client], Awaitable[list[float]]]) -> tuple[Load, float]:
         """The load, and the bytes stored for a move."""
+        clients = [await server.connect(club.tokens[0]) for _ in range(TABLES)]
         counts = []
 
         async def counted(client: Client) -> list[float]:
-            waits: list[float] = await play(client)
+            waits = await play(client)
             counts.append(len(waits))
             return waits
 
@@ -156,8 +161,7 @@ async def open_table(folder: Path) -> None:
         club = Club(server)
         await club.publish()
         seeds = iter(range(1000))
-        clients = [await server.connect(club.tokens[0]) for _ in range(TABLES)]
-        rounds = [(await measure(clients, play_open), await measure(clients, play_naval)) for _ in range(ROUNDS)]
+        rounds = [(await measure(play_open), await measure(play_naval)) for _ in range(ROUNDS)]
         delays = await time_streams([await club.start(next(seeds)) for _ in range(TABLES)], club)
     loads = []
     for name, measured in zip(("An open table", "Naval"), zip(*rounds, strict=True), strict=True):

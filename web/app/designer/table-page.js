@@ -107,20 +107,22 @@ function tableFields({ piles, counters, phases, opening_hand }, givenCount) {
     "pile",
     added,
     () => ({ name: "", face_up: true }),
-    (pile, index) => [nameField(`/piles/${givenCount + index}`, pile), pileOptions(pile)],
+    (pile, index) => h("div.stack.tight", nameField(`/piles/${givenCount + index}`, pile), pileOptions(pile)),
   );
   const counterList = editableList(
     "counter",
     counters,
     () => ({ name: "", start: 0 }),
-    (counter, index) => [
-      nameField(`/counters/${index}`, counter),
-      textField(
-        "Starts at",
-        { name: `/table/counters/${index}/start`, type: "number", value: counter.start ?? 0 },
-        (text) => (counter.start = Number(text)),
+    (counter, index) =>
+      h(
+        "div.columns",
+        nameField(`/counters/${index}`, counter),
+        textField(
+          "Starts at",
+          { name: `/table/counters/${index}/start`, type: "number", value: counter.start ?? 0 },
+          (text) => (counter.start = Number(text)),
+        ),
       ),
-    ],
   );
   const elements = [
     h(

@@ -81,7 +81,7 @@ export function gameLists(systems, lifetime) {
         empty: username() ? "None under way." : "Sign in to see them.",
         isUrgent: own.some(isUsersMove),
       }),
-      list("Open tables", open.items.filter(isOthers), {
+      list("Open seats", open.items.filter(isOthers), {
         empty: "Nobody is waiting. A public table with an open seat is listed here.",
         more: moreButton("open", open),
       }),

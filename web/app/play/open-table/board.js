@@ -32,6 +32,7 @@ export class Board {
   #elements = new Map();
   /** @type {number | null | undefined} */
   #builtFor;
+  #turn = 0;
   #seats = h("div.seats");
   #hand = h("div.own-hand", { role: "group", "aria-label": "Your hand" });
 
@@ -69,6 +70,11 @@ export class Board {
       return element.element;
     };
     this.#showTable(elementFor);
+    // On a phone the opponents are in a row that scrolls.
+    if (this.#turn !== (this.#turn = view.turn.number))
+      this.#seats
+        .querySelector(".opponents > .has-turn")
+        ?.scrollIntoView({ block: "nearest", inline: "center" });
     if (seat !== null)
       arrange(this.#hand, placeOf(view, playerOf(view, seat).places.hand).cards.map(elementFor));
     this.viewer.show(scene, elementFor);
@@ -124,7 +130,7 @@ export class Board {
             x: x / EXTENT,
             y: y / EXTENT,
             depth,
-            layer: 100 + 10 * (Math.round(y / 50) * EXTENT + x) - depth,
+            layer: 100 + 10 * ((Math.round(y / 50) + 1) * EXTENT - x) - depth,
           };
           for (const [name, value] of Object.entries(style))
             element.style.setProperty(`--${name}`, String(value));

@@ -15,7 +15,7 @@ import { expand, prompt, steps, unitKey } from "./space-fleet/steps.js";
 
 /** @type {import("../table/contract.js").Table<View, Schema<"SpaceFleetAction">, Schema<"SpaceFleetTemplate">>} */
 export default {
-  pitch: "Capital ships and squadrons on an open table, moved by the inch.",
+  pitch: "Capital ships and squadrons in open space, moved by the inch.",
   goal: ({ rounds }) =>
     `Goal: destroy the enemy's fleet, or more points of it than you lose in ${plural(rounds, "round")}.`,
   primer: [

@@ -61,7 +61,7 @@ export function pileCommands({ scene, act, openPile }, place) {
         key: key(KEYS.search),
         run: () => act({ type: "search", pile: from }),
       },
-      ...(place.face_up ? [] : revealTo(scene, "Reveal the top", reveal)),
+      ...(place.face_up ? [] : revealTo(scene, "Reveal some", reveal)),
       place.seat === seat &&
         place.looking.length > 0 && {
           label: "Hide it again",
