@@ -37,7 +37,10 @@ fn leaves(value: &mut Value) -> Vec<&mut Value> {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|input: (u8, Vec<(u8, Option<(u8, u8, i64, u8)>)>)| {
+/// Which of the offered actions is played, and how it is altered first.
+type Step = (u8, Option<(u8, u8, i64, u8)>);
+
+libfuzzer_sys::fuzz_target!(|input: (u8, Vec<Step>)| {
     let (game, steps) = input;
     let chance = &mut Seeded::new(game.into());
     let mut state = Arc::clone(&GAMES[usize::from(game) % GAMES.len()]).start(chance).unwrap().state;
