@@ -63,7 +63,10 @@ journey("no page scrolls sideways", async ({ visit }) => {
     cards,
   };
   const { id } = await call("POST", "/decks", { user, body });
-  const legal = [{ card: "long.mira-the-smith", count: 1 }, { card: "long.wide", count: 4 }];
+  const legal = [
+    { card: "long.mira-the-smith", count: 1 },
+    { card: "long.wide", count: 4 },
+  ];
   await call("POST", "/decks", { user, body: { ...body, cards: legal } });
   await call("POST", `/decks/${id}/comments`, { user, body: { text: `${LONG} [[${LONG}]]` } });
   await call("POST", "/tokens", { user, body: { name: LONG, scopes: ["decks:read"] } });
