@@ -1,5 +1,6 @@
 import { api, isRefusal } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { plainWords } from "../core/errors.js";
 import { plural } from "../core/text.js";
 import { field, form, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
@@ -42,7 +43,7 @@ export function showImport(system, onImported) {
       if (cards > 0 && mode.value === "replace") mode.value = "update";
       const faults = problems
         .slice(0, PROBLEMS_SHOWN)
-        .map(({ line, message }) => h("li", `Line ${line}: ${message}`));
+        .map(({ line, message }) => h("li", `Line ${line}: ${plainWords(message)}`));
       fill(
         outcome,
         cards > 0 &&
