@@ -46,6 +46,12 @@ def combined(left: Json, right: Json) -> Json:
     return left | right | {"properties": properties, "required": required}
 
 
+def game_prefixes(document: Json) -> set[str]:
+    """What the names of each game's components start with, such as `Naval`."""
+    views = document["components"]["schemas"]["GameView"]["oneOf"]
+    return {view["$ref"].rpartition("/")[2].removesuffix("View") for view in views}
+
+
 class Comparison:
     """Finds the values that one side may send and the other cannot take."""
 
@@ -53,6 +59,7 @@ class Comparison:
         self.sender = sender
         self.receiver = receiver
         self.is_request = is_request
+        self.new_games = tuple(game_prefixes(sender) - game_prefixes(receiver))
         # Also ends the walk through a type that refers to itself.
         self.known: dict[tuple[str, str, str], set[str]] = {}
 
@@ -60,6 +67,9 @@ class Comparison:
         choices = alternatives(self.receiver, taken)
         breaks: set[str] = set()
         for value in alternatives(self.sender, sent):
+            # A new game's events and actions may share a tag with another's, but only its tables send them.
+            if value.get("name", "").startswith(self.new_games):
+                continue
             kinds = {value["type"], "number"} if value["type"] == "integer" else {value["type"]}
             same_type = [choice for choice in choices if choice["type"] in kinds]
             same_tag = [choice for choice in same_type if tag(choice) == tag(value) or not tag(choice)]
