@@ -51,7 +51,7 @@ pub(super) struct State {
     pub decked_out: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Player {
     pub port_hp: u8,
     pub stars_face_up: u8,
@@ -61,6 +61,20 @@ pub(super) struct Player {
     /// The top card is last.
     pub deck: Pile,
     pub discard: Pile,
+}
+
+/// A bot clones the state for each move that it tries, and `ArrayVec` would clone a pile card by card.
+impl Clone for Player {
+    #[inline]
+    fn clone(&self) -> Self {
+        let copy = |pile: &Pile| {
+            let mut copy = Pile::new();
+            // Both have the same capacity, so it fits.
+            let _ = copy.try_extend_from_slice(pile);
+            copy
+        };
+        Self { hand: copy(&self.hand), deck: copy(&self.deck), discard: copy(&self.discard), ..*self }
+    }
 }
 
 impl Player {

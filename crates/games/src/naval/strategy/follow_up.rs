@@ -14,6 +14,7 @@ use crate::naval::state::{Phase, State};
 const LATER: f32 = 0.95;
 /// More than any lead in units and cards.
 const VICTORY: f32 = 1000.0;
+const TYPICAL_CHOICES: usize = 64;
 
 /// What `seat` can gain next, thanks to the move that led from `before` to `after`.
 pub(super) fn gain(setup: &Setup, before: &State, after: &State, seat: Seat, dice: &Seeded) -> f32 {
@@ -91,8 +92,13 @@ impl Planner<'_> {
 
     /// The most that one of the wanted moves adds to the seat's lead, and 0 if none adds anything.
     fn best_gain(&self, state: &State, is_wanted: impl Fn(&Move) -> bool) -> f32 {
-        let mut moves = Vec::new();
+        let mut moves = Vec::with_capacity(TYPICAL_CHOICES);
         Naval::choices(self.setup, state, self.seat, &mut moves);
+        // A fallback matters only if the attack fails, and then the first move prepared nothing.
+        moves.retain(|next| is_wanted(next) && !matches!(next, Move::Launch { fallback: Some(_), .. }));
+        if moves.is_empty() {
+            return 0.0;
+        }
         let now = lead(self.setup, state, self.seat);
         let gain = |chosen| {
             let next = self.after(state, chosen);
@@ -102,6 +108,6 @@ impl Planner<'_> {
                 None => lead(self.setup, &next, self.seat) - now,
             }
         };
-        moves.into_iter().filter(is_wanted).map(gain).fold(0.0, f32::max)
+        moves.into_iter().map(gain).fold(0.0, f32::max)
     }
 }
