@@ -10,6 +10,9 @@ use unicode_normalization::UnicodeNormalization;
 /// assert_eq!(fold("  Cæsar’s  Café—Bar "), "caesar's cafe-bar");
 /// ```
 pub fn fold(text: &str) -> String {
+    if needs_only_lower_case(text) {
+        return text.to_ascii_lowercase();
+    }
     let mut folded = String::with_capacity(text.len());
     let mut push = |letter: char| match letter {
         _ if letter.is_whitespace() => {
@@ -32,7 +35,22 @@ pub fn fold(text: &str) -> String {
     }
     folded.truncate(folded.trim_end().len());
     // A typewriter double quote is often typed as two single ones, and a backtick as an apostrophe.
-    if folded.contains(['`', '\'']) { folded.replace('`', "'").replace("''", "\"") } else { folded }
+    let has_quotes = memchr::memchr2(b'`', b'\'', folded.as_bytes()).is_some();
+    if has_quotes { folded.replace('`', "'").replace("''", "\"") } else { folded }
+}
+
+/// Whether text is printable ASCII with single spaces inside it, and no quote that [`fold`] would rewrite.
+fn needs_only_lower_case(text: &str) -> bool {
+    let mut previous = b' ';
+    for &byte in text.as_bytes() {
+        if !matches!(byte, b' '..=b'~')
+            || matches!((previous, byte), (b' ', b' ') | (b'\'', b'\'') | (_, b'`'))
+        {
+            return false;
+        }
+        previous = byte;
+    }
+    previous != b' '
 }
 
 /// The form in which names decide whether two cards are one. Unlike [`fold`], it keeps every accent.
@@ -110,10 +128,19 @@ pub fn slug(name: &str) -> String {
     if slug.is_empty() || loses_letters || slug.len() > MAX_SLUG_LENGTH {
         // What the slug cannot spell still has to tell two names apart.
         slug.truncate(MAX_SLUG_LENGTH - 9);
-        slug =
-            format!("{slug}-{:08x}", crc32fast::hash(folded.as_bytes())).trim_start_matches('-').to_owned();
+        slug = format!("{slug}-{:08x}", crc32(folded.as_bytes())).trim_start_matches('-').to_owned();
     }
     slug
+}
+
+/// The CRC-32 of ZIP and PNG. Its table is 1 kB, where a faster crate's would add 16 kB to the offline package.
+///
+/// ```
+/// assert_eq!(quarterdeck_cards::text::crc32(b"123456789"), 0xcbf4_3926);
+/// ```
+pub fn crc32(bytes: &[u8]) -> u32 {
+    static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    CRC.checksum(bytes)
 }
 
 /// The longest name of a card, deck, set, format or system, in characters.
@@ -183,6 +210,14 @@ mod tests {
     #[test]
     fn quotes_and_dashes_of_any_style_fold_alike() {
         assert_eq!(fold("“Løjtnant” O´Hara – Ñu"), "\"lojtnant\" o'hara - nu");
+    }
+
+    #[test]
+    fn plain_ascii_folds_as_it_does_beside_other_letters() {
+        for text in ["Gun Brig", " Gun", "Gun  Brig ", "Gun\tBrig", "O'Hara", "O`Hara", "12'' Gun", "\u{7f}"]
+        {
+            assert_eq!(fold(text), fold(&format!("{text}\u{a0}")), "{text:?}");
+        }
     }
 
     #[test]

@@ -7,6 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
 use quarterdeck_cards::catalogue::CardId;
+use quarterdeck_cards::text::crc32;
 
 const FAMILY: &str = "QD";
 const PREFIX: &str = "QD1";
@@ -60,7 +61,7 @@ impl Code {
                 }
             }
         }
-        bytes.extend(crc32fast::hash(&bytes).to_be_bytes());
+        bytes.extend(crc32(&bytes).to_be_bytes());
         format!("{PREFIX}{}", URL_SAFE_NO_PAD.encode(bytes))
     }
 

@@ -6,6 +6,7 @@ import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
+import { gzipSync } from "node:zlib";
 import { BINARY, startServer } from "../../../web/tests/support/server.js";
 import { QuarterdeckError, load } from "../dist/node.js";
 import { generator } from "./random.js";
@@ -247,4 +248,12 @@ test("bad input is refused with its cause, and the catalogue goes on working", a
   );
   const marked = Buffer.from("\ufeff2 Gun Brig", "utf16le");
   assert.equal(catalogue.import(marked, { format: "ensign", charset: "latin1" }).cards[0].count, 2);
+});
+
+test("what a browser loads is under 600 kB in gzip", async () => {
+  const dist = join(import.meta.dirname, "../dist");
+  let size = 0;
+  for (const name of await readdir(dist))
+    if (/\.(js|wasm)$/.test(name)) size += gzipSync(await readFile(join(dist, name))).length;
+  assert.ok(size < 600_000, `It is ${size} bytes.`);
 });

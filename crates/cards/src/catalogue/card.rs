@@ -82,7 +82,7 @@ impl fmt::Display for CardId {
 }
 
 /// An attribute's value. An integer attribute may also hold one of the marks `X`, `*` and `-`, as text.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(untagged)]
 #[cfg_attr(feature = "openapi", schema(as = AttributeValue))]
@@ -91,6 +91,43 @@ pub enum Value {
     Boolean(bool),
     Text(String),
     List(Vec<String>),
+}
+
+/// `#[serde(untagged)]` would write an error message for each variant that it tries, which slows loading a system.
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
+        struct Visitor;
+
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Value;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("an integer, a boolean, a string or a list of strings")
+            }
+
+            fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+                Ok(Value::Integer(number))
+            }
+
+            fn visit_u64<E: de::Error>(self, number: u64) -> Result<Value, E> {
+                number.try_into().map(Value::Integer).map_err(E::custom)
+            }
+
+            fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+                Ok(Value::Boolean(flag))
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+                Ok(Value::Text(text.to_owned()))
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Value, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Value::List)
+            }
+        }
+
+        value.deserialize_any(Visitor)
+    }
 }
 
 impl Value {

@@ -1,11 +1,12 @@
 //! Inverted indexes of the system owner's cards, from which a query is answered with set operations.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use fixedbitset::FixedBitSet;
+use foldhash::HashMap;
 use memchr::memmem::Finder;
 
 use super::layer::{Entry, Layer};
@@ -290,7 +291,7 @@ impl Words {
     /// `texts` has one for each card.
     fn of<'a>(texts: impl ExactSizeIterator<Item = &'a str>) -> Self {
         let cards = texts.len();
-        let mut offsets = HashMap::<&str, Vec<u32>>::new();
+        let mut offsets = HashMap::<&str, Vec<u32>>::default();
         for (text, offset) in texts.zip(0..) {
             text.split(' ').for_each(|word| offsets.entry(word).or_default().push(offset));
         }

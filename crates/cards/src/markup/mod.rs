@@ -66,7 +66,8 @@ pub fn parse<'a>(text: &'a str, symbols: &'a Symbols) -> Vec<Span<'a>> {
 /// assert_eq!(quarterdeck_cards::markup::plain("Break 1 <strong>barrier</strong>."), "Break 1 barrier.");
 /// ```
 pub fn plain(text: &str) -> Cow<'_, str> {
-    if text.contains(['*', '_', '<']) { readable(text, &Symbols::new()).into() } else { text.into() }
+    let has_marks = memchr::memchr3(b'*', b'_', b'<', text.as_bytes()).is_some();
+    if has_marks { readable(text, &Symbols::new()).into() } else { text.into() }
 }
 
 /// The text for a program that shows no markup: without emphasis, and with each symbol's characters.

@@ -28,6 +28,7 @@ fn normalized(text: String, form: Form) -> IntoIter<char> {
     }
 }
 
+/// The methods that Quarterdeck calls. `Letters` only keeps the two implementations from overlapping.
 pub trait UnicodeNormalization<Letters>: Sized {
     fn into_text(self) -> String;
 

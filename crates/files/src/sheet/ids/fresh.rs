@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use quarterdeck_cards::catalogue::CardId;
-use quarterdeck_cards::text::{MAX_SLUG_LENGTH, fold, identity, slug};
+use quarterdeck_cards::text::{MAX_SLUG_LENGTH, crc32, fold, identity, slug};
 
 use super::{Assignment, Claim};
 use crate::sheet::Target;
@@ -18,7 +18,7 @@ fn with_suffix(slug: &str, suffix: &str) -> String {
 
 /// A slug that tells `Má` from `Mã`. Stored ids depend on it, so it never changes.
 fn slug_with_accents(name: &str) -> String {
-    with_suffix(&slug(name), &format!("{:08x}", crc32fast::hash(identity(name).as_bytes())))
+    with_suffix(&slug(name), &format!("{:08x}", crc32(identity(name).as_bytes())))
 }
 
 /// The folded names that the rows spell with different accents.
