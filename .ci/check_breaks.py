@@ -60,6 +60,7 @@ class Comparison:
         self.receiver = receiver
         self.is_request = is_request
         self.new_games = tuple(game_prefixes(sender) - game_prefixes(receiver))
+        self.change = "no longer takes" if is_request else "may now be"
         # Also ends the walk through a type that refers to itself.
         self.known: dict[tuple[str, str, str], set[str]] = {}
 
@@ -77,8 +78,8 @@ class Comparison:
             if same_type and not same_tag and not self.is_request:
                 continue
             outcomes = [self.choices(value, choice, place) for choice in same_tag]
-            change = "no longer takes" if self.is_request else "may now be"
-            breaks |= min(outcomes, key=len, default={f"{place} {change} {tag(value) or value['type']}"})
+            unmatched = {f"{place} {self.change} {tag(value) or value['type']}"}
+            breaks |= min(outcomes, key=len, default=unmatched)
         return breaks
 
     def choices(self, sent: Json, taken: Json, place: str) -> set[str]:
@@ -94,10 +95,8 @@ class Comparison:
 
     def own_faults(self, sent: Json, taken: Json, place: str) -> Iterator[str]:
         if "enum" in taken:
-            change = "no longer takes" if self.is_request else "may now be"
-            yield from (
-                f"{place} {change} {each}" for each in sent.get("enum", ["any"]) if each not in taken["enum"]
-            )
+            unknown = [each for each in sent.get("enum", ["any"]) if each not in taken["enum"]]
+            yield from (f"{place} {self.change} {each}" for each in unknown)
         for name in set(taken.get("required", [])) - set(sent.get("required", [])):
             yield f"{place}.{name} {'is now required' if self.is_request else 'may now be missing'}"
         released, current = (sent, taken) if self.is_request else (taken, sent)
@@ -139,11 +138,10 @@ def tag(schema: Json) -> str:
 
 def operation_breaks(old: Json, new: Json, place: str, requests: Comparison, answers: Comparison) -> set[str]:
     breaks = {f"{place} has another {key}" for key in ["operationId"] if old[key] != new[key]}
-    if (
-        any(way not in new["security"] for way in old["security"])
-        and new["security"]
-        and {} not in new["security"]
-    ):
+    # An empty list, like an empty way, asks for no credentials.
+    old_ways = old["security"] or [{}]
+    new_ways = new["security"] or [{}]
+    if {} not in new_ways and any(way not in new_ways for way in old_ways):
         breaks.add(f"{place} needs other credentials")
 
     before = {each["name"]: each for each in old.get("parameters", [])}
@@ -196,6 +194,7 @@ def check_self(document: Json) -> None:
     broken = json.loads(json.dumps(document))
     schemas = broken["components"]["schemas"]
     del broken["paths"]["/api/v1/decks/repair"]
+    broken["paths"]["/api/v1/auth/login"]["post"]["security"] = [{"bearer": []}]
     del schemas["Verdict"]["properties"]["legal"]
     schemas["Violation"]["properties"]["actual"]["type"] = "string"
     schemas["Deck"]["required"].remove("name")
@@ -204,6 +203,7 @@ def check_self(document: Json) -> None:
     schemas["Visibility"]["enum"] = ["private", "public", "friends"]
     assert all_breaks(document, broken) == {
         "POST /decks/repair is gone",
+        "POST /auth/login needs other credentials",
         "Verdict.legal is gone",
         "Violation.actual may now be string",
         "Deck.name may now be missing",
