@@ -57,7 +57,7 @@ class Format:
     tuner_games: int
     folder: Path
     # Raise it after changing a card or a deck because of a result, so that the next figures are fresh.
-    first_seed: int = 0
+    first_seed: int = 3000
 
     def starters(self) -> dict[str, Deck]:
         files = sorted((SEED_DATA / self.system / "decks").glob(f"{self.id}-*.json"))
@@ -98,16 +98,20 @@ def round_robin(format: Format, bot: str, games: int) -> None:
     starters = format.starters()
     rates: dict[str, list[float]] = {name: [] for name in starters}
     first_player = []
+    ports_destroyed = []
     for seed, pair in enumerate(itertools.combinations(starters, 2), start=format.first_seed + 200):
         report = format.run(
             "simulate", [starters[name] for name in pair], bots=f"{bot},{bot}", games=games, seed=seed
         )
         first_player.append(report["first_player_win_rate"]["rate"])
+        ports_destroyed.append(report["endings"].get("port_destroyed", 0) / games)
         for name, wins in zip(pair, report["wins"], strict=True):
             rates[name].append(wins / games)
     print(
         f"{format.id}, {bot}, {games} games a pairing: the first player wins {statistics.fmean(first_player):.1%}"
     )
+    if format.system == "naval":
+        print(f"  a port is destroyed in at least {min(ports_destroyed):.0%} of each pairing's games")
     for name, own in rates.items():
         print(f"  {name}: {statistics.fmean(own):.1%} ({', '.join(f'{rate:.0%}' for rate in own)})")
 
@@ -121,7 +125,8 @@ def tuned(format: Format) -> None:
     starters = format.starters()
     for seed, (name, deck) in enumerate(starters.items(), start=format.first_seed + 300):
         result = format.run("tune", [deck, *starters.values()], games=format.tuner_games, seed=seed)
-        print(f"  tuned {name}: {result['after']['rate']:.1%} after {len(result['swaps'])} swaps")
+        after = result["after"]
+        print(f"  tuned {name}: {after['rate']:.1%} of {after['games']} after {len(result['swaps'])} swaps")
 
 
 def left_out(format: Format) -> None:
@@ -151,19 +156,19 @@ def left_out(format: Format) -> None:
 def formats(folder: Path) -> list[Format]:
     return [
         Format("naval", "ensign", 1000, other_games=150, search_games=8, tuner_games=6000, folder=folder),
+        Format("naval", "commander", 800, other_games=200, search_games=6, tuner_games=4000, folder=folder),
         Format(
             "naval",
-            "commander",
-            800,
+            "captain",
+            600,
             other_games=150,
-            search_games=6,
+            search_games=4,
             tuner_games=3000,
             folder=folder,
-            first_seed=1000,
+            first_seed=4000,
         ),
-        Format("naval", "captain", 600, other_games=100, search_games=4, tuner_games=2000, folder=folder),
         Format(
-            "space-fleet", "space-fleet", 400, other_games=40, search_games=2, tuner_games=640, folder=folder
+            "space-fleet", "space-fleet", 400, other_games=40, search_games=2, tuner_games=1200, folder=folder
         ),
     ]
 

@@ -9,6 +9,13 @@ fn reader() -> Sea {
     sea
 }
 
+/// The damage to our giant at (1, 1), their giant at (2, 2) and their base at (4, 4).
+fn damage(action: serde_json::Value) -> [u16; 3] {
+    let mut sea = Sea::launching(&[("giant", (1, 1))], &[("giant", (2, 2)), ("island-fortress", (4, 4))]);
+    sea.plays(action);
+    [(1, 1), (2, 2), (4, 4)].map(|at| sea.unit(at).damage)
+}
+
 fn after(action: serde_json::Value) -> Sea {
     let mut sea = reader();
     sea.plays(action);
@@ -30,7 +37,7 @@ fn boost(card: &str) -> ([i32; 3], usize) {
 #[test]
 fn warning_shot_hits_an_enemy_vessel() {
     reader().refuses_to_play(play_on("warning-shot", (4, 4)), "invalid_target");
-    assert_eq!(after(play_on("warning-shot", (2, 2))).unit((2, 2)).damage, 14);
+    assert_eq!(after(play_on("warning-shot", (2, 2))).unit((2, 2)).damage, 20);
 }
 
 #[test]
@@ -45,7 +52,7 @@ fn double_shot_adds_attack() {
 
 #[test]
 fn brace_for_impact_adds_defense_and_draws() {
-    assert_eq!(boost("brace-for-impact"), ([0, 4, 0], 1));
+    assert_eq!(boost("brace-for-impact"), ([0, 14, 0], 1));
 }
 
 #[test]
@@ -64,8 +71,10 @@ fn damage_control_repairs_recharges_and_draws() {
 
 #[test]
 fn chain_shot_hits_and_stalls() {
-    let unit = after(play_on("chain-shot", (2, 2))).unit((2, 2));
-    assert_eq!((unit.damage, unit.stalls_next_turn), (20, true));
+    let mut sea = Sea::launching(&[], &[("giant", (2, 2))]);
+    sea.plays(play_on("chain-shot", (2, 2)));
+    let unit = sea.unit((2, 2));
+    assert_eq!((unit.damage, unit.stalls_next_turn), (30, true));
 }
 
 #[test]
@@ -77,7 +86,7 @@ fn sealed_orders_draws_two() {
 fn copper_sheathing_improves_a_ship_for_good() {
     let mut sea = after(play_on("copper-sheathing", (1, 1)));
     sea.pass_turns(4);
-    assert_eq!(sea.change((1, 1)), [0, 5, 1]);
+    assert_eq!(sea.change((1, 1)), [0, 14, 1]);
 }
 
 #[test]
@@ -96,7 +105,7 @@ fn salvage_rights_brings_back_a_ship_and_mends_the_port() {
     sea.bury(US, &["admiral"]);
     sea.state.players[0].port_hp = 50;
     sea.plays(play("salvage-rights"));
-    assert_eq!((sea.hand(US), sea.hp()), (vec!["admiral".into()], [58, 100]));
+    assert_eq!((sea.hand(US), sea.hp()), (vec!["admiral".into()], [64, 100]));
 }
 
 #[test]
@@ -108,7 +117,7 @@ fn press_gang_readies_two_stars_and_draws() {
 
 #[test]
 fn broadside_hits_any_enemy_unit() {
-    assert_eq!([(2, 2), (4, 4)].map(|at| after(play_on("broadside", at)).unit(at).damage), [25, 25]);
+    assert_eq!([(2, 2), (4, 4)].map(|at| damage(play_on("broadside", at))), [[0, 42, 0], [0, 0, 42]]);
 }
 
 #[test]
@@ -135,7 +144,7 @@ fn false_colors_returns_an_enemy_ship_to_hand_and_draws() {
 #[test]
 fn shore_party_hits_a_structure() {
     reader().refuses_to_play(play_on("shore-party", (2, 2)), "invalid_target");
-    assert_eq!(after(play_on("shore-party", (4, 4))).unit((4, 4)).damage, 24);
+    assert_eq!(damage(play_on("shore-party", (4, 4))), [0, 0, 45]);
 }
 
 #[test]
@@ -143,30 +152,29 @@ fn rebuild_the_quay_mends_the_port() {
     let mut sea = reader();
     sea.state.players[0].port_hp = 50;
     sea.plays(play("rebuild-the-quay"));
-    assert_eq!(sea.hp(), [76, 100]);
+    assert_eq!(sea.hp(), [72, 100]);
 }
 
 #[test]
 fn line_of_battle_strengthens_each_friendly_ship_and_draws() {
     let sea = after(play("line-of-battle"));
-    assert_eq!([sea.change((1, 1)), sea.change((2, 2))], [[2, 2, 0], SAME]);
+    assert_eq!([sea.change((1, 1)), sea.change((2, 2))], [[10, 10, 0], SAME]);
     assert_eq!(sea.hand(US), ["skiff"]);
 }
 
 #[test]
 fn night_bombardment_hits_the_enemy_port() {
-    assert_eq!(after(play("night-bombardment")).hp(), [100, 76]);
+    assert_eq!(after(play("night-bombardment")).hp(), [100, 72]);
 }
 
 #[test]
 fn powder_barge_hits_its_target_and_splashes_friend_and_foe() {
-    let sea = after(play_on("powder-barge", (2, 2)));
-    assert_eq!([(2, 2), (1, 1), (4, 4)].map(|at| sea.unit(at).damage), [25, 9, 0]);
+    assert_eq!(damage(play_on("powder-barge", (2, 2))), [16, 44, 0]);
 }
 
 #[test]
 fn mutiny_destroys_an_enemy_ship_at_a_cost_to_your_port() {
     reader().refuses_to_play(play_on("mutiny", (4, 4)), "invalid_target");
     let sea = after(play_on("mutiny", (2, 2)));
-    assert_eq!((sea.discard(THEM), sea.hp()), (vec!["hulk".into()], [96, 100]));
+    assert_eq!((sea.discard(THEM), sea.hp()), (vec!["hulk".into()], [90, 100]));
 }

@@ -67,10 +67,10 @@ fn storm_surge_hits_both_ports() {
 }
 
 #[test]
-fn morning_mist_hampers_every_vessel_in_the_rounds_first_turn_only() {
-    let mut sea = Sea::launching(&[("brig", (2, 2))], &[("brig", (3, 0)), ("wall", (4, 4))]);
+fn morning_mist_lowers_every_vessels_attack_in_the_rounds_first_turn_only() {
+    let mut sea = Sea::launching(&[("giant", (2, 2))], &[("giant", (3, 0)), ("wall", (4, 4))]);
     sea.weather(&["morning-mist"]);
-    assert_eq!(changes(&sea), [[-5, 0, -2], [-5, 0, -2], SAME]);
+    assert_eq!(changes(&sea), [[-25, 0, 0], [-25, 0, 0], SAME]);
     sea.pass_turns(1);
     assert_eq!(changes(&sea), [SAME; 3]);
 }

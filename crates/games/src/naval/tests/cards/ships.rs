@@ -31,7 +31,7 @@ fn mail_packet_draws_when_launched() {
 #[test]
 fn fire_ship_burns_the_enemies_around_the_space_where_it_sinks() {
     let sea = sunk("fire-ship", &[("hulk", (2, 1))], &[("hulk", (3, 1)), ("hulk", (3, 2))]);
-    assert_eq!([(3, 1), (3, 2), (2, 1)].map(|at| sea.unit(at).damage), [8, 0, 0]);
+    assert_eq!([(3, 1), (3, 2), (2, 1)].map(|at| sea.unit(at).damage), [14, 0, 0]);
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn corsair_xebec_draws_after_winning_a_battle() {
 
 #[test]
 fn war_galley_rams() {
-    assert_eq!(ram("war-galley"), 7);
+    assert_eq!(ram("war-galley"), 9);
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn bomb_ketch_shells_an_enemy_within_two_spaces_and_is_not_hit_back() {
     let mut sea = Sea::moving(&[("bomb-ketch", (1, 0))], &[("hulk", (3, 2)), ("hulk", (4, 0))]);
     sea.refuses(ability_on((1, 0), (4, 0)), "invalid_target");
     sea.does(ability_on((1, 0), (3, 2)));
-    assert_eq!([sea.unit((3, 2)).damage, sea.unit((1, 0)).damage], [6, 0]);
+    assert_eq!([sea.unit((3, 2)).damage, sea.unit((1, 0)).damage], [12, 0]);
 }
 
 #[test]
@@ -91,17 +91,17 @@ fn survey_barque_reveals_enemy_fortifications_and_draws() {
 
 #[test]
 fn river_monitor_has_armor_in_battle_and_against_effects() {
-    assert_eq!(armor("river-monitor"), 2);
+    assert_eq!(armor("river-monitor"), 3);
     let mut sea = Sea::launching(&[], &[("river-monitor", (3, 0))]);
-    sea.plays(play_on("poke", (3, 0)));
-    assert_eq!(sea.unit((3, 0)).damage, 1);
+    sea.plays(play_on("warning-shot", (3, 0)));
+    assert_eq!(sea.unit((3, 0)).damage, 20 - 3);
 }
 
 #[test]
 fn hospital_ship_mends_the_port_each_turn_up_to_its_full_hp() {
     let mut sea = Sea::launching(&[("hospital-ship", (0, 0))], &[]);
     sea.state.players[0].port_hp = 95;
-    for expected in [95, 98, 98, 100] {
+    for expected in [95, 99, 99, 100] {
         sea.pass_turns(1);
         assert_eq!(sea.hp()[0], expected);
     }
@@ -109,13 +109,13 @@ fn hospital_ship_mends_the_port_each_turn_up_to_its_full_hp() {
 
 #[test]
 fn steam_ram_rams() {
-    assert_eq!(ram("steam-ram"), 10);
+    assert_eq!(ram("steam-ram"), 14);
 }
 
 #[test]
 fn rocket_vessel_hits_enemy_vessels_within_two_spaces_when_launched() {
     let sea = launched("rocket-vessel", &[("hulk", (1, 1))], &[("hulk", (3, 2)), ("hulk", (3, 3))]);
-    assert_eq!([(3, 2), (3, 3), (1, 1)].map(|at| sea.unit(at).damage), [8, 0, 0]);
+    assert_eq!([(3, 2), (3, 3), (1, 1)].map(|at| sea.unit(at).damage), [12, 0, 0]);
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn troopship_strikes_the_port_harder() {
 
 #[test]
 fn casemate_ironclad_has_armor() {
-    assert_eq!(armor("casemate-ironclad"), 3);
+    assert_eq!(armor("casemate-ironclad"), 4);
 }
 
 #[test]
@@ -192,7 +192,7 @@ fn sovereign_of_the_tides_adds_attack_to_ships_within_two_spaces() {
 
 #[test]
 fn iron_duchess_has_armor() {
-    assert_eq!(armor("iron-duchess"), 3);
+    assert_eq!(armor("iron-duchess"), 4);
 }
 
 #[test]
@@ -207,12 +207,12 @@ fn black_petrel_draws_after_winning_a_battle_as_attacker_or_defender() {
 fn stormcaller_hits_every_enemy_vessel_when_launched() {
     let sea =
         launched("stormcaller", &[("hulk", (1, 1))], &[("hulk", (4, 4)), ("gig", (3, 0)), ("wall", (4, 0))]);
-    assert_eq!([(4, 4), (3, 0), (4, 0), (1, 1)].map(|at| sea.unit(at).damage), [7, 7, 0, 0]);
+    assert_eq!([(4, 4), (3, 0), (4, 0), (1, 1)].map(|at| sea.unit(at).damage), [10, 10, 0, 0]);
 }
 
 #[test]
 fn queen_of_the_roads_strengthens_friendly_craft() {
-    assert_eq!(aura("queen-of-the-roads"), [SAME, SAME, [2, 2, 0], SAME, SAME, SAME]);
+    assert_eq!(aura("queen-of-the-roads"), [SAME, SAME, [4, 4, 0], SAME, SAME, SAME]);
 }
 
 #[test]

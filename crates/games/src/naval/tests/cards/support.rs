@@ -19,34 +19,35 @@ fn options(craft: &str) -> String {
 }
 
 #[test]
-fn lower_the_boats_deploys_only_a_small_craft() {
+fn lower_the_boats_deploys_only_a_small_craft_and_draws() {
     let mut sea = dock();
     sea.refuses_to_play(deploy("lower-the-boats", "barge", (0, 0)), "craft_rank_too_high");
     sea.plays(deploy("lower-the-boats", "gig", (0, 0)));
-    assert_eq!(sea.on((0, 0)), "gig");
+    assert_eq!((sea.on((0, 0)), sea.hand(US).len()), ("gig".into(), 1));
 }
 
 #[test]
-fn away_all_craft_deploys_any_craft() {
+fn away_all_craft_deploys_any_craft_and_draws() {
     let mut sea = dock();
     sea.plays(deploy("away-all-craft", "barge", (0, 0)));
-    assert_eq!(sea.on((0, 0)), "barge");
+    assert_eq!((sea.on((0, 0)), sea.hand(US).len()), ("barge".into(), 1));
 }
 
 #[test]
-fn dawn_sortie_deploys_a_weaker_craft_and_draws() {
+fn dawn_sortie_deploys_a_craft_with_more_attack_and_draws() {
     let mut sea = dock();
     sea.plays(deploy("dawn-sortie", "barge", (0, 0)));
     assert_eq!((sea.on((0, 0)), sea.hand(US).len()), ("barge".into(), 1));
-    assert_eq!(sea.change((0, 0)), [-5, -5, 0]);
+    assert_eq!(sea.change((0, 0)), [6, 0, 0]);
 }
 
 #[test]
-fn veteran_crew_deploys_a_stronger_craft() {
+fn veteran_crew_deploys_a_stronger_craft_and_draws() {
     let mut sea = dock();
     sea.plays(deploy("veteran-crew", "gig", (0, 0)));
+    assert_eq!(sea.hand(US).len(), 1);
     sea.pass_turns(2);
-    assert_eq!(sea.change((0, 0)), [2, 2, 0]);
+    assert_eq!(sea.change((0, 0)), [7, 7, 0]);
 }
 
 #[test]
@@ -70,23 +71,23 @@ fn scout_gig_reveals_enemy_fortifications_and_draws() {
 fn repair_tender_repairs_and_reinforces_a_neighbor() {
     assert_eq!(options("repair-tender"), "move use_ability");
     let mut sea = Sea::moving(&[("repair-tender", (0, 0)), ("keep", (0, 1))], &[]);
-    sea.piece((0, 1)).damage = 12;
+    sea.piece((0, 1)).damage = 22;
     sea.does(ability_on((0, 0), (0, 1)));
-    assert_eq!((sea.unit((0, 1)).damage, sea.change((0, 1))), (2, [0, 3, 0]));
+    assert_eq!((sea.unit((0, 1)).damage, sea.change((0, 1))), (2, [0, 6, 0]));
 }
 
 #[test]
 fn marine_longboat_strikes_the_port_harder_but_cannot_attack() {
-    assert_eq!((options("marine-longboat"), siege("marine-longboat")), ("move strike_port".into(), 5));
+    assert_eq!((options("marine-longboat"), siege("marine-longboat")), ("move strike_port".into(), 8));
 }
 
 #[test]
 fn torpedo_launch_has_one_heavy_shot_at_a_neighbor() {
     assert_eq!(options("torpedo-launch"), "move use_ability");
-    let mut sea = Sea::moving(&[("torpedo-launch", (2, 0))], &[("hulk", (1, 1)), ("hulk", (4, 0))]);
+    let mut sea = Sea::moving(&[("torpedo-launch", (2, 0))], &[("giant", (1, 1)), ("hulk", (4, 0))]);
     sea.refuses(ability_on((2, 0), (4, 0)), "invalid_target");
     sea.does(ability_on((2, 0), (1, 1)));
-    assert_eq!((sea.unit((1, 1)).damage, sea.unit((2, 0)).energy), (20, Some(0)));
+    assert_eq!((sea.unit((1, 1)).damage, sea.unit((2, 0)).energy), (40, Some(0)));
 }
 
 #[test]
@@ -95,7 +96,7 @@ fn mortar_raft_shells_an_enemy_within_three_spaces() {
     let mut sea = Sea::moving(&[("mortar-raft", (0, 0))], &[("hulk", (3, 3)), ("hulk", (4, 0))]);
     sea.refuses(ability_on((0, 0), (4, 0)), "invalid_target");
     sea.does(ability_on((0, 0), (3, 3)));
-    assert_eq!((sea.unit((3, 3)).damage, sea.unit((0, 0)).energy), (7, Some(2)));
+    assert_eq!((sea.unit((3, 3)).damage, sea.unit((0, 0)).energy), (20, Some(2)));
 }
 
 #[test]
@@ -105,5 +106,5 @@ fn steam_pinnace_has_the_three_basic_options() {
 
 #[test]
 fn guard_boat_has_armor_but_cannot_strike_the_port() {
-    assert_eq!((options("guard-boat"), armor("guard-boat")), ("move attack".into(), 2));
+    assert_eq!((options("guard-boat"), armor("guard-boat")), ("move attack".into(), 4));
 }
