@@ -51,8 +51,10 @@ class Format:
     id: str
     # For each pairing of starter decks.
     games: int
-    # For any other deck, against each starter deck.
-    other_games: int
+    # For a deck of one extreme, against each starter deck.
+    extreme_games: int
+    # The same, for a starter deck with a part left out.
+    left_out_games: int
     search_games: int
     tuner_games: int
     folder: Path
@@ -83,8 +85,7 @@ class Format:
         game = [f"--system={self.system}", f"--format={self.id}"]
         return json.loads(subprocess.check_output([BINARY, command, *game, *arguments, "--json"]))
 
-    def against_starters(self, deck: Deck) -> float:
-        games = self.other_games
+    def against_starters(self, deck: Deck, games: int) -> float:
         pairings = enumerate(self.starters().values(), start=self.first_seed + 100)
         reports = [self.run("simulate", [deck, other], games=games, seed=seed) for seed, other in pairings]
         return statistics.fmean(report["wins"][0] / games for report in reports)
@@ -118,7 +119,7 @@ def round_robin(format: Format, bot: str, games: int) -> None:
 
 def extremes(format: Format) -> None:
     for name, deck in format.extremes().items():
-        print(f"  extreme, {name}: {format.against_starters(deck):.1%}")
+        print(f"  extreme, {name}: {format.against_starters(deck, format.extreme_games):.1%}")
 
 
 def tuned(format: Format) -> None:
@@ -147,28 +148,54 @@ def left_out(format: Format) -> None:
         variants = {"whole": deck, "no craft": without_craft} | (
             {"no base": without_base} if without_base != deck else {}
         )
-        print(
-            f"  {name}:",
-            ", ".join(f"{label} {format.against_starters(cards):.1%}" for label, cards in variants.items()),
-        )
+        rates = {
+            label: format.against_starters(cards, format.left_out_games) for label, cards in variants.items()
+        }
+        print(f"  {name}:", ", ".join(f"{label} {rate:.1%}" for label, rate in rates.items()))
 
 
 def formats(folder: Path) -> list[Format]:
     return [
-        Format("naval", "ensign", 1000, other_games=150, search_games=8, tuner_games=6000, folder=folder),
-        Format("naval", "commander", 800, other_games=200, search_games=6, tuner_games=4000, folder=folder),
+        Format(
+            "naval",
+            "ensign",
+            1000,
+            extreme_games=30,
+            left_out_games=0,
+            search_games=8,
+            tuner_games=6000,
+            folder=folder,
+        ),
+        Format(
+            "naval",
+            "commander",
+            800,
+            extreme_games=30,
+            left_out_games=150,
+            search_games=6,
+            tuner_games=4000,
+            folder=folder,
+        ),
         Format(
             "naval",
             "captain",
             600,
-            other_games=150,
+            extreme_games=20,
+            left_out_games=80,
             search_games=4,
             tuner_games=3000,
             folder=folder,
             first_seed=4000,
         ),
         Format(
-            "space-fleet", "space-fleet", 400, other_games=40, search_games=2, tuner_games=1200, folder=folder
+            "space-fleet",
+            "space-fleet",
+            400,
+            extreme_games=12,
+            left_out_games=0,
+            search_games=2,
+            tuner_games=1200,
+            folder=folder,
         ),
     ]
 

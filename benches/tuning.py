@@ -13,7 +13,7 @@ OPPONENT = "ensign-iron-wall"
 # A Deploy card cannot be played in a deck with no support craft. Commander is the first tier to allow one.
 DEAD = {"naval.heavy-frigate": "naval.away-all-craft", "naval.privateer": "naval.dawn-sortie"}
 FORMAT = "commander"
-SEEDS = (1, 2, 3)
+SEEDS = (1,)
 
 
 def run(*arguments: str | Path) -> Any:

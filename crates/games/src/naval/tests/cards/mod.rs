@@ -16,7 +16,9 @@ fn extra_damage_to_attacker(card: &str, face_down: bool) -> u16 {
     let mut sea = Sea::moving(&[("giant", (3, 0))], &[(card, (4, 0))]);
     sea.piece((4, 0)).face_down = face_down;
     sea.does(sail((3, 0), (4, 0)));
-    sea.unit((4, 0)).damage - sea.attack_of(card)
+    // A base survives, and the giant goes back.
+    let giant = if sea.on((4, 0)) == "giant" { (4, 0) } else { (3, 0) };
+    sea.unit(giant).damage - sea.attack_of(card)
 }
 
 /// How much less than a brig's 10 the card takes from its attack.
