@@ -1,9 +1,8 @@
 // Random games through the API, in which every listed action must have its own, readable way through the picker.
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import { Picker, routesTo } from "../../app/play/table/picker.js";
-import { call, register } from "../support/harness.js";
+import { call, journey, register } from "../support/harness.js";
 import { createGame } from "./support.js";
 
 const withDecks = (...decks) => decks.map((deck) => ({ deck }));
@@ -73,7 +72,7 @@ function assertPromptIsTrue(text, actions) {
 }
 
 for (const { setup, moves, types } of GAMES) {
-  test(`every listed action of ${setup.system} can be picked`, async () => {
+  journey(`every listed action of ${setup.system} can be picked`, async () => {
     const user = await register();
     const { steps, expand, prompt } = await import(`../../app/play/tables/${setup.system}/steps.js`);
     const { items: cards } = await call("GET", `/cards?system=${setup.system}&limit=500`);
