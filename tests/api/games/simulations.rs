@@ -141,7 +141,9 @@ fn a_card_that_cannot_be_played_has_no_impact_and_a_planted_strong_one_ranks_fir
     assert_eq!(finished(&alice, &start(&alice, &plain))["report"], report);
 
     let refused = |fields| alice.post("/simulations", &with(measuring.clone(), fields));
-    refused(json!({"games": 4001})).invalid("/games");
+    // The limit counts each game once whole, and once more for each card.
+    let most = 100_000 / (impact.as_array().unwrap().len() + 1);
+    refused(json!({"games": most + 1})).invalid("/games");
     refused(json!({"seats": [{"bot": "search"}, {}]})).invalid("/impact");
     refused(json!({"system": "air-land-sea", "format": null, "seats": [{}, {}]})).invalid("/impact");
 }
