@@ -27,7 +27,7 @@ pub struct Position {
     deletions: i64,
 }
 
-pub struct Changes {
+pub struct FeedPage {
     pub saved: Vec<Deck>,
     pub deleted: Vec<DeckId>,
     pub next: Position,
@@ -87,7 +87,7 @@ pub fn read(
     owner: &Username,
     since: Option<Position>,
     limit: usize,
-) -> Result<Option<Changes>> {
+) -> Result<Option<FeedPage>> {
     let since = match since {
         Some(since) => since,
         None => Position { saves: 0, deletions: bounds(connection, owner)?.1 },
@@ -114,7 +114,7 @@ pub fn read(
     // A deck that has been saved or deleted since the rows were read has a later stamp, so it comes again.
     let saved = newest().filter(decks::id.eq_any(ids(false))).order((decks::updated_at, decks::id));
     let saved = saved.select(COLUMNS).load(connection)?.into_iter().map(from_row).collect::<Result<_>>()?;
-    Ok(Some(Changes { saved, deleted: ids(true).collect(), next, has_more }))
+    Ok(Some(FeedPage { saved, deleted: ids(true).collect(), next, has_more }))
 }
 
 /// Removes the feed of a user whose account is deleted.

@@ -1,4 +1,6 @@
 //! The tables through which decks are found by their cards, their tags and parts of their names.
+//!
+//! Terms and suffixes have no index by deck, which would double their size. A deck's rows are found by its content.
 
 use std::collections::BTreeSet;
 
@@ -11,6 +13,7 @@ use super::{Content, Deck};
 use crate::error::Result;
 use crate::ids::DeckId;
 use crate::store::{BATCH, Connection, on_backend};
+use crate::time::Timestamp;
 
 /// In characters. A longer word is looked up by its start.
 const SUFFIX_LENGTH: usize = 8;
@@ -44,10 +47,40 @@ fn name_suffixes(content: &Content) -> BTreeSet<String> {
     starts.map(|(start, _)| shortened(&name[start..])).collect()
 }
 
-pub(super) fn update(connection: &mut Connection, deck: &Deck, previous: Option<&Content>) -> Result<()> {
+/// The rows of a deck's terms, as of this revision.
+#[diesel::dsl::auto_type(no_type_alias)]
+fn stored_terms<'a>(deck: &'a Deck) -> _ {
+    let id: &'a DeckId = &deck.id;
+    let terms: BTreeSet<String> = terms(&deck.content);
+    let is_public: bool = deck.content.visibility == Visibility::Public;
+    let updated_at: Timestamp = deck.updated_at;
+    deck_terms::table
+        .filter(deck_terms::term.eq_any(terms))
+        .filter(deck_terms::is_public.eq(is_public))
+        .filter(deck_terms::updated_at.eq(updated_at))
+        .filter(deck_terms::deck_id.eq(id))
+}
+
+#[diesel::dsl::auto_type(no_type_alias)]
+fn stored_suffixes<'a>(deck: &'a Deck) -> _ {
+    let id: &'a DeckId = &deck.id;
+    let suffixes: BTreeSet<String> = name_suffixes(&deck.content);
+    deck_name_suffixes::table
+        .filter(deck_name_suffixes::suffix.eq_any(suffixes))
+        .filter(deck_name_suffixes::deck_id.eq(id))
+}
+
+/// For a deck that is being deleted, at its newest revision.
+pub(super) fn remove(connection: &mut Connection, deck: &Deck) -> Result<()> {
+    diesel::delete(stored_terms(deck)).execute(connection)?;
+    diesel::delete(stored_suffixes(deck)).execute(connection)?;
+    Ok(())
+}
+
+pub(super) fn update(connection: &mut Connection, deck: &Deck, previous: Option<&Deck>) -> Result<()> {
     let Deck { id, content, .. } = deck;
-    if previous.is_some() {
-        diesel::delete(deck_terms::table.filter(deck_terms::deck_id.eq(id))).execute(connection)?;
+    if let Some(previous) = previous {
+        diesel::delete(stored_terms(previous)).execute(connection)?;
     }
     let is_public = content.visibility == Visibility::Public;
     let listing = (deck_terms::is_public.eq(is_public), deck_terms::updated_at.eq(deck.updated_at));
@@ -60,7 +93,7 @@ pub(super) fn update(connection: &mut Connection, deck: &Deck, previous: Option<
         on_backend!(connection => diesel::insert_into(deck_terms::table).values(batch.to_vec()).execute(connection))?;
     }
 
-    let held_before = previous.map(fan_cards).unwrap_or_default();
+    let held_before = previous.map(|previous| fan_cards(&previous.content)).unwrap_or_default();
     for card in fan_cards(content).difference(&held_before) {
         let row = (deck_fan_cards::deck_id.eq(id), deck_fan_cards::card_id.eq(card));
         let insert = diesel::insert_into(deck_fan_cards::table).values(row);
@@ -68,9 +101,10 @@ pub(super) fn update(connection: &mut Connection, deck: &Deck, previous: Option<
     }
 
     let suffixes = name_suffixes(content);
-    if suffixes != previous.map(name_suffixes).unwrap_or_default() {
-        diesel::delete(deck_name_suffixes::table.filter(deck_name_suffixes::deck_id.eq(id)))
-            .execute(connection)?;
+    if suffixes != previous.map(|previous| name_suffixes(&previous.content)).unwrap_or_default() {
+        if let Some(previous) = previous {
+            diesel::delete(stored_suffixes(previous)).execute(connection)?;
+        }
         let rows = suffixes
             .iter()
             .map(|suffix| (deck_name_suffixes::deck_id.eq(id), deck_name_suffixes::suffix.eq(suffix)));
@@ -102,16 +136,14 @@ pub(super) fn with_term(connection: &mut Connection, term: &str, most: usize) ->
 
 /// Whether the indexes say what a deck's revisions do. Those come newest first.
 pub(super) fn are_right(connection: &mut Connection, revisions: &[Deck]) -> Result<bool> {
-    let Some(Deck { id, content, .. }) = revisions.first() else { return Ok(true) };
-    let stored_terms = deck_terms::table.filter(deck_terms::deck_id.eq(id)).select(deck_terms::term);
+    let Some(newest @ Deck { id, content, .. }) = revisions.first() else { return Ok(true) };
+    let term_count: i64 = stored_terms(newest).count().get_result(connection)?;
+    let suffix_count: i64 = stored_suffixes(newest).count().get_result(connection)?;
     let stored_cards =
         deck_fan_cards::table.filter(deck_fan_cards::deck_id.eq(id)).select(deck_fan_cards::card_id);
-    let stored_suffixes = deck_name_suffixes::table
-        .filter(deck_name_suffixes::deck_id.eq(id))
-        .select(deck_name_suffixes::suffix);
     let ever_held = revisions.iter().flat_map(|deck| fan_cards(&deck.content)).map(str::to_owned);
 
-    Ok(BTreeSet::from_iter(stored_terms.load::<String>(connection)?) == terms(content)
-        && BTreeSet::from_iter(stored_cards.load::<String>(connection)?) == ever_held.collect()
-        && BTreeSet::from_iter(stored_suffixes.load::<String>(connection)?) == name_suffixes(content))
+    Ok(term_count == terms(content).len() as i64
+        && suffix_count == name_suffixes(content).len() as i64
+        && BTreeSet::from_iter(stored_cards.load::<String>(connection)?) == ever_held.collect())
 }

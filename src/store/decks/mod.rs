@@ -169,9 +169,9 @@ pub fn count_owned_by(connection: &mut Connection, owner: &Username) -> Result<i
 }
 
 /// Stores a deck's first revision, or the one after `previous`. The caller holds the deck's lock.
-pub fn save(tx: &mut Tx, deck: &Deck, previous: Option<&Content>) -> Result<()> {
+pub fn save(tx: &mut Tx, deck: &Deck, previous: Option<&Deck>) -> Result<()> {
     let Deck { id, content, .. } = deck;
-    previous.into_iter().chain([content]).for_each(|content| announce_if_public(tx, id, content));
+    previous.into_iter().chain([deck]).for_each(|deck| announce_if_public(tx, id, &deck.content));
     let connection = &mut **tx;
     let is_public = content.visibility == Visibility::Public;
     let head = (
@@ -231,6 +231,7 @@ pub fn delete(tx: &mut Tx, deck: &Deck) -> Result<()> {
     let revisions = deck_revisions::table.filter(deck_revisions::deck_id.eq(&deck.id));
     let bytes: i64 =
         revisions.select(sql::<BigInt>("coalesce(sum(octet_length(content)), 0)")).first(connection)?;
+    indexes::remove(connection, deck)?;
     diesel::delete(decks::table.find(&deck.id)).execute(connection)?;
     stored_bytes::add(connection, deck.owner.as_ref(), -bytes)?;
     feed::record(connection, deck, true)

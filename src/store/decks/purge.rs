@@ -3,8 +3,9 @@
 use diesel::dsl::{exists, not};
 use diesel::prelude::*;
 
+use super::indexes;
 use super::schema::{deck_revisions, deck_terms, decks};
-use crate::error::Result;
+use crate::error::{Kind, Result};
 use crate::ids::{DeckId, Username};
 use crate::store::accounts::users;
 use crate::store::{Change, Tx};
@@ -36,6 +37,13 @@ pub fn delete_some_of(tx: &mut Tx, owner: &Username) -> Result<bool> {
         tx.announce(Change::PublicDeck(system.into(), id.clone()));
     }
     let connection = &mut **tx;
+    // One corrupt deck must not keep an account from being deleted.
+    match super::revisions(connection, &id, newest, false, 1) {
+        Err(error) if error.kind == Kind::Internal => {
+            tracing::error!(%error, deck = %id, "a deck cannot be read")
+        }
+        read => read?.iter().try_for_each(|deck| indexes::remove(connection, deck))?,
+    }
     let kept = newest - REVISIONS_AT_ONCE;
     if kept > 0 {
         let later = deck_revisions::deck_id.eq(&id).and(deck_revisions::revision.gt(kept));

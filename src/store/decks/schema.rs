@@ -49,7 +49,7 @@ table! {
 }
 
 table! {
-    deck_terms (deck_id, term) {
+    deck_terms (term, is_public, updated_at, deck_id) {
         deck_id -> Text,
         term -> Text,
         is_public -> Bool,
@@ -65,7 +65,7 @@ table! {
 }
 
 table! {
-    deck_name_suffixes (deck_id, suffix) {
+    deck_name_suffixes (suffix, deck_id) {
         deck_id -> Text,
         suffix -> Text,
     }

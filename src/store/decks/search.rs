@@ -165,12 +165,20 @@ pub fn search(
             for word in words.split_whitespace() {
                 query = query.filter(decks::folded_name.like(containing(word)).escape('\\'));
             }
-            let (deck, held) = other_terms.fields((deck_terms::deck_id, deck_terms::term));
+            let (held, is_public, updated_at, deck) = other_terms.fields((
+                deck_terms::term,
+                deck_terms::is_public,
+                deck_terms::updated_at,
+                deck_terms::deck_id,
+            ));
+            let own_terms = other_terms.filter(
+                is_public.eq(decks::is_public).and(updated_at.eq(decks::updated_at)).and(deck.eq(decks::id)),
+            );
             for term in &terms {
-                query = query.filter(exists(other_terms.filter(deck.eq(decks::id).and(held.eq(term)))));
+                query = query.filter(exists(own_terms.filter(held.eq(term))));
             }
             for card in &filter.without {
-                query = query.filter(not(exists(other_terms.filter(deck.eq(decks::id).and(held.eq(card))))));
+                query = query.filter(not(exists(own_terms.filter(held.eq(card)))));
             }
             if let Some(SortKey { rank: (likes, moment), id }) = &after {
                 query = match filter.sort {
