@@ -28,7 +28,7 @@ impl Fit {
     }
 }
 
-/// Only a two-faced card has a `back`.
+/// `front` by default. Only a two-faced card has a `back`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = CardSide))]
 #[serde(rename_all = "snake_case")]

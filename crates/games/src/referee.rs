@@ -211,7 +211,7 @@ impl<G: Rulebook> Playable for Adapter<G> {
 
 impl<G: Strategy> Referee for Adapter<G> {
     fn engine(&self) -> &'static str {
-        G::ENGINE
+        G::SYSTEM
     }
 
     fn system(&self) -> &'static str {

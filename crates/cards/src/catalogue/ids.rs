@@ -12,6 +12,11 @@ pub fn author_of(id: &str) -> Option<&str> {
     id.split_once('~').map(|(author, _)| author)
 }
 
+/// The system named in a card's id, or nothing if the id names none.
+pub fn system_of(card: &str) -> &str {
+    card.split_once('.').map_or("", |(system, _)| system)
+}
+
 /// Declares an id that is text in JSON, and cheap to clone.
 macro_rules! text_id {
     ($(#[$doc:meta])* $name:ident) => {

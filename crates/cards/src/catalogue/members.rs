@@ -6,15 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, Viewer};
 
-/// What a member may do.
+/// A `maintainer` changes the system's definition, sets and formats, and reads its private fields. A `reader` uses
+/// the system and its formats while they are private.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[cfg_attr(feature = "openapi", schema(as = MemberRole))]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
-    /// Changes the system's definition, sets and formats, and reads its private fields.
     Maintainer,
-    /// Uses the system and its formats while they are private.
     Reader,
 }
 

@@ -28,7 +28,7 @@ pub use card::{BackFace, Card, CardFault, CardId, Face, Value};
 pub use card_set::{CardIndex, CardSet};
 use chrono::NaiveDate;
 pub use field_options::FieldOptions;
-pub use ids::{FormatId, SetId, SystemId, author_of};
+pub use ids::{FormatId, SetId, SystemId, author_of, system_of};
 pub(crate) use index::{Column, Indexes, Key};
 pub use layer::Entry;
 use layer::Layer;

@@ -38,7 +38,8 @@ pub struct System {
     #[serde(default)]
     #[cfg_attr(feature = "openapi", schema(required, value_type = BTreeMap<String, FieldOptions>))]
     pub fields: IndexMap<String, FieldOptions>,
-    /// How many cards a player starts with, for draw odds; 5 if left out. 0 says that no cards are drawn.
+    /// How many cards a player starts with: the default for draw odds and for an open table's deal. 0 tells
+    /// an editor to show no odds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "openapi", schema(nullable = false, maximum = 100))]
     pub opening_hand: Option<u32>,
@@ -96,7 +97,7 @@ impl System {
     pub(crate) const MAX_ZONES: usize = 16;
     pub const MAX_TYPES: usize = 100;
     pub const MAX_ATTRIBUTES: usize = 64;
-    pub(super) const MAX_OPENING_HAND: usize = 100;
+    pub(crate) const MAX_OPENING_HAND: usize = 100;
     /// Of a zone, type or attribute.
     pub const MAX_LABEL_LENGTH: usize = 40;
     /// A sheet's columns that are no search field, and so no attribute either.

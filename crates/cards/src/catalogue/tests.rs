@@ -101,7 +101,7 @@ fn format(id: &str, fields: Json) -> Format {
 #[test]
 fn a_verdict_follows_each_edit_and_the_earlier_snapshot_does_not() {
     let is_legal =
-        |snapshot: &Snapshot| judge(snapshot, "bob~heir").verdict(&deck("1 crab, 1 bob~eel")).legal;
+        |snapshot: &Snapshot| judge(snapshot, "bob~descendant").verdict(&deck("1 crab, 1 bob~eel")).legal;
     let entry = |row: Json, set: &str| {
         let mut card = testing::card("tide", &row);
         card.printings[0].set = set.into();
@@ -110,7 +110,7 @@ fn a_verdict_follows_each_edit_and_the_earlier_snapshot_does_not() {
     let unit = |id: &str, cost: i64| json!({"id": id, "name": id, "type": "unit", "cost": cost});
     let mut before = tide(&cards(), &json!([{"kind": "forbid", "code": "dear", "of": "cost>5"}]));
     before.put_cards(Some("bob"), entry(unit("bob~eel", 1), "bob~sea"));
-    before.put_format(format("bob~heir", json!({"extends": "standard", "sets": ["bob~sea"]})));
+    before.put_format(format("bob~descendant", json!({"extends": "standard", "sets": ["bob~sea"]})));
     assert!(is_legal(&before));
 
     let after = |edit: &dyn Fn(&mut Snapshot)| {
@@ -134,7 +134,7 @@ fn cards_of_one_name_share_a_copy_limit_across_layers() {
     let mut crab = testing::card("tide", &json!({"id": "bob~crab", "name": "CRAB", "type": "unit"}));
     crab.printings[0].set = "bob~sea".into();
     snapshot.put_cards(Some("bob"), vec![Entry::new(crab, false)]);
-    snapshot.put_format(format("bob~heir", json!({"extends": "standard", "sets": ["bob~sea"]})));
-    assert!(judge(&snapshot, "bob~heir").verdict(&deck("1 crab, 1 eel, 1 bob~crab")).legal);
-    assert!(!judge(&snapshot, "bob~heir").verdict(&deck("2 crab, 1 eel, 1 bob~crab")).legal);
+    snapshot.put_format(format("bob~descendant", json!({"extends": "standard", "sets": ["bob~sea"]})));
+    assert!(judge(&snapshot, "bob~descendant").verdict(&deck("1 crab, 1 eel, 1 bob~crab")).legal);
+    assert!(!judge(&snapshot, "bob~descendant").verdict(&deck("2 crab, 1 eel, 1 bob~crab")).legal);
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{CardIndex, Catalogue, Value};
+use super::{CardIndex, Catalogue, Printing, Value, Viewer};
 
 #[derive(Debug)]
 pub(super) struct ValueTable {
@@ -37,11 +37,30 @@ impl Catalogue {
     /// A card's value of an attribute, which is an index into the system's.
     pub(crate) fn value(&self, card: CardIndex, attribute: usize) -> Option<&Value> {
         if self.is_fan_card(card) {
-            let (name, _) = self.system.attributes.get_index(attribute)?;
-            self.card(card).value(name)
+            self.shared_values(card, attribute).next()
         } else {
             self.indexes().values(attribute).get(card.get())
         }
+    }
+
+    /// A card's value on its face, and then in each printing that all who see the card see, newest first.
+    pub(crate) fn shared_values(&self, index: CardIndex, attribute: usize) -> impl Iterator<Item = &Value> {
+        let name = self.system.attributes.get_index(attribute).map_or("", |(name, _)| name);
+        let card = self.card(index);
+        let printings = card.printings.iter().rev();
+        let shared = printings.filter(move |printing| self.shows_printing(index, printing, Viewer::Stranger));
+        card.face
+            .attributes
+            .get(name)
+            .into_iter()
+            .chain(shared.filter_map(move |printing| printing.attributes.get(name)))
+    }
+
+    /// For a viewer who sees the card. Only a fan's shared card can have a printing that is more private than it is.
+    pub(crate) fn shows_printing(&self, card: CardIndex, printing: &Printing, viewer: Viewer) -> bool {
+        !self.is_fan_card(card)
+            || self.is_private(card)
+            || self.set(&printing.set).is_none_or(|set| self.shows_set(set, viewer))
     }
 
     /// `None` for a card that lacks the attribute, or has a mark in place of a number.

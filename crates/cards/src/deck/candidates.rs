@@ -143,7 +143,7 @@ impl Compiled {
                         && max.as_ref().and_then(Sum::as_constant).is_none_or(|max| max >= 1)
                         && allowance.of.decide(catalogue, card, zone) != Some(false)
                 };
-                !self.constraints.iter().chain(self.rules_on_cards(catalogue)).any(may_exempt)
+                !self.constraints.iter().chain(self.allowances_on_cards(catalogue)).any(may_exempt)
             }
             _ => false,
         }

@@ -8,13 +8,16 @@ use serde::de::IgnoredAny;
 use super::compiled::Compiled;
 use super::constraint::Constraint;
 use super::lower::{Lowered, Setting, lower};
-use super::{Rule, RuleSource};
-use crate::catalogue::{CardId, CardIndex, CardSet, Catalogue, System};
+use super::{FormatSpec, Rule, RuleSource};
+use crate::catalogue::{CardId, CardIndex, CardSet, Catalogue, SetId, System};
 use crate::json::{self, FieldError};
-use crate::query::{Relation, Syntax};
+use crate::query::{MAX_WORDS, Relation, Syntax};
 
 /// The most characters in one card's rules, written without spaces between tokens.
 pub const MAX_DECK_RULES_LENGTH: usize = 20_000;
+
+/// In terms. A card's rules keep no sets, so each of their words may scan a vocabulary on every use.
+const WORD_COST: usize = 16;
 
 /// Reads and checks a sheet's `deck_rules` cell: a JSON array of rules.
 ///
@@ -49,10 +52,22 @@ pub fn read_deck_rules(text: &str, system_id: &str, system: &System) -> Result<V
         return Err("Text may not hold NUL.".to_owned());
     }
     let card = CardId::new(system_id, "");
-    let fault = lower_all(&rules, &card, system, &[])
-        .enumerate()
-        .find_map(|(index, lowered)| Some(lowered.faults.into_iter().next()?.within(&format!("/{index}"))));
-    fault.map_or(Ok(rules), |fault| Err(located(fault)))
+    let mut words = 0;
+    let mut comparisons = 0;
+    for (index, lowered) in lower_all(&rules, &card, system, &[], &Arc::default()).enumerate() {
+        if let Some(fault) = lowered.faults.into_iter().next() {
+            return Err(located(fault.within(&format!("/{index}"))));
+        }
+        words += lowered.constraint.size.words;
+        comparisons += lowered.constraint.size.comparisons;
+    }
+    if words > MAX_WORDS || comparisons > FormatSpec::MAX_COMPARISONS {
+        let most = FormatSpec::MAX_COMPARISONS;
+        return Err(format!(
+            "A card's deck rules have at most {MAX_WORDS} words to look for, and {most} tests of attributes."
+        ));
+    }
+    Ok(rules)
 }
 
 fn lower_all<'a>(
@@ -60,9 +75,16 @@ fn lower_all<'a>(
     card: &'a CardId,
     system: &'a System,
     anchors: &'a [String],
+    sets: &'a Arc<[SetId]>,
 ) -> impl Iterator<Item = Lowered> {
-    let setting =
-        Setting { system_id: card.system(), system, syntax: Syntax::Current, anchors, is_on_card: true };
+    let setting = Setting {
+        system_id: card.system(),
+        system,
+        syntax: Syntax::Current,
+        anchors,
+        sets,
+        is_on_card: true,
+    };
     rules.iter().enumerate().map(move |(index, rule)| {
         let source =
             RuleSource { format: None, card: Some(card.clone()), pointer: format!("/deck_rules/{index}") };
@@ -87,6 +109,8 @@ pub(crate) struct CardRules {
 pub(super) struct CardRulesCache {
     lowered: RwLock<HashMap<CardIndex, Arc<CardRules>>>,
     official: OnceLock<Vec<Arc<CardRules>>>,
+    /// Those of `official` that have an allowance.
+    allowing: OnceLock<Vec<Arc<CardRules>>>,
     cards: OnceLock<CardSet>,
 }
 
@@ -115,8 +139,10 @@ impl Compiled {
     fn lower_card(&self, catalogue: &Catalogue, card: CardIndex) -> CardRules {
         let card = catalogue.card(card);
         let mut rules = CardRules::default();
-        for lowered in lower_all(&card.face.deck_rules, &card.id, catalogue.system(), &self.anchor_names) {
-            rules.cost += lowered.constraint.size.cost();
+        for lowered in
+            lower_all(&card.face.deck_rules, &card.id, catalogue.system(), &self.anchor_names, &self.sets)
+        {
+            rules.cost += lowered.constraint.size.cost() + WORD_COST * lowered.constraint.size.words;
             if let Some(fault) = lowered.faults.into_iter().next() {
                 rules.defect.get_or_insert(fault.within(&lowered.constraint.source.pointer));
             } else if lowered.missing_anchors.is_empty() {
@@ -138,8 +164,23 @@ impl Compiled {
         &self,
         catalogue: &Catalogue,
     ) -> impl Iterator<Item = &Constraint> + use<'_> {
+        self.official_rules(catalogue).iter().flat_map(|rules| &rules.constraints)
+    }
+
+    /// Every allowance that an official card carries. They are kept apart, since each barred card needs them.
+    pub(super) fn allowances_on_cards(
+        &self,
+        catalogue: &Catalogue,
+    ) -> impl Iterator<Item = &Constraint> + use<'_> {
+        let allows = |rules: &&Arc<CardRules>| rules.constraints.iter().any(Constraint::is_allowance);
+        let find = || self.official_rules(catalogue).iter().filter(allows).cloned().collect();
+        let allowing = self.card_rules.allowing.get_or_init(find);
+        allowing.iter().flat_map(|rules| &rules.constraints).filter(|rule| rule.is_allowance())
+    }
+
+    fn official_rules(&self, catalogue: &Catalogue) -> &[Arc<CardRules>] {
         let lower_official =
             || catalogue.official().iter().filter_map(|card| self.rules_of(catalogue, card)).collect();
-        self.card_rules.official.get_or_init(lower_official).iter().flat_map(|rules| &rules.constraints)
+        self.card_rules.official.get_or_init(lower_official)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Compiling reads no card. What is derived from the system owner's cards is built on first use.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use chrono::NaiveDate;
 
@@ -25,12 +25,14 @@ pub(crate) struct Compiled {
     pub(crate) constraints: Vec<Constraint>,
     /// The anchor terms of the constraints, each with its anchor's index.
     pub(crate) relations: Vec<(usize, Relation)>,
-    /// The cards that the format itself names, each with a pointer to where.
+    /// The cards and sets that the format itself names, each with a pointer to where.
     pub(super) mentions: Vec<(String, Mention)>,
     /// How many query terms and measures its rules hold.
     pub(super) terms: usize,
+    /// How many passes over the cards or a vocabulary its rules take when they are first used.
+    pub(super) scans: usize,
     /// The fan sets that join the system owner's cards in the pool.
-    sets: Vec<SetId>,
+    pub(super) sets: Arc<[SetId]>,
     pub(super) bars_spoilers: bool,
     pub(super) card_rules: CardRulesCache,
     official_by_default_zone: OnceLock<Vec<CardSet>>,
@@ -56,7 +58,9 @@ impl Compiled {
             let message = format!("A format has at most {most} rules of all dates, inherited ones included.");
             return Err(vec![FieldError::new("/rules", message)]);
         }
-        let mut compiled = Self::default();
+        let sets = ancestry.iter().rev().flat_map(|(_, spec)| &spec.sets);
+        let mut compiled =
+            Self { sets: sets.filter(|set| author_of(set).is_some()).cloned().collect(), ..Self::default() };
         let mut faults = Vec::new();
         for (generation, (id, spec)) in ancestry.iter().enumerate().rev() {
             compiled.mentions.clear();
@@ -68,7 +72,6 @@ impl Compiled {
                 }
             }));
             compiled.bars_spoilers |= spec.released_only;
-            compiled.sets.extend(spec.sets.iter().filter(|set| author_of(set).is_some()).cloned());
         }
         faults.extend(compiled.daily_limit_faults());
         compiled.relations.sort_unstable();
@@ -118,7 +121,8 @@ impl Compiled {
         self.mentions
             .extend(mentions_in(&query, catalogue.id()).into_iter().map(|card| (pointer.to_owned(), card)));
         let size = Size { words: query.words(), comparisons: query.comparisons(), ..Size::default() };
-        let of = Selector::Fixed(Fixed::new(query, true));
+        let of = Selector::Fixed(Fixed::new(query, &self.sets, true));
+        self.scans += size.words + size.comparisons;
         self.anchors.push(Anchor { name: name.to_owned(), query: text.to_owned(), of, size });
         Ok(())
     }
@@ -129,6 +133,7 @@ impl Compiled {
             system: catalogue.system(),
             syntax: spec.syntax(),
             anchors: &self.anchor_names,
+            sets: &self.sets,
             is_on_card: false,
         };
         let mut faults = Vec::new();
@@ -143,6 +148,7 @@ impl Compiled {
                 .extend(lowered.mentions.into_iter().map(|(at, card)| (format!("{pointer}{at}"), card)));
             self.relations.extend(lowered.relations);
             self.terms += lowered.constraint.size.cost();
+            self.scans += lowered.constraint.size.words + lowered.constraint.size.comparisons;
             self.constraints.push(lowered.constraint);
         }
         faults

@@ -13,6 +13,8 @@ use crate::text::join_prose;
 
 /// Tests of a card against a term that take about a millisecond.
 const QUICK_TESTS: usize = 100_000;
+/// The same for the first verdict after an edit, which runs each query over all the cards, mostly from indexes.
+const QUICK_FIRST_TESTS: usize = 5_000_000;
 
 /// A format, ready to rule on lists for one user on one day.
 ///
@@ -124,7 +126,14 @@ impl<'a> Judge<'a> {
         let on_cards = self.cost_of_card_rules(list);
         let formats = self.snapshot.official_formats(self.viewer).chain([self.format]);
         let compiled = formats.filter_map(|format| self.snapshot.compiled(format).ok());
-        entries.len() * compiled.map(|compiled| compiled.terms + on_cards).sum::<usize>() <= QUICK_TESTS
+        let mut terms = 0;
+        let mut scans = 0;
+        for compiled in compiled {
+            terms += compiled.terms + on_cards;
+            scans = scans.max(compiled.scans);
+        }
+        entries.len().max(1) * terms <= QUICK_TESTS
+            && scans * self.catalogue().owner_card_count() <= QUICK_FIRST_TESTS
     }
 
     fn cost_of_card_rules(&self, list: &DeckList) -> usize {

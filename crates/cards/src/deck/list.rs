@@ -40,7 +40,8 @@ pub struct DeckEntry {
     /// One of the zones that the card's type allows. Left out, it is the type's default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub zone: Option<String>,
-    /// The id of the set whose printing of the card is meant. No rule depends on it.
+    /// The id of the set whose printing of the card is meant. No rule depends on it. A save refuses a set that
+    /// does not hold the card, unless the deck has had that printing before.
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "label")]
     #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, max_length = 200))]
     pub printing: Option<SetId>,
@@ -64,7 +65,7 @@ fn label<'de, D: Deserializer<'de>, T: From<String>>(field: D) -> Result<Option<
     Ok(text.map(T::from))
 }
 
-/// The entries of a deck. Those for one card and zone add up.
+/// The entries of a deck. Those for one card and zone add up, unless they differ in printing or category.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<DeckEntry>")]
 pub struct DeckList(Vec<DeckEntry>);

@@ -19,7 +19,8 @@ impl PartialSchema for DeckList {
         ArrayBuilder::new()
             .items(Ref::from_schema_name(DeckEntry::name()))
             .max_items(Some(Self::MAX_ENTRIES))
-            .description(Some("The entries of a deck. Those for one card and zone add up."))
+            .description(Some("The entries of a deck. Those for one card and zone add up. Those that differ in `printing` or \
+                 `category` stay apart, and rules count them together."))
             .into()
     }
 }

@@ -1,6 +1,8 @@
 //! Checks a written rule against a system, and lowers it to a [`Constraint`]. This is the one place that
 //! knows what each kind of rule means.
 
+use std::sync::Arc;
+
 use std::collections::HashMap;
 
 use super::constraint::{
@@ -10,7 +12,7 @@ use super::constraint::{
 use super::rule::{Amount, Condition, Measure, Points, RuleKind, Summand, Total};
 use super::selector::{Fixed, Selector};
 use super::{Rule, RuleSource};
-use crate::catalogue::{CardId, System, Value};
+use crate::catalogue::{CardId, Key, SetId, System, Value};
 use crate::json::{FieldError, step};
 use crate::query::{Prose, Query, QueryError, Relation, Syntax, ValueField, full_id, parse_rule};
 use crate::text::{check_name, fold, nearest};
@@ -23,15 +25,18 @@ pub(super) struct Setting<'a> {
     pub(super) syntax: Syntax,
     /// The names of the anchors that the rule may use, in lower case.
     pub(super) anchors: &'a [String],
+    /// The format's fan sets, whose printings its rules read even if they are private.
+    pub(super) sets: &'a Arc<[SetId]>,
     pub(super) is_on_card: bool,
 }
 
-/// A card that a rule names.
+/// A card or a set that a rule names.
 #[derive(Debug)]
 pub(super) enum Mention {
     Id(CardId),
     /// Folded.
     Name(String),
+    Set(SetId),
 }
 
 /// A rule's lowered form, and all that was noticed on the way. Pointers are relative to the rule.
@@ -64,12 +69,13 @@ pub(super) fn lower(rule: &Rule, source: RuleSource, setting: Setting) -> Lowere
     Lowered { constraint, faults, missing_anchors, mentions, relations }
 }
 
-/// The cards that a query names with `id:` or `name=`.
+/// What a query names with `id:`, `name=` or `set:`.
 pub(super) fn mentions_in(query: &Query, system_id: &str) -> Vec<Mention> {
     let mut mentions = Vec::new();
     query.each_test(true, &mut |test, _| match test {
         Query::Id(id) => mentions.push(Mention::Id(full_id(system_id, id))),
         Query::Is(Prose::Name, name) => mentions.push(Mention::Name(name.clone())),
+        Query::Set(Key::Text(set)) => mentions.push(Mention::Set(SetId::from(&**set))),
         _ => {}
     });
     mentions
@@ -374,7 +380,7 @@ impl Lowering<'_> {
             }
             Query::Not(inner) if inner.mentions_anchor() => Selector::Not(Box::new(self.split(*inner, at))),
             Query::Anchored { anchor, relation, position } => self.related(&anchor, relation, position, at),
-            query => Selector::Fixed(Fixed::new(query, !self.setting.is_on_card)),
+            query => Selector::Fixed(Fixed::new(query, self.setting.sets, !self.setting.is_on_card)),
         }
     }
 

@@ -1,12 +1,12 @@
 //! A rule's query, and how it is matched against the lines of a deck or against the whole catalogue.
 
 use std::cell::RefCell;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use fixedbitset::FixedBitSet;
 
 use super::Line;
-use crate::catalogue::{CardIndex, CardSet, Catalogue};
+use crate::catalogue::{CardIndex, CardSet, Catalogue, SetId};
 use crate::query::{Context, Query, Relation};
 
 /// Some of a list of lines, by their places in it.
@@ -34,21 +34,21 @@ pub(crate) enum Selector {
 #[derive(Debug)]
 pub(crate) struct Fixed {
     query: Query,
+    /// The format's fan sets.
+    open_sets: Arc<[SetId]>,
     /// The system owner's matching cards, found on first use: one set, or one for each zone if the zone
     /// matters. `None` for a card's own rules, which are too many to keep sets for.
     by_zone: Option<OnceLock<Vec<CardSet>>>,
 }
 
 impl Fixed {
-    pub(super) fn new(query: Query, keeps_sets: bool) -> Self {
-        Self { query, by_zone: keeps_sets.then(OnceLock::new) }
+    pub(super) fn new(query: Query, open_sets: &Arc<[SetId]>, keeps_sets: bool) -> Self {
+        Self { query, open_sets: Arc::clone(open_sets), by_zone: keeps_sets.then(OnceLock::new) }
     }
 
     fn find_by_zone(&self, catalogue: &Catalogue) -> Vec<CardSet> {
         let zones = if self.query.mentions_zone() { catalogue.system().zones.len().max(1) } else { 1 };
-        (0..zones)
-            .map(|zone| Context { catalogue, zone: Some(zone), legal: &[] }.matches(&self.query))
-            .collect()
+        (0..zones).map(|zone| Context::new(catalogue, Some(zone)).matches(&self.query)).collect()
     }
 
     fn kept_sets(&self, catalogue: &Catalogue) -> Option<&[CardSet]> {
@@ -59,7 +59,8 @@ impl Fixed {
     fn test(&self, sets: Option<&[CardSet]>, catalogue: &Catalogue, card: CardIndex, zone: usize) -> bool {
         match sets {
             Some(sets) if !catalogue.is_fan_card(card) => sets.get(zone).unwrap_or(&sets[0]).contains(card),
-            _ => self.query.matches(catalogue, card, Some(zone)),
+            _ => Context { open_sets: &self.open_sets, ..Context::new(catalogue, Some(zone)) }
+                .test(&self.query, card),
         }
     }
 
@@ -77,7 +78,7 @@ impl Fixed {
     fn owner_cards(&self, catalogue: &Catalogue, zone: usize) -> CardSet {
         match self.kept_sets(catalogue) {
             Some(sets) => sets.get(zone).unwrap_or(&sets[0]).clone(),
-            None => Context { catalogue, zone: Some(zone), legal: &[] }.matches(&self.query),
+            None => Context::new(catalogue, Some(zone)).matches(&self.query),
         }
     }
 }

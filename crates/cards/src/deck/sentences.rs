@@ -104,13 +104,24 @@ impl Evaluation<'_> {
         cards: &[CardIndex],
     ) -> Option<String> {
         let number = |limit: Option<i64>| limit.map(|limit| limit.to_string()).unwrap_or_default();
-        let message = constraint.rule.message.as_ref()?.replace("{actual}", &violation.actual.to_string());
-        let message =
-            message.replace("{min}", &number(violation.min)).replace("{max}", &number(violation.max));
-        // A card's text is filled in last and once, so that braces in it stay text.
-        let value = violation.value.as_deref().unwrap_or("{value}");
-        let parts: Vec<_> = message.split("{cards}").map(|part| part.replace("{value}", value)).collect();
-        Some(parts.join(&self.names(cards)))
+        let filling = |name: &str| match name {
+            "actual" => Some(violation.actual.to_string()),
+            "min" => Some(number(violation.min)),
+            "max" => Some(number(violation.max)),
+            "value" => violation.value.clone(),
+            "cards" => Some(self.names(cards)),
+            _ => None,
+        };
+        // One pass, so that braces in a card's name stay text.
+        let mut parts = constraint.rule.message.as_ref()?.split('{');
+        let mut message = parts.next()?.to_owned();
+        for part in parts {
+            match part.split_once('}').and_then(|(name, rest)| Some((filling(name)?, rest))) {
+                Some((filled, rest)) => message.extend([&filled, rest]),
+                None => message.extend(["{", part]),
+            }
+        }
+        Some(message)
     }
 
     /// The group's value of the `per` field, as a card spells it.

@@ -7,8 +7,8 @@ use chrono::NaiveDate;
 use super::allowances::Sharings;
 use super::constraint::{Constraint, Effect, Grouping};
 use super::evaluation::Evaluation;
-use super::selector::LineSet;
-use super::{Severity, Verdict, Violation};
+use super::{FormatSpec, Severity, Verdict, Violation};
+use crate::query::MAX_WORDS;
 
 /// How many future days on which a ban on some card of the deck begins are warned of.
 const MAX_COMING_DATES: usize = 10;
@@ -78,14 +78,21 @@ impl Evaluation<'_> {
     ) {
         let coming = |constraint: &'e Constraint| {
             let from = constraint.rule.from.filter(|from| *from > today)?;
-            let is_ban = constraint.is_forbid() && constraint.is_binding();
-            Some((from, constraint, is_ban.then(|| self.forbidden_by(constraint))??))
+            (constraint.is_forbid() && constraint.is_binding()).then_some((from, constraint))
         };
-        let mut bans: Vec<(NaiveDate, &Constraint, LineSet)> =
-            self.constraints().filter_map(coming).collect();
-        bans.sort_by_key(|(from, ..)| *from);
+        let mut bans: Vec<(NaiveDate, &Constraint)> = self.constraints().filter_map(coming).collect();
+        bans.sort_by_key(|(from, _)| *from);
         let mut dates = BTreeSet::new();
-        for (from, constraint, mut lines) in bans {
+        let mut words = 0;
+        let mut comparisons = 0;
+        for (from, constraint) in bans {
+            // A format is limited for each day only, so all that is to come gets the limit of one more.
+            words += constraint.size.words;
+            comparisons += constraint.size.comparisons;
+            if words > MAX_WORDS || comparisons > FormatSpec::MAX_COMPARISONS {
+                break;
+            }
+            let Some(mut lines) = self.forbidden_by(constraint) else { continue };
             let code = constraint.rule.code.as_str();
             for earlier in dates.range(..from).chain([&today]) {
                 lines.difference_with(&sharings.get(self, code, Severity::Violation, *earlier).contested);

@@ -17,8 +17,8 @@ const MAX_SUGGESTIONS: usize = 3;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct FormatWarning {
-    /// `unknown_card` for an `id:`, a `name=` or an id in `points` that matches no card. `unused_allowance`
-    /// for an `allow` whose code no `forbid` has.
+    /// `unknown_card` for an `id:`, a `name=` or an id in `points` that matches no card. `unknown_set` for a
+    /// `set:` that names no set. `unused_allowance` for an `allow` whose code no `forbid` has.
     #[cfg_attr(feature = "openapi", schema(examples("unknown_card")))]
     pub code: String,
     /// A JSON pointer into the format.
@@ -40,6 +40,7 @@ impl Compiled {
         let is_unknown = |(_, mention): &&(String, Mention)| match mention {
             Mention::Id(id) => catalogue.find(id.as_str(), author).is_none(),
             Mention::Name(name) => !catalogue.all_named(name).any(is_visible),
+            Mention::Set(set) => catalogue.visible_set(set, author).is_none(),
         };
         let unknown =
             self.mentions.iter().filter(is_unknown).enumerate().map(|(index, (pointer, mention))| {
@@ -56,13 +57,14 @@ impl Compiled {
                         format!("No card is named `{name}`."),
                         nearest(name, official.map(|card| catalogue.folded_name(card))),
                     ),
+                    Mention::Set(set) => (
+                        format!("There is no set `{set}`."),
+                        nearest(set, catalogue.sets_of(None).iter().map(|set| set.id.as_str())),
+                    ),
                 };
+                let code = if matches!(mention, Mention::Set(_)) { "unknown_set" } else { "unknown_card" };
                 let hint = hint.map(|hint| format!(" Did you mean `{hint}`?")).unwrap_or_default();
-                FormatWarning {
-                    code: "unknown_card".to_owned(),
-                    pointer: pointer.clone(),
-                    message: message + &hint,
-                }
+                FormatWarning { code: code.to_owned(), pointer: pointer.clone(), message: message + &hint }
             });
         let own =
             self.constraints.iter().filter(|constraint| constraint.source.format.as_deref() == Some(id));

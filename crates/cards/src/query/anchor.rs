@@ -14,6 +14,8 @@ pub(crate) struct Relation {
     pub(crate) anchor_field: ValueField,
     /// Whether all of the card's values have to be among the anchor's, and not just one.
     pub(crate) is_subset: bool,
+    /// Whether either field differs by printing. As in any query, every printing counts.
+    reads_printings: bool,
 }
 
 /// A letter or `_`, and then letters, digits, `_` or `-`. So `$5` is a price, and no anchor.
@@ -55,7 +57,8 @@ impl Relation {
             (other, ValueField::Name) => (other, ValueField::FoldedName),
             sides => sides,
         };
-        Ok(Self { field, anchor_field, is_subset })
+        let reads_printings = field.is_per_printing(system) || anchor_field.is_per_printing(system);
+        Ok(Self { field, anchor_field, is_subset, reads_printings })
     }
 
     /// The values that the anchor's cards hold, sorted.
@@ -64,15 +67,30 @@ impl Relation {
         catalogue: &'a Catalogue,
         anchor: &[CardIndex],
     ) -> Vec<FieldValue<'a>> {
-        let mut values: Vec<_> =
-            anchor.iter().flat_map(|card| self.anchor_field.values(catalogue, *card, 0)).collect();
+        let mut values = Vec::new();
+        for card in anchor {
+            match self.reads_printings {
+                true => values.extend(self.anchor_field.printed_values(catalogue, *card)),
+                false => values.extend(self.anchor_field.values(catalogue, *card, 0)),
+            }
+        }
         values.sort_unstable();
         values.dedup();
         values
     }
 
     pub(crate) fn holds(self, catalogue: &Catalogue, card: CardIndex, anchor_values: &[FieldValue]) -> bool {
-        let mut values = self.field.values(catalogue, card, 0);
+        match self.reads_printings {
+            true => self.holds_for(self.field.printed_values(catalogue, card).into_iter(), anchor_values),
+            false => self.holds_for(self.field.values(catalogue, card, 0), anchor_values),
+        }
+    }
+
+    fn holds_for<'a>(
+        self,
+        mut values: impl Iterator<Item = FieldValue<'a>>,
+        anchor_values: &[FieldValue],
+    ) -> bool {
         let is_shared = |value: FieldValue| anchor_values.binary_search(&value).is_ok();
         if self.is_subset { values.all(is_shared) } else { values.any(is_shared) }
     }

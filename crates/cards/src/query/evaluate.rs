@@ -3,7 +3,7 @@
 use memchr::memmem::Finder;
 
 use super::{Prose, Query, Test, full_id, unpunctuated_names};
-use crate::catalogue::{CardSet, Catalogue, Column, Key};
+use crate::catalogue::{CardSet, Catalogue, Column, Key, SetId, Viewer};
 
 /// What a query is answered from.
 pub(crate) struct Context<'a> {
@@ -12,9 +12,17 @@ pub(crate) struct Context<'a> {
     pub(crate) zone: Option<usize>,
     /// The cards that each format named by `legal:` allows.
     pub(crate) legal: &'a [(String, CardSet)],
+    /// Whose private sets are read.
+    pub(crate) viewer: Viewer<'a>,
+    /// Further sets that are read even if they are private: those that a format draws on.
+    pub(crate) open_sets: &'a [SetId],
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    pub(crate) fn new(catalogue: &'a Catalogue, zone: Option<usize>) -> Self {
+        Self { catalogue, zone, legal: &[], viewer: Viewer::Stranger, open_sets: &[] }
+    }
+
     pub(crate) fn matches(&self, query: &Query) -> CardSet {
         let mut cards = self.catalogue.no_cards();
         self.add(query, &mut cards);

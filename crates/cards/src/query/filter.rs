@@ -28,7 +28,7 @@ impl<'a> Filter<'a> {
             return Err(QueryError::new(0, format!("A search has at most {MAX_WORDS} words.")));
         }
         // Where some card holds such a term as text, that is what was meant.
-        let context = Context { catalogue, zone: None, legal: &[] };
+        let context = Context::new(catalogue, None);
         let finds_nothing = |term: &Query| context.matches(term).is_disjoint(catalogue.official());
         if let Some(term) = foreign.into_iter().find(|term| finds_nothing(&term.as_text)) {
             return Err(term.error);
@@ -108,6 +108,6 @@ impl<'a> Filter<'a> {
     }
 
     fn context(&self, zone: Option<usize>) -> Context<'_> {
-        Context { catalogue: self.catalogue, zone, legal: &self.legal }
+        Context { legal: &self.legal, viewer: self.viewer, ..Context::new(self.catalogue, zone) }
     }
 }

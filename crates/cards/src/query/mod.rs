@@ -18,6 +18,7 @@ mod tokens;
 mod values;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 pub(crate) use anchor::{MAX_ANCHOR_LENGTH, Relation, is_anchor_name};
 pub(crate) use evaluate::Context;
@@ -95,8 +96,8 @@ pub(crate) enum Query {
     /// An attribute of the system, by index.
     Attribute(usize, Test),
     Number(Test),
-    /// A test of a number or of a printing's attribute, put only to the printings in these sets.
-    InSets(Vec<Key>, Box<Query>),
+    /// A test of a number or of a printing's attribute, put only to the printings in these sets, which are sorted.
+    InSets(Arc<[Key]>, Box<Query>),
     /// The day of the card's first release.
     Release(RangeInclusive<NaiveDate>),
     Has(Part),

@@ -69,7 +69,7 @@ fn parse(
         return Ok((Query::All(Vec::new()), Vec::new()));
     }
     let mut query = parser.any(0)?;
-    query.tie_to_sets(&[], system);
+    query.tie_to_sets(&Default::default(), system);
     match parser.tokens.pop_front() {
         Some((position, _)) => Err(QueryError::new(position, "This bracket was never opened.")),
         None => Ok((query, parser.foreign)),

@@ -1,18 +1,22 @@
 //! Terms about a card's printings: their numbers, their own attributes and their release.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use chrono::NaiveDate;
 
 use super::{Context, Query};
-use crate::catalogue::{Card, CardSet, Key, System};
+use crate::catalogue::{CardIndex, CardSet, Key, System};
 
 impl Query {
     /// Makes `set:core number:5` ask both of one printing. `outer` are the sets that an enclosing term names.
-    pub(super) fn tie_to_sets(&mut self, outer: &[Key], system: &System) {
+    /// They are shared, since a copy for each test would take quadratic memory.
+    pub(super) fn tie_to_sets(&mut self, outer: &Arc<[Key]>, system: &System) {
         let is_of_printing = match self {
             Self::All(parts) => {
-                let named: Vec<_> = parts.iter().filter_map(Self::sets).flatten().collect();
+                let mut named: Vec<_> = parts.iter().filter_map(Self::sets).flatten().collect();
+                named.sort_unstable();
+                let named = Arc::<[Key]>::from(named);
                 let sets = if named.is_empty() { outer } else { &named };
                 return parts.iter_mut().for_each(|part| part.tie_to_sets(sets, system));
             }
@@ -25,7 +29,7 @@ impl Query {
             _ => false,
         };
         if is_of_printing && !outer.is_empty() {
-            *self = Self::InSets(outer.to_vec(), Box::new(self.clone()));
+            *self = Self::InSets(Arc::clone(outer), Box::new(self.clone()));
         }
     }
 
@@ -53,9 +57,9 @@ pub(super) fn days_of(value: &str) -> Option<RangeInclusive<NaiveDate>> {
 
 impl Context<'_> {
     /// Whether one of a card's printings in some sets passes a test of a number or an attribute.
-    pub(super) fn passes_in_sets(&self, card: &Card, sets: &[Key], query: &Query) -> bool {
-        let is_named = |id: &str| sets.iter().any(|set| matches!(set, Key::Text(set) if **set == *id));
-        card.printings.iter().filter(|printing| is_named(&printing.set)).any(|printing| match query {
+    pub(super) fn passes_in_sets(&self, card: CardIndex, sets: &[Key], query: &Query) -> bool {
+        let is_named = |id: &str| sets.binary_search(&Key::text(id)).is_ok();
+        self.printings(card).filter(|printing| is_named(&printing.set)).any(|printing| match query {
             Query::Number(test) => Key::of_number(printing).iter().any(|key| test.passes(key)),
             Query::Attribute(index, test) => {
                 let attribute = self.catalogue.system().attributes.get_index(*index);

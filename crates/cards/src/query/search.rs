@@ -106,7 +106,7 @@ impl Search<'_> {
         }
         let mut name = Query::Is(Prose::Name, fold(self.query));
         name.forgive_punctuation();
-        Context { catalogue, zone: None, legal: &[] }.matches(&name)
+        Context::new(catalogue, None).matches(&name)
     }
 
     /// Cards whose name is the query come first, and ties go by name.

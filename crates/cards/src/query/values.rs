@@ -73,34 +73,44 @@ impl ValueField {
     }
 
     /// The card's values when it is in a zone. A list gives each item, perhaps twice, and a mark gives none.
-    pub(crate) fn values(
-        self,
-        catalogue: &Catalogue,
-        card: CardIndex,
-        zone: usize,
-    ) -> impl Iterator<Item = FieldValue<'_>> {
-        let mut items: &[String] = &[];
+    pub(crate) fn values(self, catalogue: &Catalogue, card: CardIndex, zone: usize) -> FieldValues<'_> {
         let single = match self {
-            Self::Name => Some(FieldValue::Text(catalogue.identity(card).into())),
-            Self::FoldedName => Some(FieldValue::of_folded(catalogue.folded_name(card).into())),
-            Self::Id => Some(FieldValue::Text(catalogue.card(card).id.as_str().into())),
-            Self::Type => Some(FieldValue::of_text(&catalogue.card(card).face.kind)),
-            Self::Zone => Some(FieldValue::Integer(zone as i64)),
-            Self::Attribute(index) => match catalogue.value(card, index) {
-                Some(Value::Integer(number)) => Some(FieldValue::Integer(*number)),
-                Some(Value::Boolean(flag)) => Some(FieldValue::of_text(if *flag { "true" } else { "false" })),
-                Some(Value::Text(_)) if catalogue.system().attributes[index] == AttributeKind::Integer => {
-                    None
-                }
-                Some(Value::Text(text)) => Some(FieldValue::of_text(text)),
-                Some(Value::List(list)) => {
-                    items = list;
-                    None
-                }
-                None => None,
-            },
+            Self::Name => FieldValue::Text(catalogue.identity(card).into()),
+            Self::FoldedName => FieldValue::of_folded(catalogue.folded_name(card).into()),
+            Self::Id => FieldValue::Text(catalogue.card(card).id.as_str().into()),
+            Self::Type => FieldValue::of_text(&catalogue.card(card).face.kind),
+            Self::Zone => FieldValue::Integer(zone as i64),
+            Self::Attribute(index) => return Self::parts_of(catalogue, index, catalogue.value(card, index)),
         };
-        single.into_iter().chain(items.iter().map(|item| FieldValue::of_text(item)))
+        FieldValues { single: Some(single), items: [].iter() }
+    }
+
+    /// What [`values`](Self::values) gives, for each printing of the card and not only the newest.
+    pub(super) fn printed_values(self, catalogue: &Catalogue, card: CardIndex) -> Vec<FieldValue<'_>> {
+        let Self::Attribute(index) = self else { return self.values(catalogue, card, 0).collect() };
+        catalogue
+            .shared_values(card, index)
+            .flat_map(|value| Self::parts_of(catalogue, index, Some(value)))
+            .collect()
+    }
+
+    pub(super) fn is_per_printing(self, system: &System) -> bool {
+        let Self::Attribute(index) = self else { return false };
+        system.attributes.get_index(index).is_some_and(|(name, _)| system.field(name).per_printing)
+    }
+
+    fn parts_of<'a>(catalogue: &Catalogue, attribute: usize, value: Option<&'a Value>) -> FieldValues<'a> {
+        let single = match value {
+            Some(Value::Integer(number)) => Some(FieldValue::Integer(*number)),
+            Some(Value::Boolean(flag)) => Some(FieldValue::of_text(if *flag { "true" } else { "false" })),
+            Some(Value::Text(_)) if catalogue.system().attributes[attribute] == AttributeKind::Integer => {
+                None
+            }
+            Some(Value::Text(text)) => Some(FieldValue::of_text(text)),
+            Some(Value::List(items)) => return FieldValues { single: None, items: items.iter() },
+            None => None,
+        };
+        FieldValues { single, items: [].iter() }
     }
 
     /// One of the card's values, spelt as the card spells it.
@@ -123,5 +133,19 @@ impl ValueField {
                 single => single.map(Value::to_string).unwrap_or_default(),
             },
         }
+    }
+}
+
+/// One value, or the items of a list.
+pub(crate) struct FieldValues<'a> {
+    single: Option<FieldValue<'a>>,
+    items: std::slice::Iter<'a, String>,
+}
+
+impl<'a> Iterator for FieldValues<'a> {
+    type Item = FieldValue<'a>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.single.take().or_else(|| self.items.next().map(|item| FieldValue::of_text(item)))
     }
 }

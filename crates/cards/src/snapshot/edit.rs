@@ -27,12 +27,6 @@ impl Snapshot {
         self.catalogue.replace_sets(author, sets);
     }
 
-    /// Makes these the layer's only cards.
-    pub fn replace_cards(&mut self, author: Option<&str>, cards: Vec<Entry>) {
-        self.catalogue.replace_cards(author, cards);
-        self.cards_changed(author);
-    }
-
     /// Adds cards to a layer, each in place of the one with its id.
     pub fn put_cards(&mut self, author: Option<&str>, cards: Vec<Entry>) {
         if !cards.is_empty() {
@@ -96,8 +90,9 @@ impl Snapshot {
             return;
         }
         let is_heir = |format: &&Format| self.parents_of(format).any(|parent| changed.contains(parent));
-        let heirs: HashSet<_> = self.formats().filter(is_heir).map(|format| format.id.clone()).collect();
-        self.forget_compiled(|id| heirs.contains(id));
+        let descendants: HashSet<_> =
+            self.formats().filter(is_heir).map(|format| format.id.clone()).collect();
+        self.forget_compiled(|id| descendants.contains(id));
     }
 
     fn forget_compiled(&mut self, is_affected: impl Fn(&FormatId) -> bool) {

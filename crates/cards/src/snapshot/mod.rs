@@ -134,7 +134,7 @@ impl Snapshot {
     }
 
     /// The formats that extend one, directly or through others.
-    pub fn heirs_of<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Format> {
+    pub fn descendants_of<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Format> {
         self.formats().filter(move |format| self.parents_of(format).any(|parent| parent == id))
     }
 

@@ -44,7 +44,7 @@ const RESERVED: [(&str, Column); 7] = [
 ];
 
 /// A system's own attribute of one of these names wins.
-const YIELDING: [(&str, Column); 6] = [
+const OVERRIDABLE: [(&str, Column); 6] = [
     ("deck_rules", Column::DeckRules),
     ("formerly", Column::Formerly),
     ("rulings", Column::Rulings),
@@ -70,12 +70,12 @@ const SYNONYMS: [(&str, Column); 10] = [
 impl Column {
     /// The name of a column that every system has; empty for an attribute.
     pub(super) fn fixed_name(self) -> &'static str {
-        RESERVED.iter().chain(&YIELDING).find(|(_, column)| *column == self).map_or("", |(name, _)| name)
+        RESERVED.iter().chain(&OVERRIDABLE).find(|(_, column)| *column == self).map_or("", |(name, _)| name)
     }
 
     /// Whether a header with this name is read as a column that every system has.
     pub(super) fn is_fixed(name: &str) -> bool {
-        RESERVED.iter().chain(&YIELDING).any(|(fixed, _)| letters(fixed) == letters(name))
+        RESERVED.iter().chain(&OVERRIDABLE).any(|(fixed, _)| letters(fixed) == letters(name))
     }
 }
 
@@ -282,7 +282,7 @@ fn names_in(system: &System) -> Vec<(String, Column)> {
     let shared = attributes().filter(|(_, name)| !system.field(name).per_printing);
     let on_back = shared.map(|(index, name)| (format!("back_{name}"), Column::BackAttribute(index)));
     names.extend(
-        YIELDING.map(owned).into_iter().chain(on_back).filter(|(name, _)| !taken.contains(&letters(name))),
+        OVERRIDABLE.map(owned).into_iter().chain(on_back).filter(|(name, _)| !taken.contains(&letters(name))),
     );
     names
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use quarterdeck_cards::catalogue::{Face, Printing};
 use serde_json::{Value as Json, json};
 
-/// Each column that differs, with its value in the first and in the second. No value is null.
+/// Each column that differs, with its value in the first and in the second. Null stands for no value.
 pub fn differences(first: (&Face, &Printing), second: (&Face, &Printing)) -> Vec<(String, Json, Json)> {
     let is_renamed = first.0.name != second.0.name;
     let mut first = values_by_column(first);

@@ -80,7 +80,7 @@ fn a_table_reads_by_its_header() {
 
 #[test]
 fn json_reads_as_entries_a_deck_or_a_map() {
-    let deck = r#"{"id": "x", "name": "Raid", "format": "standard", "revision": 2, "tags": ["stars"],
+    let deck = r#"{"id": "x", "name": "Raid", "format": "standard", "revision": 2, "tags": ["2 Cutter", "stars"],
         "cards": [{"card": "tide.cutter", "count": 2, "zone": "side"}],
         "verdict": {"violations": [{"cards": ["tide.xebec"]}]}}"#;
     assert_eq!(read(deck).name.as_deref(), Some("Raid"));

@@ -22,8 +22,6 @@ pub(crate) trait Rulebook: Sized + 'static {
     /// The id of the system that holds the game's cards, which tags its views. The open table has a name
     /// here, since it plays any system's.
     const SYSTEM: &'static str;
-    /// The name under which games store these rules.
-    const ENGINE: &'static str = Self::SYSTEM;
     /// Raised by each rules fix, and stored with every move.
     const REVISION: u32 = 1;
     const SEATS: RangeInclusive<usize>;

@@ -29,7 +29,9 @@ impl Point {
 pub(super) enum Action {
     /// Takes cards from the top of a pile into the hand, or as many as are left.
     Draw {
+        /// 1 by default.
         #[serde(default = "one")]
+        #[schema(minimum = 1, maximum = 3000)]
         count: u16,
         /// By default, the seat's `draw_pile`.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -64,7 +66,9 @@ pub(super) enum Action {
     /// there are.
     MoveFrom {
         from: PlaceId,
+        /// 1 by default.
         #[serde(default = "one")]
+        #[schema(minimum = 1, maximum = 3000)]
         count: u16,
         /// Takes them from the bottom instead.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -107,6 +111,7 @@ pub(super) enum Action {
     /// Shows the seat the top cards of a pile. To reorder them, `move` them to the same pile.
     Look {
         pile: PlaceId,
+        #[schema(minimum = 1, maximum = 3000)]
         count: u16,
     },
     /// Shows the seat a whole pile.
@@ -154,18 +159,25 @@ pub(super) enum Action {
         /// Any of the game's cards that the seat knows of, which the tokens are copies of.
         #[serde(default, skip_serializing_if = "is_default")]
         card: Option<CardId>,
+        /// 1 by default.
         #[serde(default = "one")]
+        #[schema(minimum = 1, maximum = 50)]
         count: u16,
         #[serde(default, skip_serializing_if = "is_default")]
         at: Vec<Point>,
     },
     Roll {
+        #[schema(minimum = 2, maximum = 1000)]
         sides: u16,
+        /// 1 by default.
         #[serde(default = "one")]
+        #[schema(minimum = 1, maximum = 50)]
         count: u16,
     },
     TossCoin {
+        /// 1 by default.
         #[serde(default = "one")]
+        #[schema(minimum = 1, maximum = 50)]
         count: u16,
     },
     /// Starts the next turn, which by default is the next seat's.
@@ -179,6 +191,7 @@ pub(super) enum Action {
     },
     /// Says one line to everyone, spectators included.
     Chat {
+        #[schema(max_length = 500)]
         message: String,
     },
     /// Takes back the seat's last move. Once something hidden has been seen, it asks the others first.

@@ -222,11 +222,9 @@ impl Checker<'_> {
 
     /// `arriving` counts the cards that are not on the table yet.
     fn landing(&self, to: PlaceId, arriving: usize, at: &[Point]) -> Checked {
-        let has_room = self.state.table.len() + arriving <= MAX_ON_TABLE || arriving == 0;
-        require(has_room || self.place(to)?.kind != PlaceKind::Table, "table_crowded", || {
-            format!("The table holds at most {MAX_ON_TABLE} cards and tokens.")
-        })?;
-        self.place(to)?;
+        if self.place(to)?.kind == PlaceKind::Table {
+            self.room_for(arriving)?;
+        }
         within("at", at.len(), 0..=MAX_NAMED_CARDS)?;
         at.iter().try_for_each(|Point { x, y }| {
             within("x", *x, 0..=Point::MAX).and(within("y", *y, 0..=Point::MAX))
@@ -259,12 +257,24 @@ impl Checker<'_> {
         }
     }
 
+    fn room_for(&self, arriving: usize) -> Checked {
+        require(self.state.table.len() + arriving <= MAX_ON_TABLE || arriving == 0, "table_crowded", || {
+            format!("The table holds at most {MAX_ON_TABLE} cards and tokens.")
+        })
+    }
+
     fn undo(&self) -> Checked {
         let nothing = || {
             let message = "You have no move to undo. Another player may have changed the same cards since.";
             Refusal::new("nothing_to_undo", message)
         };
         let last = self.state[self.seat].undoable.last().ok_or_else(nothing)?;
+        let returning = last
+            .table
+            .iter()
+            .filter(|(handle, card)| card.is_some() && !self.state.table.contains_key(handle))
+            .count();
+        self.room_for(returning)?;
         if self.state.must_consent(self.seat, last).is_empty() { Ok(()) } else { self.may_propose() }
     }
 

@@ -76,7 +76,8 @@ impl Preferences {
     pub(super) fn new(pool: &Pool, list: &DeckList, answer: &Answer, popular: &[Popular]) -> Self {
         let catalogue = pool.judge.catalogue();
         let face = |card: CardIndex| &catalogue.card(card).face;
-        let curve = curve_attribute(catalogue.system());
+        let curve = curve_attribute(catalogue.system())
+            .and_then(|name| catalogue.system().attributes.get_index_of(name));
         let chosen = pool.judge.resolve(list).lines;
         let written: HashMap<_, _> =
             chosen.iter().filter_map(|line| Some((pool.slot_of(line)?, line.count))).collect();
@@ -93,8 +94,10 @@ impl Preferences {
         let options = shortlist(answer, is_wanted).into_iter().map(|slot| {
             let Line { card, zone, count: held } = pool.slots[slot];
             let face = face(card);
-            let both =
-                [Category::Type(&face.kind), Category::Curve(curve.and_then(|curve| face.integer(curve)))];
+            let both = [
+                Category::Type(&face.kind),
+                Category::Curve(curve.and_then(|curve| catalogue.integer(card, curve))),
+            ];
             let likeness: f64 =
                 labels(face).filter_map(|(label, vote)| Some(vote * favourites.get(&label)?)).sum();
             let is_aside = zone != catalogue.zones_of(card)[0];

@@ -140,8 +140,13 @@ pub fn costs(judge: &Judge, list: &DeckList, cards: &[CardIndex], zone: Option<u
     let catalogue = judge.catalogue();
     let Ok(compiled) = judge.compiled() else { return Costs::new() };
     let used = |lines: &[Line]| {
-        let mut used = BTreeMap::<String, i64>::new();
-        for budget in budgets(&Evaluation::new(compiled, catalogue, lines), judge.date) {
+        let deck = Evaluation::new(compiled, catalogue, lines);
+        // A rule with `per` has no budget until a card matches it.
+        let applying = deck
+            .in_force(judge.date)
+            .filter(|rule| is_budget(rule) && rule.limit().is_some() && deck.applies(rule));
+        let mut used: BTreeMap<String, i64> = applying.map(|rule| (rule.rule.code.clone(), 0)).collect();
+        for budget in budgets(&deck, judge.date) {
             *used.entry(budget.code).or_default() += budget.actual;
         }
         used

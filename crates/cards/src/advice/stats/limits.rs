@@ -102,9 +102,9 @@ fn bounds(deck: &Evaluation, limit: &Limit) -> (Option<i64>, Option<i64>) {
 }
 
 /// For each zone, the cards of the pool that may be in it.
-pub(super) struct Residents(Vec<CardSet>);
+pub(super) struct CardsByZone(Vec<CardSet>);
 
-impl Residents {
+impl CardsByZone {
     pub(super) fn new(judge: &Judge) -> Self {
         let catalogue = judge.catalogue();
         let mut zones = vec![catalogue.no_cards(); catalogue.system().zones.len()];
@@ -128,13 +128,13 @@ impl Residents {
     }
 }
 
-pub(super) fn anchor_cards(deck: &Evaluation, residents: &Residents) -> Vec<AnchorCards> {
+pub(super) fn anchor_cards(deck: &Evaluation, by_zone: &CardsByZone) -> Vec<AnchorCards> {
     let catalogue = deck.catalogue();
     let anchors = deck.compiled.anchors.iter().zip(&deck.matcher.anchors);
     let described = anchors.map(|(anchor, cards)| AnchorCards {
         name: anchor.name.clone(),
         of: anchor.query.clone(),
-        zone: match residents.zones_matching(deck, &anchor.of)[..] {
+        zone: match by_zone.zones_matching(deck, &anchor.of)[..] {
             [(zone, _)] => Some(catalogue.system().zones[zone].clone()),
             _ => None,
         },
@@ -156,7 +156,7 @@ pub(super) fn zone_counts(judge: &Judge, lines: &[Line]) -> Vec<ZoneCount> {
 pub(super) fn add_zone_limits(
     zones: &mut [ZoneCount],
     deck: &Evaluation,
-    residents: &Residents,
+    by_zone: &CardsByZone,
     date: NaiveDate,
 ) {
     for constraint in
@@ -164,12 +164,12 @@ pub(super) fn add_zone_limits(
     {
         match &constraint.effect {
             Effect::Limit(limit) if limit.counts_copies() && matches!(limit.grouping, Grouping::Whole) => {
-                if let [(zone, true)] = residents.zones_matching(deck, &constraint.of)[..] {
+                if let [(zone, true)] = by_zone.zones_matching(deck, &constraint.of)[..] {
                     zones[zone].narrow(bounds(deck, limit), &limit.one_of);
                 }
             }
             Effect::Forbid if deck.allowances(&constraint.rule.code, date).next().is_none() => {
-                let covered = residents
+                let covered = by_zone
                     .zones_matching(deck, &constraint.of)
                     .into_iter()
                     .filter(|(_, is_covered)| *is_covered);

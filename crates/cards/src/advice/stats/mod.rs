@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use budgets::Budget;
 pub use budgets::{Costs, costs};
-use limits::{AnchorCards, Residents, RuleTotal, ZoneCount};
+use limits::{AnchorCards, CardsByZone, RuleTotal, ZoneCount};
 use odds::Odds;
 use serde::{Deserialize, Serialize};
 
@@ -30,13 +30,13 @@ pub struct StatsRequest {
     pub query: Option<String>,
     /// The integer attribute of the curve: by default `rank`, else `cost`, else the system's first.
     pub(crate) curve: Option<String>,
-    /// The cards held before the first turn's draw: 0 to 100, by default 5.
+    /// The cards held before the first turn's draw: 0 to 100. By default the system's `opening_hand`, or 5 if
+    /// that is 0 or left out.
     pub(crate) opening_hand: Option<u32>,
 }
 
 impl StatsRequest {
     pub(crate) const MAX_TURN: u32 = 50;
-    pub(crate) const MAX_OPENING_HAND: u32 = 100;
     const DEFAULT_TURN: u32 = 5;
     const DEFAULT_OPENING_HAND: u32 = 5;
 }
@@ -125,11 +125,11 @@ pub fn stats(judge: &Judge, list: &DeckList, request: &StatsRequest) -> Result<S
     };
     if let Ok(compiled) = judge.compiled() {
         let deck = Evaluation::new(compiled, catalogue, &lines);
-        let residents = Residents::new(judge);
-        limits::add_zone_limits(&mut stats.zones, &deck, &residents, judge.date);
+        let by_zone = CardsByZone::new(judge);
+        limits::add_zone_limits(&mut stats.zones, &deck, &by_zone, judge.date);
         stats.rules = limits::rule_totals(&deck, judge.date);
         stats.budgets = budgets::budgets(&deck, judge.date);
-        stats.anchors = limits::anchor_cards(&deck, &residents);
+        stats.anchors = limits::anchor_cards(&deck, &by_zone);
     }
     Ok(stats)
 }
@@ -137,8 +137,10 @@ pub fn stats(judge: &Judge, list: &DeckList, request: &StatsRequest) -> Result<S
 impl Curve {
     fn new(catalogue: &Catalogue, lines: &[Line], attribute: &str) -> Self {
         let mut counts = BTreeMap::<Option<i64>, u32>::new();
+        let index = catalogue.system().attributes.get_index_of(attribute);
         for line in lines {
-            *counts.entry(face(catalogue, line).integer(attribute)).or_default() += line.count;
+            *counts.entry(index.and_then(|index| catalogue.integer(line.card, index))).or_default() +=
+                line.count;
         }
         let without_value = counts.get(&None).copied().unwrap_or(0);
         let points: Vec<_> = counts

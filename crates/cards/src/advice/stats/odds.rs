@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{StatsRequest, copies};
 use crate::catalogue::CardId;
+use crate::catalogue::System;
 use crate::deck::{Judge, Line};
 use crate::json::FieldError;
 use crate::query::Filter;
@@ -49,7 +50,7 @@ impl Odds {
         let usual_hand = judge.catalogue().system().opening_hand.filter(|cards| *cards > 0);
         let opening_hand = request.opening_hand.or(usual_hand).unwrap_or(StatsRequest::DEFAULT_OPENING_HAND);
         check_range("turn", turn, 1..=StatsRequest::MAX_TURN)?;
-        check_range("opening_hand", opening_hand, 0..=StatsRequest::MAX_OPENING_HAND)?;
+        check_range("opening_hand", opening_hand, 0..=System::MAX_OPENING_HAND as u32)?;
 
         let deck_size = copies(drawn);
         let odds = |card: Option<CardId>, count: u32| {

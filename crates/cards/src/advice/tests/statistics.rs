@@ -162,4 +162,6 @@ fn a_budget_gives_each_cards_share_after_its_discount() {
     let expected =
         json!({"tide.eel": {"guests": 1, "influence": 1}, "tide.crab": {"guests": 1}, "tide.pearl": {}});
     assert_eq!(json!(costs(&judge, &list, &offered, None)), expected);
+    // Until a card matches it, a rule with `per` has no budget.
+    assert_eq!(json!(costs(&judge, &deck(""), &offered[..1], None))["tide.eel"]["guests"], 1);
 }

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::{cards, codes, deck, verdict, with_fans};
 use crate::catalogue::{CardId, Viewer};
-use crate::deck::DeckList;
+use crate::deck::{DeckList, read_deck_rules};
 use crate::testing::{TODAY, judge, tide};
 
 fn three_copies() -> Json {
@@ -126,4 +126,24 @@ fn a_list_has_limits_on_its_counts_and_its_length() {
 fn merging_adds_entries_up_and_spills_past_the_largest_count() {
     assert_eq!(deck("600 crab, 1 eel, 600 crab, 2 eel").merged(), deck("999 crab, 201 crab, 3 eel"));
     assert!(DeckList::from_counts([(CardId::from("tide.crab"), None, u32::MAX)]).is_err());
+}
+
+#[test]
+fn rules_on_a_card_and_bans_to_come_have_the_limits_of_one_day() {
+    let ban = |query: String| json!({"kind": "forbid", "code": "no", "of": query});
+    let snapshot = tide(&cards(), &json!([]));
+    let on_card = |words: usize| {
+        let rules = json!([ban("eel ".repeat(words))]).to_string();
+        read_deck_rules(&rules, "tide", snapshot.catalogue().system())
+    };
+    assert!(on_card(64).is_ok() && on_card(65).is_err_and(|fault| fault.contains("64 words")));
+
+    let dated = |(day, name): (&str, &str)| {
+        let mut rule = ban(format!("{name} ").repeat(30));
+        (rule["from"], rule["until"]) = (day.into(), day.into());
+        rule
+    };
+    let bans = [("2027-01-03", "kraken"), ("2027-01-02", "eel"), ("2027-01-01", "crab")].map(dated);
+    let warnings = verdict(&json!(bans), "1 crab, 1 eel, 1 kraken").warnings;
+    assert_eq!(Vec::from_iter(warnings.iter().map(|warning| warning.cards[0].slug())), ["crab", "eel"]);
 }

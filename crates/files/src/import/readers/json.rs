@@ -94,7 +94,7 @@ impl Reader<'_, '_> {
             {
                 self.list.section = leader;
                 self.read_item(value)?;
-            } else if self.holds_cards(value)? {
+            } else if key != "tags" && self.holds_cards(value)? {
                 self.list.report_heading(self.line_of(value), key);
                 has_list |= self.read_list(value.get(), depth + 1)?;
             } else {

@@ -38,7 +38,7 @@ pub(super) fn match_rows(
 
 /// How near a stored card is to the set, the nearest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
+enum Nearness {
     InSet,
     InOtherSets,
     Withdrawn,
@@ -52,6 +52,8 @@ struct Matcher<'a> {
     assignment: &'a mut Assignment,
     /// The author's cards by the identity of each former name.
     renamed: HashMap<String, Vec<&'a Card>>,
+    /// The same, by that and the identity of the present name. Any number of cards may share a former one.
+    renamed_to: HashMap<(String, String), Vec<&'a Card>>,
 }
 
 impl<'a> Matcher<'a> {
@@ -63,17 +65,21 @@ impl<'a> Matcher<'a> {
         assignment: &'a mut Assignment,
     ) -> Self {
         let mut renamed = HashMap::<_, Vec<_>>::new();
+        let mut renamed_to = HashMap::<_, Vec<_>>::new();
         for card in catalogue.cards_of(target.author).map(|card| &**catalogue.card(card)) {
-            card.face.formerly.iter().for_each(|name| renamed.entry(identity(name)).or_default().push(card));
+            for former in &card.face.formerly {
+                renamed.entry(identity(former)).or_default().push(card);
+                renamed_to.entry((identity(former), identity(&card.face.name))).or_default().push(card);
+            }
         }
-        Self { claims, target, catalogue, set, assignment, renamed }
+        Self { claims, target, catalogue, set, assignment, renamed, renamed_to }
     }
 
-    fn standing(&self, card: &Card) -> Standing {
+    fn nearness(&self, card: &Card) -> Nearness {
         match card.is_in(self.set) {
-            true => Standing::InSet,
-            false if card.is_withdrawn() => Standing::Withdrawn,
-            false => Standing::InOtherSets,
+            true => Nearness::InSet,
+            false if card.is_withdrawn() => Nearness::Withdrawn,
+            false => Nearness::InOtherSets,
         }
     }
 
@@ -104,8 +110,8 @@ impl<'a> Matcher<'a> {
     }
 
     fn nearest(&self, mut cards: Vec<&'a Card>) -> Vec<&'a Card> {
-        let nearest = cards.iter().map(|card| self.standing(card)).min();
-        cards.retain(|card| Some(self.standing(card)) == nearest);
+        let nearest = cards.iter().map(|card| self.nearness(card)).min();
+        cards.retain(|card| Some(self.nearness(card)) == nearest);
         cards
     }
 
@@ -119,9 +125,8 @@ impl<'a> Matcher<'a> {
             let own_name = identity(&face.name);
             let names = || face.formerly.iter().rev().filter(|name| identity(name) != own_name);
             // The column stays in the sheet after the rename is done.
-            let once_so_named = names().filter_map(|name| self.renamed.get(&identity(name))).flatten();
-            let done: Vec<_> =
-                once_so_named.filter(|card| identity(&card.face.name) == own_name).take(2).copied().collect();
+            let done = names().filter_map(|name| self.renamed_to.get(&(identity(name), own_name.clone())));
+            let done: Vec<_> = done.flatten().take(2).copied().collect();
             match done[..] {
                 [] => {}
                 [card] if card.is_in(self.set) && self.is_free(card) => {
@@ -234,8 +239,8 @@ impl<'a> Matcher<'a> {
             let name = &self.claims[index].face.name;
             let wanted = slug(name);
             let Some(card) = self.target.stored_card(&self.target.card_id(&wanted)) else { continue };
-            let is_same = match self.standing(card) {
-                Standing::InSet => true,
+            let is_same = match self.nearness(card) {
+                Nearness::InSet => true,
                 _ => slug(&card.face.name) == wanted && !differ_in_accents(&card.face.name, name),
             };
             if is_same && self.is_free(card) && !contested.contains(&fold(name)) {

@@ -57,7 +57,7 @@ pub struct Inspection {
     pub worksheet: Option<String>,
     /// What an upload would read but not use, and what the proposal may have got wrong.
     pub warnings: Vec<CellFault>,
-    /// The cells that no system could take, such as a spreadsheet's errors. An upload is refused until they are mended.
+    /// The cells that no system could take, such as a spreadsheet's errors. An upload is refused until they are fixed.
     pub faults: Vec<CellFault>,
 }
 

@@ -167,6 +167,17 @@ fn each_limit_is_refused_just_past_it() {
 }
 
 #[test]
+fn an_undo_cannot_crowd_the_table() {
+    let mut game = Game::unshuffled(2);
+    game.play(0, json!({"type": "create_token", "name": "Crab"}));
+    game.put(0, &["Crab"], game.place(0, "discard"));
+    for _ in 0..10 {
+        game.play(1, json!({"type": "create_token", "name": "Eel", "count": 50}));
+    }
+    game.refuse(0, just("undo"), "table_crowded");
+}
+
+#[test]
 fn a_move_is_stale_only_if_what_it_touches_has_changed() {
     let mut game = Game::unshuffled(2);
     game.lay_out(0, 2);
