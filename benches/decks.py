@@ -4,9 +4,10 @@ import asyncio
 import os
 import random
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
+from bulk import Postgres
 from harness import Process, Requests, Server, compare, cpu_each, report
 
 SIZES = (1_000, 100_000)
@@ -85,6 +86,7 @@ async def measure(folder: Path, databases: list[str]) -> None:
 async def decks(folder: Path) -> None:
     print("SQLite")
     await measure(folder, ["", ""])
-    if databases := os.environ.get("QUARTERDECK_BENCH_POSTGRES", "").split():
+    if server := os.environ.get("QUARTERDECK_BENCH_POSTGRES"):
         print("PostgreSQL")
-        await measure(folder, databases)
+        with closing(Postgres(server)) as small, closing(Postgres(server)) as large:
+            await measure(folder, [small.url, large.url])

@@ -330,6 +330,6 @@ async def discovery(folder: Path) -> None:
     decks = random_decks(SIZES[-1], 1)
     print("SQLite")
     await measure(folder, lambda: Sqlite(folder), decks)
-    if servers := os.environ.get("QUARTERDECK_BENCH_POSTGRES", "").split():
+    if server := os.environ.get("QUARTERDECK_BENCH_POSTGRES"):
         print("PostgreSQL")
-        await measure(folder, lambda: Postgres(servers[0]), decks)
+        await measure(folder, lambda: Postgres(server), decks)

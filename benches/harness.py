@@ -1,6 +1,7 @@
 """Starts servers and generates load. A server is pinned to the first core, and its load to the second."""
 
 import itertools
+import json
 import os
 import re
 import statistics
@@ -9,7 +10,8 @@ import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
+from urllib.request import ProxyHandler, Request, build_opener
 
 from client import Client
 
@@ -58,6 +60,12 @@ class Process:
         self.process.wait()
         self.drain.wait()
         os.sched_setaffinity(0, {0, 1})
+
+    def fetch(self, path: str, method: str = "GET", body: Any = None) -> Any:
+        data = None if body is None else json.dumps(body).encode()
+        headers = {"Content-Type": "application/json"}
+        request = Request(f"http://{self.address}{path}", data, headers, method=method)
+        return json.load(build_opener(ProxyHandler({})).open(request))
 
     def cpu_seconds(self) -> float:
         """User and system time of all its threads, from the clock that Linux keeps for each process."""

@@ -2,10 +2,8 @@
 
 import asyncio
 import random
-import sqlite3
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +11,7 @@ from typing import Any
 from client import Client
 from games import Game, timed
 from harness import ROUNDS, Load, Server, median, p99, report
+from storage import used_bytes
 
 SEATS = 4
 DECK_SIZE = 100
@@ -116,16 +115,6 @@ class Club:
         for client, deck in zip(seats[1:], self.decks[1:], strict=True):
             game = await client.call("POST", f"/games/{game['id']}/join", {"deck": deck})
         return Table(game["id"], seats, random.Random(seed), game)
-
-
-def used_bytes(database: Path) -> int:
-    """The pages in use, those in the write-ahead log included."""
-    with closing(sqlite3.connect(f"file:{database}?mode=ro", uri=True)) as connection:
-        pages, free, size = (
-            connection.execute(f"PRAGMA {name}").fetchone()[0]
-            for name in ("page_count", "freelist_count", "page_size")
-        )
-    return int((pages - free) * size)
 
 
 async def open_table(folder: Path) -> None:

@@ -1,62 +1,52 @@
-"""Catalogue reads and verdicts, beside /healthz, a bare actix route and Datasette."""
+"""Catalogue reads, verdicts and pages of decks, beside /healthz, a bare actix route and Meilisearch."""
 
-import csv
 import json
-import sqlite3
-import sys
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
-from urllib.request import ProxyHandler, build_opener
 
 import cards
-from harness import RELEASE, Process, Requests, Server, compare
+import decks
+import meilisearch
+from harness import RELEASE, Process, Requests, Server, compare, report
 
 SIZE = 30_000
+STORED_DECKS = 1_000
 SEARCHES = [f"/api/v1/cards?system=large&q={quote(f'{word} type:ship rank<=3')}" for word in cards.SEARCHED]
-# Without its facets and suggestions, which our search does not work out either.
-DATASETTE_SEARCHES = [
-    f"/cards/cards.json?_search={word}&type=ship&rank__lte=3&_size=50&_shape=objects&_nofacet=1&_nosuggest=1"
-    for word in cards.SEARCHED
-]
-
-
-def datasette(folder: Path) -> Process:
-    """Datasette over the same cards, with a full-text index and one for the filters."""
-    header, *rows = csv.reader(cards.sheet(SIZE).decode().splitlines())
-    columns = ", ".join(f"{name} {cards.SYSTEM['attributes'].get(name, 'text')}" for name in header)
-    with sqlite3.connect(folder / "cards.db") as database:
-        database.execute(f"CREATE TABLE cards ({columns}, PRIMARY KEY (id))")
-        database.executemany(f"INSERT INTO cards VALUES ({', '.join('?' * len(header))})", rows)
-        database.executescript(
-            """CREATE INDEX cards_by_filters ON cards (type, rank);
-            CREATE VIRTUAL TABLE cards_fts USING fts5 (name, text, content="cards");
-            INSERT INTO cards_fts (cards_fts) VALUES ('rebuild'); ANALYZE"""
-        )
-    return Process([sys.executable, "-m", "datasette", "--immutable", folder / "cards.db", "--port", "0"])
-
-
-def fetch(server: Process, path: str) -> Any:
-    return json.load(build_opener(ProxyHandler({})).open(f"http://{server.address}{path}"))
+NAME_WORDS = cards.WORDS[40::47]
+# The start of a word, and a word with one wrong letter.
+TYPED = [typed for word in NAME_WORDS for typed in (word[:5], f"{word[:4]}z{word[5:]}")]
+COMPLETIONS = [f"/api/v1/cards/autocomplete?system=large&limit=10&q={typed}" for typed in TYPED]
 
 
 def gets(paths: list[str]) -> Requests:
     return [(path, "") for path in paths]
 
 
+def check_answers(server: Process, peer: Process) -> None:
+    for word, search in zip(cards.SEARCHED, SEARCHES, strict=True):
+        ours = server.fetch(search)
+        theirs = peer.fetch(meilisearch.search(word))
+        assert len(ours["items"]) == len(theirs["hits"]) == 50
+        assert ours["total"] == theirs["totalHits"]
+    for typed, completion in zip(TYPED, COMPLETIONS, strict=True):
+        for found in (server.fetch(completion)["items"], peer.fetch(meilisearch.autocomplete(typed))["hits"]):
+            assert len(found) == 10 and typed[:4] in found[0]["name"].lower(), (typed, found)
+
+
 async def reads(folder: Path) -> None:
-    with Server(folder) as server, Process([RELEASE / "examples/bare"]) as bare, datasette(folder) as peer:
+    with (
+        Server(folder) as server,
+        Process([RELEASE / "examples/bare"]) as bare,
+        meilisearch.start(folder) as peer,
+    ):
+        meilisearch.fill(peer, SIZE)
         print(f"Idle: {server.megabytes():.0f} MB")
         client = await server.connect(await server.register("designer"))
         await client.call("PUT", "/systems/large", cards.SYSTEM)
         await client.call("PUT", "/systems/large/sets/core", cards.sheet(SIZE))
-        for search, their_search in zip(SEARCHES, DATASETTE_SEARCHES, strict=True):
-            ours = fetch(server, search)
-            theirs = fetch(peer, their_search)
-            assert len(ours["items"]) == len(theirs["rows"]) == 50
-            assert ours["total"] == theirs["filtered_table_rows_count"]
-        decks = (await client.call("GET", "/decks?starter=true&format=commander"))["items"]
-        lists = [{"format": "commander", "cards": deck["cards"]} for deck in decks]
+        check_answers(server, peer)
+        starters = (await client.call("GET", "/decks?starter=true&format=commander"))["items"]
+        lists = [{"format": "commander", "cards": deck["cards"]} for deck in starters]
         assert all([(await client.call("POST", "/decks/validate", each))["legal"] for each in lists])
         slugs = [f"c{number}" for number in range(0, SIZE, 30)]
         work = {
@@ -64,14 +54,20 @@ async def reads(folder: Path) -> None:
             "/healthz": (server, gets(["/healthz"])),
             "Card by id": (server, gets([f"/api/v1/cards/large.{slug}" for slug in slugs])),
             "Search": (server, gets(SEARCHES)),
+            "Autocomplete": (server, gets(COMPLETIONS)),
             "Validate": (server, [("/api/v1/decks/validate", json.dumps(each)) for each in lists]),
-            "Datasette card": (peer, gets([f"/cards/cards/{slug}.json?_shape=array" for slug in slugs])),
-            "Datasette search": (peer, gets(DATASETTE_SEARCHES)),
+            "Page of decks": (server, (await decks.fill(server, STORED_DECKS))["List"]),
+            "Meilisearch's search": (peer, gets([meilisearch.search(word) for word in cards.SEARCHED])),
+            "Meilisearch's autocomplete": (peer, gets([meilisearch.autocomplete(typed) for typed in TYPED])),
         }
         loads = compare(work, folder)
     for name, load in loads.items():
-        print(f"{name}: {load}; {load.per_second / loads['/healthz'].per_second:.2f} of the rate of /healthz")
-    for slow, fast in [("/healthz", "Bare actix"), ("Datasette search", "Search")]:
-        print(
-            f"{slow} takes {loads[slow].cpu_microseconds / loads[fast].cpu_microseconds:.2f} times the CPU of {fast}"
+        print(f"{name}: {load}; {load.per_second / loads['/healthz'].per_second:.3f} of the rate of /healthz")
+    for slow, fast in [
+        ("/healthz", "Bare actix"),
+        ("Meilisearch's search", "Search"),
+        ("Meilisearch's autocomplete", "Autocomplete"),
+    ]:
+        report(
+            f"{slow}, against {fast}", loads[slow].cpu_microseconds, loads[fast].cpu_microseconds, "µs CPU"
         )

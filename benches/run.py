@@ -12,12 +12,14 @@ from decks import decks
 from discovery import discovery
 from fairness import fairness, fans
 from games import late_moves, moves, streams
+from nodes import nodes
 from offline import offline
 from open_table import open_table
 from playouts import playouts
 from publishing import imports, publishing
 from reads import reads
 from rules import rules
+from storage import storage
 from tuning import tuning
 
 BENCHMARKS = {
@@ -28,6 +30,8 @@ BENCHMARKS = {
         moves,
         late_moves,
         streams,
+        nodes,
+        storage,
         open_table,
         playouts,
         tuning,
