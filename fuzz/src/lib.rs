@@ -8,6 +8,7 @@ use quarterdeck_cards::catalogue::{Card, Viewer};
 use quarterdeck_cards::deck::{DeckList, Judge};
 use quarterdeck_cards::snapshot::Snapshot;
 use quarterdeck_files::bundle::Bundle;
+use quarterdeck_files::sheet::{self, Target};
 use quarterdeck_files::{self as files, Charset, Environment, ExportKind, Exported};
 use quarterdeck_games as games;
 
@@ -66,4 +67,17 @@ pub fn import(file: &[u8]) {
     let copies = |list: &DeckList| list.entries().iter().map(|entry| entry.count.get()).sum::<u32>();
     assert_eq!(copies(&again.cards), copies(&imported.cards));
     assert_eq!(judge.verdict(&again.cards).legal, judge.verdict(&imported.cards).legal);
+}
+
+/// Reads a card sheet as a new set of a system without play, and in place of naval's cards, and inspects it.
+pub fn read_sheet(file: &[u8]) {
+    let naval = SYSTEMS[0].1.catalogue();
+    for target in [Target::new("plain", naval.system(), None), Target::of(naval, "core")] {
+        if let Ok(sheet) = sheet::read(file, Charset::default(), target) {
+            assert!(sheet.rows.iter().all(|row| quarterdeck_cards::text::is_slug(row.id.slug())));
+        }
+    }
+    if let Ok(found) = sheet::inspect(file, Default::default()) {
+        assert_eq!(found.system.faults(), []);
+    }
 }
