@@ -7,7 +7,8 @@ use actix_web::guard::{self, GuardContext};
 use actix_web::http::header::{self, Accept, HeaderName, HeaderValue};
 use actix_web::web::{self, Data, Path, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse};
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, include_dir};
+use parking_lot::Mutex;
 
 use super::http::{PublicUrl, StaticFile, requester};
 use super::previews::with_preview;
@@ -22,21 +23,8 @@ const ROBOTS: HeaderName = HeaderName::from_static("x-robots-tag");
 
 static APP: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/app");
 
-/// By path within the app.
-static FILES: LazyLock<HashMap<String, Arc<StaticFile>>> = LazyLock::new(|| {
-    let mut files = HashMap::new();
-    let mut entries = Vec::from_iter(APP.entries());
-    while let Some(entry) = entries.pop() {
-        match entry {
-            DirEntry::Dir(folder) => entries.extend(folder.entries()),
-            DirEntry::File(file) => {
-                let path = file.path().to_string_lossy();
-                files.insert(path.to_string(), StaticFile::new(&path, file.contents()));
-            }
-        }
-    }
-    files
-});
+/// The files that have been asked for, by path within the app.
+static FILES: LazyLock<Mutex<HashMap<String, Arc<StaticFile>>>> = LazyLock::new(Mutex::default);
 
 /// Only the app's own files. `blob:` is for private cards' pictures, which are fetched with a token.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; font-src 'self'; \
@@ -129,7 +117,25 @@ fn find(path: &str) -> Result<Arc<StaticFile>> {
         Some(folder) => {
             std::fs::read(format!("{folder}/{path}")).ok().map(|bytes| StaticFile::uncompressed(path, bytes))
         }
-        None => FILES.get(path).cloned(),
+        None => embedded(path)?,
     };
     file.ok_or_else(|| Error::not_found("file"))
+}
+
+/// Scripts are sent without their comments and indentation, which are a quarter of them in gzip.
+fn embedded(path: &str) -> Result<Option<Arc<StaticFile>>> {
+    let Some(file) = APP.get_file(path) else { return Ok(None) };
+    // Many spellings of a path find one file.
+    let name = file.path().to_string_lossy();
+    if let Some(known) = FILES.lock().get(&*name) {
+        return Ok(Some(Arc::clone(known)));
+    }
+    let prepared = match file.contents_utf8().filter(|_| name.ends_with(".js")) {
+        Some(script) => {
+            StaticFile::new(&name, minifier::js::minify(script).map_err(Error::internal)?.to_string())
+        }
+        None => StaticFile::new(&name, file.contents()),
+    };
+    FILES.lock().insert(name.into_owned(), Arc::clone(&prepared));
+    Ok(Some(prepared))
 }

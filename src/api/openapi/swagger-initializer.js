@@ -6,6 +6,8 @@ window.onload = () => {
     deepLinking: true,
     presets: [SwaggerUIBundle.presets.apis, SwaggerUIStandalonePreset],
     layout: "StandaloneLayout",
+    // Opening the list of schemas resolves all of them, which takes many seconds.
+    defaultModelsExpandDepth: 0,
     // The default validator is a badge from another host.
     validatorUrl: "none",
   });

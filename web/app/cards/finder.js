@@ -12,7 +12,6 @@ import { pager } from "../ui/pager.js";
 import { deferred, emptyState, errorState, loadingState, notice } from "../ui/states.js";
 import { integerAttributes } from "./facts.js";
 import { catalogueSource, PAGE_SIZE, searchCards } from "./query.js";
-import { showSyntaxHelp } from "./syntax-help.js";
 import { valueFilters } from "./value-filters.js";
 
 const TYPING_PAUSE_MS = 140;
@@ -91,6 +90,7 @@ export class Finder {
     this.input.addEventListener("input", () => this.change({ q: this.input.value }, TYPING_PAUSE_MS));
     addEventListener("keydown", (event) => this.#focusOnSlash(event), { signal });
     const help = async () => {
+      const { showSyntaxHelp } = await import("./syntax-help.js");
       const q = await showSyntaxHelp(system);
       if (q) this.change({ q });
     };

@@ -159,7 +159,7 @@ export default async function collectionPage({ query, signal }) {
       return;
     await saving.catch(() => {});
     // There may be none stored yet.
-    await api.put("/me/collections/{system}", { path, body: {} });
+    await api.put("/me/collections/{system}", { path, body: { sets: [], cards: {} } });
     await api.delete("/me/collections/{system}", { path });
     await reload();
   }

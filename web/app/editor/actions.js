@@ -1,19 +1,14 @@
-// What can be done with the deck as a whole.
+// What can be done with the deck as a whole. Each dialog is loaded when it is first opened.
 
-import { getFormat } from "../core/catalogue.js";
+import { getFormat, getSystem } from "../core/catalogue.js";
 import { navigate } from "../core/router.js";
-import { showExport } from "../decks/export.js";
-import { showHistory } from "../decks/history.js";
-import { showSharing } from "../decks/share.js";
 import { confirmAction } from "../ui/dialog.js";
 import { notice } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
 import { blank, contentOf } from "./content.js";
-import { showImport } from "./import.js";
 import { replace } from "./open.js";
 import { checkSaved, save } from "./saving.js";
 import { forgetDraft } from "./stored.js";
-import { showTuner } from "./tuner.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { MenuItem } from "../ui/menu.js" */
@@ -25,6 +20,7 @@ import { showTuner } from "./tuner.js";
 export function deckActions(draft, system) {
   const history = async () => {
     const options = { isOwner: true, hasUnsaved: draft.isDirty };
+    const { showHistory } = await import("../decks/history.js");
     const restored = draft.saved && (await showHistory(draft.saved.id, options));
     if (restored) draft.reset(restored);
   };
@@ -32,8 +28,8 @@ export function deckActions(draft, system) {
 
   /** @type {MenuItem[]} */
   const frequent = [
-    ["upload", "Import", () => showImport(draft)],
-    ["download", "Export", () => showExport(draft.content)],
+    ["upload", "Import", () => importInto(draft)],
+    ["download", "Export", async () => (await import("../decks/export.js")).showExport(draft.content)],
     ["link", "Share", () => share(draft)],
   ];
   /** @returns {(MenuItem | false | null)[]} */
@@ -61,11 +57,21 @@ export function deckActions(draft, system) {
 }
 
 /**
+ * @param {Draft} draft
+ * @param {string | File} [list]
+ */
+export async function importInto(draft, list) {
+  return (await import("./import.js")).showImport(draft, list);
+}
+
+/**
  * Saves the draft, and gives the deck if it can play. Otherwise it says why not.
  * @param {Draft} draft
  */
 async function savePlayable(draft) {
-  if (!(await getFormat(draft.content.format)).playable_as) {
+  const format = await getFormat(draft.content.format);
+  // An open table plays any format.
+  if (!format.playable_as && (await getSystem(format.system)).play) {
     toast("Games cannot be played in this format.", { tone: "bad" });
     return null;
   }
@@ -87,7 +93,7 @@ async function saveAndOpen(page, draft) {
 /** @param {Draft} draft */
 async function saveAndTune(draft) {
   const deck = await savePlayable(draft);
-  if (deck) await showTuner(draft, deck);
+  if (deck) await (await import("./tuner.js")).showTuner(draft, deck);
 }
 
 /**
@@ -117,5 +123,6 @@ async function share(draft) {
     if (!agreed || !(await save(draft))) return;
   }
   const caveat = draft.isDirty && notice("warn", "Your unsaved changes are not shared until you save them.");
+  const { showSharing } = await import("../decks/share.js");
   if (draft.newest) await showSharing(draft.newest, (deck) => draft.observe(deck), caveat);
 }

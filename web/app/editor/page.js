@@ -15,8 +15,8 @@ import { acceptDrops } from "../ui/files.js";
 import { isInFieldOrDialog } from "../ui/keys.js";
 import { signInWall } from "../ui/sign-in.js";
 import { emptyState } from "../ui/states.js";
+import { importInto } from "./actions.js";
 import { blank } from "./content.js";
-import { showImport } from "./import.js";
 import { listPane } from "./list-pane.js";
 import { openSaved, openUnsaved, replace } from "./open.js";
 import { watchSaved } from "./saving.js";
@@ -64,7 +64,7 @@ export default async function editorPage(visit) {
   watchSaved(draft, signal);
   addEventListener("paste", (event) => importPasted(event, draft), { signal });
   return acceptDrops(editorPanes(draft, system, { cards, stats }, bar, signal), (file) =>
-    showImport(draft, file),
+    importInto(draft, file),
   );
 }
 
@@ -197,7 +197,7 @@ function importPasted(event, draft) {
   const isList = isSearch ? file || text.includes("\n") : !isInFieldOrDialog(event) && (file || text);
   if (!isList) return;
   event.preventDefault();
-  showImport(draft, text || file);
+  importInto(draft, text || file);
 }
 
 /**

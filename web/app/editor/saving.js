@@ -4,7 +4,6 @@ import { api, isAbort, mayHaveSucceeded, isRefusal } from "../core/api.js";
 import { randomKey } from "../core/idempotency.js";
 import { username } from "../core/session.js";
 import { withAccount } from "../ui/sign-in.js";
-import { askAboutConflict, askAboutDeletion } from "./conflict.js";
 import { differs } from "./content.js";
 
 /** @import { Content } from "./content.js" */
@@ -112,6 +111,7 @@ async function update(draft, previous) {
   } catch (error) {
     if (isRefusal(error, 404)) {
       draft.markGone();
+      const { askAboutDeletion } = await import("./conflict.js");
       return (await askAboutDeletion()) && create(draft);
     }
     if (!isRefusal(error, 412)) throw error;
@@ -119,6 +119,7 @@ async function update(draft, previous) {
   const base = draft.saved ?? previous;
   const theirs = await api.get("/decks/{id}", { path });
   const isClash = differs(base, theirs) && differs(draft.content, theirs);
+  const { askAboutConflict } = await import("./conflict.js");
   const choice = isClash ? await askAboutConflict(base, draft.content, theirs) : "merge";
   if (!choice) return void draft.observe(theirs);
   if (choice === "copy") return create(draft);

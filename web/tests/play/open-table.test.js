@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { chooseFromMenu } from "../support/editor.js";
 import { call, journey, mainJourney, register } from "../support/harness.js";
 import {
   card,
@@ -69,6 +70,11 @@ mainJourney(
       user: friend,
     });
     assert.equal(items[0].attributes.cost, 7);
+
+    const [deck] = (await call("GET", "/decks?mine=true", { user: designer })).items;
+    await host.goto(`/decks/${deck.id}/edit`);
+    await chooseFromMenu(host, "Play");
+    await host.waitForURL(`/play?deck=${deck.id}`);
   },
 );
 

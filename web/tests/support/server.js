@@ -16,9 +16,10 @@ const POSTGRES = process.env.QUARTERDECK_WEB_POSTGRES;
 /** Gives the service's `origin`, `admin` to run an admin's command on its database, and `stop`. */
 export const startServer = () => (POSTGRES ? startTwoNodes() : startOnSqlite());
 
-async function startOnSqlite() {
+/** With `isEmbedded`, it serves the app as a release does. */
+export async function startOnSqlite({ isEmbedded = false } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "quarterdeck-web-"));
-  const node = await startNode(`sqlite://${join(folder, "test.db")}`);
+  const node = await startNode(`sqlite://${join(folder, "test.db")}`, isEmbedded);
   const stop = async () => {
     await node.stop();
     await rm(folder, { recursive: true });
@@ -60,13 +61,13 @@ async function startBalancer(origins) {
   return balancer;
 }
 
-async function startNode(database) {
+async function startNode(database, isEmbedded = false) {
   const env = {
     ...process.env,
     DATABASE_URL: database,
     QUARTERDECK_BIND: "127.0.0.1:0",
     QUARTERDECK_RATE_LIMIT: "on",
-    QUARTERDECK_WEB_DIR: join(WEB, "app"),
+    QUARTERDECK_WEB_DIR: isEmbedded ? undefined : join(WEB, "app"),
   };
   const child = spawn(BINARY, ["serve"], { env, stdio: ["ignore", "pipe", "pipe"] });
   const kill = () => child.kill("SIGKILL");
