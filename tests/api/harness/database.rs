@@ -1,11 +1,23 @@
 //! A database that lasts for one test.
 
+use std::fs;
 use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
 use diesel::connection::SimpleConnection;
 use diesel::sql_types::BigInt;
 use diesel::{Connection, PgConnection, RunQueryDsl, SqliteConnection};
 use tempfile::TempDir;
+
+use super::Server;
+
+/// A SQLite file that is migrated and seeded.
+static SEEDED_FILE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let server = Server::on(&Arc::new(Database::sqlite()), &[]);
+    let copy = server.database.folder().join("seeded.db");
+    server.database.execute(&format!("VACUUM INTO '{}'", copy.display()));
+    fs::read(copy).unwrap()
+});
 
 pub struct Database {
     pub url: String,
@@ -36,9 +48,14 @@ impl Database {
         Self::with_options("")
     }
 
-    /// A database for a test that does not mind whether a node has run on it before. On PostgreSQL it is a copy
-    /// of the one that `QUARTERDECK_TEST_TEMPLATE` names, if any, which spares migrating and seeding it.
+    /// For a test that does not mind whether a node has run on it before. A copy spares migrating and seeding.
+    /// On PostgreSQL it is of the database that `QUARTERDECK_TEST_TEMPLATE` names, if any.
     pub fn for_a_server() -> Self {
+        if postgres_server().is_none() {
+            let database = Self::sqlite();
+            fs::write(database.folder().join("test.db"), &*SEEDED_FILE).unwrap();
+            return database;
+        }
         let template = std::env::var("QUARTERDECK_TEST_TEMPLATE").map(|name| format!("TEMPLATE {name}"));
         Self::with_options(&template.unwrap_or_default())
     }

@@ -82,6 +82,13 @@ impl Server {
         )
     }
 
+    /// Sends a signal, such as `TERM`.
+    #[cfg(target_os = "linux")]
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
     /// Registers a user, and signs in.
     pub fn user(&self, name: &str) -> Client {
         let tokens =
