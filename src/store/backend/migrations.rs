@@ -60,6 +60,10 @@ fn migrate<DB: AnyBackend>(
     }
     for (version, migration) in &known {
         if !applied.contains(version) && only.is_none_or(|only| only.contains(version)) {
+            // A new database has nothing to migrate, so its start stays quiet.
+            if !applied.is_empty() {
+                tracing::info!(version, "migrating the database");
+            }
             let run = connection.run_migration(migration).map_err(|error| anyhow!(error));
             run.with_context(|| format!("migration {version} failed"))?;
         }

@@ -1,15 +1,17 @@
 //! What each release stored, as recorded under `tests/kept/`, opens whole and plays on.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 
 use super::{assert_whole, run};
-use crate::harness::{Client, Database, PASSWORD, Server};
+use crate::harness::{Client, Database, PASSWORD, Server, quarterdeck};
 
 /// These follow today's cards and today's wording, and so are not promised.
 const MAY_CHANGE: [&str; 4] = ["verdict", "legal_in", "catalogue_version", "message"];
@@ -25,12 +27,41 @@ fn recordings() -> Vec<PathBuf> {
 #[test]
 fn every_released_database_opens_whole_and_plays_on() {
     for recording in recordings() {
-        let database = Database::sqlite();
-        let mut packed = GzDecoder::new(File::open(recording.join("sqlite.db.gz")).unwrap());
-        let path = database.url.strip_prefix("sqlite://").unwrap();
-        io::copy(&mut packed, &mut File::create(path).unwrap()).unwrap();
-        assert_kept(&recording, database);
+        assert_kept(&recording, database_of(&recording));
     }
+}
+
+fn database_of(recording: &Path) -> Database {
+    let database = Database::sqlite();
+    let mut packed = GzDecoder::new(File::open(recording.join("sqlite.db.gz")).unwrap());
+    let path = database.url.strip_prefix("sqlite://").unwrap();
+    io::copy(&mut packed, &mut File::create(path).unwrap()).unwrap();
+    database
+}
+
+#[test]
+fn a_migration_that_is_killed_at_any_step_is_undone_or_complete() {
+    let migrations = |database: &Database| database.count("__diesel_schema_migrations") as usize;
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let recording = root.join("tests/kept/1");
+    let mut database = database_of(&recording);
+    let released = migrations(&database);
+    let all = fs::read_dir(root.join("migrations/sqlite")).unwrap().count();
+    for step in 0..all - released {
+        // A kill that came too late has left nothing to migrate.
+        if migrations(&database) == all {
+            database = database_of(&recording);
+        }
+        let mut command = quarterdeck();
+        command.envs([("DATABASE_URL", &*database.url), ("QUARTERDECK_BIND", "127.0.0.1:0")]);
+        let mut node = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let log = BufReader::new(node.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+        assert!(log.filter(|line| line.contains("migrating the database")).nth(step).is_some());
+        node.kill().unwrap();
+        node.wait().unwrap();
+        assert!([released, all].contains(&migrations(&database)), "step {step}");
+    }
+    assert_kept(&recording, database);
 }
 
 #[test]
@@ -56,6 +87,13 @@ fn assert_kept(recording: &Path, database: Database) {
 
     for (path, then) in answers["reads"].as_object().unwrap() {
         assert_still_says(&users[0].get(path).expect(200), then, path);
+    }
+    // The first recording has no pictures.
+    for (path, then) in answers["pictures"].as_object().into_iter().flatten() {
+        assert_eq!(BASE64_STANDARD.encode(users[0].get(path).bytes), *then, "{path}");
+    }
+    for link in answers["picture_links"].as_array().into_iter().flatten() {
+        assert_eq!(server.send_to_root("GET", link.as_str().unwrap(), b"").status, 200, "{link}");
     }
     for export in listed("exports") {
         let path = format!("/decks/import?format={}", export["format"].as_str().unwrap());

@@ -5,6 +5,7 @@ mod databases;
 mod faults;
 mod jobs;
 mod kept;
+mod kills;
 mod limits;
 mod nodes;
 mod outages;
