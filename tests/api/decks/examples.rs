@@ -173,3 +173,20 @@ fn the_manual_shows_each_example_as_it_is() {
         assert!(shown.contains(&format["rules"]), "{example}");
     }
 }
+
+#[test]
+fn the_readmes_rules_give_the_sentences_that_it_shows() {
+    let block = |language: &str| {
+        let (_, rest) = include_str!("../../../README.md").split_once(&format!("```{language}\n")).unwrap();
+        rest.split_once("```").unwrap().0
+    };
+    let mut definition: Value = serde_json::from_str(block("json")).unwrap();
+    definition["system"] = json!("influence");
+    let cards = [("harbor-mayor", 1), ("porter", 4), ("bell-ringer", 3)]
+        .map(|(slug, count)| json!({"card": format!("influence.{slug}"), "count": count}));
+    let verdict =
+        published().post("/decks/validate", &json!({"definition": definition, "cards": cards})).expect(200);
+    let sentences =
+        verdict["violations"].as_array().unwrap().iter().map(|each| each["message"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(sentences), Vec::from_iter(block("text").lines()));
+}
