@@ -18,7 +18,7 @@ use crate::api::http::{Binary, Body, Input, NoParams, PageParams, Params, page_b
 use crate::auth::{Caller, Scope};
 use crate::error::Result;
 use crate::service::AppState;
-use crate::service::collections::{self, Changes, Mode};
+use crate::service::collections::{self, CollectionEdit, Mode};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -67,7 +67,7 @@ impl Collection {
         app: &AppState,
         caller: &Caller,
         system: String,
-        changes: Changes,
+        changes: CollectionEdit,
     ) -> Result<HttpResponse> {
         let collection = collections::change(app, caller, &system, changes).await?;
         Ok(match caller.with(Scope::DecksRead) {
@@ -113,12 +113,12 @@ async fn get_collection(
 }
 
 /// A collection that was read can be sent back whole.
-#[derive(Default, Deserialize, Validate, ToSchema)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
 #[schema(examples(json!({"sets": ["core"], "cards": {"naval.harbor-sloop": 2}})))]
 struct CollectionInput {
     sets: Vec<String>,
-    /// From 0 to 9,999 copies, by card id.
+    /// From 0 to 9,999 copies, by card id, of at most 30,000 cards.
     #[schema(value_type = BTreeMap<String, u32>)]
     cards: BTreeMap<CardId, u32>,
 }
@@ -147,7 +147,7 @@ async fn replace_collection(
 ) -> Result<HttpResponse> {
     caller.require(Scope::DecksWrite)?;
     let Body(CollectionInput { sets, cards }) = body?;
-    let changes = Changes { sets: Some(sets), ..Changes::to_counts(cards, Mode::Replace) };
+    let changes = CollectionEdit { sets: Some(sets), ..CollectionEdit::to_counts(cards, Mode::Replace) };
     Collection::change(&app, &caller, system.into_inner(), changes).await
 }
 
@@ -187,7 +187,8 @@ async fn patch_collection(
 ) -> Result<HttpResponse> {
     caller.require(Scope::DecksWrite)?;
     let Body(CollectionPatch { sets, cards }) = body?;
-    Collection::change(&app, &caller, system.into_inner(), Changes { sets, cards, mode: Mode::Update }).await
+    Collection::change(&app, &caller, system.into_inner(), CollectionEdit { sets, cards, mode: Mode::Update })
+        .await
 }
 
 /// Delete your collection in a system
@@ -264,7 +265,7 @@ async fn import_collection(
         problems,
     };
     if !counts.is_empty() {
-        collections::change(&app, &caller, &system, Changes::to_counts(counts, mode)).await?;
+        collections::change(&app, &caller, &system, CollectionEdit::to_counts(counts, mode)).await?;
     }
     Ok(Json(report))
 }

@@ -3,6 +3,7 @@
 use super::{Scope, Scopes};
 use crate::error::{Error, Kind, Result, TokenFault};
 use crate::ids::{GrantId, Username};
+use crate::time::Timestamp;
 use quarterdeck_cards::catalogue::Viewer;
 
 /// How a token came to be.
@@ -35,6 +36,8 @@ pub struct Caller {
     pub kind: GrantKind,
     pub scopes: Scopes,
     pub is_admin: bool,
+    /// When the grant ends, unless it is renewed.
+    pub expires_at: Option<Timestamp>,
 }
 
 impl Caller {
@@ -53,6 +56,11 @@ impl Caller {
             Error::new(Kind::Forbidden, "password_sign_in_required", "Only a password sign-in may do this.")
         };
         (self.kind == GrantKind::Password).then_some(&self.user).ok_or_else(refusal)
+    }
+
+    /// A token or an app was let in to the user's own work, so only a password sign-in has an admin's rights.
+    pub fn acts_as_admin(&self) -> bool {
+        self.is_admin && self.kind == GrantKind::Password
     }
 
     pub fn with(&self, scope: Scope) -> Option<&Username> {

@@ -249,7 +249,7 @@ impl<'a> Canvas<'a> {
         if let Some(width) = width {
             draw!(self, r#" textLength="{width:.1}" lengthAdjust="spacingAndGlyphs""#);
         }
-        draw!(self, ">{}</text>", escape(text));
+        draw!(self, ">{}</text>", html_escape::encode_text(text));
     }
 
     pub(super) fn finish(self, title: &str) -> String {
@@ -260,7 +260,7 @@ impl<'a> Canvas<'a> {
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="63mm" height="88mm" role="img" "#,
             &format!(r#"viewBox="0 0 {width} {height}" font-family="Vollkorn,serif" "#),
             r#"text-rendering="geometricPrecision">"#,
-            &format!("<title>{}</title><style>{fonts}</style>", escape(&printable(title))),
+            &format!("<title>{}</title><style>{fonts}</style>", html_escape::encode_text(&printable(title))),
             &self.markup,
             "</svg>",
         ]
@@ -271,9 +271,4 @@ impl<'a> Canvas<'a> {
 /// In font sizes.
 fn text_width(style: Style, text: &str) -> f32 {
     text.chars().map(|letter| glyphs::advance(style, letter)).sum()
-}
-
-/// For an element's content; users' text never goes in an attribute.
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

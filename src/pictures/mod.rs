@@ -46,7 +46,7 @@ pub enum Encoding {
     Jpeg(Size),
 }
 
-/// `small` is for a grid of cards, and `large` for one card or for print.
+/// `small` is for a grid of cards, and `large`, the default, for one card or for print.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Size {

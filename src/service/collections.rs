@@ -12,18 +12,19 @@ use quarterdeck_files::{Charset, ImportError, ImportedCounts};
 
 use super::storage_quota::StorageQuota;
 use super::{AppState, Requester};
-use crate::auth::{Caller, Scope, Visitor, invalid_token};
+use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Result};
+use crate::service::accounts::hold_account;
 use crate::settings::Quota;
+use crate::store::collections;
 pub use crate::store::collections::Collection;
-use crate::store::{accounts, collections};
 
 const COLLECTIONS: Quota = Quota { of: "collections for each user", most: 100 };
 const MAX_CARDS: usize = 30_000;
 const MAX_COPIES: u32 = 9999;
 
 /// A change to a collection.
-pub struct Changes {
+pub struct CollectionEdit {
     pub sets: Option<Vec<String>>,
     /// `None` for a card to forget.
     pub cards: BTreeMap<CardId, Option<u32>>,
@@ -57,7 +58,12 @@ pub async fn read(app: &AppState, caller: &Caller, system: &str) -> Result<Colle
     }
 }
 
-pub async fn change(app: &AppState, caller: &Caller, system: &str, changes: Changes) -> Result<Collection> {
+pub async fn change(
+    app: &AppState,
+    caller: &Caller,
+    system: &str,
+    changes: CollectionEdit,
+) -> Result<Collection> {
     caller.require(Scope::DecksWrite)?;
     let system = app.catalogues.system(system, caller.catalogue_viewer()).await?;
     let caller = caller.clone();
@@ -65,7 +71,7 @@ pub async fn change(app: &AppState, caller: &Caller, system: &str, changes: Chan
     let storage = StorageQuota::of(&app.settings);
     let written = app.database.write(move |tx| {
         let user = &caller.user;
-        accounts::lock_user(tx, user)?.ok_or_else(invalid_token)?;
+        hold_account(tx, user)?;
         let held = collections::find(tx, user, &system.row.id)?;
         if held.is_none() {
             quotas.check(COLLECTIONS, || Ok(collections::systems_of(tx, user)?.len() as i64))?;
@@ -78,7 +84,7 @@ pub async fn change(app: &AppState, caller: &Caller, system: &str, changes: Chan
     written.await
 }
 
-impl Changes {
+impl CollectionEdit {
     pub fn to_counts(counts: BTreeMap<CardId, u32>, mode: Mode) -> Self {
         Self {
             sets: None,
@@ -133,7 +139,7 @@ impl Changes {
 pub async fn delete(app: &AppState, caller: &Caller, system: String) -> Result<()> {
     let user = caller.require(Scope::DecksWrite)?.clone();
     let deleted = app.database.write(move |tx| {
-        accounts::lock_user(tx, &user)?.ok_or_else(invalid_token)?;
+        hold_account(tx, &user)?;
         collections::delete(tx, &user, &system)
     });
     deleted.await?.then_some(()).ok_or_else(|| Error::not_found("collection"))

@@ -33,6 +33,9 @@ pub struct Limits {
     comments: Limiter,
     reports: Limiter,
     sitemaps: Limiter,
+    /// Finished games and changes of members are stored whatever the quotas say.
+    new_games: Limiter,
+    team_changes: Limiter,
 }
 
 impl Limits {
@@ -52,6 +55,8 @@ impl Limits {
             comments: limit("comments", 30, Duration::from_secs(10)),
             reports: limit("reports", 20, Duration::from_secs(60)),
             sitemaps: limit("sitemaps", 100, Duration::from_secs(1)),
+            new_games: limit("new games", 1000, Duration::from_secs(10)),
+            team_changes: limit("changes of members", 1000, Duration::from_secs(60)),
         }
     }
 
@@ -81,6 +86,14 @@ impl Limits {
 
     pub(super) fn count_comment(&self, user: &Username) -> Result<()> {
         self.comments.check(user, Mode::Consume)
+    }
+
+    pub(super) fn count_new_game(&self, user: &Username) -> Result<()> {
+        self.new_games.check(user, Mode::Consume)
+    }
+
+    pub(super) fn count_team_change(&self, user: &Username) -> Result<()> {
+        self.team_changes.check(user, Mode::Consume)
     }
 
     /// Against the user, or for someone who is not signed in against the address.

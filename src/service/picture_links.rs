@@ -13,6 +13,7 @@ use super::catalogue::LoadedSystem;
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Result};
 use crate::ids::{Username, random_id, random_text};
+use crate::service::accounts::hold_account;
 use crate::store::picture_secrets::{self, PictureSecret};
 use crate::time::Timestamp;
 
@@ -61,6 +62,7 @@ pub async fn signer(app: &AppState, caller: &Caller, system: &str) -> Result<Sig
         return Ok(Signer(secret));
     }
     let stored = app.database.write(move |tx| {
+        hold_account(tx, &new.user_id)?;
         picture_secrets::insert(tx, &new)?;
         picture_secrets::find(tx, &new.user_id, &new.system_id)
     });

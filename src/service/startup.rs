@@ -11,6 +11,7 @@ use super::catalogue::CatalogueCache;
 use super::discovery::{self, DeckIndexes};
 use super::games::clocks::{self, ExpireClock};
 use super::games::{GameCache, MoveBot};
+use super::health::LastCheck;
 use super::housekeeping::{self, Housekeeping};
 use super::jobs::{JobSignals, Runner};
 use super::limits::Limits;
@@ -40,6 +41,7 @@ pub async fn start(settings: Settings) -> anyhow::Result<Arc<AppState>> {
         packing: WorkerPool::new("uploads and downloads"),
         judging: WorkerPool::new("decks to judge"),
         bots: WorkerPool::new("bots"),
+        last_check: LastCheck::default(),
         is_stopping: watch::Sender::new(false),
         limits: Arc::new(Limits::new(settings.rate_limit)),
         publishing: publishing::Publishing::default(),

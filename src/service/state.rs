@@ -8,6 +8,7 @@ use super::accounts::authentication::Authenticator;
 use super::catalogue::CatalogueCache;
 use super::discovery::DeckIndexes;
 use super::games::GameCache;
+use super::health::LastCheck;
 use super::jobs::JobSignals;
 use super::limits::Limits;
 use super::publishing::Publishing;
@@ -38,6 +39,7 @@ pub struct AppState {
     pub judging: WorkerPool,
     /// Choosing bots' moves.
     pub(super) bots: WorkerPool,
+    pub(super) last_check: LastCheck,
     pub(super) is_stopping: watch::Sender<bool>,
 }
 

@@ -53,7 +53,7 @@ pub enum GameNews {
 
 type Listener = Box<dyn Fn(&Change) + Send + Sync>;
 
-pub(super) struct Changes {
+pub(super) struct ChangeBus {
     /// Marks this node's own notifications, which it has already delivered.
     node: String,
     listeners: RwLock<Vec<Listener>>,
@@ -67,7 +67,7 @@ const PING: Duration = Duration::from_millis(500);
 const PING_TIMEOUT: Duration = Duration::from_secs(4);
 const RECONNECT: Duration = Duration::from_millis(250);
 
-impl Changes {
+impl ChangeBus {
     pub(super) fn new() -> Arc<Self> {
         Arc::new(Self { node: random_id(), listeners: RwLock::default(), reachable_until: RwLock::default() })
     }

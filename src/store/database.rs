@@ -10,7 +10,7 @@ use diesel::r2d2::Pool;
 use tokio::sync::Semaphore;
 
 use super::backend::Location;
-use super::changes::Changes;
+use super::changes::ChangeBus;
 use super::writer::Writer;
 use super::{Change, Connection};
 use crate::error::{Error, Result};
@@ -25,7 +25,7 @@ pub struct Database {
     permits: Arc<Semaphore>,
     /// SQLite only.
     writer: Option<Writer>,
-    changes: Arc<Changes>,
+    changes: Arc<ChangeBus>,
     /// Each request that waits for a permit holds a clone, so that one which is dropped is no longer counted.
     waiting: Arc<()>,
 }
@@ -57,7 +57,7 @@ impl Database {
         if let Err(error) = connection.erase_free_space() {
             tracing::warn!(%error, "the database's free space was not erased; the next start tries again");
         }
-        let changes = Changes::new();
+        let changes = ChangeBus::new();
         let writer = match location {
             Location::Sqlite(_) => Some(Writer::start(location.clone(), connection, Arc::clone(&changes))?),
             Location::Postgres(_) => changes.follow_other_nodes(location.clone()).map(|()| None)?,

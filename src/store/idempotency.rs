@@ -6,7 +6,7 @@ use diesel::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Connection, Tx, from_json, on_backend, to_json};
+use super::{Connection, Tx, from_json, stored_bytes, to_json};
 use crate::error::{Error, Result};
 use crate::ids::Username;
 use crate::time::Timestamp;
@@ -64,28 +64,39 @@ pub fn once<T: Serialize + DeserializeOwned>(
     Ok(outcome)
 }
 
+/// An outcome may be a whole deck, so it counts toward the user's storage until it is deleted.
 fn save_outcome(connection: &mut Connection, key: &Key, outcome: &str) -> Result<()> {
+    delete_if_expired(connection, &key.user, &key.name)?;
     let row = (
+        keys::user_id.eq(&key.user),
+        keys::name.eq(&key.name),
         keys::fingerprint.eq(&key.fingerprint),
         keys::outcome.eq(outcome),
         keys::created_at.eq(Timestamp::now()),
     );
-    let insert =
-        diesel::insert_into(keys::table).values((keys::user_id.eq(&key.user), keys::name.eq(&key.name), row));
-    on_backend!(connection => insert.on_conflict((keys::user_id, keys::name)).do_update().set(row).execute(connection))?;
-    Ok(())
+    diesel::insert_into(keys::table).values(row).execute(connection)?;
+    stored_bytes::add(connection, Some(&key.user), outcome.len() as i64)
+}
+
+fn delete_if_expired(connection: &mut Connection, user: &Username, name: &str) -> Result<()> {
+    let expired = keys::table.find((user, name)).filter(keys::created_at.le(Timestamp::now() - LIFETIME));
+    let outcome: Option<String> =
+        diesel::delete(expired).returning(keys::outcome).get_result(connection).optional()?;
+    stored_bytes::add(connection, Some(user), -(outcome.unwrap_or_default().len() as i64))
 }
 
 /// Deletes a few expired keys. False once there are none.
 pub fn delete_some_expired(connection: &mut Connection) -> Result<bool> {
     let expired = keys::table.filter(keys::created_at.le(Timestamp::now() - LIFETIME));
-    let oldest = expired.order(keys::created_at).limit(DELETED_AT_ONCE).select(keys::created_at);
-    let Some(last) = oldest.load::<Timestamp>(connection)?.pop() else { return Ok(false) };
-    diesel::delete(keys::table.filter(keys::created_at.le(last))).execute(connection)?;
-    Ok(true)
+    let oldest = expired.order(keys::created_at).limit(DELETED_AT_ONCE).select((keys::user_id, keys::name));
+    let found: Vec<(Username, String)> = oldest.load(connection)?;
+    for (user, name) in &found {
+        delete_if_expired(connection, user, name)?;
+    }
+    Ok(!found.is_empty())
 }
 
-/// Deletes a few of a user's keys. False once there are none.
+/// Deletes a few of a deleted user's keys. False once there are none.
 pub fn delete_some_of(connection: &mut Connection, user: &Username) -> Result<bool> {
     let own = keys::table.filter(keys::user_id.eq(user));
     let names: Vec<String> = own.limit(DELETED_AT_ONCE).select(keys::name).load(connection)?;

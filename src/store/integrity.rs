@@ -21,7 +21,11 @@ struct Finding {
 }
 
 /// Each query lists what breaks one invariant.
-const INVARIANTS: [&str; 9] = [
+const INVARIANTS: [&str; 11] = [
+    "SELECT DISTINCT 'deck ' || t.deck_id || ' is listed under cards or tags that it no longer has' AS finding FROM deck_terms t
+     WHERE NOT EXISTS (SELECT 1 FROM decks d WHERE d.id = t.deck_id AND d.is_public = t.is_public AND d.updated_at = t.updated_at)",
+    "SELECT DISTINCT 'deck ' || s.deck_id || ' is listed under a name that it no longer has' AS finding FROM deck_name_suffixes s
+     WHERE NOT EXISTS (SELECT 1 FROM decks d WHERE d.id = s.deck_id AND d.is_public AND replace(d.folded_name, s.suffix, '') <> d.folded_name)",
     "SELECT 'deck ' || d.id || ' has a wrong count of likes or comments' AS finding FROM decks d
      WHERE d.likes <> (SELECT count(*) FROM deck_likes l WHERE l.deck_id = d.id)
      OR d.comments <> (SELECT count(*) FROM deck_comments c WHERE c.deck_id = d.id)",

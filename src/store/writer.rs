@@ -11,7 +11,7 @@ use diesel::connection::SimpleConnection;
 use tokio::sync::oneshot;
 
 use super::backend::Location;
-use super::changes::Changes;
+use super::changes::ChangeBus;
 use super::{Change, Connection, Tx};
 use crate::error::{Error, Result};
 
@@ -56,7 +56,7 @@ impl Writer {
     pub(super) fn start(
         location: Location,
         mut connection: Connection,
-        changes: Arc<Changes>,
+        changes: Arc<ChangeBus>,
     ) -> anyhow::Result<Self> {
         let (sender, queue) = sync_channel(QUEUE_LENGTH);
         let data_version = Some(connection.data_version()?);
@@ -92,7 +92,7 @@ struct WriterThread {
     data_version: Option<i64>,
     /// When to truncate the write-ahead log next, while it holds rows that have to be erased.
     truncate_at: Option<Instant>,
-    changes: Arc<Changes>,
+    changes: Arc<ChangeBus>,
 }
 
 impl WriterThread {

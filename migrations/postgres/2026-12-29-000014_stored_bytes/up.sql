@@ -1,4 +1,5 @@
--- What counts toward each user's storage quota: all revisions of decks, cards, formats and systems.
+-- What counts toward each user's storage quota: all revisions of decks, cards, formats and systems,
+-- and the answers that are kept for retries.
 CREATE TABLE stored_bytes (
     user_id TEXT COLLATE "C" NOT NULL PRIMARY KEY REFERENCES users (id),
     bytes BIGINT NOT NULL
@@ -18,6 +19,7 @@ SELECT user_id, sum(bytes) FROM (
     UNION ALL SELECT author_id, 100 FROM printings
     UNION ALL SELECT f.owner_id, octet_length(r.definition) FROM formats f JOIN format_revisions r ON r.format_id = f.id
     UNION ALL SELECT d.owner_id, octet_length(r.content) FROM decks d JOIN deck_revisions r ON r.deck_id = d.id
+    UNION ALL SELECT user_id, octet_length(outcome) FROM idempotency_keys
 ) AS stored
 WHERE user_id IS NOT NULL
 GROUP BY user_id;

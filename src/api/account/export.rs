@@ -66,6 +66,9 @@ struct AccountExport {
 struct ExportedDeck {
     id: DeckId,
     created_at: Timestamp,
+    /// The deck that it was forked from.
+    parent: Option<DeckId>,
+    taken_down: bool,
     comments_closed: bool,
     #[serde(flatten)]
     #[schema(inline)]
@@ -173,6 +176,8 @@ async fn write(
         let deck = ExportedDeck {
             id: id.clone(),
             created_at: newest.created_at,
+            parent: newest.parent.clone(),
+            taken_down: newest.is_taken_down,
             comments_closed: newest.reactions.comments_closed,
             newest: newest.into(),
             revisions: vec![],

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::io::{self, BufWriter, Read};
 use std::sync::Arc;
 
-use actix_web::http::header::{self, AcceptEncoding, ContentEncoding, ContentType, Encoding};
+use actix_web::http::header::{self, ContentEncoding, ContentType};
 use actix_web::web::{Bytes, Data, Path};
-use actix_web::{HttpMessage, HttpRequest, HttpResponse, get};
+use actix_web::{HttpRequest, HttpResponse, get};
 use chrono::NaiveDate;
 use flate2::Compression;
 use flate2::read::GzDecoder;
@@ -23,7 +23,7 @@ use super::card_json::{Card, CardWriter, Rendered};
 use super::formats::Format;
 use super::sets::Set;
 use super::systems::System;
-use crate::api::http::{Cursor, Limit, NoParams, Params, Tag, requester};
+use crate::api::http::{Cursor, Limit, NoParams, Params, Tag, accepts_gzip, requester};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::service::AppState;
@@ -150,10 +150,7 @@ async fn download_system(
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
     let system = app.catalogues.system(&id, viewer).await?.with_private_values_for(viewer);
-    let offered = [Encoding::gzip(), Encoding::identity()];
-    let chosen =
-        request.get_header::<AcceptEncoding>().and_then(|accepted| accepted.negotiate(offered.iter()));
-    let is_gzip = chosen == Some(Encoding::gzip());
+    let is_gzip = accepts_gzip(&request);
     let tag = Tag::of_inputs((system.row.version, system.row.updated_at, system.date, is_gzip), viewer);
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);

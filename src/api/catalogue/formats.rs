@@ -37,7 +37,8 @@ pub struct Format {
     archived: bool,
     /// Whether an admin keeps it private.
     taken_down: bool,
-    /// The built-in format that this one is or extends; null if games cannot be played in it.
+    /// The built-in format that this one is or extends, or else null. A system whose `play` is set needs one
+    /// for a game. Any other plays each of its formats at an open table.
     #[schema(required)]
     playable_as: Option<&'static str>,
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, get, post};
+use quarterdeck_cards::catalogue::system_of;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
@@ -102,10 +103,6 @@ struct FoundCards<'a> {
     items: Vec<Cow<'a, RawValue>>,
     /// The ids and names that found nothing, as they were sent.
     not_found: Vec<&'a str>,
-}
-
-fn system_of(id: &str) -> &str {
-    id.split_once('.').map_or("", |(system, _)| system)
 }
 
 /// Look up many cards by id or name

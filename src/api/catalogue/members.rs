@@ -101,7 +101,7 @@ impl Input for MemberInput {
 /// Add a member, or change their role
 ///
 /// For the system's owner. The token needs `catalogue:read` too.
-#[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])), request_body = MemberInput,
+#[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write", "catalogue:read"])), request_body = MemberInput,
     params(("id" = String, Path, example = "tidewater"), ("username" = String, Path, example = "carol")),
     responses(
         (status = 200, description = "They were a member already.", body = Member),
@@ -164,7 +164,7 @@ struct Ownership {
 ///
 /// The owner names a maintainer, who accepts by sending the same request. The former owner stays as a
 /// maintainer. An owner who names themselves withdraws the offer. The token needs `catalogue:read` too.
-#[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])), request_body = NewOwner,
+#[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write", "catalogue:read"])), request_body = NewOwner,
     params(("id" = String, Path, example = "tidewater")),
     responses(
         (status = 200, description = "The user who was named owns it.", body = Ownership),

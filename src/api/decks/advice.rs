@@ -34,7 +34,8 @@ struct UnsavedList {
     /// A stored format.
     #[schema(nullable = false)]
     format: Option<String>,
-    /// A format that is not saved, in place of `format`.
+    /// A format that is not saved. It wins over `format`. With it, `as_of` picks the dated rules, and the cards
+    /// are today's.
     #[schema(nullable = false)]
     definition: Option<Box<UnsavedFormat>>,
     cards: DeckList,
@@ -60,10 +61,12 @@ struct UnsavedFormat {
     description: Option<String>,
     visibility: Option<Visibility>,
     extends: Option<String>,
+    #[schema(max_items = 100)]
     sets: Option<Vec<String>>,
     released_only: Option<bool>,
     #[schema(value_type = Option<BTreeMap<String, String>>)]
     anchors: Option<Anchors>,
+    #[schema(max_items = 2000)]
     rules: Option<Vec<Rule>>,
 }
 

@@ -75,6 +75,8 @@ struct CandidatePage<'a> {
     /// How many candidates match.
     total: usize,
     /// Only if asked for. By card id and then by code, what one more copy would add to the list's budgets.
+    /// Budgets of one code are added up, and a code that is left out costs 0. A card that is left out was not
+    /// worked out; ask for a smaller page.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<BTreeMap<String, BTreeMap<String, i64>>>, nullable = false)]
     costs: Option<Costs>,

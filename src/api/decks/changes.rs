@@ -49,8 +49,8 @@ struct DeckChanges {
 
 /// List what has changed in the caller's decks
 ///
-/// It misses no save or deletion, whatever is written meanwhile and on whichever node. A verdict that changes
-/// with the catalogue is no change of the deck.
+/// It misses no save or deletion, whatever is written meanwhile and on whichever node. `verdict`, `leaders`,
+/// `likes`, `comments` and `comments_closed` change without a save, and bring no deck here.
 #[utoipa::path(tag = "decks", security(("bearer" = ["decks:read"])), params(FeedParams), responses(
     (status = 200, description = "The changes, oldest first.", body = DeckChanges),
     (status = 409, description = "`conflict`: ask again"),

@@ -47,7 +47,7 @@ pub struct Deck {
     likes: i32,
     /// How many comments it has.
     comments: i32,
-    /// Whether its author has turned new comments off.
+    /// Whether its author has turned new comments off, by `PATCH /decks/{id}/comments`. A save ignores it.
     comments_closed: bool,
     created_at: Timestamp,
     /// When this revision was saved.

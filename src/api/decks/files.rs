@@ -127,6 +127,7 @@ struct ListToExport {
     description: Option<String>,
     /// Only `json` holds them, and `meta`.
     #[validate(custom(function = check_tags))]
+    #[schema(max_items = 20)]
     tags: Option<Vec<String>>,
     #[schema(inline)]
     meta: Option<Meta>,

@@ -174,9 +174,5 @@ async fn list_similar_decks(
     let limit = limit.map_or(SIMILAR_DECKS, |limit| limit.0);
     let decks =
         decks::similar(&app, &requester(&request, &visitor), &visitor, id.into_inner(), limit).await?;
-    Ok(Json(DeckPage {
-        total: Some(decks.len()),
-        items: decks.into_iter().map(Into::into).collect(),
-        next_cursor: None,
-    }))
+    Ok(Json(DeckPage { total: None, items: decks.into_iter().map(Into::into).collect(), next_cursor: None }))
 }

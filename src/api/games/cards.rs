@@ -34,7 +34,7 @@ pub fn routes(config: &mut ServiceConfig) {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct ListParams {
-    /// One of the caller's seats. By default, the first.
+    /// One of the caller's seats. By default the first, so pass the `seat` of the game that you read.
     #[param(value_type = Option<u8>)]
     seat: Option<Seat>,
     /// Only these cards: their ids, with commas between them.
@@ -46,7 +46,7 @@ struct ListParams {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct PictureParams {
-    /// One of the caller's seats. By default, the first.
+    /// One of the caller's seats. By default the first, so pass the `seat` of the game that you read.
     #[param(value_type = Option<u8>)]
     seat: Option<Seat>,
     #[serde(default)]
@@ -58,7 +58,7 @@ struct PictureParams {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct JpegParams {
-    /// One of the caller's seats. By default, the first.
+    /// One of the caller's seats. By default the first, so pass the `seat` of the game that you read.
     #[param(value_type = Option<u8>)]
     seat: Option<Seat>,
     #[serde(default)]

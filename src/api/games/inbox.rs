@@ -30,7 +30,6 @@ struct Inbox {
 #[derive(Serialize, ToSchema)]
 struct InboxItem {
     #[serde(rename = "type")]
-    #[schema(inline)]
     kind: InboxItemKind,
     game: GameSummary,
 }
@@ -47,7 +46,6 @@ enum InboxItemKind {
 #[derive(Serialize, ToSchema)]
 pub struct UserEvent {
     #[serde(rename = "type")]
-    #[schema(inline)]
     kind: UserEventKind,
     /// The server's time, against which deadlines count.
     now: Timestamp,
@@ -57,7 +55,7 @@ pub struct UserEvent {
 }
 
 /// `sync` says that events may have been missed or deadlines moved, and `inbox_changed` that the user has
-/// moved or taken a seat. New types may be added.
+/// moved or taken a seat.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 enum UserEventKind {

@@ -16,7 +16,7 @@ use validator::Validate;
 
 use super::game_json::{Game, GameAction, SeatParams, ok, uncached};
 use super::schemas::TEMPLATE;
-use crate::api::http::{Idempotent, Input, Params};
+use crate::api::http::{Address, Idempotent, Input, Params};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::GameId;
@@ -107,13 +107,14 @@ fn parse_action(GameAction(action): GameAction) -> Result<Action> {
 async fn get_game(
     app: Data<AppState>,
     visitor: Visitor,
+    Address(address): Address,
     id: Path<GameId>,
     Params(GameParams { seat, wait, after }): Params<GameParams>,
 ) -> Result<HttpResponse> {
     if wait > MAX_WAIT_SECONDS {
         return Err(Error::parameter("wait", format!("A request waits at most {MAX_WAIT_SECONDS} seconds.")));
     }
-    let poll = LongPoll { timeout: Duration::from_secs(wait), after };
+    let poll = LongPoll { timeout: Duration::from_secs(wait), after, address };
     let game = games::read(&app, &GameViewer { visitor, seat }, &id, poll).await?;
     ok(&app, game)
 }

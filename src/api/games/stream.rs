@@ -10,7 +10,7 @@ use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::frame_json::GameFrame;
-use crate::api::http::{Params, sse};
+use crate::api::http::{Address, Params, sse};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::ids::GameId;
@@ -36,6 +36,8 @@ struct FrameKey {
     seat: Option<Seat>,
     /// An outage moves it without a new version.
     deadline: Option<Timestamp>,
+    /// It is erased, without a new version, when its writer deletes their account.
+    chat: Option<String>,
 }
 
 #[derive(Clone)]
@@ -55,7 +57,8 @@ impl FrameCache {
     fn message(&self, game: &GameAtVersion, seat: Option<Seat>, outages: &Outages) -> Result<Bytes> {
         let version = game.step.version;
         let deadline = outages.first_deadline(&game.table, &game.step.progress);
-        let key = FrameKey { game: game.table.id.clone(), version, seat, deadline };
+        let chat = game.step.action.as_ref().and_then(|made| made.chat_message()).map(str::to_owned);
+        let key = FrameKey { game: game.table.id.clone(), version, seat, deadline, chat };
         self.0.get_or_insert_with(&key, || sse::message(Some(version), &GameFrame::new(game, seat, outages)?))
     }
 }
@@ -93,6 +96,7 @@ async fn stream_game(
     app: Data<AppState>,
     frames: Data<FrameCache>,
     visitor: Visitor,
+    Address(address): Address,
     id: Path<GameId>,
     request: HttpRequest,
     Params(StreamParams { seat, after }): Params<StreamParams>,
@@ -102,7 +106,7 @@ async fn stream_game(
     let unknown = || Error::parameter(source, "This is no version of the game.");
     let resumed = resumed.map(|id| id.to_str().ok().and_then(|id| id.parse().ok()).ok_or_else(unknown));
     let after = resumed.transpose()?.or(after).map(i32::from);
-    let mut feed = match Feed::open(&app, GameViewer { visitor, seat }, &id, after).await? {
+    let mut feed = match Feed::open(&app, GameViewer { visitor, seat }, address, &id, after).await? {
         FeedStart::Open(feed) => feed,
         FeedStart::Exhausted => return Ok(HttpResponse::NoContent().finish()),
         FeedStart::UnknownVersion => return Err(unknown()),

@@ -99,7 +99,9 @@ pub async fn check_request(
     {
         return Ok(request.error_response(error));
     }
-    if request.uri().path().contains("%00") {
+    // The router has decoded the path once, and the extractors decode it again.
+    let path = request.match_info().as_str();
+    if path.contains('\0') || path.contains("%00") {
         // No id holds NUL, and PostgreSQL refuses even to look for one.
         return Ok(request.error_response(Error::not_found("resource")));
     }

@@ -22,6 +22,7 @@ mod static_file;
 mod unrouted;
 
 pub use body::{Body, Idempotent, read_bytes, read_to_file};
+pub use compression::accepts_gzip;
 pub use conditional::{Conditional, Tag, json_tagged_by_body, tag_of_resource};
 pub use download::{Binary, PublicUrl, attachment, download};
 pub use forwarded::Address;

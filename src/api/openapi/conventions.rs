@@ -6,6 +6,19 @@ use utoipa::PartialSchema;
 use crate::api::http::Binary;
 use crate::auth::Scope;
 
+/// The operations that can share something, which an admin may have taken down.
+const SHARING: [&str; 9] = [
+    "patch_deck",
+    "patch_format",
+    "patch_set",
+    "patch_system",
+    "put_format",
+    "put_member",
+    "put_system",
+    "replace_deck",
+    "upload_set",
+];
+
 pub(super) fn apply(document: &mut Value) {
     document["components"]["securitySchemes"] = security_schemes();
     document["info"]["license"] =
@@ -98,6 +111,7 @@ fn add_headers(operation: &mut Value) {
     let header = |description: &str| json!({"description": description, "schema": {"type": "string"}});
     let is_cached = operation["responses"].get("304").is_some();
     let is_conditional = has_parameter(operation, "If-Match");
+    let is_save = operation["responses"].get("200").is_some();
     for (status, response) in operation["responses"].as_object_mut().into_iter().flatten() {
         if response
             .pointer("/content/application~1json/schema/$ref")
@@ -107,7 +121,7 @@ fn add_headers(operation: &mut Value) {
         } else if is_cached && status == "200" {
             response["headers"]["ETag"] =
                 header("For `If-None-Match`, and of a system, set or format for `If-Match`.");
-        } else if is_conditional && (status == "200" || status == "201") {
+        } else if is_conditional && is_save && ["200", "201", "204"].contains(&status.as_str()) {
             response["headers"]["ETag"] = header("For `If-Match`. A dry run has none.");
         } else if status == "412" {
             response["headers"]["ETag"] =
@@ -145,9 +159,21 @@ fn add_errors(path: &str, operation: &mut Value) {
         (true, "429", "`rate_limited`; wait for `Retry-After` seconds"),
         (true, "503", "`database_unavailable` or `busy`; wait for `Retry-After` seconds"),
     ];
+    let further = [
+        (has_parameter(operation, "Idempotency-Key"), "422", "idempotency_key_reused"),
+        (SHARING.iter().any(|id| operation["operationId"] == *id), "403", "taken_down"),
+    ];
     let Some(responses) = operation["responses"].as_object_mut() else { return };
     for (_, status, description) in common.into_iter().filter(|(applies, ..)| *applies) {
         responses.entry(status).or_insert_with(|| json!({"description": description}));
+    }
+    for (_, status, code) in further.into_iter().filter(|(applies, ..)| *applies) {
+        if let Some(Value::String(description)) =
+            responses.get_mut(status).map(|response| &mut response["description"])
+            && !description.contains(code)
+        {
+            description.push_str(&format!("; or `{code}`"));
+        }
     }
     for (_, response) in responses.iter_mut().filter(|(status, _)| status.as_str() >= "400") {
         response["content"] =

@@ -30,7 +30,7 @@ use crate::error::{Error, Result};
         (name = "workshop", description = "Judge, repair, measure, import and export a list without saving it or signing in."),
         (name = "decks", description = "Saved decks, their history and their forks."),
         (name = "community", description = "Write-ups, likes, comments and reports, and how often cards are played."),
-        (name = "collections", description = "The sets and cards that you own. Nobody else can read them."),
+        (name = "collections", description = "The sets and cards that you own. Nobody else can read them. A private system needs `catalogue:read` too."),
         (name = "games", description = "Tables, moves and live updates."),
         (name = "simulations", description = "Many bot games between decks, for a win rate, each card's impact or a better deck."),
         (name = "publishing", description = "Your own systems, sets and formats."),

@@ -3,7 +3,8 @@
 use serde_json::{Map, Value};
 
 /// The enums in responses that a release may add to.
-const OPEN_SETS: [&str; 5] = ["AttributeKind", "Bot", "ClearTheDecksEnding", "RuleKind", "Scope"];
+const OPEN_SETS: [&str; 7] =
+    ["AttributeKind", "Bot", "ClearTheDecksEnding", "InboxItemKind", "RuleKind", "Scope", "UserEventKind"];
 
 /// A generated enum would refuse a new value, so these are strings that list today's values.
 pub(super) fn open_sets(components: &mut Map<String, Value>) {
@@ -43,6 +44,13 @@ pub(super) fn simplify(value: &mut Value) {
 fn merge_all_of(schema: &mut Map<String, Value>) {
     let Some(Value::Array(parts)) = schema.get("allOf") else { return };
     if !parts.iter().all(|part| part["type"] == "object") {
+        return;
+    }
+    if let [Value::Object(only)] = &parts[..] {
+        let mut merged = only.clone();
+        schema.remove("allOf");
+        merged.append(schema);
+        *schema = merged;
         return;
     }
     let properties = parts.iter().filter_map(|part| part["properties"].as_object()).flatten();

@@ -63,6 +63,12 @@ impl Authenticator {
         Ok(Caller { scopes: caller.scopes.within(scopes), ..caller })
     }
 
+    /// The caller as it is now, for a request that lasts. It fails once the grant has ended.
+    pub(in crate::service) async fn recheck(&self, caller: &Caller) -> Result<Caller> {
+        let current = self.caller(caller.grant.0.clone(), false).await?;
+        Ok(Caller { scopes: current.scopes.within(caller.scopes), ..current })
+    }
+
     async fn caller(&self, key: String, is_personal: bool) -> Result<Caller> {
         let epoch = self.epoch.load(Ordering::SeqCst);
         let now = Timestamp::now();
@@ -98,7 +104,15 @@ pub(super) fn caller_of(connection: &mut Connection, grant: &GrantId) -> Result<
     }
     let kind = GrantKind::from_name(&grant.kind).ok_or_else(invalid_token)?;
     let scopes = Scopes::from_stored(&grant.scopes);
-    Ok((Caller { user: user.id, grant: grant.id.clone(), kind, scopes, is_admin: user.is_admin }, grant))
+    let caller = Caller {
+        user: user.id,
+        grant: grant.id.clone(),
+        kind,
+        scopes,
+        is_admin: user.is_admin,
+        expires_at: grant.expires_at,
+    };
+    Ok((caller, grant))
 }
 
 pub(super) fn suspended() -> Error {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use quarterdeck_cards::catalogue::{CardIndex, FormatId, SystemId, Viewer, author_of};
+use quarterdeck_cards::catalogue::{CardIndex, FormatId, SystemId, Viewer, author_of, system_of};
 use quick_cache::sync::{Cache, DefaultLifecycle};
 use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 use tokio::sync::{OwnedMutexGuard, Semaphore, mpsc};
@@ -152,7 +152,7 @@ impl CatalogueCache {
         id: &str,
         viewer: Viewer<'_>,
     ) -> Result<(Arc<LoadedSystem>, CardIndex)> {
-        let system = self.get(id.split_once('.').map_or("", |(system, _)| system)).await?;
+        let system = self.get(system_of(id)).await?;
         let system = system.filter(|system| system.is_visible_to(viewer));
         let found = system.and_then(|system| system.catalogue().find(id, viewer).map(|card| (system, card)));
         found.ok_or_else(|| Error::not_found("card"))

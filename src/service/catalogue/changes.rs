@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::service::{AppState, Requester};
 use crate::store::catalogue::history::{self, Past};
 
-pub struct Changes {
+pub struct CatalogueDiff {
     /// The system owner's cards that differ, in order of id.
     pub cards: Vec<CardIndex>,
     /// For the formats that the copy lacks. A new format would otherwise make every card differ.
@@ -28,9 +28,9 @@ pub async fn changed_since(
     system: &Arc<LoadedSystem>,
     version: i64,
     date: Option<NaiveDate>,
-) -> Result<Changes> {
+) -> Result<CatalogueDiff> {
     if version == system.row.version && date == Some(system.date) {
-        return Ok(Changes { cards: Vec::new(), legality: Vec::new() });
+        return Ok(CatalogueDiff { cards: Vec::new(), legality: Vec::new() });
     }
     let today = Arc::clone(system);
     let past = app.database.read(move |connection| history::past(connection, &today, version)).await?;
@@ -44,7 +44,7 @@ pub async fn changed_since(
         let cards = catalogue.cards_of(None).filter(|card| catalogue.is_visible(*card, system.anyone()));
         let mut changes = match past {
             Some(past) => differences(&system, cards.collect(), past, version, date),
-            None => Changes { cards: cards.collect(), legality: Vec::new() },
+            None => CatalogueDiff { cards: cards.collect(), legality: Vec::new() },
         };
         changes.cards.sort_unstable_by_key(|index| &catalogue.card(*index).id);
         Ok(changes)
@@ -59,7 +59,7 @@ fn differences(
     past: Past,
     version: i64,
     date: Option<NaiveDate>,
-) -> Changes {
+) -> CatalogueDiff {
     let then = date.unwrap_or(past.published_at.date());
     let today = system.date;
     // Today's cards under the formats of that time.
@@ -97,7 +97,7 @@ fn differences(
                 system.allows(format, *card, today) != earlier.allows(former, *card, then)
             })
     });
-    Changes { cards, legality }
+    CatalogueDiff { cards, legality }
 }
 
 /// The attributes that are left off a card's face. A change here changes the cards, with no new revision.

@@ -112,12 +112,19 @@ pub async fn as_last_seen(
         cards: list.entries().iter().map(|entry| entry.card.clone()).collect(),
         whole_layers: false,
     };
+    let is_private = today.format(format).is_some_and(|format| !format.spec.visibility.is_shared());
     let read = app.database.read(move |connection| {
-        let moment = members::access_ended_at(connection, &today.row.id, &user)?;
-        let past = StoredSystem::excerpt(connection, today.row.clone(), &wanted, moment)?;
-        // A format that is private because an admin once took it down may be newer than that moment.
-        let is_usable = wanted.formats.iter().all(|format| past.format(format).is_some());
-        Ok(if is_usable { Arc::new(LoadedSystem::excerpt(past)) } else { today })
+        let left_at = members::left_at(connection, &today.row.id, &user)?;
+        let hidden_at = members::hidden_at(connection, &today.row.id)?;
+        // A former member saw a shared format until the system was hidden, but a private one only until leaving.
+        for moment in [left_at.filter(|_| is_private), left_at.max(hidden_at)].into_iter().flatten() {
+            let past = StoredSystem::excerpt(connection, today.row.clone(), &wanted, Some(moment))?;
+            // A format that is private because an admin once took it down may be newer than that moment.
+            if wanted.formats.iter().all(|format| past.format(format).is_some()) {
+                return Ok(Arc::new(LoadedSystem::excerpt(past)));
+            }
+        }
+        Ok(today)
     });
     read.await
 }

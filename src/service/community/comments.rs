@@ -1,7 +1,7 @@
 //! Comments on a deck. Whoever can see the deck can read them.
 
+use super::lock_shared_deck;
 use super::write_ups::Renderer;
-use super::{is_admin, lock_shared_deck};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Kind, Result};
 use crate::ids::{CommentId, DeckId, random_id};
@@ -104,7 +104,7 @@ pub async fn delete(app: &AppState, caller: Caller, deck: DeckId, id: CommentId)
     let comment = found.filter(|comment| comment.deck_id == deck);
     if comment.as_ref().is_none_or(|comment| comment.author_id != *user) {
         let opened = decks::open(app, &caller.clone().into(), deck, Scope::DecksWrite).await?;
-        if comment.is_some() && !opened.is_own && !is_admin(&caller) {
+        if comment.is_some() && !opened.is_own && !caller.acts_as_admin() {
             return Err(Error::forbidden("Only its author, or the deck's, can delete a comment."));
         }
     }

@@ -7,22 +7,18 @@ pub mod reports;
 pub mod write_ups;
 
 use super::AppState;
-use crate::auth::{Caller, GrantKind, invalid_token};
+use crate::auth::Caller;
 use crate::error::{Error, Kind, Result};
 use crate::ids::{DeckId, Username};
+use crate::service::accounts::hold_account;
 use crate::store::decks::public::{self, FormatTotal};
 use crate::store::decks::{self, Deck};
 use crate::store::{self, Tx, accounts};
 use crate::time::Timestamp;
 
-/// No token or app acts as an admin.
-fn is_admin(caller: &Caller) -> bool {
-    caller.is_admin && caller.kind == GrantKind::Password
-}
-
 /// A shared deck that a user adds to. The locks keep what is added from outliving the deck or the account.
 fn lock_shared_deck(tx: &mut Tx, user: &Username, id: &DeckId) -> Result<Deck> {
-    accounts::lock_user(tx, user)?.ok_or_else(invalid_token)?;
+    hold_account(tx, user)?;
     tx.lock(id)?;
     match decks::find(tx, id)? {
         Some(deck) if deck.content.visibility.is_shared() => Ok(deck),

@@ -8,16 +8,16 @@ use quarterdeck_cards::catalogue::{Card, CardId};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::is_admin;
-use crate::auth::{Caller, Scope, Visitor, invalid_token};
+use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Kind, Result};
 use crate::ids::{CommentId, DeckId, ReportId, Username, random_id};
+use crate::service::accounts::hold_account;
 use crate::service::publishing::{self, Published};
 use crate::service::{AppState, decks};
 use crate::settings::Quota;
 use crate::store::decks::comments;
 pub use crate::store::reports::Report;
-use crate::store::{self, Tx, accounts, from_name, reports};
+use crate::store::{self, Tx, from_name, reports};
 use crate::time::Timestamp;
 
 const OPEN_BY_USER: Quota = Quota { of: "open reports for each user", most: 200 };
@@ -150,7 +150,7 @@ pub async fn file(
     let written = app.database.write(move |tx| {
         match &report.reporter_id {
             Some(reporter) => {
-                accounts::lock_user(tx, reporter)?.ok_or_else(invalid_token)?;
+                hold_account(tx, reporter)?;
                 let repeats = reports::open_repeats_of(tx, &report)?;
                 reports::delete(tx, &repeats)?;
                 quotas.check(OPEN_BY_USER, || reports::count_open_by(tx, reporter))?;
@@ -171,7 +171,7 @@ pub async fn list(
     limit: usize,
 ) -> Result<Vec<Report>> {
     caller.require_password_sign_in()?;
-    if !is_admin(caller) {
+    if !caller.acts_as_admin() {
         return Err(Error::forbidden("Only an admin can read reports."));
     }
     app.database.read(move |connection| reports::with_status(connection, status.name(), before, limit)).await
@@ -181,7 +181,7 @@ pub async fn list(
 pub async fn resolve(app: &AppState, caller: &Caller, id: ReportId, status: Status) -> Result<Report> {
     let missing = || Error::not_found("report");
     caller.require_password_sign_in()?;
-    if !is_admin(caller) {
+    if !caller.acts_as_admin() {
         return Err(missing());
     }
     let report =
@@ -241,7 +241,7 @@ fn take_down_comment(tx: &mut Tx, id: &CommentId) -> Result<()> {
     comments::find(tx, id)?.map_or(Ok(()), |comment| comments::delete(tx, &comment))
 }
 
-/// A card is hidden through its sets, since those are what its maker publishes and can mend.
+/// A card is hidden through its sets, since those are what its maker publishes and can fix.
 fn take_down_card(tx: &mut Tx, card: &Card) -> Result<()> {
     if card.printings.is_empty() {
         let detail = "No set holds this card now. Take down a set that held it, or its system, with `quarterdeck admin`.";

@@ -92,7 +92,7 @@ pub async fn changed_since(
 ) -> Result<ChangePage> {
     let owner = caller.require(Scope::DecksRead)?.clone();
     let changes = app.database.read(move |connection| feed::read(connection, &owner, since, limit)).await?;
-    let feed::Changes { saved, deleted, next, has_more } = changes.ok_or_else(|| {
+    let feed::FeedPage { saved, deleted, next, has_more } = changes.ok_or_else(|| {
         let message = "The changes since this cursor are no longer known. Start again without `since`.";
         Error::field("unknown_cursor", "/since", message)
     })?;

@@ -6,16 +6,17 @@ use quarterdeck_files::bundle::StarterDeck;
 use super::access::{Opened, open_revision};
 use super::changes::DeckChanges;
 use super::reading::{Judged, judged};
-use crate::auth::{Caller, Scope, invalid_token};
+use crate::auth::{Caller, Scope};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, Username, random_id};
+use crate::service::accounts::hold_account;
 use crate::service::catalogue::Uses;
 use crate::service::storage_quota::StorageQuota;
 use crate::service::{AppState, Precondition};
 use crate::settings::Quota;
 use crate::store::decks::{self, Content, Deck, Reactions};
 use crate::store::idempotency::{self, Key};
-use crate::store::{Connection, Tx, accounts};
+use crate::store::{Connection, Tx};
 use crate::time::Timestamp;
 
 const DECKS: Quota = Quota { of: "decks for each user", most: 2000 };
@@ -77,7 +78,7 @@ async fn insert(
     let deck = app.catalogues.write_on(system, uses, move |tx, system| {
         idempotency::once(tx, key.as_ref(), |tx| {
             // The lock keeps the quota exact, and the deck from outliving an account that is being deleted.
-            accounts::lock_user(tx, &caller.user)?.ok_or_else(invalid_token)?;
+            hold_account(tx, &caller.user)?;
             let content = changes.applied_to(&[], system, &caller)?;
             quotas.check(DECKS, || decks::count_owned_by(tx, &caller.user))?;
             storage.check(tx, &caller.user, 0)?;
@@ -102,7 +103,7 @@ pub async fn update(
     expected: Precondition,
     key: Option<Key>,
 ) -> Result<Revised> {
-    Revision { caller, id, changes, restored: None, expected, key }.save(app).await
+    SaveRequest { caller, id, changes, restored: None, expected, key }.save(app).await
 }
 
 /// Saves an earlier revision again as the newest. Who can see the deck does not change.
@@ -118,7 +119,7 @@ pub async fn restore(
     let earlier =
         open_revision(app, &caller.clone().into(), id.clone(), Some(revision), Scope::DecksWrite).await?;
     let restored = earlier.deck.content;
-    Revision {
+    SaveRequest {
         caller,
         id,
         changes: DeckChanges::to(restored.clone()),
@@ -131,7 +132,7 @@ pub async fn restore(
 }
 
 /// A request for a deck's next revision.
-struct Revision {
+struct SaveRequest {
     caller: Caller,
     id: DeckId,
     changes: DeckChanges,
@@ -141,7 +142,7 @@ struct Revision {
     key: Option<Key>,
 }
 
-impl Revision {
+impl SaveRequest {
     async fn save(self, app: &AppState) -> Result<Revised> {
         let user = self.caller.require(Scope::DecksWrite)?.clone();
         let id = self.id.clone();
@@ -174,7 +175,7 @@ impl Revision {
                     quotas.check(REVISIONS, || Ok(current.revision.into()))?;
                     storage.check(tx, &self.caller.user, 0)?;
                 }
-                save(tx, next_revision(&current, content), Some(&current.content))
+                save(tx, next_revision(&current, content), Some(&current))
             })?;
             Ok((deck, is_withheld))
         });
@@ -236,7 +237,7 @@ pub fn put_starter(tx: &mut Tx, system: &str, id: &str, starter: &StarterDeck) -
     match decks::find(tx, &id)? {
         None => decks::save(tx, &first_revision(id, None, content), None),
         Some(current) if current.content == content => Ok(()),
-        Some(current) => decks::save(tx, &next_revision(&current, content), Some(&current.content)),
+        Some(current) => decks::save(tx, &next_revision(&current, content), Some(&current)),
     }
 }
 
@@ -250,10 +251,10 @@ pub fn set_taken_down(tx: &mut Tx, id: &DeckId, is_taken_down: bool) -> Result<(
     let visibility = if is_taken_down { Visibility::Private } else { current.content.visibility };
     let deck =
         Deck { is_taken_down, ..next_revision(&current, Content { visibility, ..current.content.clone() }) };
-    decks::save(tx, &deck, Some(&current.content))
+    decks::save(tx, &deck, Some(&current))
 }
 
-fn save(tx: &mut Tx, deck: Deck, previous: Option<&Content>) -> Result<Deck> {
+fn save(tx: &mut Tx, deck: Deck, previous: Option<&Deck>) -> Result<Deck> {
     if deck.is_taken_down && deck.content.visibility.is_shared() {
         return Err(Error::taken_down("deck"));
     }

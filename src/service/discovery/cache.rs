@@ -34,7 +34,7 @@ const LIFETIME: Duration = Duration::from_hours(1);
 pub struct DeckIndexes(Mutex<HashMap<SystemId, Held>>);
 
 struct Held {
-    index: Arc<tokio::sync::Mutex<Following>>,
+    index: Arc<tokio::sync::Mutex<IndexState>>,
     /// The decks that have changed since the index last looked.
     changed: HashSet<DeckId>,
     used_at: Instant,
@@ -42,7 +42,7 @@ struct Held {
 
 /// An index, and what it has yet to read.
 #[derive(Default)]
-struct Following {
+struct IndexState {
     index: DeckIndex,
     is_loaded: bool,
     /// The last deck that has been loaded.
@@ -51,7 +51,7 @@ struct Following {
 }
 
 /// An index that is up to date. Others wait for it until this is dropped.
-pub(super) struct OpenIndex(OwnedMutexGuard<Following>);
+pub(super) struct OpenIndex(OwnedMutexGuard<IndexState>);
 
 /// The formats whose decks have to be judged.
 pub(super) enum Formats {
@@ -77,7 +77,7 @@ impl DeckIndexes {
     }
 
     /// From now on, the system's changes are noted.
-    fn hold(&self, system: &str) -> Arc<tokio::sync::Mutex<Following>> {
+    fn hold(&self, system: &str) -> Arc<tokio::sync::Mutex<IndexState>> {
         let mut all = self.0.lock();
         let empty = || Held { index: Arc::default(), changed: HashSet::new(), used_at: Instant::now() };
         let held = all.entry(system.into()).or_insert_with(empty);
@@ -89,8 +89,8 @@ impl DeckIndexes {
         &self,
         database: &Database,
         system: &str,
-        index: Arc<tokio::sync::Mutex<Following>>,
-    ) -> Result<OwnedMutexGuard<Following>> {
+        index: Arc<tokio::sync::Mutex<IndexState>>,
+    ) -> Result<OwnedMutexGuard<IndexState>> {
         let mut following = Arc::clone(&index).lock_owned().await;
         // An index that has been dropped meanwhile must not take the changes of its successor.
         if let Some(held) = self.0.lock().get_mut(system).filter(|held| Arc::ptr_eq(&held.index, &index)) {
@@ -106,7 +106,7 @@ impl DeckIndexes {
     }
 }
 
-impl Following {
+impl IndexState {
     fn step(&mut self, connection: &mut Connection, system: &str) -> Result<()> {
         if self.is_loaded { self.read_changed(connection, system) } else { self.load(connection, system) }
     }
@@ -157,7 +157,7 @@ pub(super) async fn open(
     let system = app.catalogues.get(system).await?.ok_or_else(|| Error::not_found("system"))?;
     for format in formats {
         let mut has_unjudged =
-            open.formats.get_mut(&format).is_some_and(|decks| decks.go_by(rules_of(&system, &format)));
+            open.formats.get_mut(&format).is_some_and(|decks| decks.set_rules(rules_of(&system, &format)));
         while has_unjudged {
             let system = Arc::clone(&system);
             let format = format.clone();

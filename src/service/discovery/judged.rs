@@ -12,10 +12,10 @@ use super::index::DeckIndex;
 use super::usage::Usage;
 use crate::store::catalogue::SystemRow;
 
-/// A node goes by one set of rules for at least this many times as long as judging by them took. So a run of
-/// edits cannot keep it judging, and a format with few decks hardly trails.
-const REST_FOR_EACH_EFFORT: u32 = 4;
-const LONGEST_REST: Duration = Duration::from_secs(5);
+/// A debounce: verdicts are kept for at least this many times as long as they took. So a run of edits cannot
+/// keep a node judging, and a format with few decks hardly trails.
+const DEBOUNCE_FACTOR: u32 = 4;
+const LONGEST_DEBOUNCE: Duration = Duration::from_secs(5);
 
 /// All that verdicts in one format depend on.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub(super) struct FormatDecks {
     /// What the decks are judged by, and since when.
     rules: Option<(Rules, Instant)>,
     /// The time spent on judging by those rules.
-    effort: Duration,
+    judging_time: Duration,
 }
 
 impl FormatDecks {
@@ -52,9 +52,9 @@ impl FormatDecks {
     }
 
     /// Forgets the verdicts if they are by other rules. Says whether any deck has to be judged.
-    pub fn go_by(&mut self, rules: Rules) -> bool {
-        let rest = (self.effort * REST_FOR_EACH_EFFORT).min(LONGEST_REST);
-        let holds = |(known, since): &(Rules, Instant)| *known == rules || since.elapsed() < rest;
+    pub fn set_rules(&mut self, rules: Rules) -> bool {
+        let debounce = (self.judging_time * DEBOUNCE_FACTOR).min(LONGEST_DEBOUNCE);
+        let holds = |(known, since): &(Rules, Instant)| *known == rules || since.elapsed() < debounce;
         if !self.rules.as_ref().is_some_and(holds) {
             let all = std::mem::take(&mut self.all);
             *self =
@@ -104,7 +104,7 @@ impl DeckIndex {
             }
         }
         decks.unjudged.remove_range(..=last);
-        decks.effort += began.elapsed();
+        decks.judging_time += began.elapsed();
         !decks.unjudged.is_empty()
     }
 }

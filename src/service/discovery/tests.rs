@@ -190,7 +190,7 @@ fn a_ban_counts_from_its_first_day_without_any_edit() {
         let decks = index.formats.get_mut("standard").unwrap();
         // It may still be resting from the day before.
         let began = Instant::now();
-        while !decks.go_by(rules.clone()) {
+        while !decks.set_rules(rules.clone()) {
             assert!(began.elapsed() < Duration::from_secs(60), "{day} was never judged");
         }
         while index.judge_some(
@@ -199,6 +199,6 @@ fn a_ban_counts_from_its_first_day_without_any_edit() {
             Duration::MAX,
         ) {}
         assert_eq!(index.card_usage("standard", "tide.crab", 1).decks, legal);
-        assert!(!index.formats.get_mut("standard").unwrap().go_by(rules));
+        assert!(!index.formats.get_mut("standard").unwrap().set_rules(rules));
     }
 }

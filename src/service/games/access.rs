@@ -29,8 +29,12 @@ impl From<&Caller> for GameViewer {
 
 impl GameViewer {
     /// A token without the scope is treated as a stranger's.
+    pub(super) fn player(&self) -> Option<&Caller> {
+        self.visitor.0.as_ref().filter(|caller| caller.with(Scope::GamesPlay).is_some())
+    }
+
     pub(super) fn user(&self) -> Option<&Username> {
-        self.visitor.0.as_ref()?.with(Scope::GamesPlay)
+        self.player().map(|caller| &caller.user)
     }
 
     /// The seats from which the viewer may see a game: none for a spectator.

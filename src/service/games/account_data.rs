@@ -2,6 +2,7 @@
 
 use quarterdeck_games::engine::{Seat, Seats};
 
+use super::chat::{self, ChatMessage};
 use super::game::{self, GameAtVersion};
 use super::listing::{ListedGame, list_for};
 use super::step::{Status, Step};
@@ -16,40 +17,49 @@ use crate::store::games::{self, ListScope};
 /// How many of a game's steps are deleted at once.
 const STEPS_AT_ONCE: usize = 100;
 
-/// All of a user's games, newest first.
-pub async fn export_for(app: &AppState, user: &Username) -> Result<Vec<ListedGame>> {
+/// All of a user's games, newest first, and what the user said in them.
+pub async fn export_for(app: &AppState, user: &Username) -> Result<(Vec<ListedGame>, Vec<ChatMessage>)> {
     let user = user.clone();
-    app.database
-        .read(move |connection| list_for(connection, &user, ListScope::Own, None, i32::MAX as usize))
-        .await
+    let exported = app.database.read(move |connection| {
+        let games = list_for(connection, &user, ListScope::Own, None, i32::MAX as usize)?;
+        let mut messages = Vec::new();
+        for game in &games {
+            messages.extend(chat::messages_of(connection, &game.table, &user)?);
+        }
+        Ok((games, messages))
+    });
+    exported.await
 }
 
 /// Does one small step of removing a deleted user from the games with a status. False once there are none.
 ///
 /// A game in which no other user has a part is deleted. The user leaves or resigns any other, which stays
-/// whole for the rest of its members.
+/// for the rest of its members, without what the user said in it.
 pub fn delete_some_user_data(tx: &mut Tx, user: &Username, status: Status) -> Result<bool> {
     let Some(id) = games::ids_of(tx, user, status.name(), 1)?.pop() else { return Ok(false) };
     games::lock(tx, &id)?;
     // The store already hides a game whose members have all deleted their accounts.
     if games::version(tx, &id)?.is_none() {
         games::delete_in_part(tx, &id, STEPS_AT_ONCE)?;
-    } else {
-        withdraw(tx, &id, user)?;
+    } else if withdraw(tx, &id, user)? {
         games::delete_member(tx, &id, user)?;
     }
     Ok(true)
 }
 
-fn withdraw(tx: &mut Tx, id: &GameId, user: &Username) -> Result<()> {
+/// False if it has to be called again.
+fn withdraw(tx: &mut Tx, id: &GameId, user: &Username) -> Result<bool> {
     let (table, step) = match storage::table_and_newest_step(tx, id) {
         // One corrupt game must not keep an account from being deleted.
         Err(error) if error.kind == Kind::Internal => {
             tracing::error!(%error, game = %id, "a game cannot be left");
-            return Ok(());
+            return Ok(true);
         }
         found => found?,
     };
+    if chat::erase_some(tx, &table, user)? {
+        return Ok(false);
+    }
     match step.progress.status {
         Status::Waiting if table.creator == *user => drop(seating::cancel(table, &step, user)?.store(tx)?),
         Status::Waiting => drop(seating::leave(table, &step, user)?.store(tx)?),
@@ -65,7 +75,7 @@ fn withdraw(tx: &mut Tx, id: &GameId, user: &Username) -> Result<()> {
             _ => {}
         }
     }
-    storage::save_table(tx, &table)
+    storage::save_table(tx, &table).map(|()| true)
 }
 
 fn resign(tx: &mut Tx, table: &Table, step: &Step, user: &Username) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Follows a game as it changes. All who follow one game on a node share one read of each step.
 
 use std::collections::VecDeque;
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use quarterdeck_games::engine::Seat;
@@ -47,18 +48,14 @@ pub(super) struct Watcher {
 }
 
 impl Watcher {
-    pub(super) fn new(app: &AppState, id: &GameId, viewer: &GameViewer) -> Result<Self> {
-        let (subscription, channel) = Subscription::to_game(app, id, viewer.user())?;
+    pub(super) fn new(app: &AppState, id: &GameId, viewer: &GameViewer, address: IpAddr) -> Result<Self> {
+        let (subscription, channel) = Subscription::to_game(app, id, viewer.player(), address)?;
         Ok(Self { id: id.clone(), subscription, notifications: channel.notifications.subscribe(), channel })
     }
 
     /// Waits for the game to change. False if the subscription has ended instead.
     pub(super) async fn changed(&mut self, app: &AppState) -> bool {
-        tokio::select! {
-            biased;
-            () = self.subscription.ended(app) => false,
-            _ = self.notifications.changed() => true,
-        }
+        self.subscription.wait(app, self.notifications.changed()).await.is_some()
     }
 
     /// The newest version that the channel has been told of.
@@ -115,10 +112,11 @@ impl Feed {
     pub async fn open(
         app: &AppState,
         viewer: GameViewer,
+        address: IpAddr,
         id: &GameId,
         after: Option<i32>,
     ) -> Result<FeedStart> {
-        let mut watcher = Watcher::new(app, id, &viewer)?;
+        let mut watcher = Watcher::new(app, id, &viewer, address)?;
         let mut game = watcher.newest(app).await?;
         // Read again before a refusal: the notification of another node's step may still be on its way.
         if viewer.current_seat(app, &game).await.is_err() || after > Some(game.step.version) {

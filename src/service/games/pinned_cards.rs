@@ -134,7 +134,7 @@ async fn stored_pins(app: &AppState, id: &GameId) -> Result<Option<Arc<[Pin]>>> 
 fn resolve(connection: &mut Connection, system: &LoadedSystem, pin: Pin) -> Result<Option<PinnedCard>> {
     let today = public_card(system, &pin.id).filter(|card| card.revision == pin.revision);
     let face = match (pin.fan, today) {
-        (Some(fan), _) => Some(fan.face),
+        (Some(fan), _) => Some(system.catalogue().admit_face(pin.id.author(), fan.face)),
         (None, Some(today)) => Some(today.face.clone()),
         (None, None) => {
             let mut revisions =

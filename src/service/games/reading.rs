@@ -1,5 +1,6 @@
 //! Reads a game as it stands, at once or as a long poll.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -29,6 +30,8 @@ pub struct LongPoll {
     pub timeout: Duration,
     /// Wait for a version after this one, and not for the viewer's turn.
     pub after: Option<i64>,
+    /// Where the request is from.
+    pub address: IpAddr,
 }
 
 pub async fn read(app: &AppState, viewer: &GameViewer, id: &GameId, poll: LongPoll) -> Result<VisibleGame> {
@@ -40,7 +43,7 @@ pub async fn read(app: &AppState, viewer: &GameViewer, id: &GameId, poll: LongPo
     };
     let mut game = current(app, id).await?;
     if !is_ready(&game).await? && !poll.timeout.is_zero() {
-        let mut watcher = Watcher::new(app, id, viewer)?;
+        let mut watcher = Watcher::new(app, id, viewer, poll.address)?;
         let deadline = Instant::now() + poll.timeout;
         loop {
             let newest = watcher.newest(app).await?;

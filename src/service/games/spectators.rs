@@ -30,7 +30,7 @@ pub(super) async fn check_may_watch(
     check_sees_system(&system, viewer)?;
     // Only what has been shown counts, since a refusal would otherwise give away what a deck holds.
     let mut suspects = shown_cards(app, game, None).await?;
-    suspects.retain(|id| take_downs::has_sets(&system, id.author()));
+    suspects.retain(|id| system.has_taken_down_sets(id.author()));
     // A card that another shared set holds is still public.
     suspects.retain(|id| system.catalogue().find(id.as_str(), Viewer::Stranger).is_none());
     if suspects.is_empty() {

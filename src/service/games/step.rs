@@ -34,6 +34,7 @@ pub struct Move {
 pub struct Progress {
     pub status: Status,
     pub to_act: Seats,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<GameResult>,
     /// By seat, while the game is active.
     pub seats: Vec<SeatProgress>,

@@ -16,6 +16,7 @@ use super::table_rules::{TableRules, open_deck};
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Race, Result};
 use crate::ids::{DeckId, GameId, Username, random_id};
+use crate::service::accounts::hold_account;
 use crate::service::{AppState, Requester};
 use crate::settings::{Quota, Switch};
 use crate::store::idempotency::{self, Key};
@@ -25,6 +26,7 @@ use crate::time::Timestamp;
 const UNFINISHED: Quota = Quota { of: "unfinished games for each user", most: 200 };
 /// This also bounds the invitations that one user can have pending.
 const WAITING: Quota = Quota { of: "waiting tables for each user", most: 25 };
+const SEAT_CHANGES: Quota = Quota { of: "changes of seats at one table; open another", most: 500 };
 
 /// A table as its creator asks for it.
 pub struct TableRequest {
@@ -47,6 +49,7 @@ pub async fn create(
     key: Option<Key>,
 ) -> Result<VisibleGame> {
     let creator = caller.require(Scope::GamesPlay)?;
+    app.limits.count_new_game(creator)?;
     let plan = async || {
         let mut rules = TableRules::proposed(app, caller, &request.config, request.seats.len()).await?;
         let mut seats = Vec::new();
@@ -97,6 +100,8 @@ pub(super) async fn try_join(
 ) -> Result<Stored> {
     let user = caller.require(Scope::GamesPlay)?;
     let seat = seating::seat_for(&before, user)?;
+    // Joining and leaving each add a version, and the versions of a game are limited.
+    app.settings.rate_limit.check(SEAT_CHANGES, || Ok(before.step.version.into()))?;
     let rules = TableRules::existing(app, caller, &before.table.config, before.table.seats.len()).await?;
     let deck = open_deck(app, caller, deck).await?;
     let guest = user.clone();
@@ -181,6 +186,7 @@ pub(super) async fn store(
     let stored = app.database.write(move |tx| {
         let mut stored = None;
         let id = idempotency::once(tx, key.as_ref(), |tx| {
+            hold_account(tx, &user)?;
             if change.game.step.version == 1 {
                 check_new_table(tx, quotas, &change.game.table)?;
             }

@@ -88,7 +88,7 @@ pub struct UserFeed {
 impl UserFeed {
     pub fn open(app: &AppState, caller: &Caller) -> Result<Self> {
         let user = caller.require(Scope::GamesPlay)?.clone();
-        let (subscription, signals) = Subscription::to_user(app, &user)?;
+        let (subscription, signals) = Subscription::to_user(app, caller)?;
         Ok(Self { user, subscription, signals, pending: Some(UserSignal::Resync) })
     }
 
@@ -110,11 +110,10 @@ impl UserFeed {
             if event.is_some() {
                 return Ok(event);
             }
-            self.pending = tokio::select! {
-                biased;
-                () = self.subscription.ended(app) => return Ok(None),
-                signal = self.signals.recv() => Some(signal.unwrap_or(UserSignal::Resync)),
+            let Some(signal) = self.subscription.wait(app, self.signals.recv()).await else {
+                return Ok(None);
             };
+            self.pending = Some(signal.unwrap_or(UserSignal::Resync));
         }
     }
 }

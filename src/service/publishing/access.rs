@@ -37,7 +37,7 @@ impl Publisher {
     }
 
     pub(super) fn sees(&self, system: &LoadedSystem) -> bool {
-        self.0.is_admin || system.is_visible_to(self.viewer())
+        self.is_admin() || system.is_visible_to(self.viewer())
     }
 
     /// The caller as a viewer, whatever the token may read.
@@ -46,7 +46,7 @@ impl Publisher {
     }
 
     pub(super) fn is_admin(&self) -> bool {
-        self.0.is_admin
+        self.0.acts_as_admin()
     }
 
     /// Whether the token may read a system, and not only write in it.
@@ -55,7 +55,7 @@ impl Publisher {
     }
 
     pub(super) fn sees_card(&self, system: &LoadedSystem, card: CardIndex) -> bool {
-        self.0.is_admin || system.catalogue().is_visible(card, self.viewer())
+        self.is_admin() || system.catalogue().is_visible(card, self.viewer())
     }
 
     pub(super) fn owns(&self, system: &LoadedSystem) -> bool {
@@ -91,7 +91,7 @@ impl Publisher {
         let who = if fan.is_some() { "its owner" } else { "its owner and maintainers" };
         if fan.or(system.owner()).is_none() {
             Err(Error::forbidden(format!("A built-in {what} cannot be changed.")))
-        } else if self.0.is_admin || system.catalogue().is_own_layer(fan, self.viewer()) {
+        } else if self.is_admin() || system.catalogue().is_own_layer(fan, self.viewer()) {
             Ok(())
         } else if is_seen {
             Err(Error::forbidden(format!("Only {who} can change this {what}.")))
@@ -106,7 +106,7 @@ impl Publisher {
 
     /// Refuses what maintainers may not do either, such as "delete it".
     pub(super) fn authorize_as_owner(&self, system: &LoadedSystem, action: &str) -> Result<()> {
-        if system.owner().is_some() && self.sees(system) && !self.0.is_admin && !self.owns(system) {
+        if system.owner().is_some() && self.sees(system) && !self.is_admin() && !self.owns(system) {
             return Err(Error::forbidden(format!("Only the system's owner can {action}.")));
         }
         self.authorize_system(system)

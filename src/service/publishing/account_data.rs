@@ -86,7 +86,9 @@ pub async fn delete_user_data(app: &AppState, user: &Username) -> Result<()> {
     for id in systems_of(app, user).await? {
         if let Some(system) = app.catalogues.refresh_with(&id, [&**user]).await? {
             for layer in layers_of(&system, user) {
-                Deletion { app, requester: Requester::user(user), layer: layer.clone() }.run(&system).await?;
+                Deletion { app, requester: Requester::Background(user.clone()), layer: layer.clone() }
+                    .run(&system)
+                    .await?;
                 while EraseArt(layer.clone()).run(app).await? != Next::Done {}
             }
         }
@@ -102,7 +104,7 @@ async fn leave_systems(app: &AppState, user: &Username) -> Result<()> {
         let layer = LayerId::new(&membership.system, None);
         let planner =
             move |_: &LoadedSystem| Ok((Edit::Team(TeamChange::Remove(membership.user.clone())), ()));
-        commit(app, &Requester::user(user), &layer, planner).await?;
+        commit(app, &Requester::Background(user.clone()), &layer, planner).await?;
     }
     let member = user.clone();
     app.database.write(move |tx| members::delete_all_of(tx, &member)).await

@@ -9,6 +9,7 @@ use super::checks::Checks;
 use super::{EraseArt, EraseSystem, existing};
 use crate::error::{Error, Race, Result};
 use crate::ids::Username;
+use crate::service::accounts::hold_account;
 use crate::service::catalogue::LoadedSystem;
 use crate::service::preemption::preemptible;
 use crate::service::{AppState, Requester, jobs};
@@ -46,7 +47,7 @@ pub(super) async fn commit<T: Send + 'static>(
     let mut attempts = 1;
     loop {
         let plan = plan(app, requester, layer, &fans, Arc::clone(&planner)).await?;
-        let write = Write::of(app, &plan);
+        let write = Write::of(app, requester, &plan);
         fans.clone_from(&write.fans);
         match write.run(app).await {
             Ok(()) => {
@@ -70,7 +71,7 @@ pub(super) async fn dry_run<T: Send + 'static>(
 ) -> Result<Plan<T>> {
     let plan =
         plan(app, requester, layer, &BTreeSet::from_iter(layer.fan.clone()), Arc::new(planner)).await?;
-    Write::of(app, &plan).check(app).await.map(|()| plan)
+    Write::of(app, requester, &plan).check(app).await.map(|()| plan)
 }
 
 async fn plan<T: Send + 'static>(
@@ -105,6 +106,7 @@ pub(super) async fn clear_staged_edit(app: &AppState, layer: &LayerId) -> Result
 /// One attempt to write a plan.
 #[derive(Clone)]
 struct Write {
+    requester: Requester,
     before: Arc<LoadedSystem>,
     edit: Arc<Edit>,
     layer: LayerId,
@@ -114,12 +116,13 @@ struct Write {
 }
 
 impl Write {
-    fn of<T>(app: &AppState, Plan { before, edit, .. }: &Plan<T>) -> Self {
+    fn of<T>(app: &AppState, requester: &Requester, Plan { before, edit, .. }: &Plan<T>) -> Self {
         let fans = match &**edit {
             Edit::PutFormat { id, spec, .. } => before.fans_behind(id, spec),
             _ => edit.fan().into_iter().collect(),
         };
         Self {
+            requester: requester.clone(),
             layer: before.layer_id(edit.fan()),
             fans: fans.into_iter().map(|fan| Username(fan.to_owned())).collect(),
             before: Arc::clone(before),
@@ -181,6 +184,10 @@ impl Write {
 
     fn finish(&self, tx: &mut Tx, lease: Option<&Lease>) -> Result<()> {
         self.lock(tx, lease)?;
+        // The job that erases an account makes its edits in the background.
+        if let Requester::User(user) = &self.requester {
+            hold_account(tx, user)?;
+        }
         if let Some(author) = self.layer.author(&self.before.row) {
             tx.lock(&format!("quotas of {author}"))?;
         }

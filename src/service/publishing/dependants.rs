@@ -40,8 +40,8 @@ impl Removal {
         system: &StoredSystem,
         id: &str,
     ) -> Result<()> {
-        let heirs = usage::formats_extending(connection, &system.row.id, id)?;
-        self.check_formats_using("format", system, id, &heirs)?;
+        let descendants = usage::formats_extending(connection, &system.row.id, id)?;
+        self.check_formats_using("format", system, id, &descendants)?;
         if self == Self::Delete && games::is_waiting_in(connection, id)? {
             return self.refuse("format", "a table in it is waiting for players");
         }

@@ -250,15 +250,18 @@ fn immovable(holder: &LoadedSystem) -> Error {
 /// Refuses rules that are at fault, or that would take one of the same owner's formats past a limit.
 fn check(snapshot: &Snapshot, id: &str, spec: &FormatSpec) -> Result<()> {
     let mut faults = snapshot.format_faults(id, spec);
-    let heirs: Vec<_> = snapshot.heirs_of(id).filter(|heir| author_of(&heir.id) == author_of(id)).collect();
-    if faults.is_empty() && !heirs.is_empty() {
+    let descendants: Vec<_> =
+        snapshot.descendants_of(id).filter(|descendant| author_of(&descendant.id) == author_of(id)).collect();
+    if faults.is_empty() && !descendants.is_empty() {
         let mut trial = snapshot.clone();
         trial.put_format(Format::new(id.into(), 0, spec.clone()));
-        faults.extend(heirs.iter().filter_map(|heir| {
-            let defect = trial.defect(trial.format(&heir.id)?).filter(|_| snapshot.defect(heir).is_none())?;
+        faults.extend(descendants.iter().filter_map(|descendant| {
+            let defect = trial
+                .defect(trial.format(&descendant.id)?)
+                .filter(|_| snapshot.defect(descendant).is_none())?;
             Some(FieldError::new(
                 "",
-                format!("The format `{}` extends this one, and would break at {defect}", heir.id),
+                format!("The format `{}` extends this one, and would break at {defect}", descendant.id),
             ))
         }));
     }

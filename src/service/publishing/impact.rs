@@ -69,7 +69,8 @@ fn affected_decks(connection: &mut Connection, before: &Snapshot, edit: &Edit) -
             usage::holding(connection, &ids)?
         }
         Edit::PutFormat { id, .. } => {
-            let formats = before.heirs_of(id).map(|format| format.id.to_string()).chain([id.to_string()]);
+            let formats =
+                before.descendants_of(id).map(|format| format.id.to_string()).chain([id.to_string()]);
             usage::in_formats(connection, &Vec::from_iter(formats))?
         }
         Edit::PutSystem { definition, .. } if !before.catalogue().system().has_structure_of(definition) => {

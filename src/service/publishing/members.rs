@@ -18,8 +18,8 @@ use crate::store::catalogue::{Edit, LayerId};
 pub async fn list(app: &AppState, caller: &Caller, system: &str) -> Result<Vec<Member>> {
     let viewer = Viewer::User(caller.require(Scope::CatalogueRead)?);
     let system = app.catalogues.refresh(system).await?;
-    let system = existing(system.filter(|system| caller.is_admin || system.is_visible_to(viewer)))?;
-    if !caller.is_admin && system.catalogue().role_of(viewer).is_none() {
+    let system = existing(system.filter(|system| caller.acts_as_admin() || system.is_visible_to(viewer)))?;
+    if !caller.acts_as_admin() && system.catalogue().role_of(viewer).is_none() {
         return Err(Error::forbidden("Only its owner and its members see a system's members."));
     }
     stored(app, &system.row.id).await
@@ -137,6 +137,7 @@ async fn change<T: Send + 'static>(
     system: &str,
     plan: impl Fn(&Publisher, &LoadedSystem) -> Result<(TeamChange, T)> + Send + Sync + 'static,
 ) -> Result<T> {
+    app.limits.count_team_change(publisher.user())?;
     let requester = publisher.requester();
     let planner = move |system: &LoadedSystem| {
         plan(&publisher, system).map(|(change, notes)| (Edit::Team(change), notes))

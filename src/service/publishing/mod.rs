@@ -15,6 +15,7 @@ mod erasing;
 pub mod formats;
 mod impact;
 pub mod inspection;
+mod intake;
 pub mod members;
 mod moderation;
 mod moved_names;
@@ -32,37 +33,35 @@ pub use update::Update;
 pub use access::Publisher;
 pub use account_data::{PublishedWork, delete_user_data, published_by};
 pub use erasing::{EraseArt, EraseSystem};
+use intake::Intake;
+pub use intake::Reservation;
 pub use moderation::{Published, lift_take_down, take_down};
 use quarterdeck_cards::catalogue::Visibility;
+use quarterdeck_files::sheet;
 pub use seed::seed;
 pub use set_diff::{CardDiff, CardOutcome, SetDiff};
-use tokio::sync::Semaphore;
 
 use super::catalogue::LoadedSystem;
 use super::keyed_mutex::KeyedMutex;
 use crate::error::{Error, Result};
 use crate::store::catalogue::LayerId;
 
-/// How many bytes of large sheets may be arriving or waiting at once.
-const INTAKE_BYTES: usize = 512 << 20;
-/// How much temporary disk space large archives of art may take at once.
-const ARCHIVE_INTAKE_MEBIBYTES: usize = 4 << 10;
-
 /// What this node's edits share.
 pub struct Publishing {
     /// Edits of one layer take turns, since each is planned on the result of the last.
     editing: KeyedMutex<LayerId>,
-    intake: Semaphore,
-    /// In mebibytes.
-    archive_intake: Arc<Semaphore>,
+    /// Memory for sheets and single pictures.
+    intake: Intake,
+    /// Temporary disk space for archives of art.
+    archive_intake: Intake,
 }
 
 impl Default for Publishing {
     fn default() -> Self {
         Self {
             editing: KeyedMutex::default(),
-            intake: Semaphore::new(INTAKE_BYTES),
-            archive_intake: Arc::new(Semaphore::new(ARCHIVE_INTAKE_MEBIBYTES)),
+            intake: Intake::new(512 << 20, 1 << 20, sheet::MAX_BYTES),
+            archive_intake: Intake::new(4 << 30, 16 << 20, art::MAX_ARCHIVE_BYTES),
         }
     }
 }

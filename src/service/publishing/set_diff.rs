@@ -31,7 +31,7 @@ pub struct CardDiff {
     pub id: CardId,
     pub name: String,
     pub outcome: CardOutcome,
-    /// Each column that differs, with its value before and after. No value is null.
+    /// Each column that differs, with its value before and after. Null stands for no value.
     pub fields: Vec<(String, Value, Value)>,
 }
 
@@ -164,6 +164,13 @@ fn shared_face(card: &Card, system: &System) -> Face {
 }
 
 impl SetDiff {
+    /// Leaves out all that the sheet itself does not say. An id gives away its card's name.
+    pub(super) fn conceal_stored_cards(&mut self) {
+        self.cards.clear();
+        self.withdrawn.clear();
+        self.removed.clear();
+    }
+
     /// Leaves out what private attributes held.
     pub(super) fn conceal(&mut self, system: &System) {
         let is_private = |field: &str| {

@@ -14,7 +14,8 @@ use super::commit::{self, Planner, commit};
 use super::impact::decks_made_illegal;
 use super::system_fit::check_fit;
 use super::{Details, Publisher, Saved, Update, existing};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::service::accounts::hold_account;
 use crate::service::catalogue::{LoadedSystem, SystemRow};
 use crate::service::{AppState, Precondition};
 use crate::store::Connection;
@@ -160,6 +161,7 @@ impl SystemSave {
         let create = app.database.write(move |tx| {
             let owner = save.publisher.user();
             versions::lock(tx, &save.id, &BTreeSet::new(), Some(&LayerId::new(&save.id, None)))?;
+            hold_account(tx, owner)?;
             tx.lock(&format!("quotas of {owner}"))?;
             let Some(definition) = save.first_definition(tx, checks)? else { return Ok(false) };
             catalogue::create_system(tx, &save.id, Some(owner), &definition, save.archives()).map(|()| true)
@@ -245,7 +247,11 @@ impl SystemSave {
             if !definition.private_attributes().is_superset(&current.private_attributes()) {
                 publisher.authorize_sharing(Some(Visibility::Private), Visibility::Public)?;
             }
-            check_fit(system, &definition)?;
+            check_fit(system, &definition).map_err(|faults| {
+                let message =
+                    "Its cards or formats do not fit this. A token with `catalogue:read` is told which.";
+                if publisher.reads(system) { faults } else { Error::field("invalid_field", "", message) }
+            })?;
             let may_be_shown = publisher.reads_private()
                 || system.is_visible_to(Viewer::Stranger)
                 || changes.clone().applied_to(None).is_ok_and(|sent| sent == definition);

@@ -1,24 +1,20 @@
 //! A sheet becomes a set: all of it, or none.
 
 use indexmap::IndexMap;
-use quarterdeck_cards::catalogue::{Set, SystemId};
+use quarterdeck_cards::catalogue::{Set, SystemId, Visibility};
 use quarterdeck_cards::json::{FieldError, step};
 use quarterdeck_files::Charset;
-use quarterdeck_files::sheet::{self, CellFault, SheetError, Target};
-use tokio::sync::SemaphorePermit;
+use quarterdeck_files::sheet::{self, CellFault, Row, SheetError, Target};
 
 use super::commit::{self, Planner, commit};
 use super::impact::decks_made_illegal;
 use super::set_diff::{self, SetDiff};
 use super::sets::{SetChanges, SetTarget};
-use super::{existing, moved_names};
+use super::{Publisher, Reservation, existing, moved_names};
 use crate::error::{Error, Evidence, Kind, Result};
 use crate::service::AppState;
 use crate::service::catalogue::LoadedSystem;
 use crate::store::catalogue::Edit;
-
-/// A sheet of this size needs no room reserved, so large uploads never keep a small one out.
-const SMALL_SHEET_BYTES: usize = 1 << 20;
 
 pub struct Upload {
     pub target: SetTarget,
@@ -51,17 +47,13 @@ pub struct Uploaded {
     pub decks_made_illegal: usize,
 }
 
-/// Reserves memory for a sheet or a picture that is about to arrive, until the permit is dropped.
-pub fn make_room(app: &AppState, declared_bytes: Option<usize>) -> Result<SemaphorePermit<'_>> {
-    let bytes = match declared_bytes.unwrap_or(sheet::MAX_BYTES) {
-        // One past the limit is refused unread.
-        bytes if bytes <= SMALL_SHEET_BYTES || bytes > sheet::MAX_BYTES => 0,
-        bytes => bytes as u32,
-    };
-    app.publishing.intake.try_acquire_many(bytes).map_err(|_| {
-        Error::new(Kind::Unavailable, "busy", "The server is taking too many large files. Try again shortly.")
-            .retry_after(std::time::Duration::from_secs(5))
-    })
+/// Reserves memory for a sheet or a picture that is about to arrive.
+pub fn make_room(
+    app: &AppState,
+    publisher: &Publisher,
+    declared_bytes: Option<usize>,
+) -> Result<Reservation> {
+    app.publishing.intake.reserve(publisher.user(), declared_bytes)
 }
 
 pub async fn upload(app: &AppState, upload: Upload) -> Result<Uploaded> {
@@ -112,6 +104,12 @@ impl Upload {
                 ..Target::of(catalogue, &set.id)
             };
             let sheet = sheet::read(&self.sheet, self.charset, target).map_err(refusal)?;
+            let is_private = |row: &Row| {
+                catalogue.index_of(row.id.as_str()).is_some_and(|card| catalogue.is_private(card))
+            };
+            if sheet.rows.iter().any(is_private) {
+                self.target.publisher.authorize_sharing(Some(Visibility::Private), set.visibility)?;
+            }
             if !self.allows_moves {
                 moved_names::check(catalogue, &set.id, &sheet.rows)?;
             }
@@ -120,7 +118,7 @@ impl Upload {
                 cards.guarded.clear();
             }
             if !self.target.is_readable(system) {
-                diff.cards.clear();
+                diff.conceal_stored_cards();
             }
             if !self.target.reads_private_values(system) {
                 diff.conceal(catalogue.system());

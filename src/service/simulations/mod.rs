@@ -18,6 +18,7 @@ use super::{AppState, Requester, jobs};
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, SimulationId, Username, random_id};
+use crate::service::accounts::hold_account;
 use crate::settings::{Quota, Switch};
 use crate::store::idempotency::{self, Key};
 use crate::store::{Connection, Tx, simulations};
@@ -114,7 +115,7 @@ fn check_impact(cards: usize, games: u32) -> Result<(), FieldError> {
 }
 
 fn check_quotas(tx: &mut Tx, quotas: Switch, user: &Username) -> Result<()> {
-    tx.lock(&format!("simulations of {user}"))?;
+    hold_account(tx, user)?;
     let statuses = simulations::statuses(tx, user)?;
     let unfinished = statuses.iter().filter(|status| Status::UNFINISHED.contains(&status.as_str()));
     quotas.check(KEPT, || Ok(statuses.len() as i64))?;

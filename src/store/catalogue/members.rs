@@ -62,14 +62,16 @@ pub fn of_user(connection: &mut Connection, user: &Username) -> Result<Vec<Membe
     current(connection, system_members::table.filter(system_members::user_id.eq(user)).into_boxed())
 }
 
-/// When a private system was hidden or the user last left it, whichever is later.
-pub fn access_ended_at(connection: &mut Connection, system: &str, user: &str) -> Result<Option<Timestamp>> {
+/// When a system was hidden, if it is private.
+pub fn hidden_at(connection: &mut Connection, system: &str) -> Result<Option<Timestamp>> {
     let hidden = systems::table.find(system).filter(systems::visibility.eq(Visibility::Private.as_str()));
-    let hidden_at = hidden.select(systems::hidden_at);
-    let hidden_at = hidden_at.first::<Option<Timestamp>>(connection).optional()?;
-    let left_at = system_members::table.find((system, user)).select(system_members::left_at);
-    let left_at = left_at.first::<Option<Timestamp>>(connection).optional()?;
-    Ok(hidden_at.flatten().max(left_at.flatten()))
+    Ok(hidden.select(systems::hidden_at).first(connection).optional()?.flatten())
+}
+
+/// When a former member left a system.
+pub fn left_at(connection: &mut Connection, system: &str, user: &str) -> Result<Option<Timestamp>> {
+    let member = system_members::table.find((system, user));
+    Ok(member.select(system_members::left_at).first(connection).optional()?.flatten())
 }
 
 /// Forgets a deleted user, who has left every system already.

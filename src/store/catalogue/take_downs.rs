@@ -73,8 +73,3 @@ pub fn cards(connection: &mut Connection, system: &StoredSystem, fan: Option<&st
     let sets: Vec<_> = system.layer(fan).taken_down_sets.iter().map(String::as_str).collect();
     cards::ever_in(connection, &system.layer_id(fan), &sets, 0)
 }
-
-/// Whether any set of a layer is taken down, even one that has since been deleted.
-pub fn has_sets(system: &StoredSystem, fan: Option<&str>) -> bool {
-    !system.layer(fan).taken_down_sets.is_empty()
-}

@@ -124,6 +124,26 @@ pub fn steps(connection: &mut Connection, id: &GameId, after: i32, limit: usize)
     Ok(later.order(game_steps::version).limit(limit as i64).select(StepRow::as_select()).load(connection)?)
 }
 
+/// In order. `text` holds no `%` or `_`.
+pub fn steps_whose_action_has(connection: &mut Connection, id: &GameId, text: &str) -> Result<Vec<StepRow>> {
+    let matching = game_steps::game_id.eq(id).and(game_steps::action.like(format!("%{text}%")));
+    let steps = game_steps::table.filter(matching).order(game_steps::version);
+    Ok(steps.select(StepRow::as_select()).load(connection)?)
+}
+
+/// The one change that a step can undergo, which erases what a deleted user wrote.
+pub fn rewrite_step(
+    connection: &mut Connection,
+    id: &GameId,
+    version: i32,
+    action: &str,
+    events: &str,
+) -> Result<()> {
+    let texts = (game_steps::action.eq(action), game_steps::events.eq(events));
+    diesel::update(game_steps::table.find((id, version))).set(texts).execute(connection)?;
+    Ok(())
+}
+
 pub fn insert(connection: &mut Connection, game: &GameRow, table: &str) -> Result<()> {
     diesel::insert_into(games::table).values(game).execute(connection)?;
     let content = (game_tables::game_id.eq(game.id), game_tables::content.eq(table));

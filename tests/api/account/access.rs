@@ -29,7 +29,7 @@ struct Belongings(Vec<(&'static str, String)>);
 impl Belongings {
     fn of(owner: &Client) -> Self {
         publish(owner, "private");
-        owner.put("/me/collections/tidewater", &json!({"sets": ["core"]})).expect(200);
+        owner.put("/me/collections/tidewater", &json!({"sets": ["core"], "cards": {}})).expect(200);
         let deck = save_deck(owner, "unlisted");
         let comment = owner.post(&format!("{deck}/comments"), &json!({"text": "Hush now"})).expect(201);
         let report = json!({"kind": "comment", "subject": comment["id"], "reason": "Hush"});

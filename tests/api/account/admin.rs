@@ -34,6 +34,11 @@ fn an_operator_promotes_suspends_and_resets_a_user() {
     let script = scoped(&alice, &["decks:read"]);
     admin(&server, &["promote", "Alice"]);
     soon(|| alice.get("/me").expect(200)["is_admin"] == true);
+    publish(&server.user("bob"), "private");
+    alice.get("/systems/tidewater/members").expect(200);
+    let publisher = scoped(&alice, &["catalogue:read", "catalogue:write"]);
+    publisher.get("/systems/tidewater/members").problem(404, "not_found");
+    publisher.delete("/systems/tidewater").problem(404, "not_found");
     admin(&server, &["demote", "alice"]);
     soon(|| alice.get("/me").expect(200)["is_admin"] == false);
 

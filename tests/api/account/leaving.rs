@@ -1,5 +1,8 @@
 //! Exporting an account, and deleting it.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+
 use serde_json::{Value, json};
 
 use super::{app, log_in, publish, save_deck, scoped, start_game, text};
@@ -39,6 +42,7 @@ fn an_export_holds_every_revision_and_no_secret() {
         ("Draft 102 ]}", "Hush Squadron")
     );
     assert_eq!(fork["cards"], server.get("/decks/ensign-iron-wall").expect(200)["cards"]);
+    assert_eq!(fork["parent"], "ensign-iron-wall");
     assert!(["argon2", "qdp_", "qdr_"].iter().all(|secret| !reply.text().contains(secret)));
 }
 
@@ -59,7 +63,15 @@ fn a_deleted_account_leaves_nothing_but_its_name() {
     alice.json("DELETE", "/me", &json!({})).problem(422, "invalid_field");
     alice.json("DELETE", "/me", &json!({"password": "not the password"})).problem(403, "wrong_password");
     script.get(&deck).expect(200);
+    // An upload whose token is checked before the deletion, and whose body arrives after it.
+    let sheet = "name,type,rank,attack,defense,movement,arrows\nLate,ship,1,1,1,1,n\n";
+    let token = text(&log_in(&server, "alice", PASSWORD).expect(200), "access_token").to_owned();
+    let mut upload = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+    let headers = format!("Host: test\r\nAuthorization: Bearer {token}\r\nContent-Length: {}", sheet.len());
+    write!(upload, "PUT /api/v1/systems/naval/sets/late HTTP/1.1\r\n{headers}\r\n\r\n").unwrap();
     alice.json("DELETE", "/me", &json!({"password": PASSWORD})).expect(204);
+    upload.write_all(sheet.as_bytes()).unwrap();
+    assert_eq!(BufReader::new(upload).lines().next().unwrap().unwrap(), "HTTP/1.1 401 Unauthorized");
 
     for client in [alice, script, server.with_token(text(&editor, "access_token"))] {
         client.get("/me").problem(401, "invalid_token");

@@ -9,6 +9,7 @@ fn the_frameworks_own_errors_are_problems_too() {
     server.header("Accept", "text/html").get("/no-such-route").problem(404, "not_found");
     server.get("/decks/ensign-iron-wall/revisions/first").problem(404, "not_found");
     server.get("/decks/a%00b").problem(404, "not_found");
+    server.get("/decks/a%0%30b").problem(404, "not_found");
     server.get("/decks/%ff%fe").problem(404, "not_found");
     let wrong_method = server.delete("/systems");
     wrong_method.problem(405, "method_not_allowed");

@@ -19,9 +19,13 @@ fn a_collection_filters_searches_and_shows_what_a_deck_lacks() {
     )
     .expect(201);
     assert_eq!(alice.get(COLLECTION).expect(200), json!({"system": "tide", "sets": [], "cards": {}}));
-    alice.put(COLLECTION, &json!({"sets": ["none"]})).problem(422, "unknown_set");
-    alice.put(COLLECTION, &json!({"cards": {"naval.harbor-sloop": 1}})).problem(422, "unknown_card");
-    alice.put(COLLECTION, &json!({"cards": {"tide.eel": 10_000}})).invalid("/cards/tide.eel");
+    alice.put(COLLECTION, &json!({"sets": ["none"], "cards": {}})).problem(422, "unknown_set");
+    alice
+        .put(COLLECTION, &json!({"sets": [], "cards": {"naval.harbor-sloop": 1}}))
+        .problem(422, "unknown_card");
+    alice.put(COLLECTION, &json!({"sets": [], "cards": {"tide.eel": 10_000}})).invalid("/cards/tide.eel");
+    // A collection has no history, so a part that is left out must not be taken as empty.
+    alice.put(COLLECTION, &json!({"sets": ["core"]})).invalid("/cards");
     bob.put("/systems/tide/sets/more", &json!([{"name": "Whale", "type": "unit"}])).expect(201);
 
     alice.put(COLLECTION, &json!({"sets": ["core"], "cards": {"tide.crab": 1, "tide.ray": 5}})).expect(200);

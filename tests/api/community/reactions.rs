@@ -77,7 +77,8 @@ fn likes_and_comments_count_once_outlast_a_backup_and_leave_with_their_user() {
 
     report(&bob, "deck", &id).expect(201);
     report(&carol, "comment", text(&first, "id")).expect(201);
-    let collection = bob.put("/me/collections/tide", &json!({"cards": {"tide.eel": 2}})).expect(200);
+    let collection =
+        bob.put("/me/collections/tide", &json!({"sets": [], "cards": {"tide.eel": 2}})).expect(200);
     let restored = Arc::new(Database::new());
     let file = restored.folder().join("backup");
     for (database, command) in [(&server.database, "backup"), (&restored, "restore")] {

@@ -176,8 +176,21 @@ fn seats_act_at_once_and_play_on_when_one_resigns_and_one_deletes_their_account(
     let resigned = just(alice, &game, "resign");
     assert_eq!(json!([resigned["status"], resigned["to_act"]]), json!(["active", [1]]));
     act(alice, &game, version(&resigned), &json!({"type": "resign"})).problem(422, "seat_has_left");
+    for (user, message) in [(dave, "Ahoy from Dave"), (bob, "Ahoy from Bob")] {
+        play(user, &game, json!({"type": "chat", "message": message}));
+    }
+    let chat = dave.get("/me/export").expect(200)["chat"].take();
+    assert_eq!(json!([chat[0]["message"], chat[1]]), json!(["Ahoy from Dave", null]));
+    let spoken = format!("{game}/events?after={}", version(&resigned));
+    assert!(frames(bob, &spoken).next().unwrap().to_string().contains("Ahoy from Dave"));
     dave.json("DELETE", "/me", &json!({"password": crate::harness::PASSWORD})).expect(204);
     read_until(bob, &game, |game| game["view"]["players"][3]["has_left"] == true);
+    let spoken = Value::from_iter(frames(bob, &spoken).take(2)).to_string();
+    assert!(
+        spoken.contains("[deleted]") && spoken.contains("from Bob") && !spoken.contains("from Dave"),
+        "{spoken}"
+    );
+    assert_eq!(server.database.count("game_steps WHERE action || events LIKE '%from Dave%'"), 0);
     play(bob, &game, json!({"type": "propose_result", "winners": []}));
     assert_eq!(just(carol, &game, "accept")["result"], json!({"winners": [], "reason": "agreed"}));
     let record = |seat: usize| users[seat].get(&format!("/decks/{}/record", decks[seat])).expect(200);

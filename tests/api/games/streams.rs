@@ -1,5 +1,8 @@
 //! Event streams and held requests.
 
+use std::io::Write;
+use std::net::TcpStream;
+
 use serde_json::json;
 
 use super::*;
@@ -67,10 +70,20 @@ fn a_held_request_is_answered_when_what_it_waits_for_happens() {
     assert!(stream.next().is_some());
     alice.send("POST", "/auth/logout", b"").expect(204);
     assert_eq!(stream.next(), None, "a stream does not outlive its token");
+
+    let expiry = chrono::Utc::now() + Duration::from_secs(3);
+    let token = bob
+        .post("/tokens", &json!({"name": "Brief", "scopes": ["games:play"], "expires_at": expiry}))
+        .expect(201);
+    let brief = frames(&bob.with_token(token["token"].as_str().unwrap()), &format!("{game}/events"));
+    let mut lasting = frames(&bob, &format!("{game}/events"));
+    assert_eq!(brief.count(), 1, "nor a token that expires");
+    assert!(lasting.next().is_some() && server.admin(&["reset-password", "bob"]).status.success());
+    assert_eq!(lasting.next(), None, "nor one that another process revokes");
 }
 
 #[test]
-fn a_user_has_only_so_many_streams() {
+fn a_user_or_an_address_has_only_so_many_streams() {
     let server = Server::start();
     let alice = server.user("alice");
     let game = open(&alice, &challenge());
@@ -80,4 +93,14 @@ fn a_user_has_only_so_many_streams() {
     alice.post(&format!("{game}/cancel"), &json!({})).expect(200);
     assert!(streams.into_iter().all(|stream| stream.count() == 2));
     assert_eq!(frames(&alice, &format!("{game}/events")).count(), 1);
+
+    let events = format!("{}/events", open(&alice, &with(practice(), json!({"visibility": "public"}))));
+    let watch = |_| {
+        let mut socket = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        write!(socket, "GET /api/v1{events} HTTP/1.1\r\nHost: test\r\n\r\n").unwrap();
+        socket.peek(&mut [0]).map(|_| socket).unwrap()
+    };
+    let _spectators: Vec<_> = (0..500).map(watch).collect();
+    server.get(&events).problem(429, "rate_limited");
+    assert!(frames(&server.header("X-Forwarded-For", "203.0.113.1"), &events).next().is_some());
 }

@@ -94,4 +94,14 @@ fn a_user_stores_no_more_than_the_quota_and_can_make_room() {
 
     alice.delete(&deck).expect(204);
     save(&alice, json!({"format": "ensign", "cards": []}));
+
+    // The answer that is kept for a retry outlasts its deck.
+    let large =
+        json!({"name": "Large", "format": "ensign", "cards": [], "meta": {"filler": "n".repeat(60_000)}});
+    let is_refused = |round: u32| {
+        let reply = alice.header("Idempotency-Key", &round.to_string()).post("/decks", &large);
+        reply.status == 409
+            || alice.delete(&format!("/decks/{}", reply.expect(201)["id"].as_str().unwrap())).status != 204
+    };
+    assert!((0..20).any(is_refused));
 }

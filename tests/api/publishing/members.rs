@@ -170,7 +170,14 @@ fn a_hidden_system_stays_in_others_decks_as_it_last_was() {
     let cards = list(&[("reef-guard", 1)]);
     let bobs = save(&bob, with(cards.clone(), json!({"visibility": "public"})));
     let carols = save(&carol, cards);
+    let dave = server.user("dave");
+    add(&alice, "dave", "reader");
+    alice.put("/formats/draft", &with(standard(), json!({"visibility": "private"}))).expect(201);
+    let daves = save(&dave, json!({"format": "draft", "cards": []}));
+    alice.delete(&member("dave")).expect(204);
+    alice.patch("/formats/draft", &json!({"description": "Later work"})).expect(200);
     hide(&alice, SYSTEM);
+    assert!(!dave.get(&format!("{daves}/catalogue")).expect(200).to_string().contains("Later work"));
     upload(&alice, CORE_SET, &CORE.replace("Blocks first.", "Blocks second.")).expect(200);
     alice.delete(&member("carol")).expect(204);
     upload(&alice, CORE_SET, &CORE.replace("Reef Guard,unit,,2,2", "Secret Guard,unit,reef-guard,2,99"))

@@ -239,3 +239,45 @@ fn an_outdated_sheet_does_not_undo_the_erratum_of_another_sets_sheet() {
     upload(&alice, &format!("{GALE_SET}?allow_reverts=true"), &costing(2)).expect(200);
     assert_eq!(cost(), 2);
 }
+
+#[test]
+fn rules_and_searches_read_every_printing_that_may_be_seen_and_no_other() {
+    let server = Server::start();
+    let [alice, bob] = ["alice", "bob"].map(|name| server.user(name));
+    define(&alice, json!({"artist": {"per_printing": true}, "cost": {"per_printing": true}}));
+    upload(&alice, CORE_SET, FIRST).expect(201);
+    upload(&alice, GALE_SET, &format!("{SECOND}Idol,relic,,11,Jo,\n")).expect(201);
+    let trial = |sets: &[&str], rule: Value, slugs: &[&str]| {
+        let definition = json!({"system": "tidewater", "sets": sets, "anchors": {"leader": "type:relic"}, "rules": [rule]});
+        let cards: Value =
+            slugs.iter().map(|slug| json!({"card": format!("tidewater.{slug}"), "count": 1})).collect();
+        json!({"definition": definition, "cards": cards})
+    };
+    let forbid = |query: &str| json!({"kind": "forbid", "code": "no", "of": query});
+
+    // Only Oar's first printing is by the leader's artist.
+    let other_artists = |slugs| trial(&[], forbid("-artist:$leader"), slugs);
+    assert!(violations(&server, &other_artists(&["idol", "oar"])).is_empty());
+    assert_eq!(violations(&server, &other_artists(&["idol", "mast"])), ["no"]);
+    assert_eq!(
+        server.post("/decks/stats", &other_artists(&["oar", "mast"])).expect(200)["curve"]["mean"],
+        1.5
+    );
+
+    let sheet = |values: &str| format!("id,name,type,cost,number,artist\neel,Eel,unit,{values}\n");
+    upload(&bob, "/systems/tidewater/sets/open?visibility=public", &sheet("1,1,Bo")).expect(201);
+    upload(&bob, "/systems/tidewater/sets/secret", &sheet("7,70,Zed")).expect(201);
+    for term in ["artist:zed", "cn>5", "cost:7", "set:bob~secret", "set:bob~secret cn:70"] {
+        let query = format!("id:bob~eel {term}");
+        assert_eq!([&bob, &alice].map(|user| search(user, "tidewater", &query).len()), [1, 0], "{term}");
+        assert!(violations(&alice, &trial(&["bob~open"], forbid(term), &["bob~eel"])).is_empty(), "{term}");
+        assert_eq!(violations(&bob, &trial(&["bob~secret"], forbid(term), &["bob~eel"])), ["no"], "{term}");
+    }
+    let budget = json!({"kind": "sum", "code": "budget", "attribute": "cost", "max": 1});
+    assert!(violations(&alice, &trial(&["bob~open"], budget, &["bob~eel"])).is_empty());
+    let peek = trial(&["bob~open", "bob~secret"], forbid("artist:zed"), &["bob~eel"]);
+    alice.post("/decks/validate", &peek).expect(422);
+
+    let misspelt = with(standard(), json!({"rules": [forbid("set:gail")]}));
+    assert_eq!(alice.put("/formats/standard", &misspelt).expect(201)["warnings"][0]["code"], "unknown_set");
+}

@@ -57,6 +57,8 @@ fn a_private_systems_links_open_only_their_own_pictures_until_they_are_revoked()
     assert_eq!(alice.delete("/me/picture-links/tidewater").status, 204);
     let [new_face, _] = tabletop_links(&alice);
     assert_eq!([&face, &back, &new_face].map(|link| server.get(link).status), [404, 404, 200]);
+    assert!(server.admin(&["reset-password", "alice"]).status.success());
+    server.get(&new_face).problem(404, "not_found");
 }
 
 #[test]

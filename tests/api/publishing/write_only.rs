@@ -50,4 +50,12 @@ fn writing_private_published_work_does_not_read_it() {
     }
     let report = upload(&writer, &format!("{CORE_SET}?dry_run=true"), &many_cards(1, "Other"));
     assert!(!report.expect(200).to_string().contains(SECRET));
+    let report = upload(&writer, &format!("{CORE_SET}?dry_run=true"), "name,type,cost\nOther,spell,1\n");
+    assert!(!report.expect(200).to_string().contains("unit-0"));
+    let misfit = writer.patch("/systems/tidewater", &json!({"types": {"unit": null}}));
+    assert!(!misfit.problem(422, "invalid_field").to_string().contains("unit-0"));
+
+    let sheet = "id,name,type,rank,attack,defense,movement,arrows\nghost,Ghost,ship,1,1,1,1,n\n";
+    upload(&alice, "/systems/naval/sets/secret", sheet).expect(201);
+    upload(&writer, "/systems/naval/sets/open?visibility=public", sheet).problem(403, "missing_scope");
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_cards::catalogue::{Card, Viewer};
+use quarterdeck_cards::catalogue::{Card, Viewer, system_of};
 use quarterdeck_files::art::Side;
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -94,11 +94,7 @@ struct OpenedCard {
 impl OpenedCard {
     async fn open(app: &AppState, visitor: &Visitor, id: &str, key: Option<&str>) -> Result<Self> {
         let missing = || Error::not_found("card");
-        let system = app
-            .catalogues
-            .get(id.split_once('.').map_or("", |(system, _)| system))
-            .await?
-            .ok_or_else(missing)?;
+        let system = app.catalogues.get(system_of(id)).await?.ok_or_else(missing)?;
         let catalogue = system.catalogue();
         let index = catalogue.index_of(id).ok_or_else(missing)?;
         let mut card = Card::clone(catalogue.card(index));

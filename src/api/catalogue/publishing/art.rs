@@ -7,7 +7,7 @@ use actix_web::{HttpMessage, HttpRequest, HttpResponse, delete, put};
 use quarterdeck_cards::catalogue::CardId;
 use quarterdeck_files::art::{Fit, MAX_PICTURE_BYTES, Side};
 use serde::{Deserialize, Serialize};
-use tokio::sync::{OwnedSemaphorePermit, mpsc};
+use tokio::sync::mpsc;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -15,6 +15,7 @@ use crate::api::catalogue::pictures::{ArtJson, Choice};
 use crate::api::http::{Binary, NoParams, Params, Problem, read_bytes, read_to_file, sse};
 use crate::auth::Caller;
 use crate::error::{Error, Kind, Race, Result};
+use crate::service::publishing::Reservation;
 use crate::service::publishing::art::{self, ArtBatch, ArtTarget, MAX_ARCHIVE_BYTES, SavedArt};
 use crate::service::publishing::sets::SetTarget;
 use crate::service::publishing::{Publisher, uploads};
@@ -63,7 +64,7 @@ async fn put_card_art(
     payload: Payload,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
-    let _room = uploads::make_room(&app, request.get_header::<ContentLength>().map(usize::from))?;
+    let _room = uploads::make_room(&app, &publisher, request.get_header::<ContentLength>().map(usize::from))?;
     let file = read_bytes(&request, payload, MAX_PICTURE_BYTES).await?;
     let target = ArtTarget::find(&app, publisher, id.clone(), set.as_deref(), face).await?;
     let SavedArt { system, set, is_new } = target.put(&app, file.into(), fit).await?;
@@ -153,14 +154,17 @@ enum Event {
 /// `007.webp`. A file that names no card, or cannot be read, is skipped and reported. Other art stays.
 ///
 /// With `Accept: text/event-stream` the answer is events: `{"progress": {"done", "total"}}` for each picture, and
-/// last `{"report"}` or `{"problem"}`.
+/// last `{"report"}` or `{"problem"}`. Its status is then 200 even if the upload fails.
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])),
     params(("id" = String, Path), ("set" = String, Path), ArchiveParams),
     request_body(description = "A ZIP of at most 1 GiB and 20,000 files; or with `name`, one picture.", content(
         (inline(Binary) = "application/octet-stream"),
     )),
     responses(
-        (status = 200, description = "At least one picture was of use.", body = ArtReport),
+        (status = 200, description = "At least one picture was of use.", content(
+            (ArtReport = "application/json"),
+            (String = "text/event-stream"),
+        )),
         (status = 409, description = "`quota_exceeded` or `conflict`. The pictures before that are stored"),
         (status = 422, description = "`invalid_archive`, with `errors` by file"),
     ),
@@ -192,7 +196,7 @@ async fn upload_set_art(
 }
 
 /// The upload stops if its reader goes away.
-fn with_progress(app: Data<AppState>, mut batch: ArtBatch, room: OwnedSemaphorePermit) -> HttpResponse {
+fn with_progress(app: Data<AppState>, mut batch: ArtBatch, room: Reservation) -> HttpResponse {
     let (sender, mut events) = mpsc::channel::<Event>(16);
     actix_web::rt::spawn(async move {
         let _room = room;

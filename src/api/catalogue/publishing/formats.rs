@@ -67,8 +67,7 @@ struct FormatInput {
     #[serde(default, deserialize_with = "never_null")]
     #[schema(value_type = Option<BTreeMap<String, String>>)]
     anchors: Option<Option<Anchors>>,
-    /// At most 200 may be in force on any one day, inherited ones included.
-    #[schema(max_items = 2000)]
+    /// At most 2,000, of which 200 may be in force on any one day, inherited ones included.
     rules: Option<Vec<Rule>>,
 }
 
@@ -105,6 +104,7 @@ struct FormatPatch {
     #[serde(deserialize_with = "never_null")]
     #[schema(value_type = Option<BTreeMap<String, String>>)]
     anchors: Option<Option<Anchors>>,
+    /// At most 2,000, of which 200 may be in force on any one day, inherited ones included.
     #[serde(deserialize_with = "null_as_default")]
     rules: Option<Vec<Rule>>,
 }
@@ -155,6 +155,8 @@ fn preview(preview: FormatPreview) -> HttpResponse {
 ///
 /// In someone else's system its id is `<your name>~<slug>`, and a bare slug is given that prefix. Optional
 /// fields that are left out keep their values.
+///
+/// A bare id is first come for the whole server. Only the system's maintainers can take `<system>.<slug>`.
 #[utoipa::path(tag = "publishing", security(("bearer" = ["catalogue:write"])), request_body = FormatInput,
     params(("id" = String, Path, example = "no-fire-ships"), SaveParams, ("If-Match" = Option<String>, Header), ("If-None-Match" = Option<String>, Header)),
     responses(

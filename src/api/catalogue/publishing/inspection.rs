@@ -69,7 +69,7 @@ async fn inspect_sheet(
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
     let columns = column_map(columns)?;
-    let _room = uploads::make_room(&app, request.get_header::<ContentLength>().map(usize::from))?;
+    let _room = uploads::make_room(&app, &publisher, request.get_header::<ContentLength>().map(usize::from))?;
     let sheet = read_bytes(&request, payload, sheet::MAX_BYTES).await?.into();
     let found =
         inspection::inspect(&app, &publisher, Inspect { sheet, name, charset, worksheet, columns, system })

@@ -116,7 +116,7 @@ async fn upload_set(
         columns,
     } = params;
     let columns = column_map(columns)?;
-    let _room = uploads::make_room(&app, request.get_header::<ContentLength>().map(usize::from))?;
+    let _room = uploads::make_room(&app, &publisher, request.get_header::<ContentLength>().map(usize::from))?;
     let sheet = read_bytes(&request, payload, sheet::MAX_BYTES).await?.into();
     let upload = Upload {
         target: SetTarget::find(&app, publisher, &system, &set, expected).await?,

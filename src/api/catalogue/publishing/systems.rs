@@ -69,7 +69,8 @@ struct SystemInput {
     /// More about some of the attributes: labels, aliases, and where each belongs and shows.
     #[schema(value_type = Option<BTreeMap<String, FieldOptions>>)]
     fields: Option<IndexMap<String, FieldOptions>>,
-    /// How many cards a player starts with, for draw odds; 5 at first. 0 says that no cards are drawn.
+    /// How many cards a player starts with: the default for draw odds and for an open table's deal. 0 tells
+    /// an editor to show no odds.
     #[schema(maximum = 100)]
     opening_hand: Option<u32>,
     /// How its sheets differ from the plain form.

@@ -57,7 +57,7 @@ struct UploadedCard {
     fields: Vec<ChangedField>,
 }
 
-/// A column in which the sheet differs from the stored card. No value is null.
+/// A column in which the sheet differs from the stored card. Null stands for no value.
 #[derive(Serialize, ToSchema)]
 struct ChangedField {
     field: String,

@@ -16,18 +16,18 @@ const MAX_FILES: usize = 20_000;
 const MAX_DIRECTORY_BYTES: usize = 8 << 20;
 
 pub(super) enum Archive {
-    Zip(ZipArchive<Rationed>),
+    Zip(ZipArchive<LimitedReader>),
     /// One picture, which the request named.
     Single(File),
 }
 
 /// A file that fails once more than its allowance has been read.
-pub(super) struct Rationed {
+pub(super) struct LimitedReader {
     file: BufReader<File>,
     allowance: Arc<AtomicUsize>,
 }
 
-impl Read for Rationed {
+impl Read for LimitedReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let read = self.file.read(buffer)?;
         let left = self.allowance.load(Ordering::Relaxed).checked_sub(read);
@@ -36,7 +36,7 @@ impl Read for Rationed {
     }
 }
 
-impl Seek for Rationed {
+impl Seek for LimitedReader {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
         self.file.seek(position)
     }
@@ -60,7 +60,7 @@ impl Archive {
         }
         let damaged = |cause| invalid(format!("The ZIP is damaged or cut short: {cause}."));
         let allowance = Arc::new(AtomicUsize::new(MAX_DIRECTORY_BYTES));
-        let reader = Rationed { file: BufReader::new(file), allowance: Arc::clone(&allowance) };
+        let reader = LimitedReader { file: BufReader::new(file), allowance: Arc::clone(&allowance) };
         let mut zip = ZipArchive::new(reader).map_err(damaged)?;
         allowance.store(usize::MAX, Ordering::Relaxed);
         if zip.len() > MAX_FILES {

@@ -2,26 +2,22 @@
 
 use std::fs::File;
 use std::sync::Arc;
-use std::time::Duration;
 
 use quarterdeck_cards::json::{FieldError, step};
 use quarterdeck_files::art::{self, Fit, Names, Slot};
-use tokio::sync::OwnedSemaphorePermit;
 
-use super::archive::{Archive, MAX_ARCHIVE_BYTES, invalid};
+use super::archive::{Archive, invalid};
 use super::{authorize, prepare, save};
 use crate::error::{Error, Evidence, Kind, Result};
 use crate::service::AppState;
 use crate::service::catalogue::LoadedSystem;
-use crate::service::publishing::existing;
 use crate::service::publishing::sets::SetTarget;
+use crate::service::publishing::{Reservation, existing};
 use crate::store::catalogue::art::ArtChange;
 
 /// About how much one transaction writes.
 const STEP_BYTES: usize = 1 << 20;
 const STEP_PICTURES: usize = 100;
-/// An archive of this size needs no room reserved, so large uploads never keep a small one out.
-const SMALL_ARCHIVE_BYTES: usize = 16 << 20;
 
 /// What became of an archive's files.
 #[derive(Debug, Default)]
@@ -34,26 +30,14 @@ pub struct ArtReport {
     pub skipped: Vec<(String, String)>,
 }
 
-/// Refuses a caller who may not change the set, and reserves temporary space until the permit is dropped.
+/// Refuses a caller who may not change the set, and reserves temporary space.
 pub async fn make_room_on_disk(
     app: &AppState,
     target: &SetTarget,
     declared_bytes: Option<usize>,
-) -> Result<OwnedSemaphorePermit> {
+) -> Result<Reservation> {
     authorized(app, target).await?;
-    let mebibytes = match declared_bytes.unwrap_or(MAX_ARCHIVE_BYTES) {
-        // One past the limit is refused unread.
-        bytes if bytes <= SMALL_ARCHIVE_BYTES || bytes > MAX_ARCHIVE_BYTES => 0,
-        bytes => (bytes >> 20) as u32,
-    };
-    Arc::clone(&app.publishing.archive_intake).try_acquire_many_owned(mebibytes).map_err(|_| {
-        Error::new(
-            Kind::Unavailable,
-            "busy",
-            "The server is taking too many large archives. Try again shortly.",
-        )
-        .retry_after(Duration::from_secs(30))
-    })
+    app.publishing.archive_intake.reserve(target.publisher.user(), declared_bytes)
 }
 
 async fn authorized(app: &AppState, target: &SetTarget) -> Result<Arc<LoadedSystem>> {

@@ -13,6 +13,7 @@ use super::model::Status;
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, TuningId, Username, random_id};
+use crate::service::accounts::hold_account;
 use crate::service::games::table_rules::{TableRules, open_deck};
 use crate::service::games::{GameConfig, SeatedDeck};
 use crate::service::storage_quota::StorageQuota;
@@ -93,7 +94,7 @@ async fn plan(app: &AppState, caller: &Caller, request: TuningRequest) -> Result
 }
 
 fn check_quotas(tx: &mut Tx, quotas: Switch, user: &Username) -> Result<()> {
-    tx.lock(&format!("tunings of {user}"))?;
+    hold_account(tx, user)?;
     let statuses = tunings::statuses(tx, user)?;
     let unfinished = statuses.iter().filter(|status| Status::UNFINISHED.contains(&status.as_str()));
     quotas.check(KEPT, || Ok(statuses.len() as i64))?;

@@ -39,9 +39,11 @@ pub fn deck_routes(config: &mut ServiceConfig) {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct PrintParams {
+    /// `a4` by default.
     #[serde(default)]
     #[param(inline)]
     paper: Paper,
+    /// `colour` by default.
     #[serde(default)]
     #[param(inline)]
     style: PrintStyle,
