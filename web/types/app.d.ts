@@ -2,7 +2,10 @@
 
 import type { components, paths } from "./api";
 
-type Content<T> = T extends { content: infer ByMediaType } ? ByMediaType[keyof ByMediaType] : undefined;
+/** `api` never asks for a stream. */
+type Content<T> = T extends { content: infer ByMediaType }
+  ? ByMediaType[Exclude<keyof ByMediaType, "text/event-stream">]
+  : undefined;
 type Operation<P extends string, M extends string> = paths[`/api/v1${P}` & keyof paths][M &
   keyof paths[keyof paths]];
 type Parameters<O, Place extends string> = O extends { parameters: { [K in Place]?: infer T } }
