@@ -12,9 +12,7 @@ use foldhash::HashMap;
 use super::index::Index;
 use super::{Card, CardId, CardIndex, CardSet, System};
 use crate::markup;
-use crate::text::{fold, identity};
-
-const FACE_SEPARATOR: &str = " // ";
+use crate::text::{FACE_SEPARATOR, fold, identity};
 
 /// A card, with who may see it and its text in the forms that are compared.
 #[derive(Debug, Clone)]

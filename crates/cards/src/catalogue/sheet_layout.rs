@@ -31,7 +31,7 @@ pub struct SheetLayout {
 impl SheetLayout {
     const MAX_COLUMNS: usize = 512;
     /// What a sheet can hold besides attributes.
-    const COLUMNS: [&str; 13] = [
+    pub const COLUMNS: [&str; 13] = [
         "id",
         "name",
         "type",

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use quarterdeck_cards::catalogue::{Card, CardIndex, CardSet, Catalogue, SetId, Viewer};
 use quarterdeck_cards::deck::Judge;
-use quarterdeck_cards::text::fold;
+use quarterdeck_cards::text::{FACE_SEPARATOR, fold};
 use unicode_normalization::UnicodeNormalization;
 
 use super::entry::{Fault, is_too_long};
@@ -13,8 +13,6 @@ use super::sections::Headings;
 
 /// Past this many cards of one name only an id tells them apart, which bounds the work of a line.
 const MAX_NAMESAKES: usize = 500;
-/// Stands between the faces in the name of a two-faced or split card.
-const FACE_SEPARATOR: &str = " // ";
 
 pub(crate) struct CardLookup<'a> {
     pub(crate) catalogue: &'a Catalogue,

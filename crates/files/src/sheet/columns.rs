@@ -286,3 +286,14 @@ fn names_in(system: &System) -> Vec<(String, Column)> {
     );
     names
 }
+
+#[cfg(test)]
+mod tests {
+    use quarterdeck_cards::catalogue::SheetLayout;
+
+    #[test]
+    fn a_layout_can_name_exactly_the_columns_that_are_read() {
+        let read = super::RESERVED.iter().chain(&super::OVERRIDABLE).map(|(name, _)| *name);
+        assert_eq!(Vec::from_iter(read), SheetLayout::COLUMNS);
+    }
+}

@@ -1,7 +1,15 @@
 //! How names are compared. Case and the style of quotes and dashes never matter. Accents are ignored in
 //! finding a card, but not in deciding that two cards are one.
 
+mod checks;
+mod wording;
+
+pub use checks::{MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, check_name, check_prose};
 use unicode_normalization::UnicodeNormalization;
+pub use wording::{join_prose, nearest};
+
+/// Stands between the faces in the name of a two-faced or split card.
+pub const FACE_SEPARATOR: &str = " // ";
 
 /// The form in which text is compared, with runs of white space made one space.
 ///
@@ -143,60 +151,6 @@ pub fn crc32(bytes: &[u8]) -> u32 {
     CRC.checksum(bytes)
 }
 
-/// The longest name of a card, deck, set, format or system, in characters.
-pub const MAX_NAME_LENGTH: usize = 200;
-/// The longest description or card text, in characters.
-pub const MAX_DESCRIPTION_LENGTH: usize = 10_000;
-
-/// A name is one line of printable text that is not blank.
-pub fn check_name(name: &str, max_length: usize) -> Result<(), String> {
-    check_prose(name, max_length)?;
-    if name.contains(['\n', '\r', '\t']) {
-        Err("This must be one line, without tabs.".to_owned())
-    } else if fold(name).is_empty() {
-        Err("This must not be blank.".to_owned())
-    } else {
-        Ok(())
-    }
-}
-
-/// Prose is printable text, which may hold line breaks and tabs.
-pub fn check_prose(prose: &str, max_length: usize) -> Result<(), String> {
-    let is_unprintable = |letter: &char| {
-        (letter.is_control() && !matches!(letter, '\n' | '\r' | '\t'))
-            || matches!(letter, '\u{fffe}' | '\u{ffff}')
-    };
-    if prose.chars().nth(max_length).is_some() {
-        Err(format!("This is longer than {max_length} characters."))
-    } else if let Some(letter) = prose.chars().find(is_unprintable) {
-        Err(format!("This holds the unprintable character U+{:04X}.", u32::from(letter)))
-    } else {
-        Ok(())
-    }
-}
-
-/// `a, b and c`.
-pub fn join_prose<T: AsRef<str>>(items: &[T], conjunction: &str) -> String {
-    let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
-}
-
-/// The candidate that `word` most plausibly misspells.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let length = word.chars().count();
-    let tolerance = length.div_ceil(3).clamp(1, 3);
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.chars().count().abs_diff(length) <= tolerance)
-        .map(|candidate| (strsim::osa_distance(word, candidate), candidate))
-        .filter(|(distance, _)| *distance <= tolerance)
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, candidate)| candidate)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -230,11 +184,5 @@ mod tests {
         let slugs = ["龍 1", "虎 1", "???", &"long ".repeat(40)].map(slug);
         assert!(slugs.iter().all(|slug| is_slug(slug)), "{slugs:?}");
         assert_ne!(slugs[0], slugs[1]);
-    }
-
-    #[test]
-    fn nearest_finds_swapped_letters_but_not_another_word() {
-        assert_eq!(nearest("atatck", ["rank", "attack"]), Some("attack"));
-        assert_eq!(nearest("colour", ["rank", "attack"]), None);
     }
 }
