@@ -11,7 +11,7 @@ use anyhow::Result;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use quarterdeck_cards::catalogue::System;
-use quarterdeck_cards::deck::FormatWarning;
+use quarterdeck_cards::deck::{FormatSpec, FormatWarning};
 use quarterdeck_files::Charset;
 use quarterdeck_files::bundle::{Bundle, CardsError, SetFile};
 use quarterdeck_files::sheet::CellFault;
@@ -79,6 +79,20 @@ fn list_in<T: serde::de::DeserializeOwned>(answer: &Value, field: &str) -> Vec<T
     serde_json::from_value(answer[field].clone()).unwrap_or_default()
 }
 
+fn decks_made_illegal(report: &Value) -> Option<String> {
+    let decks = report["decks_made_illegal"].as_u64().filter(|decks| *decks > 0)?;
+    Some(format!("Decks made illegal: {decks}"))
+}
+
+/// Whether a format names a set or format of its folder, which a dry run has not stored.
+fn builds_on_folder(spec: &FormatSpec, bundle: &Bundle) -> bool {
+    // The server puts a fan's name or the system's in front of a file's.
+    let is_named = |id: &str, file: &str| id.rsplit(['~', '.']).next() == Some(file);
+    let extends = |file: &str| spec.extends.as_ref().is_some_and(|id| is_named(id, file));
+    bundle.sets.iter().any(|set| spec.sets.iter().any(|id| is_named(id, &set.id)))
+        || bundle.formats.iter().any(|(file, _)| extends(file))
+}
+
 struct Publisher<'a> {
     remote: Remote<'a>,
     arguments: &'a Arguments,
@@ -113,7 +127,8 @@ impl Publisher<'_> {
     /// A format whose bare id another system has is `<system>.<id>`, and stays so once that id is free again.
     fn put_format(&self, bundle: &Bundle, id: &str, definition: &[u8]) -> Result<Answer> {
         let scoped = format!("{}.{id}", bundle.id);
-        let put = |id: &str| self.send("PUT", &["formats", id], &[], definition);
+        let query = Vec::from_iter(self.arguments.dry_run.then_some(("dry_run", "true")));
+        let put = |id: &str| self.send("PUT", &["formats", id], &query, definition);
         if bundle.system.is_some() && self.send("GET", &["formats", &scoped], &[], b"")?.status == 200 {
             return put(&scoped);
         }
@@ -151,7 +166,7 @@ impl Publisher<'_> {
     }
 
     /// The server can try a sheet only against the definition that it has.
-    fn dry_run(&self, Folder { bundle, .. }: &Folder, art: &ArtFolder) -> Result<()> {
+    fn dry_run(&self, Folder { bundle, files }: &Folder, art: &ArtFolder) -> Result<()> {
         let id = &bundle.id;
         if let Some(system) = &bundle.system {
             let cards = bundle.snapshot(quarterdeck_games::playable(&bundle.id))?.catalogue().cards().count();
@@ -166,7 +181,24 @@ impl Publisher<'_> {
                 ));
             }
         }
-        bundle.sets.iter().try_for_each(|set| self.upload(bundle, set, art))
+        bundle.sets.iter().try_for_each(|set| self.upload(bundle, set, art))?;
+        for (id, spec) in &bundle.formats {
+            let file = format!("formats/{id}.json");
+            let what = format!("{}/{file}", bundle.id);
+            let answer = self.put_format(bundle, id, &files[&file])?;
+            if answer.status == 422 && builds_on_folder(spec, bundle) {
+                self.say(&format!(
+                    "{what}: to be checked once the sets and formats that it names are stored"
+                ))?;
+            } else {
+                let report = answer.accepted(&what)?;
+                let mut notes: Vec<_> =
+                    list_in::<FormatWarning>(&report, "warnings").iter().map(ToString::to_string).collect();
+                notes.extend(decks_made_illegal(&report));
+                self.say(&format!("{what}: would be saved as {}{}", report["id"], indented(&notes)))?;
+            }
+        }
+        Ok(())
     }
 
     fn upload(&self, bundle: &Bundle, set: &SetFile, art: &ArtFolder) -> Result<()> {
@@ -206,12 +238,7 @@ impl Publisher<'_> {
             (count("removed") > 0)
                 .then(|| format!("Cards that stay only in other sets: {}", count("removed"))),
         );
-        notes.extend(
-            report["decks_made_illegal"]
-                .as_u64()
-                .filter(|decks| *decks > 0)
-                .map(|decks| format!("Decks made illegal: {decks}")),
-        );
+        notes.extend(decks_made_illegal(&report));
         self.say(&format!("{what}: {counts}, {} unchanged{}", report["unchanged"], indented(&notes)))?;
         match art.of(&set.id) {
             [] => Ok(()),

@@ -69,6 +69,15 @@ fn a_folder_is_checked_rehearsed_and_published() {
         "naval/sets/reef.csv",
         "name,type,rank,movement,attack,defense,arrows\nRaft,ship,1,1,1,1,n\n",
     );
+    let fan_format = |fields: Value| {
+        write(root, "naval/formats/reef.json", with(json!({"system": "naval", "name": "Reef"}), fields));
+    };
+    fan_format(json!({"extends": "admiral"}));
+    publish("naval", &["--dry-run"], 2, "no format `admiral`");
+    fan_format(json!({"extends": "ensign"}));
+    publish("naval", &["--dry-run"], 0, r#"would be saved as "alice~reef""#);
+    fan_format(json!({"extends": "ensign", "sets": ["reef"]}));
+    publish("naval", &["--dry-run"], 0, "to be checked once");
     publish("", &["--fan-sets", "public"], 0, "Published.");
     assert_eq!(search(&server, "tidewater", "tags:ghost"), ["tidewater.ysolde-drowned"]);
     assert_eq!(server.get("/systems/tidewater").expect(200)["attributes"].get("traits"), None);
