@@ -27,6 +27,13 @@ pub(super) fn add(connection: &mut Connection, user: Option<&Username>, bytes: i
     Ok(())
 }
 
+/// Takes from the total of a user who may have deleted their account, and then has none.
+pub(super) fn refund(connection: &mut Connection, user: &Username, bytes: i64) -> Result<()> {
+    let total = stored_bytes::bytes.eq(stored_bytes::bytes - bytes);
+    diesel::update(stored_bytes::table.find(user)).set(total).execute(connection)?;
+    Ok(())
+}
+
 /// Removes the total of a user whose account is deleted.
 pub fn delete(connection: &mut Connection, user: &Username) -> Result<()> {
     diesel::delete(stored_bytes::table.find(user)).execute(connection)?;

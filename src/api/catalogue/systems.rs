@@ -111,9 +111,10 @@ async fn list_systems(
         .catalogues
         .systems(Listing { viewer: visitor.catalogue_viewer(), archived: params.archived })
         .await?;
-    let tag = Tag::of_inputs(Vec::from_iter(rows.iter().map(|(row, _)| row)), visitor.catalogue_viewer());
+    let tag = Tag::of_inputs(&rows, visitor.catalogue_viewer());
     let total = Some(rows.len());
-    let (rows, next_cursor) = page_by_key(rows, params.limit, &params.cursor, |(row, _)| row.id.clone())?;
+    let (rows, next_cursor) = page_by_key(rows, params.limit, &params.cursor, |row| row.id.clone())?;
+    let rows = app.catalogues.with_definitions(rows).await?;
     let items = rows.into_iter().map(|(row, definition)| System::new(row, definition)).collect();
     Ok(tag.json(&request, &SystemPage { items, next_cursor, total }))
 }

@@ -49,7 +49,7 @@ impl<'a> Listing<'a> {
 
 impl CatalogueCache {
     /// By id. While the database is away, those that are in memory.
-    pub async fn systems(&self, listing: Listing<'_>) -> Result<Vec<(SystemRow, System)>> {
+    pub async fn systems(&self, listing: Listing<'_>) -> Result<Vec<SystemRow>> {
         let viewer = listing.viewer.name().map(str::to_owned);
         let archived = listing.archived;
         let stored = self
@@ -60,13 +60,34 @@ impl CatalogueCache {
                 let mut systems = self.in_memory();
                 systems.retain(|system| listing.holds_system(system));
                 systems.sort_by(|left, right| left.row.id.cmp(&right.row.id));
-                Ok(systems
-                    .iter()
-                    .map(|system| (system.row.clone(), system.catalogue().system().clone()))
-                    .collect())
+                Ok(systems.iter().map(|system| system.row.clone()).collect())
             }
             stored => stored,
         }
+    }
+
+    /// Each system with its definition. No system is loaded for it.
+    pub async fn with_definitions(&self, rows: Vec<SystemRow>) -> Result<Vec<(SystemRow, System)>> {
+        let in_memory = self.in_memory();
+        let mut defined = Vec::with_capacity(rows.len());
+        let mut unloaded = Vec::new();
+        for row in rows {
+            match in_memory.iter().find(|system| system.row == row) {
+                Some(system) => defined.push((row, system.catalogue().system().clone())),
+                None => unloaded.push(row),
+            }
+        }
+        if unloaded.is_empty() {
+            return Ok(defined);
+        }
+        let read = self.database.read(move |connection| {
+            for row in unloaded {
+                defined.extend(catalogue::definition(connection, &row)?.map(|definition| (row, definition)));
+            }
+            defined.sort_by(|left, right| left.0.id.cmp(&right.0.id));
+            Ok(defined)
+        });
+        read.await
     }
 
     /// One system's formats, or every listed system's, by id. While the database is away, those in memory.

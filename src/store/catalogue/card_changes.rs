@@ -16,7 +16,7 @@ use crate::store::{BATCH, Connection, from_json, on_backend, to_json};
 const STEP_CARDS: usize = 100;
 const STEP_BYTES: usize = 256 << 10;
 /// What a printing counts toward the storage quota, besides its details.
-const PRINTING_BYTES: usize = 100;
+pub(super) const PRINTING_BYTES: usize = 100;
 
 /// What happens to one card.
 #[derive(Debug)]

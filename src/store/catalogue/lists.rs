@@ -27,23 +27,23 @@ pub fn listed_systems(
     connection: &mut Connection,
     viewer: Option<&str>,
     archived: bool,
-) -> Result<Vec<(SystemRow, System)>> {
+) -> Result<Vec<SystemRow>> {
     let is_listed = systems::visibility.eq(Visibility::Public.as_str()).and(systems::is_archived.eq(false));
     let is_maintained = systems::id.eq_any(systems_as(Role::Maintainer, viewer));
     let is_read = systems::id.eq_any(systems_as(Role::Reader, viewer)).and(systems::is_taken_down.eq(false));
-    let newest =
-        system_versions::system_id.eq(systems::id).and(system_versions::version.eq(systems::version));
     let rows = systems::table
-        .inner_join(system_versions::table.on(newest))
         .filter(is_listed.or(systems::owner_id.eq(viewer)).or(is_maintained).or(is_read))
         .filter(systems::is_archived.eq(archived))
         .order(systems::id)
-        .filter(systems::is_deleted.eq(false))
-        .select((SystemRow::as_select(), system_versions::definition));
-    rows.load::<(SystemRow, String)>(connection)?
-        .into_iter()
-        .map(|(row, json)| Ok((row, from_json(&json)?)))
-        .collect()
+        .filter(systems::is_deleted.eq(false));
+    Ok(rows.select(SystemRow::as_select()).load(connection)?)
+}
+
+/// As of the row's version. `None` if the system has been deleted since.
+pub fn definition(connection: &mut Connection, row: &SystemRow) -> Result<Option<System>> {
+    let version = system_versions::table.find((row.id.as_str(), row.version));
+    let json: Option<String> = version.select(system_versions::definition).first(connection).optional()?;
+    json.as_deref().map(from_json).transpose()
 }
 
 /// Each format's id, with its system's.

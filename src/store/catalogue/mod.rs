@@ -22,17 +22,19 @@ pub mod staging;
 pub mod take_downs;
 pub mod usage;
 pub mod versions;
+mod writing;
 
 pub use amendments::Amendment;
 pub use card_changes::{CardChange, CardChanges, RevisedReprint};
 use diesel::prelude::*;
-pub use edit::{Edit, apply, create_system, refuse_retired};
+pub use edit::Edit;
 pub use excerpt::Wanted;
 pub use formats::{FormatDetails, FormatLabel, format_details, format_system};
 pub use layer::{LayerId, SetLabel};
-pub use lists::{listed_formats, listed_systems, public_system_sizes};
+pub use lists::{definition, listed_formats, listed_systems, public_system_sizes};
 pub use load::{Fans, StoredSystem};
 use quarterdeck_cards::catalogue::SystemId;
+pub use writing::{apply, create_system, refuse_retired};
 
 use self::schema::systems;
 use super::Connection;

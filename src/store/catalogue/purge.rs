@@ -1,15 +1,19 @@
 //! Deletes systems and cards. What could take long is done in steps, each short enough for one transaction.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use diesel::dsl::sql;
 use diesel::prelude::*;
+use diesel::sql_types::BigInt;
 
+use super::card_changes::PRINTING_BYTES;
 use super::schema::{
     card_revisions, formats, printings, retired_systems, sets, staged_edits, system_members, system_versions,
     systems,
 };
-use super::{StoredSystem, SystemRow, art, cards, edit, rows_of};
+use super::{StoredSystem, SystemRow, art, cards, rows_of, writing};
 use crate::error::Result;
+use crate::ids::Username;
 use crate::store::{Connection, stored_bytes};
 
 pub const CARDS_IN_A_STEP: usize = 40;
@@ -25,7 +29,7 @@ pub(super) fn delete_system(connection: &mut Connection, row: &SystemRow) -> Res
     let formats: Vec<String> =
         formats::table.filter(formats::system_id.eq(id)).select(formats::id).load(connection)?;
     for format in formats {
-        edit::delete_format(connection, &format, row.owner_id.as_ref())?;
+        writing::delete_format(connection, &format, row.owner_id.as_ref())?;
     }
     let bytes: i64 = systems::table.find(id).select(systems::stored_bytes).first(connection)?;
     stored_bytes::add(connection, row.owner_id.as_ref(), -bytes)?;
@@ -72,11 +76,31 @@ fn some_cards(connection: &mut Connection, system: &str) -> Result<Vec<String>> 
 }
 
 pub fn erase_cards(connection: &mut Connection, cards: &[String]) -> Result<()> {
+    refund_fans(connection, cards)?;
     art::erase_cards(connection, cards)?;
     diesel::delete(printings::table.filter(printings::card_id.eq_any(cards))).execute(connection)?;
     diesel::delete(card_revisions::table.filter(card_revisions::card_id.eq_any(cards)))
         .execute(connection)?;
     Ok(())
+}
+
+/// The system's owner was refunded when it was deleted.
+fn refund_fans(connection: &mut Connection, cards: &[String]) -> Result<()> {
+    let face_bytes = sql::<BigInt>("CAST(octet_length(face) AS BIGINT)");
+    let printing_bytes =
+        sql::<BigInt>(&format!("CAST({PRINTING_BYTES} + coalesce(octet_length(details), 0) AS BIGINT)"));
+    let faces = card_revisions::table.filter(card_revisions::card_id.eq_any(cards));
+    let printed = printings::table.filter(printings::card_id.eq_any(cards));
+    let mut rows: Vec<(Option<Username>, i64)> =
+        faces.select((card_revisions::author_id, face_bytes)).load(connection)?;
+    rows.extend(
+        printed.select((printings::author_id, printing_bytes)).load::<(Option<Username>, i64)>(connection)?,
+    );
+    let mut by_fan = BTreeMap::<Username, i64>::new();
+    for (fan, bytes) in rows.into_iter().filter_map(|(fan, bytes)| Some((fan?, bytes))) {
+        *by_fan.entry(fan).or_default() += bytes;
+    }
+    by_fan.iter().try_for_each(|(fan, bytes)| stored_bytes::refund(connection, fan, *bytes))
 }
 
 /// A fan's cards whose sets have all been deleted.

@@ -105,3 +105,22 @@ fn a_user_stores_no_more_than_the_quota_and_can_make_room() {
     };
     assert!((0..20).any(is_refused));
 }
+
+#[test]
+fn a_fan_gets_back_the_room_of_cards_that_go_with_their_system() {
+    let server = Server::with(&[("QUARTERDECK_STORAGE_QUOTA", "1")]);
+    let [alice, bob] = ["alice", "bob"].map(|name| server.user(name));
+    let sheet = many_cards(600, &"a".repeat(1000));
+    for system in ["/systems/tidewater", "/systems/other"] {
+        alice.put(system, &definition()).expect(201);
+    }
+    upload(&bob, "/systems/tidewater/sets/reef", &sheet).expect(201);
+    bob.delete("/systems/tidewater/sets/bob~reef").expect(204);
+    upload(&bob, "/systems/other/sets/reef", &sheet).problem(409, "quota_exceeded");
+
+    alice.delete("/systems/tidewater").expect(204);
+    eventually("the cards were erased", || {
+        server.database.count("stored_bytes WHERE user_id = 'bob' AND bytes = 0") == 1
+    });
+    upload(&bob, "/systems/other/sets/reef", &sheet).expect(201);
+}
