@@ -58,7 +58,7 @@ mainJourney(
 
     const reports = await visit("/account", { user: moderator });
     await reports.getByRole("link", { name: "Reports" }).click();
-    const report = reports.getByRole("article", { name: "Comment: Hammers" });
+    const report = reports.getByRole("article", { name: "Comment: Buy pills" });
     await report.getByText("Buy pills").waitFor();
     await press(report, "Take down");
     await press(reports.getByRole("dialog"), "Take it down");

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use actix_web::http::header::ContentType;
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_cards::catalogue::{CardId, CardIndex, Face, Viewer};
-use quarterdeck_cards::query::{QueryError, Search, SearchError};
+use quarterdeck_cards::catalogue::{CardId, CardIndex, CardSet, Face, Viewer};
+use quarterdeck_cards::query::{Found, QueryError, Search, SearchError};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
@@ -65,14 +65,11 @@ pub struct CardPage<'a> {
     pub total: usize,
 }
 
-impl CardPage<'_> {
-    /// Growing a buffer to a page's size would cost as much as the search.
-    fn to_json(&self) -> Result<Vec<u8>> {
-        let cards: usize = self.items.iter().map(|card| card.get().len() + 1).sum();
-        let mut json = Vec::with_capacity(cards + 256);
-        serde_json::to_writer(&mut json, self).map_err(Error::internal)?;
-        Ok(json)
-    }
+/// Growing a buffer to a page's size would cost as much as the search.
+pub fn page_json(page: &impl Serialize, cards: &[Cow<RawValue>]) -> Result<Vec<u8>> {
+    let mut json = Vec::with_capacity(cards.iter().map(|card| card.get().len() + 1).sum::<usize>() + 256);
+    serde_json::to_writer(&mut json, page).map_err(Error::internal)?;
+    Ok(json)
 }
 
 /// Search a system's cards
@@ -95,30 +92,43 @@ async fn search_cards(
     let viewer = visitor.catalogue_viewer();
     let system = app.catalogues.system(params.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
     let system = system.with_private_values_for(viewer);
-    let catalogue = system.catalogue();
-    let after = Cursor::key::<String>(&params.cursor)?
-        .map(|id| catalogue.find(&id, viewer).ok_or_else(Cursor::invalid));
     let search = Search {
         query: &params.q,
         sort: &params.sort,
-        after: after.transpose()?,
+        after: card_at(&params.cursor, &system, viewer)?,
         limit: params.limit.0,
         viewer,
     };
     let among = collections::cards_if(&app, &visitor, system.snapshot(), params.owned).await?;
-    let found = system.search_among(&search, among.as_ref(), system.date).map_err(|error| match error {
-        SearchError::Query(error) => query_error("invalid_query", "q", error),
-        SearchError::Sort(error) => query_error("invalid_parameter", "sort", error),
-    })?;
+    let (found, next_cursor) = run_search(&system, &search, among.as_ref())?;
     let tag = tag_of(&system, &found.cards, found.total, viewer)?;
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
-    let last = found.cards.last().filter(|_| found.has_more);
-    let next_cursor = last.map(|last| Cursor::after(&catalogue.card(*last).id));
     let items = CardWriter::new(&system, viewer).each(found.cards)?;
     let page = CardPage { system: &system.row.id, items, next_cursor, total: found.total };
-    Ok(tag.ok().insert_header(ContentType::json()).body(page.to_json()?))
+    Ok(tag.ok().insert_header(ContentType::json()).body(page_json(&page, &page.items)?))
+}
+
+/// The last card of the page before.
+pub fn card_at(cursor: &Option<Cursor>, system: &LoadedSystem, viewer: Viewer) -> Result<Option<CardIndex>> {
+    let id = Cursor::key::<String>(cursor)?;
+    id.map(|id| system.catalogue().find(&id, viewer).ok_or_else(Cursor::invalid)).transpose()
+}
+
+/// One page, and the cursor of the next.
+pub fn run_search(
+    system: &LoadedSystem,
+    search: &Search,
+    among: Option<&CardSet>,
+) -> Result<(Found, Option<Cursor>)> {
+    let found = system.search_among(search, among, system.date).map_err(|error| match error {
+        SearchError::Query(error) => query_error("invalid_query", "q", error),
+        SearchError::Sort(error) => query_error("invalid_parameter", "sort", error),
+    })?;
+    let last = found.cards.last().filter(|_| found.has_more);
+    let next_cursor = last.map(|last| Cursor::after(&system.catalogue().card(*last).id));
+    Ok((found, next_cursor))
 }
 
 pub fn query_error(code: &'static str, parameter: &str, error: QueryError) -> Error {

@@ -8,7 +8,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::comments::check_text;
-use crate::api::http::{Address, Body, Cursor, Input, Limit, NoParams, Params, page_of};
+use crate::api::http::{Address, Body, Cursor, Input, Limit, NoParams, Params, page_of, split_page};
 use crate::auth::{Caller, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, ReportId, Username};
@@ -60,7 +60,7 @@ pub struct Report {
     /// For a comment, the deck that it is on.
     #[schema(required)]
     deck: Option<DeckId>,
-    /// The name of the deck or card, when it was reported.
+    /// The name of the deck or card, when it was reported. Empty for a comment.
     title: String,
     /// The comment, or the start of the description or card text, when it was reported.
     excerpt: String,
@@ -150,9 +150,8 @@ async fn list_reports(
     Params(ReportParams { status, limit: Limit(limit), cursor }): Params<ReportParams>,
 ) -> Result<Json<ReportPage>> {
     let found = reports::list(&app, &caller, status, Cursor::key(&cursor)?, limit + 1).await?;
-    let last = (found.len() > limit).then(|| &found[limit - 1]);
-    let next_cursor = last.map(|last| Cursor::after(&(last.created_at, &last.id)));
-    let items = found.into_iter().take(limit).map(Report::try_from).collect::<Result<_>>()?;
+    let (found, next_cursor) = split_page(found, limit, |last| (last.created_at, last.id.clone()));
+    let items = found.into_iter().map(Report::try_from).collect::<Result<_>>()?;
     Ok(Json(ReportPage { items, next_cursor, total: None }))
 }
 
@@ -160,8 +159,15 @@ async fn list_reports(
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"status": "dismissed"})))]
 struct ReportResolution {
-    /// `dismissed` or `taken_down`.
-    status: Status,
+    #[schema(inline)]
+    status: Outcome,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Outcome {
+    Dismissed,
+    TakenDown,
 }
 
 impl Input for ReportResolution {}
@@ -188,5 +194,9 @@ async fn resolve_report(
     body: Result<Body<ReportResolution>>,
 ) -> Result<Json<Report>> {
     caller.require_password_sign_in()?;
-    reports::resolve(&app, &caller, id.into_inner(), body?.0.status).await?.try_into().map(Json)
+    let status = match body?.0.status {
+        Outcome::Dismissed => Status::Dismissed,
+        Outcome::TakenDown => Status::TakenDown,
+    };
+    reports::resolve(&app, &caller, id.into_inner(), status).await?.try_into().map(Json)
 }

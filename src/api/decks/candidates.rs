@@ -8,7 +8,7 @@ use actix_web::{HttpRequest, HttpResponse, post};
 use quarterdeck_cards::advice::{self, Costs};
 use quarterdeck_cards::catalogue::{CardSet, Viewer};
 use quarterdeck_cards::deck::DeckList;
-use quarterdeck_cards::query::{Search, SearchError};
+use quarterdeck_cards::query::Search;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
@@ -18,10 +18,10 @@ use validator::Validate;
 use super::advice::run_advice;
 use super::deck_json::FIELDS;
 use crate::api::catalogue::card_json::{Card, CardWriter};
-use crate::api::catalogue::cards::query_error;
+use crate::api::catalogue::cards::{card_at, page_json, run_search};
 use crate::api::http::{Body, Cursor, Input, Limit, NoParams};
 use crate::auth::Visitor;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::service::catalogue::LoadedSystem;
 use crate::service::{AppState, collections};
 
@@ -118,34 +118,23 @@ impl CandidateSearch {
         let judge = system.judge(&self.format, viewer)?;
         let catalogue = judge.catalogue();
         let zone = self.zone.as_ref().map(|zone| catalogue.system().require_zone(zone)).transpose()?;
-        let after = Cursor::key::<String>(&self.cursor)?
-            .map(|id| catalogue.find(&id, viewer).ok_or_else(Cursor::invalid));
         let search = Search {
             query: self.q.as_deref().unwrap_or_default(),
             sort: self.sort.as_deref().unwrap_or_default(),
-            after: after.transpose()?,
+            after: card_at(&self.cursor, system, viewer)?,
             limit: self.limit.0,
             viewer,
         };
         let mut candidates = judge.candidate_cards(&self.cards, zone);
         among.into_iter().for_each(|among| candidates.intersect_with(among));
-        let found =
-            system.search_among(&search, Some(&candidates), system.date).map_err(|error| match error {
-                SearchError::Query(error) => query_error("invalid_query", "q", error),
-                SearchError::Sort(error) => query_error("invalid_parameter", "sort", error),
-            })?;
-        let last = found.cards.last().filter(|_| found.has_more);
+        let (found, next_cursor) = run_search(system, &search, Some(&candidates))?;
         let page = CandidatePage {
-            next_cursor: last.map(|last| Cursor::after(&catalogue.card(*last).id)),
+            next_cursor,
             total: found.total,
             costs: self.costs.then(|| advice::costs(&judge, &self.cards, &found.cards, zone)),
             types: self.types.then(|| judge.candidate_types(&self.cards, zone)),
             items: CardWriter::new(system, viewer).each(found.cards)?,
         };
-        // Growing a buffer to a page's size would cost as much as the search.
-        let mut json =
-            Vec::with_capacity(page.items.iter().map(|card| card.get().len() + 1).sum::<usize>() + 256);
-        serde_json::to_writer(&mut json, &page).map_err(Error::internal)?;
-        Ok(json)
+        page_json(&page, &page.items)
     }
 }

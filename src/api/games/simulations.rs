@@ -13,7 +13,7 @@ use super::game_json::GameOptions;
 use super::simulation_json::Simulation;
 use super::tables::{check_seat_count, requested_config};
 use crate::api::PREFIX;
-use crate::api::http::{Cursor, Idempotent, Input, NoParams, PageParams, Params, page_of};
+use crate::api::http::{Cursor, Idempotent, Input, NoParams, PageParams, Params, page_of, split_page};
 use crate::auth::{Caller, Scope};
 use crate::error::Result;
 use crate::ids::{DeckId, SimulationId};
@@ -113,11 +113,8 @@ async fn list_simulations(
     caller: Caller,
     Params(PageParams { limit, cursor }): Params<PageParams>,
 ) -> Result<Json<SimulationPage>> {
-    let mut items = simulations::list(&app, &caller, Cursor::key(&cursor)?, limit.0 + 1).await?;
-    let has_more = items.len() > limit.0;
-    items.truncate(limit.0);
-    let next_cursor =
-        items.last().filter(|_| has_more).map(|last| Cursor::after(&(last.created_at, &last.id)));
+    let found = simulations::list(&app, &caller, Cursor::key(&cursor)?, limit.0 + 1).await?;
+    let (items, next_cursor) = split_page(found, limit.0, |last| (last.created_at, last.id.clone()));
     Ok(Json(SimulationPage {
         items: items.into_iter().map(Simulation::from).collect(),
         next_cursor,

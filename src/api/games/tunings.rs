@@ -13,7 +13,7 @@ use validator::Validate;
 
 use super::game_json::{GameOptions, SeatDeck};
 use crate::api::PREFIX;
-use crate::api::http::{Cursor, Idempotent, Input, NoParams, PageParams, Params, page_of};
+use crate::api::http::{Cursor, Idempotent, Input, NoParams, PageParams, Params, page_of, split_page};
 use crate::auth::{Caller, Scope};
 use crate::error::Result;
 use crate::ids::{DeckId, TuningId};
@@ -175,11 +175,8 @@ async fn list_tunings(
     caller: Caller,
     Params(PageParams { limit, cursor }): Params<PageParams>,
 ) -> Result<Json<TuningPage>> {
-    let mut items = tunings::list(&app, &caller, Cursor::key(&cursor)?, limit.0 + 1).await?;
-    let has_more = items.len() > limit.0;
-    items.truncate(limit.0);
-    let next_cursor =
-        items.last().filter(|_| has_more).map(|last| Cursor::after(&(last.created_at, &last.id)));
+    let found = tunings::list(&app, &caller, Cursor::key(&cursor)?, limit.0 + 1).await?;
+    let (items, next_cursor) = split_page(found, limit.0, |last| (last.created_at, last.id.clone()));
     Ok(Json(TuningPage { items: items.into_iter().map(Tuning::from).collect(), next_cursor, total: None }))
 }
 

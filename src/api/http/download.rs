@@ -1,21 +1,14 @@
-//! Files in responses, and the links inside them.
+//! Files in responses.
 
-use std::future::{Ready, ready};
-
-use actix_web::dev::Payload;
 use actix_web::http::header::{
     Charset, ContentDisposition, DispositionParam, DispositionType, ExtendedValue,
 };
-use actix_web::web::Data;
-use actix_web::{FromRequest, HttpRequest, HttpResponse, HttpResponseBuilder};
+use actix_web::{HttpResponse, HttpResponseBuilder};
 use quarterdeck_cards::text::slug;
 use quarterdeck_files::Export;
 use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
-
-use crate::error::{Error, Result};
-use crate::service::AppState;
 
 /// The schema of a file's bytes.
 pub enum Binary {}
@@ -54,20 +47,4 @@ pub fn attachment(name: &str, extension: &str) -> ContentDisposition {
         DispositionParam::FilenameExt(readable),
     ];
     ContentDisposition { disposition: DispositionType::Attachment, parameters }
-}
-
-/// The address at which users reach the service, without a final slash.
-#[derive(Debug, Clone)]
-pub struct PublicUrl(pub String);
-
-impl FromRequest for PublicUrl {
-    type Error = Error;
-    type Future = Ready<Result<Self>>;
-
-    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let configured =
-            request.app_data::<Data<AppState>>().and_then(|app| app.settings.public_url.as_ref());
-        let url = configured.map(|url| url.origin().ascii_serialization());
-        ready(Ok(Self(url.unwrap_or_else(|| super::forwarded::origin(request)))))
-    }
 }

@@ -72,3 +72,19 @@ fn parse_hop(hop: &[u8]) -> Option<IpAddr> {
     let address = hop.parse().or_else(|_| hop.parse().map(|socket: SocketAddr| socket.ip()));
     address.ok().map(|address| address.to_canonical())
 }
+
+/// The address at which users reach the service, without a final slash.
+#[derive(Debug, Clone)]
+pub struct PublicUrl(pub String);
+
+impl FromRequest for PublicUrl {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let configured =
+            request.app_data::<Data<AppState>>().and_then(|app| app.settings.public_url.as_ref());
+        let url = configured.map(|url| url.origin().ascii_serialization());
+        ready(Ok(Self(url.unwrap_or_else(|| origin(request)))))
+    }
+}

@@ -113,12 +113,21 @@ pub fn page_by_key<T, K: Serialize + DeserializeOwned + PartialEq>(
 }
 
 fn first_page<T, K: Serialize>(
-    mut items: Vec<T>,
+    items: Vec<T>,
     start: usize,
     limit: usize,
     key: impl Fn(&T) -> K,
 ) -> (Vec<T>, Option<Cursor>) {
-    let next = (items.len() > limit).then(|| Cursor::after(&(key(&items[limit - 1]), start + limit)));
+    split_page(items, limit, |last| (key(last), start + limit))
+}
+
+/// Takes one page from items that were read with one more than `limit`, to learn whether there is another.
+pub fn split_page<T, K: Serialize>(
+    mut items: Vec<T>,
+    limit: usize,
+    key: impl Fn(&T) -> K,
+) -> (Vec<T>, Option<Cursor>) {
+    let next = (items.len() > limit).then(|| Cursor::after(&key(&items[limit - 1])));
     items.truncate(limit);
     (items, next)
 }

@@ -112,7 +112,8 @@ impl Subject {
                 Ok(Self {
                     deck: Some(deck.id),
                     author: Some(comment.author_id),
-                    title: deck.content.name,
+                    // The deck's name is another user's text, which this report would keep after their deletion.
+                    title: String::new(),
                     text: comment.body,
                 })
             }
@@ -187,9 +188,6 @@ pub async fn resolve(app: &AppState, caller: &Caller, id: ReportId, status: Stat
     let report =
         app.database.read(move |connection| reports::find(connection, &id)).await?.ok_or_else(missing)?;
     match (Status::of(&report)?, status) {
-        (_, Status::Open) => {
-            return Err(Error::field("invalid_field", "/status", "Give `dismissed` or `taken_down`."));
-        }
         (current, _) if current == status => return Ok(report),
         (Status::TakenDown, _) => {
             let detail =

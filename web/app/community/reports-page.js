@@ -81,7 +81,7 @@ function subjectPanel(report, reasons, onResolved) {
   const href = kind === "card" ? cardUrl(subject) : `/decks/${deck ?? subject}`;
   return h(
     "article.panel.stack",
-    { "aria-label": `${caption(kind)}: ${title}` },
+    { "aria-label": `${caption(kind)}: ${title || excerpt.slice(0, 60)}` },
     h(
       "header",
       h(
@@ -89,7 +89,7 @@ function subjectPanel(report, reasons, onResolved) {
         caption(kind),
         author ? [" by ", h("a", { href: `/users/${author}` }, author)] : ", built in",
       ),
-      h("h2", kind === "comment" && "On ", h("a", { href }, title)),
+      h("h2", kind === "comment" && "On ", h("a", { href }, title || "this deck")),
     ),
     excerpt && h("blockquote.prose.excerpt", { tabindex: 0 }, excerpt),
     reasons,
