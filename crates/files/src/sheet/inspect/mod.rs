@@ -107,11 +107,10 @@ pub fn inspect(bytes: &[u8], options: InspectOptions) -> Result<Inspection, Shee
     let roles = Roles::of(&survey, &name_columns);
     system.sheet.allow_namesakes = has_namesakes(&survey, &roles, &name_columns);
     propose_types(&survey, &roles, &mut system);
-    if let Some(fault) = system.faults().first() {
-        return Err(SheetError::Unreadable(format!("These columns make no system. {fault}")));
-    }
+    require_sound(&system)?;
     let proposed = attributes::propose(&survey, &roles, &mut system);
     map_headers(&survey, &proposed, &mut system);
+    require_sound(&system)?;
 
     let doubts = doubts::find(&survey, &roles, &proposed, &system);
     let columns = describe_columns(&survey, proposed, options.compared);
@@ -127,6 +126,11 @@ pub fn inspect(bytes: &[u8], options: InspectOptions) -> Result<Inspection, Shee
     };
     warnings.extend(doubts);
     Ok(Inspection { system, cards, columns, worksheets, worksheet, warnings, faults })
+}
+
+fn require_sound(system: &System) -> Result<(), SheetError> {
+    let refuse = |fault| Err(SheetError::Unreadable(format!("These columns make no system. {fault}")));
+    system.faults().first().map_or(Ok(()), refuse)
 }
 
 /// Whether two rows that have no id of their own would get the same one.

@@ -156,3 +156,10 @@ fn a_faction_gets_the_alias_f_unless_a_column_has_that_name() {
     assert_eq!(system("Name,Faction\nOar,Reef").field("faction").aliases, ["f"]);
     assert!(system("Name,Faction,F\nOar,Reef,1").field("faction").aliases.is_empty());
 }
+
+#[test]
+fn a_header_that_no_system_could_map_is_refused() {
+    let refusal =
+        inspect("Pie\u{ffff}ce,cost\nOar,1\nMast,2".as_bytes(), InspectOptions::default()).unwrap_err();
+    assert!(refusal.to_string().contains("U+FFFF"), "{refusal}");
+}
