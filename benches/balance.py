@@ -59,7 +59,7 @@ class Format:
     tuner_games: int
     folder: Path
     # Raise it after changing a card or a deck because of a result, so that the next figures are fresh.
-    first_seed: int = 3000
+    first_seed: int = 5000
 
     def starters(self) -> dict[str, Deck]:
         files = sorted((SEED_DATA / self.system / "decks").glob(f"{self.id}-*.json"))
@@ -163,7 +163,7 @@ def formats(folder: Path) -> list[Format]:
             extreme_games=30,
             left_out_games=0,
             search_games=8,
-            tuner_games=6000,
+            tuner_games=12_000,
             folder=folder,
         ),
         Format(
@@ -173,19 +173,19 @@ def formats(folder: Path) -> list[Format]:
             extreme_games=30,
             left_out_games=150,
             search_games=6,
-            tuner_games=4000,
+            tuner_games=12_000,
             folder=folder,
+            first_seed=6000,
         ),
         Format(
             "naval",
             "captain",
             600,
             extreme_games=20,
-            left_out_games=80,
+            left_out_games=200,
             search_games=4,
-            tuner_games=3000,
+            tuner_games=12_000,
             folder=folder,
-            first_seed=4000,
         ),
         Format(
             "space-fleet",
@@ -196,6 +196,7 @@ def formats(folder: Path) -> list[Format]:
             search_games=2,
             tuner_games=1200,
             folder=folder,
+            first_seed=3000,
         ),
     ]
 

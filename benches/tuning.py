@@ -9,7 +9,7 @@ from typing import Any
 from harness import BINARY
 
 STARTER = Path(__file__).parents[1] / "seed-data/naval/decks/ensign-wolf-pack.json"
-OPPONENT = "ensign-iron-wall"
+OPPONENT = STARTER.with_name("ensign-iron-wall.json")
 # A Deploy card cannot be played in a deck with no support craft. Commander is the first tier to allow one.
 DEAD = {"naval.heavy-frigate": "naval.away-all-craft", "naval.privateer": "naval.dawn-sortie"}
 FORMAT = "commander"

@@ -34,10 +34,10 @@ fn masked_battery_ambushes_while_face_down_and_draws_if_launched_face_up() {
 
 #[test]
 fn lighthouse_adds_attack_to_friendly_vessels_in_the_cove_a_launch_attack_included() {
-    assert_eq!(aura("lighthouse"), [[5, 0, 0], SAME, [5, 0, 0], SAME, SAME, SAME]);
+    assert_eq!(aura("lighthouse"), [[3, 0, 0], SAME, [3, 0, 0], SAME, SAME, SAME]);
     let mut sea = Sea::launching(&[("lighthouse", (0, 0))], &[("hulk", (1, 4))]);
     sea.plays(launch("brig", (1, 4)));
-    assert_eq!(sea.unit((1, 4)).damage, 15);
+    assert_eq!(sea.unit((1, 4)).damage, 13);
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn powder_magazine_arms_friendly_units_within_two_spaces_and_blows_up_all_around
 
 #[test]
 fn citadel_fires_on_an_adjacent_vessel_and_adds_defense_to_adjacent_friendly_units() {
-    assert_eq!(guns("citadel", 1), 28);
+    assert_eq!(guns("citadel", 1), 24);
     assert_eq!(aura("citadel"), [[0, 4, 0], SAME, [0, 4, 0], [0, 4, 0], SAME, SAME]);
 }
 
