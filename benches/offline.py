@@ -17,7 +17,12 @@ def measure(address: str, lists: dict[str, Any]) -> None:
     for command in (["ci", "--no-audit", "--no-fund"], ["run", "--silent", "build"]):
         subprocess.run(["npm", "--prefix", PACKAGE, *command], check=True, stdout=subprocess.DEVNULL)
     script = Path(__file__).with_name("offline.mjs")
-    subprocess.run(["node", script, f"http://{address}"], input=json.dumps(lists).encode(), check=True)
+    # Both cores, since the module is compiled on other threads than the one that is timed.
+    subprocess.run(
+        ["taskset", "-c", "0,1", "node", script, f"http://{address}"],
+        input=json.dumps(lists).encode(),
+        check=True,
+    )
 
 
 async def offline(folder: Path) -> None:

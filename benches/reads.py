@@ -5,17 +5,17 @@ from pathlib import Path
 from urllib.parse import quote
 
 import cards
-import decks
 import meilisearch
 from harness import RELEASE, Process, Requests, Server, compare, report
 
 SIZE = 30_000
-STORED_DECKS = 1_000
+STORED_DECKS = 200
 SEARCHES = [f"/api/v1/cards?system=large&q={quote(f'{word} type:ship rank<=3')}" for word in cards.SEARCHED]
 NAME_WORDS = cards.WORDS[40::47]
 # The start of a word, and a word with one wrong letter.
 TYPED = [typed for word in NAME_WORDS for typed in (word[:5], f"{word[:4]}z{word[5:]}")]
 COMPLETIONS = [f"/api/v1/cards/autocomplete?system=large&limit=10&q={typed}" for typed in TYPED]
+DECK_PAGE = "/api/v1/decks?format=commander"
 
 
 def gets(paths: list[str]) -> Requests:
@@ -48,6 +48,12 @@ async def reads(folder: Path) -> None:
         starters = (await client.call("GET", "/decks?starter=true&format=commander"))["items"]
         lists = [{"format": "commander", "cards": deck["cards"]} for deck in starters]
         assert all([(await client.call("POST", "/decks/validate", each))["legal"] for each in lists])
+        for number in range(STORED_DECKS):
+            await client.send(
+                "POST", "/decks", lists[number % len(lists)] | {"name": "Copy", "visibility": "public"}
+            )
+        page = server.fetch(DECK_PAGE)["items"]
+        assert len(page) == 50 and all(deck["verdict"]["legal"] for deck in page)
         slugs = [f"c{number}" for number in range(0, SIZE, 30)]
         work = {
             "Bare actix": (bare, gets(["/healthz"])),
@@ -56,7 +62,7 @@ async def reads(folder: Path) -> None:
             "Search": (server, gets(SEARCHES)),
             "Autocomplete": (server, gets(COMPLETIONS)),
             "Validate": (server, [("/api/v1/decks/validate", json.dumps(each)) for each in lists]),
-            "Page of decks": (server, (await decks.fill(server, STORED_DECKS))["List"]),
+            "Page of decks": (server, gets([DECK_PAGE])),
             "Meilisearch's search": (peer, gets([meilisearch.search(word) for word in cards.SEARCHED])),
             "Meilisearch's autocomplete": (peer, gets([meilisearch.autocomplete(typed) for typed in TYPED])),
         }
