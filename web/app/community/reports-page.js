@@ -69,7 +69,7 @@ export default async function reportsPage({ signal }) {
  */
 function subjectPanel(report, reasons, onResolved) {
   const { id, kind, subject, deck, title, excerpt, author, status } = report;
-  /** @param {Schema<"ReportStatus">} status */
+  /** @param {Schema<"ReportResolution">["status"]} status */
   const resolve = async (status) => {
     await api.patch("/reports/{id}", { path: { id }, body: { status } });
     toast(status === "dismissed" ? "Dismissed." : "Taken down.");
