@@ -28,7 +28,7 @@ pub struct FormatChanges {
 }
 
 impl FormatChanges {
-    fn applied_to(self, snapshot: &Snapshot, id: &str, base: Option<&FormatSpec>) -> FormatSpec {
+    fn applied_to(self, snapshot: &Snapshot, id: &str, base: Option<&FormatSpec>) -> Result<FormatSpec> {
         let mut spec = base.cloned().unwrap_or_else(|| FormatSpec::empty(snapshot.catalogue().id().clone()));
         // Authors may leave their own name off here too.
         let in_full = |named: String, exists: &dyn Fn(&str) -> bool| {
@@ -48,10 +48,10 @@ impl FormatChanges {
         spec.released_only = self.released_only.unwrap_or(spec.released_only);
         spec.anchors = self.anchors.unwrap_or(spec.anchors);
         spec.rules = self.rules.unwrap_or(spec.rules);
-        match base {
-            Some(stored) => spec.replacing(stored),
+        Ok(match base {
+            Some(stored) => spec.replacing(stored)?,
             None => spec.newly_written(),
-        }
+        })
     }
 
     /// The fans whose sets or formats it names.
@@ -187,12 +187,12 @@ impl FormatSave {
             let label = system.format_label(&id);
             expected.check("format", label.map(|label| label.version))?;
 
-            let spec = changes.clone().applied_to(system, &id, current.map(|format| &*format.spec));
+            let spec = changes.clone().applied_to(system, &id, current.map(|format| &*format.spec))?;
             publisher.authorize_sharing(visibility, spec.visibility)?;
             check(system, &id, &spec)?;
             let may_be_shown = publisher.reads_private()
                 || current.is_some_and(|format| system.can_see(format, Viewer::Stranger))
-                || spec == changes.clone().applied_to(system, &id, None);
+                || spec == changes.clone().applied_to(system, &id, None)?;
             let is_archived =
                 changes.details.archived.unwrap_or(label.is_some_and(|label| label.is_archived));
             // Warnings tell which cards exist, and suggest their names.

@@ -21,12 +21,14 @@ pub type Symbols = BTreeMap<String, Symbol>;
 #[serde(deny_unknown_fields)]
 pub struct Symbol {
     /// What it is called, for screen readers and tooltips.
+    #[cfg_attr(feature = "openapi", schema(max_length = 40))]
     pub label: String,
     /// The characters that stand for it.
+    #[cfg_attr(feature = "openapi", schema(max_length = 12))]
     pub text: String,
     /// Draws it on a disc of this colour, given as `#rrggbb`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "openapi", schema(nullable = false))]
+    #[cfg_attr(feature = "openapi", schema(nullable = false, pattern = "^#[0-9a-fA-F]{6}$"))]
     pub colour: Option<String>,
 }
 

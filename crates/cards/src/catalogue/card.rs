@@ -4,19 +4,20 @@ use std::borrow::{Borrow, Cow};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize};
+use smol_str::SmolStr;
 
 use super::{Printing, author_of};
 use crate::deck::Rule;
 
 /// `<system>.<slug>`, or `<system>.<author>~<slug>` for a fan card. An id is never reused.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[cfg_attr(feature = "openapi", schema(value_type = String, examples("naval.harbor-sloop")))]
-pub struct CardId(Arc<str>);
+// Deck lists are mostly ids, and this string type holds a short one without allocating.
+pub struct CardId(SmolStr);
 
 impl CardId {
     pub fn new(system: &str, slug: &str) -> Self {
@@ -39,27 +40,6 @@ impl CardId {
     /// Who made the card, if it is a fan card.
     pub fn author(&self) -> Option<&str> {
         author_of(self.slug())
-    }
-}
-
-/// Deriving it would allocate each id twice, and deck lists are mostly ids.
-impl<'de> Deserialize<'de> for CardId {
-    fn deserialize<D: Deserializer<'de>>(id: D) -> Result<Self, D::Error> {
-        struct Visitor;
-
-        impl de::Visitor<'_> for Visitor {
-            type Value = CardId;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-                formatter.write_str("a string")
-            }
-
-            fn visit_str<E>(self, id: &str) -> Result<CardId, E> {
-                Ok(id.into())
-            }
-        }
-
-        id.deserialize_str(Visitor)
     }
 }
 
@@ -321,6 +301,11 @@ impl Card {
         const CARD: usize = 1200;
         const VALUE: usize = 60;
         const RULE: usize = 2000;
+        /// A query is held as text, and again as a tree by each format.
+        const FOR_EACH_BYTE_OF_A_RULE: usize = 20;
+        let rule = |rule: &Rule| {
+            RULE + FOR_EACH_BYTE_OF_A_RULE * serde_json::to_vec(rule).map_or(0, |json| json.len())
+        };
         let value = |value: &Value| match value {
             Value::Integer(_) | Value::Boolean(_) => VALUE,
             Value::Text(text) => VALUE + 2 * text.len(),
@@ -339,7 +324,7 @@ impl Card {
             + self.printings.iter().map(printing).sum::<usize>()
             + self.face.back.as_deref().map_or(0, back)
             + self.face.formerly.iter().map(|name| VALUE + 2 * name.len()).sum::<usize>()
-            + RULE * self.face.deck_rules.len()
+            + self.face.deck_rules.iter().map(rule).sum::<usize>()
             + self.face.attributes.values().map(value).sum::<usize>()
     }
 }

@@ -16,9 +16,11 @@ use crate::text::{check_name, nearest};
 pub struct FieldOptions {
     /// What pages and pictures call it, in place of its name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(max_length = 40))]
     pub label: Option<String>,
     /// Other names for it in a search, such as `f` for `faction`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(max_items = 8))]
     pub aliases: Vec<String>,
     /// Whether it belongs to a printing, and so may differ between sets.
     #[serde(default, skip_serializing_if = "is_false")]

@@ -1,9 +1,11 @@
 //! Which cards a format allows: in one deck, or in some deck.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use chrono::NaiveDate;
 
+use super::card_rules::CardRules;
 use super::compiled::Compiled;
 use super::constraint::{Constraint, Effect, Grouping, Sum, Test};
 use super::evaluation::Evaluation;
@@ -105,9 +107,16 @@ impl Judge<'_> {
 
 impl Compiled {
     /// Whether a card is in the pool, and in some zone escapes every rule that bars it from all decks.
-    pub(crate) fn allows(&self, card: CardIndex, catalogue: &Catalogue, date: NaiveDate) -> bool {
+    /// `on_fan_cards` may hold further allowances.
+    pub(crate) fn allows(
+        &self,
+        card: CardIndex,
+        catalogue: &Catalogue,
+        date: NaiveDate,
+        on_fan_cards: &[Arc<CardRules>],
+    ) -> bool {
         let is_barred = |zone: &usize| {
-            self.in_force(date).any(|rule| self.always_bars(rule, catalogue, card, *zone, date))
+            self.in_force(date).any(|rule| self.always_bars(rule, catalogue, card, *zone, date, on_fan_cards))
         };
         self.in_pool(catalogue, card, date) && !catalogue.zones_of(card).iter().all(is_barred)
     }
@@ -119,6 +128,7 @@ impl Compiled {
         card: CardIndex,
         zone: usize,
         date: NaiveDate,
+        on_fan_cards: &[Arc<CardRules>],
     ) -> bool {
         let is_met_by_card =
             |test: &Test| matches!(test, Test::Holds(of) if of.decide(catalogue, card, zone) == Some(true));
@@ -143,7 +153,13 @@ impl Compiled {
                         && max.as_ref().and_then(Sum::as_constant).is_none_or(|max| max >= 1)
                         && allowance.of.decide(catalogue, card, zone) != Some(false)
                 };
-                !self.constraints.iter().chain(self.allowances_on_cards(catalogue)).any(may_exempt)
+                let of_fans = on_fan_cards.iter().flat_map(|rules| &rules.constraints);
+                !self
+                    .constraints
+                    .iter()
+                    .chain(self.allowances_on_cards(catalogue))
+                    .chain(of_fans)
+                    .any(may_exempt)
             }
             _ => false,
         }

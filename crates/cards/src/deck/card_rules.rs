@@ -104,6 +104,12 @@ pub(crate) struct CardRules {
     pub(crate) cost: usize,
 }
 
+impl CardRules {
+    fn has_allowance(&self) -> bool {
+        self.constraints.iter().any(Constraint::is_allowance)
+    }
+}
+
 /// It holds only the system owner's cards, since a compiled format outlives fans' edits.
 #[derive(Debug, Default)]
 pub(super) struct CardRulesCache {
@@ -172,10 +178,16 @@ impl Compiled {
         &self,
         catalogue: &Catalogue,
     ) -> impl Iterator<Item = &Constraint> + use<'_> {
-        let allows = |rules: &&Arc<CardRules>| rules.constraints.iter().any(Constraint::is_allowance);
-        let find = || self.official_rules(catalogue).iter().filter(allows).cloned().collect();
+        let find =
+            || self.official_rules(catalogue).iter().filter(|rules| rules.has_allowance()).cloned().collect();
         let allowing = self.card_rules.allowing.get_or_init(find);
         allowing.iter().flat_map(|rules| &rules.constraints).filter(|rule| rule.is_allowance())
+    }
+
+    /// The rules of the pool's fan cards that have an allowance. They are lowered anew on each call.
+    pub(crate) fn allowing_fan_cards(&self, catalogue: &Catalogue) -> Vec<Arc<CardRules>> {
+        let rules = self.added_cards(catalogue).filter_map(|card| self.rules_of(catalogue, card));
+        rules.filter(|rules| rules.has_allowance()).collect()
     }
 
     fn official_rules(&self, catalogue: &Catalogue) -> &[Arc<CardRules>] {

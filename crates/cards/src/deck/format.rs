@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Rule;
 use crate::catalogue::{FormatId, SetId, SystemId, Visibility};
+use crate::json::FieldError;
 use crate::query::{Syntax, depends_on_syntax};
 
 /// Queries for some of a deck's cards, by the name under which rules refer to them.
@@ -81,14 +82,22 @@ impl FormatSpec {
         self
     }
 
-    /// This format as an edit of a stored one. Rules that did not change keep their meaning.
-    pub fn replacing(self, stored: &Self) -> Self {
-        let is_unchanged = self.rules == stored.rules && self.anchors().next().is_none();
-        if is_unchanged && stored.syntax() == Syntax::Original {
-            Self { anchors: None, ..self }
-        } else {
-            self.newly_written()
+    /// This format as an edit of a stored one. A query that did not change keeps its meaning, so the edit is
+    /// refused if one of them needs the original syntax and something new needs the current one.
+    pub fn replacing(self, stored: &Self) -> Result<Self, FieldError> {
+        let is_stored = |query: &str| stored.rules.iter().any(|rule| rule.any_query(&|old| old == query));
+        let needs_original =
+            |query: &str| stored.syntax() == Syntax::Original && depends_on_syntax(query) && is_stored(query);
+        let Some(kept) = self.rules.iter().position(|rule| rule.any_query(&needs_original)) else {
+            return Ok(self.newly_written());
+        };
+        let needs_current = |query: &str| depends_on_syntax(query) && !is_stored(query);
+        if self.anchors().next().is_some() || self.rules.iter().any(|rule| rule.any_query(&needs_current)) {
+            let message = "This rule was saved when `and`, `not`, `|` and `$` were plain text, and this edit would \
+                           give them a meaning. Put that text in quotes, or rewrite the rule.";
+            return Err(FieldError::new(format!("/rules/{kept}"), message));
         }
+        Ok(Self { anchors: None, ..self })
     }
 
     pub(crate) fn syntax(&self) -> Syntax {

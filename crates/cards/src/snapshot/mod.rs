@@ -150,9 +150,25 @@ impl Snapshot {
         Some(Judge { snapshot: self, format, viewer, date })
     }
 
-    /// Whether a format allows a card in some deck on a date.
+    /// Whether a format allows a card in some deck on a date. No fan card's allowance counts here, so that a fan's
+    /// edit never changes the `legal_in` of the system owner's cards.
     pub fn allows(&self, format: &Format, card: CardIndex, date: NaiveDate) -> bool {
-        self.compiled(format).is_ok_and(|compiled| compiled.allows(card, &self.catalogue, date))
+        self.compiled(format).is_ok_and(|compiled| compiled.allows(card, &self.catalogue, date, &[]))
+    }
+
+    /// Those of the cards that `legal:` finds. The allowances of the format's fan cards count.
+    pub(crate) fn allowed_among(
+        &self,
+        format: &Format,
+        cards: impl Iterator<Item = CardIndex>,
+        date: NaiveDate,
+    ) -> CardSet {
+        let mut allowed = self.catalogue.no_cards();
+        if let Ok(compiled) = self.compiled(format) {
+            let on_fan_cards = compiled.allowing_fan_cards(&self.catalogue);
+            allowed.extend(cards.filter(|card| compiled.allows(*card, &self.catalogue, date, &on_fan_cards)));
+        }
+        allowed
     }
 
     pub fn search(&self, search: &Search, date: NaiveDate) -> Result<Found, SearchError> {
@@ -172,7 +188,7 @@ impl Snapshot {
                 .compiled(format)
                 .map(|compiled| compiled.pool(&self.catalogue, date))
                 .unwrap_or_default();
-            Some(pool.iter().filter(|card| self.allows(format, *card, date)).collect())
+            Some(self.allowed_among(format, pool.iter(), date))
         })
     }
 

@@ -87,7 +87,7 @@ pub enum ExportError {
 }
 
 /// Copies of one card in one zone.
-struct Line<'a> {
+struct ExportedLine<'a> {
     id: CardId,
     /// `None` if the catalogue lacks it.
     card: Option<(CardIndex, &'a Card)>,
@@ -103,7 +103,7 @@ struct Line<'a> {
     chosen_set: Option<&'a str>,
 }
 
-impl Line<'_> {
+impl ExportedLine<'_> {
     /// The card's name, or its id if it is unknown.
     fn name(&self) -> &str {
         self.card.map_or(self.id.as_str(), |(_, card)| &card.face.name)
@@ -184,7 +184,7 @@ pub fn export(
 }
 
 /// The list added up, by zone, type and name. Categories and printings stay apart in a kind of file that holds them.
-fn lines<'a>(list: &DeckList, kind: ExportKind, judge: &Judge<'a>) -> Vec<Line<'a>> {
+fn lines<'a>(list: &DeckList, kind: ExportKind, judge: &Judge<'a>) -> Vec<ExportedLine<'a>> {
     let catalogue = judge.catalogue();
     let system = catalogue.system();
     let find = |id: &CardId| catalogue.find(id.as_str(), judge.viewer);
@@ -208,7 +208,7 @@ fn lines<'a>(list: &DeckList, kind: ExportKind, judge: &Judge<'a>) -> Vec<Line<'
         let is_visible = |printing: &&Printing| catalogue.visible_set(&printing.set, judge.viewer).is_some();
         let printings = || card.into_iter().flat_map(|(_, card)| &card.printings).filter(is_visible);
         let chosen = printings().find(|printing| Some(&printing.set) == entry.printing.as_ref());
-        Line {
+        ExportedLine {
             id: entry.card.clone(),
             card,
             printing: chosen.or(printings().next().filter(|_| printings().count() == 1)),
@@ -247,7 +247,7 @@ fn json(deck: &Exported, judge: &Judge) -> String {
 "
 }
 
-fn csv(deck_name: &str, lines: &[Line], zones: &[String]) -> String {
+fn csv(deck_name: &str, lines: &[ExportedLine], zones: &[String]) -> String {
     let mut csv = String::new();
     let header = ["count", "name", "id", "zone", "type", "set", "number", "deck_name", "category"];
     let has_categories = lines.iter().any(|line| line.category.is_some());
@@ -272,7 +272,7 @@ fn csv(deck_name: &str, lines: &[Line], zones: &[String]) -> String {
     csv
 }
 
-fn code(system: &str, lines: &[Line]) -> String {
+fn code(system: &str, lines: &[ExportedLine]) -> String {
     let mut code = Code { system: system.to_owned(), ..Code::default() };
     for line in lines {
         let cards = code.zones.entry(line.zone.clone().unwrap_or_default()).or_default();

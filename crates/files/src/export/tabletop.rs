@@ -2,14 +2,14 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Environment, ExportError, Exported, Line};
+use super::{Environment, ExportError, Exported, ExportedLine};
 
 /// The most physical cards in an export for Tabletop Simulator, which writes each one out.
 pub(crate) const MAX_TABLETOP_CARDS: u32 = 2000;
 
 pub(super) fn write(
     deck: &Exported,
-    lines: &[Line],
+    lines: &[ExportedLine],
     zones: &[String],
     environment: &dyn Environment,
 ) -> Result<String, ExportError> {

@@ -4,7 +4,7 @@
 
 use quarterdeck_cards::text::MAX_NAME_LENGTH;
 
-use super::Line;
+use super::ExportedLine;
 use crate::import::{CardLookup, Entry, LineKind, Section};
 use crate::syntax::excerpt;
 
@@ -17,7 +17,7 @@ enum Board {
 }
 
 impl Board {
-    fn of(line: &Line, lookup: &CardLookup) -> Self {
+    fn of(line: &ExportedLine, lookup: &CardLookup) -> Self {
         match line.pile {
             zone if zone == lookup.headings.main_zone => Self::Main,
             zone if Some(zone) == lookup.headings.leader_zone => Self::Commander,
@@ -26,7 +26,7 @@ impl Board {
     }
 }
 
-pub(super) fn plain(deck_name: &str, lines: &[Line], lookup: &CardLookup) -> String {
+pub(super) fn plain(deck_name: &str, lines: &[ExportedLine], lookup: &CardLookup) -> String {
     let mut text = Text::new(lookup);
     let titles =
         ["//", "#"].map(|comment| format!("{comment} Name: {}", excerpt(deck_name, MAX_NAME_LENGTH)));
@@ -42,7 +42,7 @@ pub(super) fn plain(deck_name: &str, lines: &[Line], lookup: &CardLookup) -> Str
     text.finish()
 }
 
-pub(super) fn arena(deck_name: &str, lines: &[Line], lookup: &CardLookup) -> String {
+pub(super) fn arena(deck_name: &str, lines: &[ExportedLine], lookup: &CardLookup) -> String {
     let mut text = Text::new(lookup);
     if !deck_name.is_empty() {
         text.lines.extend(["About".to_owned(), format!("Name {}", excerpt(deck_name, MAX_NAME_LENGTH))]);
@@ -65,7 +65,7 @@ pub(super) fn arena(deck_name: &str, lines: &[Line], lookup: &CardLookup) -> Str
     text.finish()
 }
 
-pub(super) fn forge(deck_name: &str, lines: &[Line], lookup: &CardLookup) -> String {
+pub(super) fn forge(deck_name: &str, lines: &[ExportedLine], lookup: &CardLookup) -> String {
     let mut file = format!("[metadata]\nName={}\n", excerpt(deck_name, MAX_NAME_LENGTH));
     for (board, heading) in
         [(Board::Commander, "Commander"), (Board::Main, "Main"), (Board::Sideboard, "Sideboard")]
@@ -110,7 +110,7 @@ impl<'a> Text<'a> {
         true
     }
 
-    fn add_card(&mut self, line: &Line, printing: Option<String>) {
+    fn add_card(&mut self, line: &ExportedLine, printing: Option<String>) {
         let read = |text: &str| match LineKind::of(text, self.lookup) {
             LineKind::Cards(mut cards) if cards.len() == 1 => cards.pop().map(|(_, entry)| entry),
             _ => None,
@@ -125,7 +125,7 @@ impl<'a> Text<'a> {
 
 /// The first spelling that `read` takes for the same copies in the same zone.
 fn spell(
-    line: &Line,
+    line: &ExportedLine,
     printing: Option<String>,
     section: &Section,
     lookup: &CardLookup,

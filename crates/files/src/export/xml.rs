@@ -1,13 +1,13 @@
 //! The XML decks of Cockatrice (`.cod`), MTGO (`.dek`) and OCTGN (`.o8d`).
 
 use super::cockatrice::unique_name;
-use super::{Environment, Exported, Line};
+use super::{Environment, Exported, ExportedLine};
 use crate::import::{CardLookup, Field, Section};
 use crate::syntax::xml::{DECLARATION, escaped};
 
 pub(super) fn cockatrice(
     deck: &Exported,
-    lines: &[Line],
+    lines: &[ExportedLine],
     lookup: &CardLookup,
     environment: &dyn Environment,
 ) -> String {
@@ -45,7 +45,7 @@ pub(super) fn cockatrice(
     xml + "</cockatrice_deck>\n"
 }
 
-pub(super) fn mtgo(lines: &[Line], lookup: &CardLookup) -> String {
+pub(super) fn mtgo(lines: &[ExportedLine], lookup: &CardLookup) -> String {
     let mut xml = format!(
         "{DECLARATION}<Deck>\n  <NetDeckID>0</NetDeckID>\n  <PreconstructedDeckID>0</PreconstructedDeckID>\n"
     );
@@ -59,7 +59,7 @@ pub(super) fn mtgo(lines: &[Line], lookup: &CardLookup) -> String {
     xml + "</Deck>\n"
 }
 
-pub(super) fn octgn(deck: &Exported, lines: &[Line], lookup: &CardLookup) -> String {
+pub(super) fn octgn(deck: &Exported, lines: &[ExportedLine], lookup: &CardLookup) -> String {
     let mut xml = format!("{DECLARATION}<deck>\n");
     for pile in lines.chunk_by(|left, right| left.pile == right.pile) {
         let zone = &lookup.catalogue.system().zones[pile[0].pile];
@@ -81,7 +81,7 @@ fn attribute(name: &str, value: &str) -> String {
 /// `cardId` and `deckZone`, where the other program's `fields` would not import as the same entry. That
 /// program ignores them.
 fn our_attributes(
-    line: &Line,
+    line: &ExportedLine,
     fields: impl IntoIterator<Item = (Field, String)>,
     section: &Section,
     lookup: &CardLookup,

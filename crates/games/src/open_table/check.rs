@@ -8,7 +8,7 @@ use quarterdeck_cards::text::check_name;
 
 use super::action::{Action, Point};
 use super::setup::{MAX_CARDS, Place, PlaceId, PlaceKind, Setup};
-use super::state::{Counter, Found, Handle, State};
+use super::state::{Counter, Handle, LocatedCard, State};
 use crate::engine::{Refusal, Seat};
 
 const MAX_NAMED_CARDS: usize = 500;
@@ -188,7 +188,7 @@ impl Checker<'_> {
     }
 
     /// Checks that the seat can name each card, and then each of them.
-    fn each(&self, cards: &[Handle], mut check: impl FnMut(Found) -> Checked) -> Checked {
+    fn each(&self, cards: &[Handle], mut check: impl FnMut(LocatedCard) -> Checked) -> Checked {
         require((1..=MAX_NAMED_CARDS).contains(&cards.len()), "out_of_range", || {
             format!("Name from 1 to {MAX_NAMED_CARDS} cards.")
         })?;
@@ -199,13 +199,13 @@ impl Checker<'_> {
     }
 
     /// A hidden card is refused as one that does not exist.
-    fn card(&self, handle: Handle) -> Checked<Found<'_>> {
+    fn card(&self, handle: Handle) -> Checked<LocatedCard<'_>> {
         let unknown =
             || Refusal::new("unknown_card", format!("You see no card with the handle {}.", handle.0));
         self.state.find(self.setup, handle, self.seat).ok_or_else(unknown)
     }
 
-    fn may_handle(&self, card: Found) -> Checked {
+    fn may_handle(&self, card: LocatedCard) -> Checked {
         let is_allowed =
             card.seen_by.includes(Some(self.seat)) || self.setup[card.place].is_open_to(self.seat);
         if is_allowed { Ok(()) } else { Err(not_yours()) }
@@ -319,7 +319,7 @@ fn counter(counters: &[Counter], name: &str, amount: i32, most_names: usize) -> 
     })
 }
 
-fn on_table(card: Found) -> Checked {
+fn on_table(card: LocatedCard) -> Checked {
     card.on_table.map(drop).ok_or_else(not_on_table)
 }
 

@@ -162,7 +162,7 @@ pub(super) enum Ending {
 
 /// A card that a seat can name.
 #[derive(Clone, Copy)]
-pub(super) struct Found<'a> {
+pub(super) struct LocatedCard<'a> {
     pub(super) place: PlaceId,
     pub(super) seen_by: Viewers,
     pub(super) card: Option<PinnedId>,
@@ -182,10 +182,10 @@ impl Handle {
 
 impl State {
     /// Any card on the table, or one elsewhere that `seat` sees.
-    pub(super) fn find(&self, setup: &Setup, handle: Handle, seat: Seat) -> Option<Found<'_>> {
+    pub(super) fn find(&self, setup: &Setup, handle: Handle, seat: Seat) -> Option<LocatedCard<'_>> {
         if let Some(card) = self.table.get(&handle) {
             let pinned = card.piece.card(setup);
-            return Some(Found {
+            return Some(LocatedCard {
                 place: card.place,
                 seen_by: card.seen_by,
                 card: pinned,
@@ -194,7 +194,7 @@ impl State {
         }
         let (place, index) = self.find_in_stacks(handle)?;
         let StackCard { copy, seen_by, .. } = self[place].cards[index];
-        let found = Found { place, seen_by, card: Some(setup[copy].card), on_table: None };
+        let found = LocatedCard { place, seen_by, card: Some(setup[copy].card), on_table: None };
         seen_by.includes(Some(seat)).then_some(found)
     }
 

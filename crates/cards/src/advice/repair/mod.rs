@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use self::pool::Pool;
 pub use self::preferences::Popular;
-use self::search::{Found, search};
+use self::search::{Solution, search};
 use self::work::WorkLimit;
 use super::diff::{Diff, diff, surplus};
 use crate::catalogue::{CardId, CardIndex};
@@ -157,7 +157,7 @@ impl Problem<'_> {
             let sample = (size < whole.slots.len()).then(|| whole.sample(size));
             let pool = sample.as_ref().unwrap_or(&whole);
             let is_exact = sample.is_some() && SAMPLES.last() == Some(&size);
-            let Found { best, is_proven } = search(pool, is_exact, WorkLimit::new(steps));
+            let Solution { best, is_proven } = search(pool, is_exact, WorkLimit::new(steps));
             match best {
                 Some(answer) => {
                     let picked = picks::improve(

@@ -16,7 +16,7 @@ const MAX_REFINEMENTS: usize = 24;
 /// A pool of no more slots than this is modelled exactly once an answer has proved illegal.
 const SMALL_POOL: usize = 40;
 
-pub(super) struct Found {
+pub(super) struct Solution {
     /// Legal.
     pub(super) best: Option<Answer>,
     /// Whether the pool has no shorter repair or, without one, none at all.
@@ -24,7 +24,7 @@ pub(super) struct Found {
 }
 
 /// With `is_exact`, nothing is modelled lazily.
-pub(super) fn search(pool: &Pool, is_exact: bool, work: WorkLimit) -> Found {
+pub(super) fn search(pool: &Pool, is_exact: bool, work: WorkLimit) -> Solution {
     let mut exact = pool.in_use();
     if is_exact {
         exact.insert_range(..);
@@ -35,7 +35,7 @@ pub(super) fn search(pool: &Pool, is_exact: bool, work: WorkLimit) -> Found {
     let is_proven = search.run().is_ok() && search.is_proven;
     // This only breaks a tie, so it has no bearing on the proof.
     search.keep_most().ok();
-    Found { best: search.best.map(|(answer, _)| answer), is_proven }
+    Solution { best: search.best.map(|(answer, _)| answer), is_proven }
 }
 
 struct Search<'s> {

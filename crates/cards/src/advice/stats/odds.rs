@@ -91,10 +91,7 @@ fn count_matching(judge: &Judge, drawn: &[Line], query: &str) -> Result<u32, Fie
     let catalogue = judge.catalogue();
     let allowed_in = |id: &str| {
         let format = snapshot.format_named(id).filter(|format| snapshot.can_see(format, judge.viewer))?;
-        let mut allowed = catalogue.no_cards();
-        let cards = drawn.iter().map(|line| line.card);
-        allowed.extend(cards.filter(|card| snapshot.allows(format, *card, judge.date)));
-        Some(allowed)
+        Some(snapshot.allowed_among(format, drawn.iter().map(|line| line.card), judge.date))
     };
     let filter = match Filter::new(query, catalogue, judge.viewer, judge.date, allowed_in) {
         Ok(filter) => Some(filter),

@@ -25,7 +25,7 @@ pub(super) struct RuleJson {
     /// For `sum`: the integer attribute to add up. A mark, or no value, counts as 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     attribute: Option<String>,
-    /// For `sum`, in place of `attribute`: what a copy of each card weighs, by card id.
+    /// For `sum`, in place of `attribute`: what a copy of each of up to 2,000 cards weighs, by card id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "openapi", schema(value_type = Option<std::collections::BTreeMap<String, i64>>))]
     points: Option<Points>,
@@ -41,7 +41,7 @@ pub(super) struct RuleJson {
     /// For `count` and `sum`: an amount that is added to the total.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     plus: Option<Amount>,
-    /// For `copies`: the fields that make two cards the same, in place of the name.
+    /// For `copies`: up to 16 fields that make two cards the same, in place of the name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     by: Option<Vec<String>>,
     /// For `count` and `sum`: the least total.
@@ -63,7 +63,8 @@ pub(super) struct RuleJson {
     /// The last day on which the rule applies (UTC).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     until: Option<NaiveDate>,
-    /// Replaces the violation's sentence. `{actual}`, `{min}`, `{max}`, `{value}` and `{cards}` are filled in.
+    /// Replaces the violation's sentence, in up to 500 characters. `{actual}`, `{min}`, `{max}`, `{value}` and
+    /// `{cards}` are filled in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     message: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -2,9 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{cards, codes, deck, verdict};
+use super::{cards, codes, deck, verdict, with_fans};
 use crate::catalogue::{CardFault, Face, Playable};
 use crate::deck::{MAX_DECK_RULES_LENGTH, read_deck_rules};
+use crate::query::Search;
 use crate::snapshot::{Format, Snapshot};
 use crate::testing::{TODAY, judge, snapshot, tide};
 
@@ -31,6 +32,23 @@ fn overlapping_allowances_fit_if_any_way_of_sharing_does() {
     assert!(verdict(&rules, "2 crab, 2 eel").legal);
     let violation = &verdict(&rules, "1 crab, 3 eel").violations[0];
     assert_eq!((violation.actual, json!(violation.cards)), (1, json!(["tide.eel"])));
+}
+
+#[test]
+fn legal_finds_a_card_that_a_fan_card_of_the_pool_allows() {
+    let rules = json!([{"kind": "forbid", "code": "needs_coral", "of": "id:kraken"}]);
+    let snapshot = with_fans(&[
+        ("alice~with", json!({"sets": ["alice~reef"], "rules": rules})),
+        ("alice~without", json!({"rules": rules})),
+    ]);
+    assert!(judge(&snapshot, "alice~with").verdict(&deck("1 alice~coral, 1 kraken")).legal);
+    for (query, total) in [("legal:alice~with id:kraken", 1), ("legal:alice~without id:kraken", 0)] {
+        assert_eq!(
+            snapshot.search(&Search { query, ..Search::default() }, TODAY).unwrap().total,
+            total,
+            "{query}"
+        );
+    }
 }
 
 #[test]

@@ -270,8 +270,15 @@ fn a_format_stored_before_there_were_anchors_keeps_its_meaning() {
     {
         let written = json!({"system": "tide", "name": "Old", "visibility": "public", "rules": [{"kind": "forbid", "code": "old", "of": of}]});
         let stored: FormatSpec = serde_json::from_value(written).unwrap();
-        let renamed = FormatSpec { name: "Renamed".into(), ..stored.clone() }.replacing(&stored);
-        snapshot.put_format(Format::new("old".into(), 2, renamed));
+        let with_rule = |of: &str| {
+            let mut edited = stored.clone();
+            edited
+                .rules
+                .push(serde_json::from_value(json!({"kind": "forbid", "code": "new", "of": of})).unwrap());
+            edited.replacing(&stored)
+        };
+        assert_eq!(with_rule("cost:8|9").unwrap_err().pointer, "/rules/0", "{of}");
+        snapshot.put_format(Format::new("old".into(), 2, with_rule("cost>7").unwrap()));
         let verdict = judge(&snapshot, "old").verdict(&deck("1 cash, 1 both, 1 a, 1 sand"));
         assert_eq!(json!(verdict.violations[0].cards), json!([format!("tide.{banned}")]), "{of}");
     }

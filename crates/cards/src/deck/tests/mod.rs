@@ -69,7 +69,10 @@ pub(crate) fn with_fans(formats: &[(&str, Json)]) -> Snapshot {
         face: Face { name: name.to_owned(), kind: "unit".to_owned(), ..Face::default() },
         printings: sets.iter().map(printing).collect(),
     };
-    cards.push(fan_card("alice~coral", "Coral", &["alice~reef", "alice~vault"]));
+    let mut coral = fan_card("alice~coral", "Coral", &["alice~reef", "alice~vault"]);
+    let allowance = json!([{"kind": "allow", "code": "needs_coral", "of": "id:kraken"}]);
+    coral.face.deck_rules = serde_json::from_value(allowance).unwrap();
+    cards.push(coral);
     cards.push(fan_card("alice~ghost", "Ghost", &["alice~vault"]));
     let sets = ["core", "second", "alice~reef", "alice~vault"].map(|id| {
         let visibility = if id == "alice~vault" { Visibility::Private } else { Visibility::Public };

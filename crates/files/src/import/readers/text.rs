@@ -10,14 +10,14 @@ use crate::import::sections::Heading;
 use crate::import::{CardLookup, ImportError, Section, check_lines};
 
 /// A line that is not blank.
-struct Line<'t> {
+struct TextLine<'t> {
     number: usize,
     text: &'t str,
     kind: LineKind<'t>,
     follows_blank: bool,
 }
 
-impl Line<'_> {
+impl TextLine<'_> {
     /// The line's entries, if it is surely meant as cards.
     fn entries(&self) -> Option<Vec<&Entry>> {
         match &self.kind {
@@ -63,14 +63,14 @@ pub(super) fn read_opening(file: &str, has_table: bool, list: &mut ListBuilder) 
     Ok(())
 }
 
-fn split_lines<'t>(file: &'t str, list: &ListBuilder) -> Result<Vec<Line<'t>>, ImportError> {
+fn split_lines<'t>(file: &'t str, list: &ListBuilder) -> Result<Vec<TextLine<'t>>, ImportError> {
     // White space, a stray byte-order mark, or the end-of-file mark of old editors.
     let is_blank =
         |letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}' | '\u{1a}');
     let texts = (1..).zip(file.lines().map(|line| line.trim_matches(is_blank)));
     let texts = texts.filter(|(_, text)| !text.is_empty());
     check_lines(texts.clone().count())?;
-    let mut lines: Vec<Line> = Vec::new();
+    let mut lines: Vec<TextLine> = Vec::new();
     let mut entry_count = 0;
     for (number, text) in texts {
         let kind = LineKind::of(text, list.lookup);
@@ -79,20 +79,20 @@ fn split_lines<'t>(file: &'t str, list: &ListBuilder) -> Result<Vec<Line<'t>>, I
             check_lines(entry_count)?;
         }
         let follows_blank = lines.last().is_some_and(|above| above.number + 1 < number);
-        lines.push(Line { number, text, kind, follows_blank });
+        lines.push(TextLine { number, text, kind, follows_blank });
     }
     Ok(lines)
 }
 
 /// Names the deck after `# Title`, or after a first line that is like no card. Gives that line's index.
-fn take_title(lines: &[Line], has_table: bool, list: &mut ListBuilder) -> Option<usize> {
+fn take_title(lines: &[TextLine], has_table: bool, list: &mut ListBuilder) -> Option<usize> {
     let is_labelled = |text: &str| split_label(text).is_some_and(|(label, _)| is_remark_label(&label));
     let lookup = list.lookup;
-    let is_markdown_title = |line: &Line| {
+    let is_markdown_title = |line: &TextLine| {
         let Some(title) = line.text.strip_prefix("# ") else { return false };
         !is_labelled(line.text) && !is_card_line(title, lookup)
     };
-    let is_skipped = |line: &Line| match &line.kind {
+    let is_skipped = |line: &TextLine| match &line.kind {
         LineKind::Remark => !is_markdown_title(line),
         LineKind::Heading(heading) => *heading == Heading::default(),
         kind => *kind == LineKind::Rule,
@@ -106,7 +106,7 @@ fn take_title(lines: &[Line], has_table: bool, list: &mut ListBuilder) -> Option
             let has_list =
                 has_table || below.iter().any(|line| !matches!(line.kind, LineKind::Unclear { .. }));
             // A line that is written as the card right below it is, and a heading, are no titles.
-            let next = below.first().filter(|next| !next.follows_blank).and_then(Line::entries);
+            let next = below.first().filter(|next| !next.follows_blank).and_then(TextLine::entries);
             let is_in_list = next.is_some_and(|entries| {
                 entries[0].count_style == as_card.count_style || line.text.ends_with([':', ')', ']'])
             });
@@ -147,7 +147,7 @@ struct Reader<'r, 'a> {
 }
 
 impl Reader<'_, '_> {
-    fn read(&mut self, line: &Line, below: &[Line]) -> Result<(), ImportError> {
+    fn read(&mut self, line: &TextLine, below: &[TextLine]) -> Result<(), ImportError> {
         match &line.kind {
             LineKind::Cards(cards) => {
                 for (text, entry) in cards {
@@ -219,10 +219,10 @@ impl Reader<'_, '_> {
     }
 
     /// MTGO and Arena put the sideboard last, after a blank line. Moxfield puts the commander after that.
-    fn place_last_block(&mut self, block: &[Line]) {
-        let is_skipped = |line: &&Line| matches!(line.kind, LineKind::Remark | LineKind::Rule);
+    fn place_last_block(&mut self, block: &[TextLine]) {
+        let is_skipped = |line: &&TextLine| matches!(line.kind, LineKind::Remark | LineKind::Rule);
         let lines = block[..1].iter().chain(block[1..].iter().filter(|line| !is_skipped(line)));
-        let Some(entries) = lines.map(Line::entries).collect::<Option<Vec<_>>>() else { return };
+        let Some(entries) = lines.map(TextLine::entries).collect::<Option<Vec<_>>>() else { return };
         let is_double_spaced =
             entries.len() == 1 && self.seen.blocks > 1 && self.seen.blocks == self.seen.card_lines;
         let entries: Vec<_> = entries.into_iter().flatten().filter(|entry| entry.section.is_none()).collect();
@@ -263,7 +263,7 @@ impl Reader<'_, '_> {
     }
 
     /// Whether a line such as `Base (2)` or `24 Ships` is a heading with its total, and not copies of a card.
-    fn is_known_heading(&mut self, line: &Line, as_card: &Entry, below: &[Line]) -> bool {
+    fn is_known_heading(&mut self, line: &TextLine, as_card: &Entry, below: &[TextLine]) -> bool {
         let total = last_number(line.text);
         let group = Group::of(below);
         let adds_up = group.is_some_and(|group| Some(group.copies) == total);
@@ -277,7 +277,7 @@ impl Reader<'_, '_> {
     }
 
     /// Whether a line that is no card and no known heading stands and looks as a heading does.
-    fn is_unknown_heading(&mut self, line: &Line, as_card: &Entry, below: &[Line]) -> bool {
+    fn is_unknown_heading(&mut self, line: &TextLine, as_card: &Entry, below: &[TextLine]) -> bool {
         if as_card.is_counted() {
             return false;
         }
@@ -301,9 +301,9 @@ struct Group {
 }
 
 impl Group {
-    fn of(below: &[Line]) -> Option<Self> {
+    fn of(below: &[TextLine]) -> Option<Self> {
         let lines = below.iter().skip_while(|line| line.kind == LineKind::Rule);
-        let mut entries = lines.map_while(Line::entries).flatten().peekable();
+        let mut entries = lines.map_while(TextLine::entries).flatten().peekable();
         let count_style = entries.peek()?.count_style;
         Some(Self { copies: entries.map(Entry::copies).sum(), count_style })
     }

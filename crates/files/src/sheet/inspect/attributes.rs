@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use quarterdeck_cards::catalogue::{AttributeKind, FieldOptions, System, Value};
 use quarterdeck_cards::text::{check_name, fold};
 
+use super::raw_sheet::{RawColumn, RawSheet};
 use super::roles::{Roles, is_file_name, key};
-use super::survey::{Survey, SurveyedColumn};
 use crate::sheet::cells::{self, LIST_SEPARATORS};
 use crate::sheet::columns::{Column, column_letters, letters};
 
@@ -21,10 +21,10 @@ const LONGEST_ITEM: usize = 24;
 const LONGEST_STEM: usize = 30;
 
 /// Adds the attributes to the system. Gives what each column is to be read as, which is empty to leave it out.
-pub(super) fn propose(survey: &Survey, roles: &Roles, system: &mut System) -> Vec<String> {
+pub(super) fn propose(raw: &RawSheet, roles: &Roles, system: &mut System) -> Vec<String> {
     let has_backs = roles.get(Column::BackName).is_some();
     let mut proposed = Vec::new();
-    for (index, column) in survey.columns.iter().enumerate() {
+    for (index, column) in raw.columns.iter().enumerate() {
         proposed.push(match roles.at(index) {
             Some(role) => role.fixed_name().to_owned(),
             None if column.correction.as_deref() == Some("") => String::new(),
@@ -40,7 +40,7 @@ pub(super) fn propose(survey: &Survey, roles: &Roles, system: &mut System) -> Ve
 }
 
 /// `back_cost` for a column `Back cost` that follows `Cost`.
-fn back_of(column: &SurveyedColumn, system: &System) -> Option<String> {
+fn back_of(column: &RawColumn, system: &System) -> Option<String> {
     let header = key(&column.label);
     let front = header.strip_prefix("back")?;
     let (name, kind) = system.attributes.iter().find(|(name, _)| letters(name) == front)?;
@@ -48,7 +48,7 @@ fn back_of(column: &SurveyedColumn, system: &System) -> Option<String> {
 }
 
 /// `None` for a column that cannot be an attribute.
-fn add(column: &SurveyedColumn, system: &mut System) -> Option<String> {
+fn add(column: &RawColumn, system: &mut System) -> Option<String> {
     if system.attributes.len() == System::MAX_ATTRIBUTES || column.bad_cells > column.cells.len() {
         return None;
     }
@@ -76,7 +76,7 @@ fn add(column: &SurveyedColumn, system: &mut System) -> Option<String> {
 }
 
 /// `None` unless every cell is of this kind.
-fn values(column: &SurveyedColumn, kind: AttributeKind) -> Option<Vec<Value>> {
+fn values(column: &RawColumn, kind: AttributeKind) -> Option<Vec<Value>> {
     if column.is_nested() && kind != AttributeKind::List {
         return None;
     }
@@ -86,7 +86,7 @@ fn values(column: &SurveyedColumn, kind: AttributeKind) -> Option<Vec<Value>> {
 }
 
 /// The narrowest kind that takes every cell and loses nothing of it.
-fn kind_of(column: &SurveyedColumn, is_called_a_list: bool) -> Option<AttributeKind> {
+fn kind_of(column: &RawColumn, is_called_a_list: bool) -> Option<AttributeKind> {
     if column.is_nested() {
         return values(column, AttributeKind::List).map(|_| AttributeKind::List);
     }
@@ -112,7 +112,7 @@ fn kind_of(column: &SurveyedColumn, is_called_a_list: bool) -> Option<AttributeK
 }
 
 /// Whether the cells are different choices among the same few words, and not sentences with commas.
-fn is_of_shared_items(column: &SurveyedColumn, lists: &[Value]) -> bool {
+fn is_of_shared_items(column: &RawColumn, lists: &[Value]) -> bool {
     if !column.texts().any(|text| text.contains(LIST_SEPARATORS)) {
         return false;
     }

@@ -4,23 +4,23 @@ use std::collections::HashSet;
 
 use quarterdeck_cards::catalogue::{AttributeKind, System};
 
+use super::raw_sheet::{RawCell, RawColumn, RawSheet};
 use super::roles::Roles;
-use super::survey::{Survey, SurveyedCell, SurveyedColumn};
 use crate::sheet::CellFault;
 use crate::sheet::cells;
 use crate::sheet::columns::Column;
 use crate::syntax::quoted;
 
-pub(super) fn find(survey: &Survey, roles: &Roles, proposed: &[String], system: &System) -> Vec<CellFault> {
-    let columns = survey.columns.iter().zip(proposed);
+pub(super) fn find(raw: &RawSheet, roles: &Roles, proposed: &[String], system: &System) -> Vec<CellFault> {
+    let columns = raw.columns.iter().zip(proposed);
     let left_out = columns.clone().filter(|(column, name)| name.is_empty() && column.correction.is_none());
     let left_out = left_out.filter_map(|(column, _)| unreadable(column));
     let texts = columns.filter(|(_, name)| system.attributes.get(*name) == Some(&AttributeKind::Text));
     let numbers = texts.filter_map(|(column, _)| mostly_numbers(column));
-    left_out.chain(numbers).chain(untyped(survey, roles, system)).collect()
+    left_out.chain(numbers).chain(untyped(raw, roles, system)).collect()
 }
 
-fn unreadable(column: &SurveyedColumn) -> Option<CellFault> {
+fn unreadable(column: &RawColumn) -> Option<CellFault> {
     let (row, cause) = column.first_fault.as_ref()?;
     Some(CellFault {
         row: *row,
@@ -29,13 +29,12 @@ fn unreadable(column: &SurveyedColumn) -> Option<CellFault> {
     })
 }
 
-fn at(column: &SurveyedColumn, cell: &SurveyedCell, message: String) -> CellFault {
+fn at(column: &RawColumn, cell: &RawCell, message: String) -> CellFault {
     CellFault { row: cell.row_number, column: column.label.clone(), message }
 }
 
-fn mostly_numbers(column: &SurveyedColumn) -> Option<CellFault> {
-    let is_other =
-        |cell: &&SurveyedCell| cells::attribute(&cell.text, false, AttributeKind::Integer).is_err();
+fn mostly_numbers(column: &RawColumn) -> Option<CellFault> {
+    let is_other = |cell: &&RawCell| cells::attribute(&cell.text, false, AttributeKind::Integer).is_err();
     let others: Vec<_> = column.cells.iter().filter(is_other).collect();
     let first = others.first().filter(|_| 2 * others.len() < column.cells.len())?;
     let value = quoted(&first.text);
@@ -47,11 +46,10 @@ fn mostly_numbers(column: &SurveyedColumn) -> Option<CellFault> {
 }
 
 /// A row with no type among rows that have one is often a heading or a total.
-fn untyped(survey: &Survey, roles: &Roles, system: &System) -> Option<CellFault> {
+fn untyped(raw: &RawSheet, roles: &Roles, system: &System) -> Option<CellFault> {
     let kind = quoted(system.sheet.default_type.as_ref()?);
-    let typed: HashSet<_> =
-        survey.columns[roles.get(Column::Type)?].cells.iter().map(|cell| cell.row).collect();
-    let names = &survey.columns[roles.get(Column::Name)?];
+    let typed: HashSet<_> = raw.columns[roles.get(Column::Type)?].cells.iter().map(|cell| cell.row).collect();
+    let names = &raw.columns[roles.get(Column::Name)?];
     let first = names.cells.iter().find(|cell| !typed.contains(&cell.row))?;
     let name = quoted(&first.text);
     Some(at(names, first, format!("Rows with no type, such as {name}, become cards of the type {kind}.")))

@@ -2,8 +2,8 @@
 
 mod attributes;
 mod doubts;
+mod raw_sheet;
 mod roles;
-mod survey;
 
 use std::collections::HashSet;
 
@@ -12,8 +12,8 @@ use quarterdeck_cards::catalogue::{System, Zones};
 use quarterdeck_cards::text::{fold, slug};
 use serde::Serialize;
 
+use self::raw_sheet::RawSheet;
 use self::roles::Roles;
-use self::survey::Survey;
 use super::card_types::loose;
 use super::columns::{Column, Columns, Reading};
 use super::{CellFault, SheetError, Target};
@@ -90,34 +90,34 @@ pub struct InspectedColumn {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn inspect(bytes: &[u8], options: InspectOptions) -> Result<Inspection, SheetError> {
-    let mut survey = Survey::of(bytes, options.charset, options.worksheet)?;
-    survey.correct(options.columns.into_iter().flatten());
-    let name_columns = roles::name_columns(&survey);
+    let mut raw = RawSheet::of(bytes, options.charset, options.worksheet)?;
+    raw.correct(options.columns.into_iter().flatten());
+    let name_columns = roles::name_columns(&raw);
     if name_columns.is_empty() {
         return Err(SheetError::Unreadable(
             "No column of the sheet could be the cards' names, which have up to 200 characters.".to_owned(),
         ));
     }
-    let rows = survey.rows.len();
-    survey.keep_rows_with(&name_columns);
+    let rows = raw.rows.len();
+    raw.keep_rows_with(&name_columns);
 
     let name = options.name.unwrap_or("New game").to_owned();
     let mut system = System { name, zones: vec![ZONE.to_owned()], ..System::default() };
-    system.sheet.skip_unnamed = survey.rows.len() < rows;
-    let roles = Roles::of(&survey, &name_columns);
-    system.sheet.allow_namesakes = has_namesakes(&survey, &roles, &name_columns);
-    propose_types(&survey, &roles, &mut system);
+    system.sheet.skip_unnamed = raw.rows.len() < rows;
+    let roles = Roles::of(&raw, &name_columns);
+    system.sheet.allow_namesakes = has_namesakes(&raw, &roles, &name_columns);
+    propose_types(&raw, &roles, &mut system);
     require_sound(&system)?;
-    let proposed = attributes::propose(&survey, &roles, &mut system);
-    map_headers(&survey, &proposed, &mut system);
+    let proposed = attributes::propose(&raw, &roles, &mut system);
+    map_headers(&raw, &proposed, &mut system);
     require_sound(&system)?;
 
-    let doubts = doubts::find(&survey, &roles, &proposed, &system);
-    let columns = describe_columns(&survey, proposed, options.compared);
-    let cards = survey.rows.len();
-    let worksheets = std::mem::take(&mut survey.worksheets);
-    let worksheet = survey.worksheet.take();
-    drop(survey);
+    let doubts = doubts::find(&raw, &roles, &proposed, &system);
+    let columns = describe_columns(&raw, proposed, options.compared);
+    let cards = raw.rows.len();
+    let worksheets = std::mem::take(&mut raw.worksheets);
+    let worksheet = raw.worksheet.take();
+    drop(raw);
     let target = Target { worksheet: options.worksheet, ..Target::new("", &system, None) };
     let (cards, mut warnings, faults) = match super::read(bytes, options.charset, target) {
         Ok(sheet) => (sheet.rows.len(), sheet.warnings, Vec::new()),
@@ -134,23 +134,20 @@ fn require_sound(system: &System) -> Result<(), SheetError> {
 }
 
 /// Whether two rows that have no id of their own would get the same one.
-fn has_namesakes(survey: &Survey, roles: &Roles, name_columns: &[usize]) -> bool {
-    let ids = roles.get(Column::Id).map(|column| &survey.columns[column].cells);
-    if ids.is_some_and(|ids| ids.len() == survey.rows.len()) {
+fn has_namesakes(raw: &RawSheet, roles: &Roles, name_columns: &[usize]) -> bool {
+    let ids = roles.get(Column::Id).map(|column| &raw.columns[column].cells);
+    if ids.is_some_and(|ids| ids.len() == raw.rows.len()) {
         return false;
     }
     let mut seen: HashSet<_> = ids.into_iter().flatten().map(|cell| slug(&cell.text)).collect();
-    !name_columns
-        .iter()
-        .flat_map(|column| survey.columns[*column].texts())
-        .all(|name| seen.insert(slug(name)))
+    !name_columns.iter().flat_map(|column| raw.columns[*column].texts()).all(|name| seen.insert(slug(name)))
 }
 
 /// The types are those in the column, or else the worksheets where there are several.
-fn propose_types(survey: &Survey, roles: &Roles, system: &mut System) {
-    let cells = |column| roles.get(column).into_iter().flat_map(|column| &survey.columns[column].cells);
+fn propose_types(raw: &RawSheet, roles: &Roles, system: &mut System) {
+    let cells = |column| roles.get(column).into_iter().flat_map(|column| &raw.columns[column].cells);
     let typed: HashSet<_> = cells(Column::Type).map(|cell| cell.row).collect();
-    let untyped = survey.rows.iter().filter(|row| !typed.contains(&row.index));
+    let untyped = raw.rows.iter().filter(|row| !typed.contains(&row.index));
     let by_worksheet = untyped.map(|row| row.worksheet.as_deref().filter(|name| roles::is_type(name)));
     let by_worksheet: Vec<_> = by_worksheet.collect();
 
@@ -167,19 +164,19 @@ fn propose_types(survey: &Survey, roles: &Roles, system: &mut System) {
 }
 
 /// Maps each header that the system would otherwise read as something else than is proposed.
-fn map_headers(survey: &Survey, proposed: &[String], system: &mut System) {
+fn map_headers(raw: &RawSheet, proposed: &[String], system: &mut System) {
     // Mapping one header can change what another is taken for.
     loop {
         let columns = Columns::of(&Target::new("", system, None));
         let mapped_before = system.sheet.columns.len();
-        for table in &survey.tables {
+        for table in &raw.tables {
             for (column, reading) in table.columns.iter().zip(columns.read(&table.headings)) {
                 let wanted = columns.named(&proposed[*column]).map_or(Reading::Ignored, Reading::Read);
                 if reading != wanted {
                     system
                         .sheet
                         .columns
-                        .insert(survey.columns[*column].label.clone(), proposed[*column].clone());
+                        .insert(raw.columns[*column].label.clone(), proposed[*column].clone());
                 }
             }
         }
@@ -189,14 +186,10 @@ fn map_headers(survey: &Survey, proposed: &[String], system: &mut System) {
     }
 }
 
-fn describe_columns(
-    survey: &Survey,
-    proposed: Vec<String>,
-    compared: Option<Target>,
-) -> Vec<InspectedColumn> {
-    let mut known = vec![None; survey.columns.len()];
+fn describe_columns(raw: &RawSheet, proposed: Vec<String>, compared: Option<Target>) -> Vec<InspectedColumn> {
+    let mut known = vec![None; raw.columns.len()];
     if let Some(columns) = compared.map(|target| Columns::of(&target)) {
-        for table in &survey.tables {
+        for table in &raw.tables {
             for (column, reading) in table.columns.iter().zip(columns.read(&table.headings)) {
                 known[*column] = match reading {
                     Reading::Read(read) => Some(columns.name(read).to_owned()),
@@ -206,7 +199,7 @@ fn describe_columns(
             }
         }
     }
-    let described = survey.columns.iter().zip(proposed).zip(known).map(|((column, proposed), known_as)| {
+    let described = raw.columns.iter().zip(proposed).zip(known).map(|((column, proposed), known_as)| {
         let mut seen = HashSet::new();
         let different = column.texts().filter(|text| seen.insert(*text));
         let samples = different.take(SAMPLES).map(|text| excerpt(text, SAMPLE_LENGTH)).collect();

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use quarterdeck_cards::catalogue::System;
 use quarterdeck_cards::text::{check_name, fold};
 
-use super::survey::{Survey, SurveyedColumn, SurveyedTable};
+use super::raw_sheet::{RawColumn, RawSheet, RawTable};
 use crate::sheet::columns::{Column, letters};
 use crate::sheet::{Target, cells, rulings};
 use crate::syntax::whole_number;
@@ -88,46 +88,46 @@ pub(super) fn is_file_name(text: &str) -> bool {
     )
 }
 
-fn distinct(column: &SurveyedColumn) -> usize {
+fn distinct(column: &RawColumn) -> usize {
     column.texts().map(fold).collect::<HashSet<_>>().len()
 }
 
-fn corrected_to(role: Column, survey: &Survey) -> Option<usize> {
-    survey.columns.iter().position(|column| column.correction.as_deref() == Some(role.fixed_name()))
+fn corrected_to(role: Column, raw: &RawSheet) -> Option<usize> {
+    raw.columns.iter().position(|column| column.correction.as_deref() == Some(role.fixed_name()))
 }
 
 /// The columns of names. Worksheets may each head theirs differently, as `Monster` and `Item`.
-pub(super) fn name_columns(survey: &Survey) -> Vec<usize> {
+pub(super) fn name_columns(raw: &RawSheet) -> Vec<usize> {
     let mut found = Vec::new();
-    for table in &survey.tables {
+    for table in &raw.tables {
         if !table.columns.iter().any(|column| found.contains(column)) {
             // A column that an earlier table has for something else cannot be the name as well.
             let is_free = |column: &usize| {
-                let mut sharing = survey.tables.iter().filter(|other| other.columns.contains(column));
+                let mut sharing = raw.tables.iter().filter(|other| other.columns.contains(column));
                 sharing.all(|other| !other.columns.iter().any(|own| found.contains(own)))
             };
             let free: Vec<_> = table.columns.iter().copied().filter(is_free).collect();
-            found.extend(name_column(survey, table, &free));
+            found.extend(name_column(raw, table, &free));
         }
     }
     found
 }
 
 /// Of some columns of a table, the one that is headed as the name. Without one, that which looks most like names.
-fn name_column(survey: &Survey, table: &SurveyedTable, among: &[usize]) -> Option<usize> {
-    let is_chosen = |column: &usize| survey.columns[*column].correction.as_deref() == Some("name");
+fn name_column(raw: &RawSheet, table: &RawTable, among: &[usize]) -> Option<usize> {
+    let is_chosen = |column: &usize| raw.columns[*column].correction.as_deref() == Some("name");
     if let Some(chosen) = among.iter().copied().find(is_chosen) {
         return Some(chosen);
     }
     let rows = table.rows;
     let usable = || {
-        let columns = among.iter().map(|index| (*index, &survey.columns[*index]));
+        let columns = among.iter().map(|index| (*index, &raw.columns[*index]));
         columns.filter(|(_, column)| {
             column.correction.is_none() && !column.is_nested() && (rows == 0 || !column.cells.is_empty())
         })
     };
     let headed = NAMES.iter().find_map(|name| usable().find(|(_, column)| key(&column.header) == *name));
-    let likeness = |(index, column): &(usize, &SurveyedColumn)| {
+    let likeness = |(index, column): &(usize, &RawColumn)| {
         let is_plain = |text: &str| {
             text.chars().count() <= LONGEST_USUAL_NAME && whole_number(text).is_none() && !is_file_name(text)
         };
@@ -144,12 +144,12 @@ fn name_column(survey: &Survey, table: &SurveyedTable, among: &[usize]) -> Optio
     headed.or_else(|| fitting().max_by_key(likeness)).map(|(index, _)| index)
 }
 
-/// For each column of a survey, what it holds, or `None` for an attribute.
+/// For each column of a sheet, what it holds, or `None` for an attribute.
 pub(super) struct Roles(Vec<Option<Column>>);
 
 impl Roles {
-    pub(super) fn of(survey: &Survey, name_columns: &[usize]) -> Self {
-        let keys: Vec<_> = survey.columns.iter().map(|column| key(&column.header)).collect();
+    pub(super) fn of(raw: &RawSheet, name_columns: &[usize]) -> Self {
+        let keys: Vec<_> = raw.columns.iter().map(|column| key(&column.header)).collect();
         let mut roles = vec![None; keys.len()];
         name_columns.iter().for_each(|column| roles[*column] = Some(Column::Name));
         for (role, headers) in ROLES {
@@ -158,9 +158,9 @@ impl Roles {
                 .flat_map(|header| keys.iter().enumerate().filter(move |(_, key)| key == header));
             let mut free = headed
                 .map(|(index, _)| index)
-                .filter(|index| roles[*index].is_none() && survey.columns[*index].correction.is_none());
-            let found = corrected_to(role, survey)
-                .or_else(|| free.find(|index| fits(role, &survey.columns[*index], survey)));
+                .filter(|index| roles[*index].is_none() && raw.columns[*index].correction.is_none());
+            let found =
+                corrected_to(role, raw).or_else(|| free.find(|index| fits(role, &raw.columns[*index], raw)));
             if let Some(index) = found {
                 roles[index] = Some(role);
             }
@@ -179,7 +179,7 @@ impl Roles {
 }
 
 /// Whether a column's values suit the role that its header suggests.
-fn fits(role: Column, column: &SurveyedColumn, survey: &Survey) -> bool {
+fn fits(role: Column, column: &RawColumn, raw: &RawSheet) -> bool {
     let mut texts = column.texts();
     let is_called_exactly = letters(&fold(&column.header)) == letters(role.fixed_name());
     match role {
@@ -197,9 +197,7 @@ fn fits(role: Column, column: &SurveyedColumn, survey: &Survey) -> bool {
             texts.all(|text| target.chosen_id(text).is_ok_and(|id| seen.insert(id)))
         }
         // There has to be room for the types of backs, of worksheets and of rows that have none.
-        Column::Type => {
-            texts.all(is_type) && distinct(column) + survey.tables.len() <= System::MAX_TYPES - 10
-        }
+        Column::Type => texts.all(is_type) && distinct(column) + raw.tables.len() <= System::MAX_TYPES - 10,
         Column::BackType => texts.all(is_type) && distinct(column) <= 10,
         // `#` and `No.` also head the number of copies, which repeats.
         Column::Number => {

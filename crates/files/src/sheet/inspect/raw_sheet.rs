@@ -20,12 +20,12 @@ use crate::{Charset, syntax};
 const MAX_CELLS: usize = MAX_VALUES + 8 * MAX_ROWS;
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct RawSheet {
     /// Worksheets share the columns that have one label.
-    pub(super) columns: Vec<SurveyedColumn>,
+    pub(super) columns: Vec<RawColumn>,
     /// One for each worksheet that was read, or one for any other file.
-    pub(super) tables: Vec<SurveyedTable>,
-    pub(super) rows: Vec<SurveyedRow>,
+    pub(super) tables: Vec<RawTable>,
+    pub(super) rows: Vec<RawRow>,
     pub(super) worksheets: Vec<String>,
     pub(super) worksheet: Option<String>,
     /// Indexes into `columns`, by folded label.
@@ -34,13 +34,13 @@ pub(super) struct Survey {
 }
 
 #[derive(Default)]
-pub(super) struct SurveyedColumn {
+pub(super) struct RawColumn {
     /// Its place in the first table that has it, from 0.
     pub(super) index: usize,
     pub(super) header: String,
     pub(super) label: String,
     /// Those that are neither blank nor bad.
-    pub(super) cells: Vec<SurveyedCell>,
+    pub(super) cells: Vec<RawCell>,
     /// How many hold a date, an error or something else that no column can take.
     pub(super) bad_cells: usize,
     /// The first of those: its row as the file numbers it, and what is wrong.
@@ -49,8 +49,8 @@ pub(super) struct SurveyedColumn {
     pub(super) correction: Option<String>,
 }
 
-pub(super) struct SurveyedCell {
-    /// The [`SurveyedRow::index`] of its row.
+pub(super) struct RawCell {
+    /// The [`RawRow::index`] of its row.
     pub(super) row: usize,
     /// Its row as the file numbers it.
     pub(super) row_number: usize,
@@ -59,21 +59,21 @@ pub(super) struct SurveyedCell {
 }
 
 #[derive(Default)]
-pub(super) struct SurveyedTable {
+pub(super) struct RawTable {
     pub(super) headings: Vec<Heading>,
-    /// For each heading, an index into the survey's columns.
+    /// For each heading, an index into the sheet's columns.
     pub(super) columns: Vec<usize>,
     /// How many rows it has.
     pub(super) rows: usize,
 }
 
-pub(super) struct SurveyedRow {
+pub(super) struct RawRow {
     pub(super) index: usize,
     /// Given only where several are read.
     pub(super) worksheet: Option<Rc<str>>,
 }
 
-impl SurveyedColumn {
+impl RawColumn {
     pub(super) fn texts(&self) -> impl Iterator<Item = &str> + Clone {
         self.cells.iter().map(|cell| cell.text.as_str())
     }
@@ -83,20 +83,20 @@ impl SurveyedColumn {
     }
 }
 
-impl Survey {
+impl RawSheet {
     pub(super) fn of(bytes: &[u8], charset: Charset, worksheet: Option<&str>) -> Result<Self, SheetError> {
-        let mut survey = Self::default();
+        let mut raw = Self::default();
         match File::of(bytes, charset, worksheet)? {
-            File::Workbook => survey.add_workbook(Workbook::open(bytes)?, worksheet)?,
-            File::Json(text) => survey.add_json(&syntax::json::uncommented(&text))?,
+            File::Workbook => raw.add_workbook(Workbook::open(bytes)?, worksheet)?,
+            File::Json(text) => raw.add_json(&syntax::json::uncommented(&text))?,
             File::Delimited(text) => {
                 let tops = DELIMITERS.map(|delimiter| (Top::of(delimited(&text, delimiter)), delimiter));
                 let best = tops.into_iter().max_by_key(|(top, _)| top.clone().ok().flatten());
                 let (top, delimiter) = best.ok_or_else(empty)?;
-                survey.add_grid(delimited(&text, delimiter), top?.ok_or_else(empty)?, None)?;
+                raw.add_grid(delimited(&text, delimiter), top?.ok_or_else(empty)?, None)?;
             }
         }
-        Ok(survey)
+        Ok(raw)
     }
 
     pub(super) fn correct<'a>(&mut self, corrections: impl Iterator<Item = (&'a String, &'a String)>) {
@@ -148,7 +148,7 @@ impl Survey {
     ) -> Result<(), SheetError> {
         let mut grid = grid.skip_while(|row| row.as_ref().is_ok_and(|row| row.number < top.header_row));
         let header = grid.next().ok_or_else(empty)??;
-        let mut table = SurveyedTable::default();
+        let mut table = RawTable::default();
         let mut by_index = HashMap::new();
         for heading in header.headings() {
             by_index.insert(heading.index, self.add_column(heading, &mut table)?);
@@ -175,7 +175,7 @@ impl Survey {
     }
 
     fn add_json(&mut self, text: &str) -> Result<(), SheetError> {
-        let mut table = SurveyedTable::default();
+        let mut table = RawTable::default();
         let mut by_key = HashMap::<String, usize>::new();
         for members in json::items(text)?.flatten() {
             self.add_row(None)?;
@@ -196,7 +196,7 @@ impl Survey {
     }
 
     /// Gives the index of the column with this heading's label, which may be there already.
-    fn add_column(&mut self, heading: Heading, table: &mut SurveyedTable) -> Result<usize, SheetError> {
+    fn add_column(&mut self, heading: Heading, table: &mut RawTable) -> Result<usize, SheetError> {
         let column = *self.labels.entry(fold(&heading.label)).or_insert(self.columns.len());
         if column == MAX_COLUMNS {
             return Err(SheetError::TooLarge(format!(
@@ -205,7 +205,7 @@ impl Survey {
         }
         if column == self.columns.len() {
             let Heading { index, text, label } = heading.clone();
-            self.columns.push(SurveyedColumn { index, header: text, label, ..SurveyedColumn::default() });
+            self.columns.push(RawColumn { index, header: text, label, ..RawColumn::default() });
         }
         if !table.columns.contains(&column) {
             table.headings.push(heading);
@@ -215,7 +215,7 @@ impl Survey {
     }
 
     fn add_row(&mut self, worksheet: Option<Rc<str>>) -> Result<(), SheetError> {
-        self.rows.push(SurveyedRow { index: self.rows.len(), worksheet });
+        self.rows.push(RawRow { index: self.rows.len(), worksheet });
         if self.rows.len() > MAX_ROWS { Err(too_many_rows()) } else { Ok(()) }
     }
 
@@ -224,7 +224,7 @@ impl Survey {
         let column = &mut self.columns[column];
         match cell.clean() {
             Ok(text) if text.is_empty() => {}
-            Ok(text) => column.cells.push(SurveyedCell {
+            Ok(text) => column.cells.push(RawCell {
                 row: self.rows.len() - 1,
                 row_number,
                 text: text.into_owned(),
