@@ -3,6 +3,7 @@
 mod client;
 mod database;
 mod nginx;
+mod old_database;
 mod server;
 
 pub use client::{Client, Reply};

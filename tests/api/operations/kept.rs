@@ -1,13 +1,12 @@
 //! What each release stored, as recorded under `tests/kept/`, opens whole and plays on.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 
 use super::{assert_whole, run};
@@ -32,11 +31,7 @@ fn every_released_database_opens_whole_and_plays_on() {
 }
 
 fn database_of(recording: &Path) -> Database {
-    let database = Database::sqlite();
-    let mut packed = GzDecoder::new(File::open(recording.join("sqlite.db.gz")).unwrap());
-    let path = database.url.strip_prefix("sqlite://").unwrap();
-    io::copy(&mut packed, &mut File::create(path).unwrap()).unwrap();
-    database
+    Database::recorded(&recording.join("sqlite.db.gz"))
 }
 
 #[test]
