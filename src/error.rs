@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use quarterdeck_cards::deck::Verdict;
 use quarterdeck_cards::json::{FieldError, step};
+use quarterdeck_files::ImportError;
 use quarterdeck_files::sheet::CellFault;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -228,5 +229,12 @@ impl From<Vec<FieldError>> for Error {
 impl From<FieldError> for Error {
     fn from(error: FieldError) -> Self {
         vec![error].into()
+    }
+}
+
+impl From<ImportError> for Error {
+    fn from(error: ImportError) -> Self {
+        let kind = if matches!(error, ImportError::TooLarge(_)) { Kind::TooLarge } else { Kind::Invalid };
+        Self::new(kind, error.code(), error.to_string())
     }
 }

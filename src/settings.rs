@@ -8,7 +8,6 @@ use ipnet::IpNet;
 use url::Url;
 
 use crate::auth::Secret;
-use crate::error::{Error, Kind, Result};
 
 #[derive(Debug, Clone, Args)]
 pub struct DatabaseSettings {
@@ -108,22 +107,4 @@ pub enum Switch {
 pub enum Publishers {
     Everyone,
     Admins,
-}
-
-/// How many of something one user may have.
-#[derive(Debug, Clone, Copy)]
-pub struct Quota {
-    /// A plural noun.
-    pub of: &'static str,
-    pub most: i64,
-}
-
-impl Switch {
-    /// Refuses one more of something that is at its quota. `held` is asked only while quotas are on.
-    pub fn check(self, Quota { of, most }: Quota, held: impl FnOnce() -> Result<i64>) -> Result<()> {
-        if self == Self::On && held()? >= most {
-            return Err(Error::new(Kind::Conflict, "quota_exceeded", format!("The limit is {most} {of}.")));
-        }
-        Ok(())
-    }
 }

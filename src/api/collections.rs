@@ -9,18 +9,20 @@ use quarterdeck_cards::deck::DeckList;
 use quarterdeck_files::{Charset, ImportedCounts, MAX_IMPORT_BYTES, Problem as ImportProblem};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
-use crate::api::decks::{DECK_FIELDS, import_refusal};
+use crate::api::decks::DECK_FIELDS;
 use crate::api::http::patch::null_as_default;
-use crate::api::http::{Binary, Body, Input, NoParams, PageParams, Params, page_by_key, page_of, read_bytes};
+use crate::api::http::{
+    Binary, Body, Input, JsonStream, NoParams, PageParams, Params, Routes, page_by_key, page_of, read_bytes,
+    same_variants,
+};
 use crate::auth::{Caller, Scope};
 use crate::error::Result;
 use crate::service::AppState;
 use crate::service::collections::{self, CollectionEdit, Mode};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(list_collections)
         .service(get_collection)
@@ -50,28 +52,27 @@ impl Collection {
         Self { system, sets, cards }
     }
 
-    pub(super) async fn all_of(app: &AppState, caller: &Caller) -> Result<Vec<Self>> {
-        let mut all = Vec::new();
+    /// Fills the list of an account's export.
+    pub(super) async fn write_list(app: &AppState, caller: &Caller, json: &mut JsonStream) -> Result<()> {
         for system in collections::systems(app, caller).await? {
-            all.push(Self::read(app, caller, system).await?);
+            json.item(&Self::read(app, caller, system).await?).await?;
         }
-        Ok(all)
+        json.end_list();
+        Ok(())
     }
 
     async fn read(app: &AppState, caller: &Caller, system: String) -> Result<Self> {
         collections::read(app, caller, &system).await.map(|collection| Self::new(system, collection))
     }
 
-    /// A token that cannot read collections is not shown the result.
     async fn change(
         app: &AppState,
         caller: &Caller,
         system: String,
         changes: CollectionEdit,
     ) -> Result<HttpResponse> {
-        let collection = collections::change(app, caller, &system, changes).await?;
-        Ok(match caller.with(Scope::DecksRead) {
-            Some(_) => HttpResponse::Ok().json(Self::new(system, collection)),
+        Ok(match collections::change(app, caller, &system, changes).await? {
+            Some(collection) => HttpResponse::Ok().json(Self::new(system, collection)),
             None => HttpResponse::NoContent().finish(),
         })
     }
@@ -214,12 +215,25 @@ struct ImportParams {
     /// `update` by default.
     #[serde(default)]
     #[param(inline)]
-    mode: Mode,
+    mode: ImportMode,
     /// The file's encoding by its WHATWG label, such as `windows-1252`. Left out, it is UTF-8.
     #[serde(default)]
     #[param(value_type = Option<String>, nullable = false)]
     charset: Charset,
 }
+
+/// What becomes of the counts that a collection has. `update` sets those that are listed, `add` adds to them, and
+/// `replace` also forgets the rest.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum ImportMode {
+    #[default]
+    Update,
+    Add,
+    Replace,
+}
+
+same_variants!(ImportMode, Mode: Update, Add, Replace);
 
 #[derive(Serialize, ToSchema)]
 struct CollectionImport {
@@ -258,14 +272,14 @@ async fn import_collection(
     caller.require(Scope::DecksWrite)?;
     let file = read_bytes(&request, payload, MAX_IMPORT_BYTES).await?;
     let ImportedCounts { counts, problems } =
-        collections::read_list(&app, &caller, &system, file, charset).await?.map_err(import_refusal)?;
+        collections::read_list(&app, &caller, &system, file, charset).await?;
     let report = CollectionImport {
         cards: counts.len(),
         copies: counts.values().copied().map(u64::from).sum(),
         problems,
     };
     if !counts.is_empty() {
-        collections::change(&app, &caller, &system, CollectionEdit::to_counts(counts, mode)).await?;
+        collections::change(&app, &caller, &system, CollectionEdit::to_counts(counts, mode.into())).await?;
     }
     Ok(Json(report))
 }

@@ -4,13 +4,12 @@ use actix_web::web::{Data, Json};
 use actix_web::{HttpResponse, get};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::http::Metrics;
+use super::http::{Metrics, Routes};
 use crate::error::Result;
 use crate::service::{AppState, health};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(check_health).service(check_readiness).service(get_metrics);
 }
 

@@ -14,23 +14,34 @@ mod server;
 mod sitemap;
 mod web;
 
-use actix_web::guard::fn_guard;
 pub use openapi::document;
 pub use server::serve;
-use utoipa_actix_web::scope;
-use utoipa_actix_web::service_config::ServiceConfig;
+
+use self::http::Routes;
 
 pub const PREFIX: &str = "/api/v1";
 
-/// Registers each operation once, for both the router and the OpenAPI document. The router tries routes
-/// in order and runs a regular expression for each, so the busiest come first or have a guarded scope.
-fn routes(config: &mut ServiceConfig) {
-    let guarded_scope = |start: &'static str| {
-        scope(PREFIX).guard(fn_guard(move |request| {
-            request.head().uri.path().strip_prefix(PREFIX).is_some_and(|path| path.starts_with(start))
-        }))
-    };
-    let others = scope(PREFIX)
+/// The router tries routes in order and runs a regular expression for each, so the busiest come first or have a
+/// scope of their own.
+fn routes(config: &mut Routes) {
+    config
+        .configure(health::routes)
+        .scope(PREFIX, "/decks", deck_routes)
+        .scope(PREFIX, "/games", games::routes)
+        .scope(PREFIX, "", other_routes)
+        .configure(account::root_routes);
+}
+
+fn deck_routes(config: &mut Routes) {
+    config
+        .configure(decks::routes)
+        .configure(community::deck_routes)
+        .configure(catalogue::pictures::print::deck_routes)
+        .configure(games::record_routes);
+}
+
+fn other_routes(config: &mut Routes) {
+    config
         .configure(catalogue::routes)
         .configure(games::simulation_routes)
         .configure(games::tuning_routes)
@@ -38,16 +49,4 @@ fn routes(config: &mut ServiceConfig) {
         .configure(account::routes)
         .configure(collections::routes)
         .configure(community::routes);
-    config
-        .configure(health::routes)
-        .service(
-            guarded_scope("/decks")
-                .configure(decks::routes)
-                .configure(community::deck_routes)
-                .configure(catalogue::pictures::print::deck_routes)
-                .configure(games::record_routes),
-        )
-        .service(guarded_scope("/games").configure(games::routes))
-        .service(others)
-        .configure(account::root_routes);
 }

@@ -8,11 +8,10 @@ use actix_web::middleware::from_fn;
 use actix_web::web::{Data, to};
 use actix_web::{App, HttpServer};
 use anyhow::Context;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::catalogue::pictures::PictureCache;
 use super::games::FrameCache;
-use super::http::{Metrics, middleware, unrouted};
+use super::http::{Metrics, Routes, middleware, unrouted};
 use super::{openapi, routes, sitemap, web};
 use crate::service::AppState;
 
@@ -39,7 +38,7 @@ pub async fn serve(app: Arc<AppState>) -> anyhow::Result<()> {
             .wrap(from_fn(middleware::check_request))
             .wrap(middleware::cors())
             .wrap(from_fn(middleware::finish_response))
-            .configure(|config| routes(&mut ServiceConfig::new(config)))
+            .configure(|config| routes(&mut Routes::Router(config)))
             .configure(openapi::routes)
             .configure(sitemap::routes)
             .configure(web::routes)

@@ -8,14 +8,13 @@ use quarterdeck_cards::catalogue::{CardId, CardSet, Catalogue, Viewer};
 use quarterdeck_cards::deck::{DeckList, FormatSpec, Judge};
 use quarterdeck_cards::json::{FieldError, step};
 use quarterdeck_cards::snapshot::{Format, Snapshot};
-use quarterdeck_files::{Charset, ImportError, ImportedCounts};
+use quarterdeck_files::{Charset, ImportedCounts};
 
-use super::storage_quota::StorageQuota;
 use super::{AppState, Requester};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::service::accounts::hold_account;
-use crate::settings::Quota;
+use crate::service::quotas::{Quota, Quotas};
 use crate::store::collections;
 pub use crate::store::collections::Collection;
 
@@ -31,14 +30,12 @@ pub struct CollectionEdit {
     pub mode: Mode,
 }
 
-/// What becomes of the counts that a collection has. `update` sets those that are listed, `add` adds to them, and
-/// `replace` also forgets the rest.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize, utoipa::ToSchema)]
-#[serde(rename_all = "snake_case")]
+/// What becomes of the counts that a collection has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
-    #[default]
     Update,
     Add,
+    /// As `Update`, and the counts that are not listed are forgotten.
     Replace,
 }
 
@@ -58,17 +55,17 @@ pub async fn read(app: &AppState, caller: &Caller, system: &str) -> Result<Colle
     }
 }
 
+/// A token that cannot read collections is not shown the result.
 pub async fn change(
     app: &AppState,
     caller: &Caller,
     system: &str,
     changes: CollectionEdit,
-) -> Result<Collection> {
+) -> Result<Option<Collection>> {
     caller.require(Scope::DecksWrite)?;
     let system = app.catalogues.system(system, caller.catalogue_viewer()).await?;
     let caller = caller.clone();
-    let quotas = app.settings.rate_limit;
-    let storage = StorageQuota::of(&app.settings);
+    let quotas = Quotas::of(&app.settings);
     let written = app.database.write(move |tx| {
         let user = &caller.user;
         hold_account(tx, user)?;
@@ -76,10 +73,11 @@ pub async fn change(
         if held.is_none() {
             quotas.check(COLLECTIONS, || Ok(collections::systems_of(tx, user)?.len() as i64))?;
         }
-        storage.check(tx, user, 0)?;
+        quotas.check_storage(tx, user, 0)?;
         let collection =
             changes.applied_to(held.unwrap_or_default(), system.catalogue(), caller.catalogue_viewer())?;
-        collections::put(tx, user, &system.row.id, &collection).map(|()| collection)
+        collections::put(tx, user, &system.row.id, &collection)?;
+        Ok(caller.with(Scope::DecksRead).map(|_| collection))
     });
     written.await
 }
@@ -152,7 +150,7 @@ pub async fn read_list(
     system: &str,
     file: impl AsRef<[u8]> + Send + 'static,
     charset: Charset,
-) -> Result<Result<ImportedCounts, ImportError>> {
+) -> Result<ImportedCounts> {
     let system = app.catalogues.system(system, caller.catalogue_viewer()).await?;
     let requester = Requester::user(&caller.user);
     let caller = caller.clone();
@@ -164,7 +162,7 @@ pub async fn read_list(
             viewer: caller.catalogue_viewer(),
             date: system.date,
         };
-        Ok(quarterdeck_files::import_counts(file.as_ref(), charset, &judge))
+        Ok(quarterdeck_files::import_counts(file.as_ref(), charset, &judge)?)
     };
     app.advising.run(&requester, read).await
 }

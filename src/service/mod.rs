@@ -19,10 +19,10 @@ mod precondition;
 mod preemption;
 pub mod previews;
 pub mod publishing;
+mod quotas;
 pub mod simulations;
 mod startup;
 mod state;
-mod storage_quota;
 mod worker_pool;
 
 pub use precondition::Precondition;

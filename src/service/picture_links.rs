@@ -3,14 +3,16 @@
 //! A user has one secret for each system. A link's key is that secret's id and an HMAC of the picture's
 //! subject, so it opens that one picture, and deleting the secret revokes every link.
 
+use std::sync::Arc;
+
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use hmac::{Hmac, KeyInit, Mac};
-use quarterdeck_cards::catalogue::{Card, Printing, Viewer};
+use quarterdeck_cards::catalogue::{Card, Printing, Viewer, system_of};
 use sha2::Sha256;
 
 use super::AppState;
 use super::catalogue::LoadedSystem;
-use crate::auth::{Caller, Scope};
+use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::{Username, random_id, random_text};
 use crate::service::accounts::hold_account;
@@ -69,8 +71,50 @@ pub async fn signer(app: &AppState, caller: &Caller, system: &str) -> Result<Sig
     stored.await?.map(Signer).ok_or_else(|| Error::not_found("system"))
 }
 
+/// A system whose pictures a request may see, by its own token or by a link's key.
+pub struct Access {
+    pub system: Arc<LoadedSystem>,
+    issuer: Option<Username>,
+}
+
+impl Access {
+    /// The user who signed the link, or else the visitor.
+    pub fn viewer<'a>(&'a self, visitor: &'a Visitor) -> Viewer<'a> {
+        self.issuer.as_deref().map_or(visitor.catalogue_viewer(), Viewer::User)
+    }
+}
+
+/// The card has only the printings that may be drawn.
+pub async fn open_card(
+    app: &AppState,
+    visitor: &Visitor,
+    id: &str,
+    key: Option<&str>,
+) -> Result<(Access, Card)> {
+    let missing = || Error::not_found("card");
+    let system = app.catalogues.get(system_of(id)).await?.ok_or_else(missing)?;
+    let index = system.catalogue().index_of(id).ok_or_else(missing)?;
+    let mut card = Card::clone(system.catalogue().card(index));
+    let access = Access { issuer: issuer(app, key, &system, Some(&card)).await?, system };
+    let viewer = access.viewer(visitor);
+    if !access.system.is_visible_to(viewer) || !access.system.catalogue().is_visible(index, viewer) {
+        return Err(missing());
+    }
+    // Its owner still sees a set that an admin took down, but a link does not show it.
+    card.printings
+        .retain(|printing| access.issuer.is_none() || !access.system.is_set_taken_down(&printing.set));
+    Ok((access, card))
+}
+
+pub async fn open_back(app: &AppState, visitor: &Visitor, system: &str, key: Option<&str>) -> Result<Access> {
+    let missing = || Error::not_found("system");
+    let system = app.catalogues.get(system).await?.ok_or_else(missing)?;
+    let access = Access { issuer: issuer(app, key, &system, None).await?, system };
+    if access.system.is_visible_to(access.viewer(visitor)) { Ok(access) } else { Err(missing()) }
+}
+
 /// The user as whom a key shows a card's picture, or with `None` the back; `None` if it opens nothing.
-pub async fn issuer(
+async fn issuer(
     app: &AppState,
     key: Option<&str>,
     system: &LoadedSystem,

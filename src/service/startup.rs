@@ -8,6 +8,7 @@ use tokio::sync::watch;
 use super::accounts::authentication::Authenticator;
 use super::accounts::deletion::DeleteUserData;
 use super::catalogue::CatalogueCache;
+use super::decks::EraseDeck;
 use super::discovery::{self, DeckIndexes};
 use super::games::clocks::{self, ExpireClock};
 use super::games::{GameCache, MoveBot};
@@ -63,6 +64,7 @@ async fn run_background_work(app: Arc<AppState>) {
         .with::<ExpireClock>()
         .with::<Simulate>()
         .with::<DeleteUserData>()
+        .with::<EraseDeck>()
         .with::<EraseSystem>()
         .with::<EraseArt>()
         .with::<Housekeeping>();

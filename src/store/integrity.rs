@@ -20,7 +20,7 @@ struct Finding {
     finding: String,
 }
 
-/// Each query lists what breaks one invariant.
+/// Each query lists what breaks one invariant. A deck at revision 0 has been deleted, and is being erased.
 const INVARIANTS: [&str; 11] = [
     "SELECT DISTINCT 'deck ' || t.deck_id || ' is listed under cards or tags that it no longer has' AS finding FROM deck_terms t
      WHERE NOT EXISTS (SELECT 1 FROM decks d WHERE d.id = t.deck_id AND d.is_public = t.is_public AND d.updated_at = t.updated_at)",
@@ -34,10 +34,10 @@ const INVARIANTS: [&str; 11] = [
     "SELECT 'deck ' || d.id || ' lacks some of its revisions' AS finding FROM decks d
      WHERE d.revision <> (SELECT count(*) FROM deck_revisions r WHERE r.deck_id = d.id AND r.revision <= d.revision)",
     "SELECT 'deck ' || d.id || ' is missing from its owner''s changes' AS finding FROM decks d
-     WHERE d.owner_id IS NOT NULL AND NOT EXISTS
+     WHERE d.owner_id IS NOT NULL AND d.revision > 0 AND NOT EXISTS
      (SELECT 1 FROM deck_changes c WHERE c.deck_id = d.id AND c.owner_id = d.owner_id AND NOT c.is_deleted)",
     "SELECT 'deck ' || d.id || ' has a revision beyond its newest' AS finding
-     FROM decks d JOIN deck_revisions r ON r.deck_id = d.id WHERE r.revision > d.revision",
+     FROM decks d JOIN deck_revisions r ON r.deck_id = d.id WHERE d.revision > 0 AND r.revision > d.revision",
     "SELECT 'system ' || s.id || ' lacks some of its versions' AS finding FROM systems s
      WHERE NOT s.is_deleted AND s.version <> (SELECT count(*) FROM system_versions v WHERE v.system_id = s.id)",
     "SELECT 'card ' || card_id || ' lacks a revision, or has two current ones' AS finding FROM card_revisions

@@ -6,10 +6,9 @@ use actix_web::{HttpResponse, delete, get, post};
 use chrono::Datelike;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::{Validate, ValidationError};
 
-use crate::api::http::{Body, Input, NoParams, PageParams, Params, page_by_key, page_of, rules};
+use crate::api::http::{Body, Input, NoParams, PageParams, Params, Routes, page_by_key, page_of, rules};
 use crate::auth::{Caller, Scope, Scopes, Secret};
 use crate::error::Result;
 use crate::ids::GrantId;
@@ -20,7 +19,7 @@ use crate::time::Timestamp;
 /// RFC 3339 has four digits for the year.
 const LAST_YEAR: i32 = 9999;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(create_token)
         .service(list_tokens)

@@ -4,11 +4,10 @@ use actix_web::web::{Data, Json};
 use actix_web::{HttpResponse, delete, get, post};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::sessions::check_password;
-use crate::api::http::{Address, Body, Input, NoParams};
+use crate::api::http::{Address, Body, Input, NoParams, Routes};
 use crate::auth::{Caller, Scope, Secret};
 use crate::error::Result;
 use crate::ids::Username;
@@ -16,7 +15,7 @@ use crate::service::AppState;
 use crate::service::accounts::{deletion, profile};
 use crate::time::Timestamp;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_me).service(change_password).service(delete_account);
 }
 

@@ -8,9 +8,9 @@ mod picture_links;
 mod published_json;
 mod sessions;
 
-use utoipa_actix_web::service_config::ServiceConfig;
+use crate::api::http::Routes;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .configure(sessions::routes)
         .configure(me::routes)
@@ -20,6 +20,6 @@ pub fn routes(config: &mut ServiceConfig) {
 }
 
 /// The routes that lie outside the API's prefix.
-pub fn root_routes(config: &mut ServiceConfig) {
+pub fn root_routes(config: &mut Routes) {
     config.configure(oauth::routes);
 }

@@ -4,15 +4,14 @@ use actix_web::web::{Data, Json, Path};
 use actix_web::{HttpResponse, delete, get};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::api::http::{NoParams, PageParams, Params, page_by_key, page_of};
+use crate::api::http::{NoParams, PageParams, Params, Routes, page_by_key, page_of};
 use crate::auth::Caller;
 use crate::error::Result;
 use crate::service::{AppState, picture_links};
 use crate::time::Timestamp;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_picture_links).service(revoke_picture_links);
 }
 

@@ -9,8 +9,13 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::api::catalogue::pictures::PrintingJson;
-use crate::service::catalogue::{Art, Place, Revision};
-use crate::service::publishing;
+use crate::api::http::JsonStream;
+use crate::error::Result;
+use crate::ids::Username;
+use crate::pictures::Size;
+use crate::service::AppState;
+use crate::service::catalogue::{Art, Place, Revision, art_file};
+use crate::service::publishing::export::{OwnLayer, each_layer};
 use crate::time::Timestamp;
 
 /// What a user has published, private and archived things included.
@@ -106,53 +111,83 @@ pub(super) struct OwnArt {
     jpeg: String,
 }
 
-impl OwnArt {
-    pub(super) fn new(Place { card, set, side }: Place, Art { hash, fit, .. }: Art, jpeg: &[u8]) -> Self {
-        Self { card, set: set.to_string(), face: side, fit, hash, jpeg: BASE64_STANDARD.encode(jpeg) }
-    }
+/// Fills the lists of [`PublishedWork`], and then that of art.
+pub(super) async fn write_lists(app: &AppState, user: &Username, json: &mut JsonStream) -> Result<()> {
+    each_layer(app, user, async |layer| write_system(app, &layer, json).await).await?;
+    json.end_list();
+    each_layer(app, user, async |layer| write_sets(&layer, json).await).await?;
+    json.end_list();
+    each_layer(app, user, async |layer| write_cards(app, &layer, json).await).await?;
+    json.end_list();
+    each_layer(app, user, async |layer| write_formats(app, &layer, json).await).await?;
+    json.end_list();
+    each_layer(app, user, async |layer| write_art(app, &layer, json).await).await?;
+    json.end_list();
+    Ok(())
 }
 
-impl From<Vec<publishing::PublishedWork>> for PublishedWork {
-    fn from(by_system: Vec<publishing::PublishedWork>) -> Self {
-        let mut all = Self::default();
-        by_system.into_iter().for_each(|work| all.add(work));
-        all
-    }
+async fn write_system(app: &AppState, layer: &OwnLayer, json: &mut JsonStream) -> Result<()> {
+    let mut definitions = layer.definitions(app).await?.into_iter();
+    let Some(newest) = definitions.next() else { return Ok(()) };
+    let system = OwnSystem {
+        id: layer.system.row.id.to_string(),
+        definition: newest.content,
+        archived: layer.system.row.is_archived,
+        earlier_revisions: definitions.map(Into::into).collect(),
+    };
+    json.item(&system).await
 }
 
-impl PublishedWork {
-    fn add(&mut self, work: publishing::PublishedWork) {
-        let mut definitions = work.definitions.into_iter();
-        if let Some(newest) = definitions.next() {
-            self.systems.push(OwnSystem {
-                id: work.row.id.to_string(),
-                definition: newest.content,
-                archived: work.row.is_archived,
-                earlier_revisions: definitions.map(Into::into).collect(),
-            });
-        }
-        self.sets.extend(work.sets.into_iter().map(|(set, label)| OwnSet {
+async fn write_sets(layer: &OwnLayer, json: &mut JsonStream) -> Result<()> {
+    for set in layer.sets() {
+        let label = layer.system.set_label(&set.id);
+        let set = OwnSet {
             id: set.id.to_string(),
-            system: work.row.id.to_string(),
-            name: set.name,
+            system: layer.system.row.id.to_string(),
+            name: set.name.clone(),
             description: label.description,
             visibility: set.visibility,
             released_on: set.released_on,
             archived: label.is_archived,
-        }));
-        self.cards.extend(work.cards.into_iter().map(|(card, earlier)| OwnCard {
+        };
+        json.item(&set).await?;
+    }
+    Ok(())
+}
+
+async fn write_cards(app: &AppState, layer: &OwnLayer, json: &mut JsonStream) -> Result<()> {
+    for card in layer.cards() {
+        let card = OwnCard {
             id: card.id.clone(),
             face: card.face.clone(),
             revision: card.revision,
             printings: card.printings.clone(),
             rulings: Ruling::of(&card.printings).into_iter().cloned().collect(),
-            earlier_revisions: earlier.into_iter().map(Into::into).collect(),
-        }));
-        self.formats.extend(work.formats.into_iter().map(|(details, earlier)| OwnFormat {
-            id: details.format.id.to_string(),
-            definition: (*details.format.spec).clone(),
-            archived: details.label.is_archived,
-            earlier_revisions: earlier.into_iter().map(Into::into).collect(),
-        }));
+            earlier_revisions: layer.card_before(app, card).await?.into_iter().map(Into::into).collect(),
+        };
+        json.item(&card).await?;
     }
+    Ok(())
+}
+
+async fn write_formats(app: &AppState, layer: &OwnLayer, json: &mut JsonStream) -> Result<()> {
+    for format in layer.formats() {
+        let format = OwnFormat {
+            id: format.id.to_string(),
+            definition: (*format.spec).clone(),
+            archived: layer.system.format_details(format).label.is_archived,
+            earlier_revisions: layer.format_before(app, format).await?.into_iter().map(Into::into).collect(),
+        };
+        json.item(&format).await?;
+    }
+    Ok(())
+}
+
+async fn write_art(app: &AppState, layer: &OwnLayer, json: &mut JsonStream) -> Result<()> {
+    for (Place { card, set, side }, Art { hash, fit, .. }) in layer.art() {
+        let Some(jpeg) = art_file(app, &card, &hash, Size::Large).await? else { continue };
+        let jpeg = BASE64_STANDARD.encode(jpeg);
+        json.item(&OwnArt { card, set: set.to_string(), face: side, fit, hash, jpeg }).await?;
+    }
+    Ok(())
 }

@@ -7,11 +7,10 @@ use actix_web::web::Data;
 use actix_web::{HttpResponse, HttpResponseBuilder, post};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::{Validate, ValidationError};
 
 use crate::api::http::rules::fault;
-use crate::api::http::{Address, Body, Input, NoParams};
+use crate::api::http::{Address, Body, Input, NoParams, Routes};
 use crate::auth::{ACCESS_TOKEN_LIFETIME, Secret, Visitor, password};
 use crate::error::Result;
 use crate::ids::Username;
@@ -21,7 +20,7 @@ use crate::service::accounts::sign_in;
 
 const USERNAME_LENGTHS: RangeInclusive<usize> = 2..=40;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(register).service(log_in).service(refresh_tokens).service(log_out);
 }
 

@@ -41,7 +41,7 @@ pub struct Card<'a> {
 }
 
 /// The bytes that were made from one version of a system owner's layer, each when it was first asked for.
-pub(super) struct Rendered {
+pub(super) struct CachedBytes {
     /// Each card's JSON, by index.
     cards: Box<[OnceLock<Box<RawValue>>]>,
     /// The bulk download, in gzip.
@@ -49,7 +49,7 @@ pub(super) struct Rendered {
     pub design: OnceLock<Arc<Design>>,
 }
 
-impl Rendered {
+impl CachedBytes {
     pub(super) fn of(system: &LoadedSystem) -> Result<&Self> {
         let cards = || system.catalogue().cards_of(None).map(|_| OnceLock::new()).collect();
         system.attachment(|| Self { cards: cards(), bulk: OnceLock::new(), design: OnceLock::new() })
@@ -83,7 +83,7 @@ impl<'a> CardWriter<'a> {
         if self.sees_more || self.system.catalogue().is_fan_card(index) {
             return self.write(index, self.viewer).map(Cow::Owned);
         }
-        let slot = &Rendered::of(self.system)?.cards[index.get()];
+        let slot = &CachedBytes::of(self.system)?.cards[index.get()];
         let json = match slot.get() {
             Some(json) => json,
             None => self.write(index, self.system.anyone()).map(|json| slot.get_or_init(|| json))?,

@@ -10,11 +10,10 @@ use quarterdeck_cards::query::{Found, QueryError, Search, SearchError};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::card_json::{Card, CardWriter};
 use crate::api::http::{
-    Cursor, Limit, NoParams, PageParams, Params, Tag, json_tagged_by_body, page_by_key, page_of,
+    Cursor, Limit, NoParams, PageParams, Params, Routes, Tag, json_tagged_by_body, page_by_key, page_of,
 };
 use crate::auth::Visitor;
 use crate::built_in::DEFAULT_SYSTEM;
@@ -23,7 +22,7 @@ use crate::service::catalogue::{self, LoadedSystem};
 use crate::service::{AppState, collections};
 use crate::time::Timestamp;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(search_cards).service(get_card).service(list_card_revisions);
 }
 

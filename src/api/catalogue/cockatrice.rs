@@ -6,15 +6,14 @@ use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
 use quarterdeck_cards::catalogue::{CardIndex, Catalogue, Viewer, Visibility, author_of};
 use quarterdeck_files::cockatrice_database;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::pictures::ExportEnvironment;
-use crate::api::http::{Binary, NoParams, PublicUrl, Tag, download, requester};
+use crate::api::http::{Binary, NoParams, PublicUrl, Routes, Tag, download, requester};
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::service::AppState;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(download_cockatrice_database);
 }
 

@@ -17,13 +17,12 @@ use quarterdeck_cards::snapshot::Legality;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::card_json::{Card, CardWriter, Rendered};
+use super::card_json::{CachedBytes, Card, CardWriter};
 use super::formats::Format;
 use super::sets::Set;
 use super::systems::System;
-use crate::api::http::{Cursor, Limit, NoParams, Params, Tag, accepts_gzip, requester};
+use crate::api::http::{Cursor, Limit, NoParams, Params, Routes, Tag, accepts_gzip, requester};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::service::AppState;
@@ -31,7 +30,7 @@ use crate::service::catalogue::{self, LoadedSystem};
 
 const CHUNK_BYTES: u64 = 64 << 10;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(download_system).service(list_changes);
 }
 
@@ -97,7 +96,7 @@ fn formats_of(system: &LoadedSystem) -> Vec<Format> {
 
 fn pack(system: &LoadedSystem) -> Result<Arc<[u8]>> {
     // A request that was ahead in the queue may have packed it.
-    let bulk = &Rendered::of(system)?.bulk;
+    let bulk = &CachedBytes::of(system)?.bulk;
     if let Some(packed) = bulk.get() {
         return Ok(Arc::clone(packed));
     }
@@ -155,7 +154,7 @@ async fn download_system(
     if let Some(unchanged) = tag.not_modified(&request) {
         return Ok(unchanged);
     }
-    let packed = match Rendered::of(&system)?.bulk.get() {
+    let packed = match CachedBytes::of(&system)?.bulk.get() {
         Some(packed) => Arc::clone(packed),
         None => app.packing.run(&requester(&request, &visitor), move || pack(&system)).await?,
     };

@@ -8,9 +8,8 @@ use quarterdeck_cards::catalogue::{AttributeKind, Value as AttributeValue, Viewe
 use quarterdeck_cards::query::{FIELDS, Field, PARTS};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::api::http::{NoParams, json_tagged_by_body, page_of};
+use crate::api::http::{NoParams, Routes, json_tagged_by_body, page_of};
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::service::AppState;
@@ -18,7 +17,7 @@ use crate::service::catalogue::{Listing, LoadedSystem};
 
 const MOST_COUNTED: usize = 100;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_fields);
 }
 

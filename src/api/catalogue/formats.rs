@@ -2,22 +2,20 @@
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_cards::catalogue::author_of;
 use quarterdeck_cards::deck::FormatSpec;
 use quarterdeck_cards::snapshot;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::api::http::{
-    Cursor, Limit, NoParams, Params, json_tagged_by_body, page_by_key, page_of, tag_of_resource,
+    Cursor, Limit, NoParams, Params, Routes, json_tagged_by_body, page_by_key, page_of, tag_of_resource,
 };
 use crate::auth::Visitor;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::service::AppState;
 use crate::service::catalogue::{FormatDetails, Listing, LoadedSystem};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_formats).service(get_format);
 }
 
@@ -121,13 +119,7 @@ async fn get_format(
     _: NoParams,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let missing = || Error::not_found("format");
-    let system = app.catalogues.with_format(&id).await?.ok_or_else(missing)?;
-    // A fan's own format stays theirs to read in a system that has been hidden.
-    let is_own = viewer.is(author_of(&id));
-    let format =
-        system.format(&id).filter(|format| is_own || system.can_see(format, viewer)).ok_or_else(missing)?;
-    let details = system.format_details(format);
+    let details = app.catalogues.format(&id, viewer).await?;
     let revision = details.label.version;
     let body = Format::from(details);
     Ok(tag_of_resource(&body, revision, viewer)?.json(&request, &body))

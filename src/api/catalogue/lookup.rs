@@ -1,33 +1,27 @@
 //! Finding cards by name or id, for editors.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, get, post};
-use quarterdeck_cards::catalogue::system_of;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::card_json::{Card, CardWriter};
 use super::cards::CardPage;
-use crate::api::http::{Body, Input, Limit, NoParams, Params, Tag};
+use crate::api::http::{Body, Input, Limit, NoParams, Params, Routes, Tag};
 use crate::auth::Visitor;
 use crate::built_in::DEFAULT_SYSTEM;
 use crate::error::{Error, Result};
 use crate::service::AppState;
+use crate::service::catalogue::{Lookup, look_up};
 
 const SUGGESTIONS: usize = 20;
 const MAX_TYPED_LENGTH: usize = 500;
-/// Each may have to be loaded.
-const MAX_SYSTEMS: usize = 20;
-/// A name finds all of its namesakes, of which there can be any number.
-const MAX_FOUND: usize = 10_000;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(autocomplete_cards).service(look_up_cards);
 }
 
@@ -118,47 +112,8 @@ async fn look_up_cards(
     Body(body): Body<CardLookup>,
 ) -> Result<HttpResponse> {
     let viewer = visitor.catalogue_viewer();
-    let home = app.catalogues.system(body.system.as_deref().unwrap_or(DEFAULT_SYSTEM), viewer).await?;
-    let home = home.with_private_values_for(viewer);
-    let system_ids: BTreeSet<_> = body.ids.iter().map(|id| system_of(id)).collect();
-    if system_ids.len() > MAX_SYSTEMS {
-        return Err(Error::field(
-            "invalid_field",
-            "/ids",
-            format!("Ask of at most {MAX_SYSTEMS} systems at once."),
-        ));
-    }
-    let mut systems = BTreeMap::new();
-    for id in system_ids {
-        let system = app.catalogues.get(id).await?.filter(|system| system.is_visible_to(viewer));
-        systems.extend(system.map(|system| (id, system.with_private_values_for(viewer))));
-    }
-    let by_id = body.ids.iter().map(|id| {
-        let found = systems
-            .get(system_of(id))
-            .and_then(|system| Some((system, system.catalogue().find(id, viewer)?)));
-        (id, Vec::from_iter(found))
-    });
-    let by_name = body.names.iter().map(|name| {
-        let official = home.catalogue().named(name).filter(|index| home.catalogue().is_official(*index));
-        (name, official.map(|index| (&home, index)).collect())
-    });
-    let mut found = FoundCards { items: Vec::new(), not_found: Vec::new() };
-    let mut seen = HashSet::new();
-    let mut matches = 0;
-    for (wanted, cards) in by_id.chain(by_name) {
-        matches += cards.len();
-        if matches > MAX_FOUND {
-            let message = format!("These names find more than {MAX_FOUND} cards. Search instead.");
-            return Err(Error::field("invalid_field", "/names", message));
-        } else if cards.is_empty() {
-            found.not_found.push(wanted);
-        }
-        for (system, index) in cards {
-            if seen.insert(&system.catalogue().card(index).id) {
-                found.items.push(CardWriter::new(system, viewer).json(index)?);
-            }
-        }
-    }
-    Ok(HttpResponse::Ok().json(found))
+    let home = body.system.as_deref().unwrap_or(DEFAULT_SYSTEM);
+    let Lookup { cards, not_found } = look_up(&app, viewer, home, &body.ids, &body.names).await?;
+    let items = cards.iter().map(|(system, index)| CardWriter::new(system, viewer).json(*index));
+    Ok(HttpResponse::Ok().json(FoundCards { items: items.collect::<Result<_>>()?, not_found }))
 }

@@ -6,17 +6,16 @@ use actix_web::{HttpResponse, delete, get, put};
 use quarterdeck_cards::catalogue::Role;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
-use crate::api::http::{Body, Input, NoParams, PageParams, Params, page_by_key, page_of};
+use crate::api::http::{Body, Input, NoParams, PageParams, Params, Routes, page_by_key, page_of};
 use crate::auth::Caller;
 use crate::error::Result;
 use crate::ids::Username;
 use crate::service::AppState;
 use crate::service::publishing::members;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_members).service(put_member).service(delete_member);
     config.service(hand_on_system).service(list_memberships);
 }

@@ -13,10 +13,10 @@ mod publishing;
 mod sets;
 pub(super) mod systems;
 
-use utoipa_actix_web::service_config::ServiceConfig;
-
 /// `lookup` has fixed paths that `/cards/{id}` would take.
-pub fn routes(config: &mut ServiceConfig) {
+use crate::api::http::Routes;
+
+pub fn routes(config: &mut Routes) {
     config
         .configure(lookup::routes)
         .configure(cards::routes)

@@ -9,11 +9,10 @@ use quarterdeck_cards::catalogue::{self as rules, Viewer, Visibility};
 use quarterdeck_files::sheet::{self, SheetKind};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::systems::ListParams;
 use crate::api::http::{
-    Binary, NoParams, Params, Tag, download, json_tagged_by_body, page_by_key, page_of, requester,
+    Binary, NoParams, Params, Routes, Tag, download, json_tagged_by_body, page_by_key, page_of, requester,
     tag_of_resource,
 };
 use crate::auth::Visitor;
@@ -21,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::service::AppState;
 use crate::service::catalogue::{Listing, LoadedSystem};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_sets).service(get_set).service(download_set);
 }
 

@@ -6,9 +6,8 @@ use quarterdeck_cards::catalogue::{self as rules};
 use quarterdeck_games as games;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::api::http::{Cursor, Limit, NoParams, Params, Tag, page_by_key, page_of, tag_of_resource};
+use crate::api::http::{Cursor, Limit, NoParams, Params, Routes, Tag, page_by_key, page_of, tag_of_resource};
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::ids::Username;
@@ -16,7 +15,7 @@ use crate::service::AppState;
 use crate::service::catalogue::{Listing, LoadedSystem, SystemRow};
 use crate::time::Timestamp;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_systems).service(get_system);
 }
 

@@ -4,14 +4,13 @@ use actix_web::get;
 use actix_web::web::{Data, Json, Path};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::api::http::NoParams;
+use crate::api::http::{NoParams, Routes};
 use crate::error::Result;
 use crate::ids::Username;
 use crate::service::{AppState, community};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_author);
 }
 

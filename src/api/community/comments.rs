@@ -5,11 +5,10 @@ use actix_web::{HttpRequest, HttpResponse, delete, get, patch, post};
 use quarterdeck_cards::text::{check_prose, fold};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::{Validate, ValidationError};
 
 use crate::api::http::{
-    Body, Cursor, Idempotent, Input, NoParams, PageParams, Params, page_of, requester, rules,
+    Body, Cursor, Idempotent, Input, NoParams, PageParams, Params, Routes, page_of, requester, rules,
 };
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::Result;
@@ -20,7 +19,7 @@ use crate::time::Timestamp;
 
 const MAX_LENGTH: usize = 4000;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(list_comments)
         .service(post_comment)

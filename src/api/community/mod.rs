@@ -6,13 +6,15 @@ mod export;
 mod likes;
 mod reports;
 mod usage;
+mod usage_json;
 mod write_ups;
 
 pub(super) use export::CommunityExport;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 /// The routes under `/decks`.
-pub fn deck_routes(config: &mut ServiceConfig) {
+use crate::api::http::Routes;
+
+pub fn deck_routes(config: &mut Routes) {
     config
         .configure(likes::routes)
         .configure(comments::routes)
@@ -20,6 +22,6 @@ pub fn deck_routes(config: &mut ServiceConfig) {
         .service(usage::suggest_cards);
 }
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.configure(usage::routes).configure(authors::routes).configure(reports::routes);
 }

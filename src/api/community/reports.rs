@@ -4,11 +4,12 @@ use actix_web::web::{Data, Json, Path};
 use actix_web::{HttpResponse, get, patch, post};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::comments::check_text;
-use crate::api::http::{Address, Body, Cursor, Input, Limit, NoParams, Params, page_of, split_page};
+use crate::api::http::{
+    Address, Body, Cursor, Input, Limit, NoParams, Params, Routes, page_of, same_variants, split_page,
+};
 use crate::auth::{Caller, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, ReportId, Username};
@@ -16,19 +17,41 @@ use crate::service::AppState;
 use crate::service::community::reports::{self, Status, SubjectKind};
 use crate::time::Timestamp;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(file_report).service(list_reports).service(resolve_report);
 }
+
+/// What can be reported.
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum ReportKind {
+    Deck,
+    Card,
+    Comment,
+}
+
+same_variants!(ReportKind, SubjectKind: Deck, Card, Comment);
+
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum ReportStatus {
+    #[default]
+    Open,
+    Dismissed,
+    TakenDown,
+}
+
+same_variants!(ReportStatus, Status: Open, Dismissed, TakenDown);
 
 /// A report, as whoever made it sees it.
 #[derive(Serialize, ToSchema)]
 pub struct FiledReport {
     id: ReportId,
-    kind: SubjectKind,
+    kind: ReportKind,
     /// The id of the deck, card or comment.
     subject: String,
     reason: String,
-    status: Status,
+    status: ReportStatus,
     created_at: Timestamp,
 }
 
@@ -36,10 +59,10 @@ impl FiledReport {
     pub(super) fn of(report: &reports::Report) -> Result<Self> {
         Ok(Self {
             id: report.id.clone(),
-            kind: SubjectKind::of(report)?,
+            kind: SubjectKind::of(report)?.into(),
             subject: report.subject_id.clone(),
             reason: report.reason.clone(),
-            status: Status::of(report)?,
+            status: Status::of(report)?.into(),
             created_at: report.created_at,
         })
     }
@@ -90,7 +113,7 @@ impl TryFrom<reports::Report> for Report {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"kind": "deck", "subject": "ensign-iron-wall", "reason": "Its notes are an advert."})))]
 struct ReportInput {
-    kind: SubjectKind,
+    kind: ReportKind,
     /// The id of the deck, card or comment.
     subject: String,
     #[validate(custom(function = check_text))]
@@ -117,7 +140,7 @@ async fn file_report(
     _: NoParams,
     Body(ReportInput { kind, subject, reason }): Body<ReportInput>,
 ) -> Result<HttpResponse> {
-    let report = reports::file(&app, &visitor, from, kind, subject, reason).await?;
+    let report = reports::file(&app, &visitor, from, kind.into(), subject, reason).await?;
     Ok(HttpResponse::Created().json(FiledReport::of(&report)?))
 }
 
@@ -128,7 +151,7 @@ struct ReportParams {
     /// `open` by default.
     #[serde(default)]
     #[param(inline)]
-    status: Status,
+    status: ReportStatus,
     #[serde(default)]
     #[param(inline)]
     limit: Limit,
@@ -149,7 +172,7 @@ async fn list_reports(
     caller: Caller,
     Params(ReportParams { status, limit: Limit(limit), cursor }): Params<ReportParams>,
 ) -> Result<Json<ReportPage>> {
-    let found = reports::list(&app, &caller, status, Cursor::key(&cursor)?, limit + 1).await?;
+    let found = reports::list(&app, &caller, status.into(), Cursor::key(&cursor)?, limit + 1).await?;
     let (found, next_cursor) = split_page(found, limit, |last| (last.created_at, last.id.clone()));
     let items = found.into_iter().map(Report::try_from).collect::<Result<_>>()?;
     Ok(Json(ReportPage { items, next_cursor, total: None }))

@@ -5,18 +5,18 @@ use actix_web::{HttpRequest, get, post};
 use quarterdeck_cards::deck::DeckList;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
+use super::usage_json::{CardUsage, FormatUsage, Suggestion};
 use crate::api::decks::DECK_FIELDS;
-use crate::api::http::{Body, Input, Limit, NoParams, Params, requester};
+use crate::api::http::{Body, Input, Limit, NoParams, Params, Routes, requester};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::service::decks::Unsaved;
-use crate::service::discovery::{self, CardUsage, FormatUsage, Played, Suggestions};
+use crate::service::discovery::{self, Suggestions};
 use crate::service::{AppState, collections};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_card_usage).service(get_format_usage);
 }
 
@@ -66,7 +66,7 @@ async fn get_card_usage(
     system.judge(&format, viewer)?;
     discovery::card_usage(&app, &requester(&request, &visitor), &system, &format, &id, limit.0)
         .await
-        .map(Json)
+        .map(|usage| Json(usage.into()))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -105,7 +105,7 @@ async fn get_format_usage(
     }
     discovery::format_usage(&app, &requester(&request, &visitor), &system, &id, kind.as_deref(), limit.0)
         .await
-        .map(Json)
+        .map(|usage| Json(usage.into()))
 }
 
 /// A list to suggest cards for. A whole deck may be sent; its other fields are ignored.
@@ -130,7 +130,7 @@ impl Input for SuggestionRequest {
 #[derive(Serialize, ToSchema)]
 struct SuggestionList {
     /// The most played first, and then by id.
-    items: Vec<Played>,
+    items: Vec<Suggestion>,
     /// How many similar decks they are drawn from: at most 50.
     of: usize,
 }
@@ -153,8 +153,7 @@ pub(super) async fn suggest_cards(
 ) -> Result<Json<SuggestionList>> {
     let unsaved = Unsaved::open(&app, &visitor, format, None).await?;
     let among = collections::cards_if(&app, &visitor, unsaved.snapshot(), owned).await?;
-    let Suggestions { mut played, of } =
+    let Suggestions { played, of } =
         discovery::suggest(&app, &requester(&request, &visitor), unsaved, cards, among).await?;
-    played.truncate(limit.0);
-    Ok(Json(SuggestionList { items: played, of }))
+    Ok(Json(SuggestionList { items: played.into_iter().take(limit.0).map(Suggestion::from).collect(), of }))
 }

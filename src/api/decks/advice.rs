@@ -9,11 +9,10 @@ use quarterdeck_cards::deck::{Anchors, DeckList, FormatSpec, Rule, Verdict};
 use quarterdeck_cards::json::FieldError;
 use serde::Deserialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::deck_json::FIELDS;
-use crate::api::http::{Body, Input, NoParams, Params, requester};
+use crate::api::http::{Body, Input, NoParams, Params, Routes, requester};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
@@ -21,7 +20,7 @@ use crate::service::catalogue::{AsOf, Extent, Past};
 use crate::service::decks::{self, Unsaved};
 use crate::service::{AppState, discovery};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(validate_deck).service(repair_deck).service(get_list_stats).service(get_deck_stats);
 }
 

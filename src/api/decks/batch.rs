@@ -1,33 +1,20 @@
 //! Verdicts on many lists in one request.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
-
 use actix_web::web::{Data, Json};
 use actix_web::{HttpRequest, post};
 use quarterdeck_cards::deck::{DeckList, Verdict};
-use quarterdeck_cards::json::FieldError;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::deck_json::FIELDS;
-use crate::api::http::{Body, Input, NoParams, Object, Problem, requester};
+use crate::api::http::{Body, Input, NoParams, Object, Problem, Routes, requester};
 use crate::auth::Visitor;
-use crate::error::{Error, Kind, Result};
+use crate::error::Result;
 use crate::service::AppState;
-use crate::service::decks::Unsaved;
+use crate::service::decks::batch;
 
-const MAX_LISTS: usize = 500;
-/// Each may have to be loaded.
-const MAX_SYSTEMS: usize = 20;
-/// Violations and warnings in one answer, which bounds its size.
-const MAX_VIOLATIONS: usize = 100_000;
-/// How many lists are judged before another user's work gets a turn.
-const LISTS_IN_A_TURN: usize = 25;
-
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(validate_decks);
 }
 
@@ -89,63 +76,11 @@ async fn validate_decks(
     _: NoParams,
     Body(ListBatch { lists }): Body<ListBatch>,
 ) -> Result<Json<BatchVerdicts>> {
-    if lists.len() > MAX_LISTS {
-        return Err(too_much(format!("Send at most {MAX_LISTS} lists at once.")));
-    }
-    let requester = requester(&request, &visitor);
-    let mut waiting = with_formats(&app, &visitor, lists).await?.into_iter();
-    let mut items = Vec::with_capacity(waiting.len());
-    let mut violations = 0;
-    while waiting.len() > 0 {
-        let turn: Vec<_> = waiting.by_ref().take(LISTS_IN_A_TURN).collect();
-        let judged: Vec<_> =
-            app.advising.run(&requester, move || turn.into_iter().map(judge).collect()).await?;
-        let verdicts = judged.iter().filter_map(|item| item.verdict.as_ref());
-        violations +=
-            verdicts.map(|verdict| verdict.violations.len() + verdict.warnings.len()).sum::<usize>();
-        if violations > MAX_VIOLATIONS {
-            return Err(too_much(format!(
-                "These lists have over {MAX_VIOLATIONS} violations. Send fewer at once."
-            )));
-        }
-        items.extend(judged);
-    }
-    Ok(Json(BatchVerdicts { items }))
-}
-
-/// A list, and its format or why it has none.
-type Task = (DeckList, Result<Arc<Unsaved>>);
-
-/// Opens each format once, so that its lists are judged by one version of the catalogue.
-async fn with_formats(app: &AppState, visitor: &Visitor, lists: Vec<Object<BatchList>>) -> Result<Vec<Task>> {
-    let mut formats = HashMap::new();
-    let mut systems = HashSet::new();
-    let mut tasks = Vec::with_capacity(lists.len());
-    for Object(BatchList { format, cards }) in lists {
-        if !formats.contains_key(&format) {
-            let opened = Unsaved::open(app, visitor, format.clone(), None).await;
-            match &opened {
-                Ok(unsaved) => drop(systems.insert(unsaved.judge()?.catalogue().id().clone())),
-                Err(error) if error.kind == Kind::Invalid => {}
-                Err(error) => return Err(error.clone()),
-            }
-            if systems.len() > MAX_SYSTEMS {
-                return Err(too_much(format!("Send lists of at most {MAX_SYSTEMS} systems at once.")));
-            }
-            formats.insert(format.clone(), opened.map(Arc::new));
-        }
-        tasks.push((cards, formats[&format].clone()));
-    }
-    Ok(tasks)
-}
-
-fn judge((cards, format): Task) -> Result<BatchVerdict> {
-    Ok(match format {
-        Ok(format) => BatchVerdict { verdict: Some(format.judge()?.verdict(&cards)), problem: None },
-        Err(error) => BatchVerdict { verdict: None, problem: Some(Problem::from(&error)) },
-    })
-}
-
-fn too_much(message: String) -> Error {
-    FieldError::new("/lists", message).into()
+    let lists = lists.into_iter().map(|Object(list)| (list.format, list.cards)).collect();
+    let outcomes = batch::judge(&app, &requester(&request, &visitor), &visitor, lists).await?;
+    let item = |outcome: Result<Verdict>| BatchVerdict {
+        problem: outcome.as_ref().err().map(Problem::from),
+        verdict: outcome.ok(),
+    };
+    Ok(Json(BatchVerdicts { items: outcomes.into_iter().map(item).collect() }))
 }

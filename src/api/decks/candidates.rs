@@ -12,20 +12,19 @@ use quarterdeck_cards::query::Search;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::advice::run_advice;
 use super::deck_json::FIELDS;
 use crate::api::catalogue::card_json::{Card, CardWriter};
 use crate::api::catalogue::cards::{card_at, page_json, run_search};
-use crate::api::http::{Body, Cursor, Input, Limit, NoParams};
+use crate::api::http::{Body, Cursor, Input, Limit, NoParams, Routes};
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::service::catalogue::LoadedSystem;
 use crate::service::{AppState, collections};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_candidates);
 }
 

@@ -8,19 +8,18 @@ use actix_web::{HttpResponse, get};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::api::catalogue::card_json::{Card, CardWriter};
 use crate::api::catalogue::formats::Format;
 use crate::api::catalogue::systems::System;
-use crate::api::http::Params;
+use crate::api::http::{Params, Routes};
 use crate::auth::{Scope, Visitor};
 use crate::error::Result;
 use crate::ids::DeckId;
 use crate::service::AppState;
 use crate::service::decks::{self, Opened};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_deck_catalogue);
 }
 

@@ -5,10 +5,9 @@ use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, get};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::deck_json::Deck;
-use crate::api::http::{Cursor, Limit, Params, requester};
+use crate::api::http::{Cursor, Limit, Params, Routes, requester};
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, Username};
@@ -17,7 +16,7 @@ use crate::service::decks::{self, ChangePage, Position};
 
 const DEFAULT_LIMIT: usize = 200;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_deck_changes);
 }
 

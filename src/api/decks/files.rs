@@ -1,28 +1,27 @@
 //! Deck lists as files, in and out.
 
 use actix_web::http::header::ContentType;
-use actix_web::web::{Bytes, Data, Path, Payload};
+use actix_web::web::{Data, Path, Payload};
 use actix_web::{HttpRequest, HttpResponse, get, post};
 use quarterdeck_cards::deck::{DeckList, Meta};
-use quarterdeck_files::{
-    Charset, ExportError, ExportKind, Exported, ImportError, ImportedDeck, MAX_IMPORT_BYTES,
-};
+use quarterdeck_files::{Charset, ExportError, ExportKind, Exported, ImportedDeck, MAX_IMPORT_BYTES};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::deck_json::FIELDS;
 use super::stored::check_tags;
 use crate::api::catalogue::pictures::ExportEnvironment;
-use crate::api::http::{Binary, Body, Input, Params, PublicUrl, download, read_bytes, requester, rules};
+use crate::api::http::{
+    Binary, Body, Input, Params, PublicUrl, Routes, download, read_bytes, requester, rules,
+};
 use crate::auth::{Scope, Visitor};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Result};
 use crate::ids::DeckId;
+use crate::service::AppState;
 use crate::service::decks::{self, Unsaved};
-use crate::service::{AppState, Requester};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(import_deck).service(export_list).service(export_deck);
 }
 
@@ -64,42 +63,9 @@ async fn import_deck(
 ) -> Result<HttpResponse> {
     let file = read_bytes(&request, payload, MAX_IMPORT_BYTES).await?;
     let requester = requester(&request, &visitor);
-    let asked = Unsaved::open(&app, &visitor, format.clone(), None).await?;
-    let answer = |json| HttpResponse::Ok().content_type(ContentType::json()).body(json);
-    let (deck, own_format) = read_list(&app, &requester, asked, file.clone(), charset).await?;
-    if let Some(own_format) = own_format.filter(|own| *own != format) {
-        match Unsaved::open(&app, &visitor, own_format, None).await {
-            Ok(own) => return Ok(answer(read_list(&app, &requester, own, file, charset).await?.0)),
-            // The format is gone, hidden, or another server's.
-            Err(error) if error.kind == Kind::Invalid => {}
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(answer(deck))
-}
-
-/// The JSON of the list as one format reads it, and the format that the file names.
-async fn read_list(
-    app: &AppState,
-    requester: &Requester,
-    unsaved: Unsaved,
-    file: Bytes,
-    charset: Charset,
-) -> Result<(Vec<u8>, Option<String>)> {
-    let read = move || -> Result<_> {
-        let judge = unsaved.judge()?;
-        let imported = quarterdeck_files::import(&file, charset, &judge).map_err(import_refusal)?;
-        let format = imported.format.clone();
-        Ok((ImportedDeck::new(imported, &judge), format))
-    };
-    // A list with many problems makes megabytes of JSON, which would hold up a request thread.
-    let serialise = |(deck, format)| Ok((serde_json::to_vec(&deck).map_err(Error::internal)?, format));
-    app.advising.run(requester, move || read().and_then(serialise)).await
-}
-
-pub(in crate::api) fn import_refusal(error: ImportError) -> Error {
-    let kind = if matches!(error, ImportError::TooLarge(_)) { Kind::TooLarge } else { Kind::Invalid };
-    Error::new(kind, error.code(), error.to_string())
+    let to_json = |deck| serde_json::to_vec(&deck).map_err(Error::internal);
+    let json = decks::import(&app, &requester, &visitor, format, file, charset, to_json).await?;
+    Ok(HttpResponse::Ok().content_type(ContentType::json()).body(json))
 }
 
 #[derive(Deserialize, IntoParams)]

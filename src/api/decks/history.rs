@@ -2,24 +2,23 @@
 
 use actix_web::web::{Data, Json, Path};
 use actix_web::{HttpRequest, HttpResponse, get, post};
-use quarterdeck_cards::advice::{Diff, diff};
+use quarterdeck_cards::advice::Diff;
 use quarterdeck_cards::catalogue::Visibility;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::deck_json::{Deck, DeckPage, created, ok, revised};
 use crate::api::http::{
-    Conditional, Cursor, Idempotent, Input, NoParams, PageParams, Params, requester, rules,
+    Conditional, Cursor, Idempotent, Input, NoParams, PageParams, Params, Routes, requester, rules,
 };
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::Result;
 use crate::ids::DeckId;
 use crate::service::AppState;
-use crate::service::decks::{self, Fork, Opened};
+use crate::service::decks::{self, Comparison, Fork};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(list_deck_revisions)
         .service(get_deck_revision)
@@ -155,26 +154,15 @@ async fn diff_decks(
     id: Path<DeckId>,
     Params(params): Params<DiffParams>,
 ) -> Result<Json<DeckDiff>> {
-    let open = |id, revision| decks::open_revision(&app, &visitor, id, revision, Scope::DecksRead);
-    let Opened { deck: to, system, .. } = open(id.clone(), params.to).await?;
     let from = match (params.against, params.from) {
-        (None, None) => {
-            let (earlier, _) = decks::revisions(
-                &app,
-                &requester(&request, &visitor),
-                &visitor,
-                id.into_inner(),
-                Some(to.revision),
-                1,
-            )
-            .await?;
-            earlier.into_iter().next().map(|earlier| earlier.deck)
-        }
-        (other, revision) => Some(open(other.unwrap_or(id.into_inner()), revision).await?.deck),
+        (None, None) => None,
+        (other, revision) => Some((other.unwrap_or_else(|| id.clone()), revision)),
     };
-    let before = from.as_ref().map(|from| from.content.cards.clone()).unwrap_or_default();
+    let to = (id.into_inner(), params.to);
+    let Comparison { from, to, changes } =
+        decks::compare(&app, &requester(&request, &visitor), &visitor, from, to).await?;
     Ok(Json(DeckDiff {
-        changes: diff(system.catalogue(), &before, &to.content.cards),
+        changes,
         from: from.map(|from| DeckRevisionId { deck: from.id, revision: from.revision }),
         to: DeckRevisionId { deck: to.id, revision: to.revision },
     }))

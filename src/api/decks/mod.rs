@@ -12,11 +12,11 @@ mod search;
 mod stored;
 
 pub(super) use deck_json::FIELDS as DECK_FIELDS;
-pub(super) use files::import_refusal;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 /// `changes` has a fixed path that `/decks/{id}` would take.
-pub fn routes(config: &mut ServiceConfig) {
+use crate::api::http::Routes;
+
+pub fn routes(config: &mut Routes) {
     config
         .configure(advice::routes)
         .configure(batch::routes)

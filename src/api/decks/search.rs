@@ -4,11 +4,10 @@ use actix_web::web::{Data, Json, Path};
 use actix_web::{HttpRequest, get};
 use quarterdeck_cards::text::{MAX_NAME_LENGTH, check_prose};
 use serde::Deserialize;
-use utoipa::IntoParams;
-use utoipa_actix_web::service_config::ServiceConfig;
+use utoipa::{IntoParams, ToSchema};
 
 use super::deck_json::DeckPage;
-use crate::api::http::{Cursor, Limit, PageParams, Params, requester};
+use crate::api::http::{Cursor, Limit, PageParams, Params, Routes, requester, same_variants};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, Username};
@@ -19,9 +18,21 @@ use crate::service::discovery::Conditions;
 const MAX_CARDS: usize = 10;
 const SIMILAR_DECKS: usize = 10;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_decks).service(list_deck_forks).service(list_similar_decks);
 }
+
+/// The order of a list of decks, greatest first. Decks with as many likes go by `created`.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum DeckSort {
+    #[default]
+    Updated,
+    Created,
+    Likes,
+}
+
+same_variants!(DeckSort, Sort: Updated, Created, Likes);
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -54,7 +65,7 @@ struct DeckParams {
     /// `updated` by default.
     #[serde(default)]
     #[param(inline)]
-    sort: Sort,
+    sort: DeckSort,
     #[serde(default)]
     #[param(inline)]
     limit: Limit,
@@ -95,7 +106,7 @@ async fn list_decks(
         cards: card_ids("card", params.card)?,
         without: card_ids("without", params.without)?,
         tags: params.tag.into_iter().collect(),
-        sort: params.sort,
+        sort: params.sort.into(),
     };
     let conditions = Conditions { is_legal: params.legal, leader: params.leader };
     let page = PageParams { limit: params.limit, cursor: params.cursor };

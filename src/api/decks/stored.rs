@@ -7,12 +7,11 @@ use quarterdeck_cards::deck::{DeckList, Meta};
 use quarterdeck_cards::text::check_name;
 use serde::Deserialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::{Validate, ValidationError};
 
 use super::deck_json::{Deck, FIELDS, created, ok, revised};
 use crate::api::http::patch::{never_null, null_as_default};
-use crate::api::http::{Conditional, Idempotent, Input, NoParams, rules};
+use crate::api::http::{Conditional, Idempotent, Input, NoParams, Routes, rules};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::Result;
 use crate::ids::DeckId;
@@ -22,7 +21,7 @@ use crate::service::decks::{self, DeckChanges, MetaChange};
 const MAX_TAGS: usize = 20;
 const MAX_TAG_LENGTH: usize = 40;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(create_deck)
         .service(get_deck)

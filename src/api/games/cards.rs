@@ -3,16 +3,15 @@
 use actix_web::http::header::{self, HeaderValue};
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_cards::catalogue::{Card, CardId, Face, Viewer};
+use quarterdeck_cards::catalogue::{CardId, Face, Viewer};
 use quarterdeck_files::art::Side;
 use quarterdeck_games::engine::Seat;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::game_json::uncached;
 use crate::api::catalogue::pictures::{Choice, Picture};
-use crate::api::http::{Binary, Params};
+use crate::api::http::{Binary, Params, Routes};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::ids::GameId;
@@ -22,7 +21,7 @@ use crate::service::catalogue::LoadedSystem;
 use crate::service::games::GameViewer;
 use crate::service::games::pinned_cards::{self, PinnedCard, PinnedCards};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(list_game_cards)
         .service(get_game_card_svg)
@@ -95,22 +94,11 @@ struct GameCard {
 }
 
 impl GameCard {
-    fn new(PinnedCard { mut card, is_current }: PinnedCard, system: &LoadedSystem, reader: Viewer) -> Self {
-        let has_art = front(system, &mut card, reader).art().is_some();
+    fn new(PinnedCard { card, is_current }: PinnedCard, system: &LoadedSystem, reader: Viewer) -> Self {
+        let has_art = Choice::usual(system, &card, reader).art().is_some();
         let system = card.id.system().to_owned();
         Self { id: card.id, system, face: card.face, revision: card.revision, current: is_current, has_art }
     }
-}
-
-/// A game pins no art. It shows today's, of the printings that the catalogue would show this reader.
-fn front<'a>(system: &'a LoadedSystem, card: &'a mut Card, reader: Viewer) -> Choice<'a> {
-    let catalogue = system.catalogue();
-    if !system.is_visible_to(reader) {
-        card.printings.clear();
-    } else if let Some(today) = catalogue.find(card.id.as_str(), reader) {
-        card.printings.clone_from(&catalogue.card(today).printings);
-    }
-    Choice::usual(system, card, reader)
 }
 
 /// List a game's cards
@@ -147,10 +135,10 @@ async fn send_picture(
     encoding: Encoding,
 ) -> Result<HttpResponse> {
     let mut pinned = pinned_cards::read(app, &viewer, &game, Some([card].into())).await?;
-    let (system, mut pinned) =
-        pinned.system.zip(pinned.cards.pop()).ok_or_else(|| Error::not_found("card"))?;
+    let (system, pinned) = pinned.system.zip(pinned.cards.pop()).ok_or_else(|| Error::not_found("card"))?;
     let reader = viewer.visitor.catalogue_viewer();
-    let picture = Picture::of_card(Choice { side, ..front(&system, &mut pinned.card, reader) }, encoding)?;
+    let picture =
+        Picture::of_card(Choice { side, ..Choice::usual(&system, &pinned.card, reader) }, encoding)?;
     let mut response = picture.send(app, request, &viewer.visitor, reader).await?;
     // That a card is in a game may be one seat's secret.
     response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("private, no-cache"));

@@ -10,6 +10,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
+use crate::api::http::same_variants;
 use crate::error::Result;
 use crate::ids::{DeckId, GameId, Username};
 use crate::service::AppState;
@@ -143,25 +144,7 @@ pub(super) struct SeatParams {
     pub seat: Option<Seat>,
 }
 
-impl From<Status> for GameStatus {
-    fn from(status: Status) -> Self {
-        match status {
-            Status::Waiting => Self::Waiting,
-            Status::Active => Self::Active,
-            Status::Finished => Self::Finished,
-        }
-    }
-}
-
-impl From<GameStatus> for Status {
-    fn from(status: GameStatus) -> Self {
-        match status {
-            GameStatus::Waiting => Self::Waiting,
-            GameStatus::Active => Self::Active,
-            GameStatus::Finished => Self::Finished,
-        }
-    }
-}
+same_variants!(GameStatus, Status: Waiting, Active, Finished);
 
 impl From<&games::GameResult> for GameResult {
     fn from(result: &games::GameResult) -> Self {

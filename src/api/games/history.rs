@@ -5,11 +5,10 @@ use actix_web::{HttpResponse, get};
 use quarterdeck_games::engine::Seat;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::frame_json::{GameFrame, LogEntry};
 use super::game_json::uncached;
-use crate::api::http::{Cursor, Limit, Params, page_of};
+use crate::api::http::{Cursor, Limit, Params, Routes, page_of};
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::ids::GameId;
@@ -19,7 +18,7 @@ use crate::service::games::{self, GameViewer, LogKey, Outages};
 /// A page of a replay ends early past this, since the view of a crowded open table is large.
 const MAX_REPLAY_BYTES: usize = 8 << 20;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_game_log).service(replay_game);
 }
 

@@ -4,17 +4,16 @@ use actix_web::web::Data;
 use actix_web::{HttpResponse, get};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::game_json::{GameSummary, uncached};
-use crate::api::http::{NoParams, sse};
+use crate::api::http::{NoParams, Routes, sse};
 use crate::auth::Caller;
 use crate::error::Result;
 use crate::service::AppState;
 use crate::service::games::{self, GameNews, ListedGame, UserFeed};
 use crate::time::Timestamp;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_inbox).service(stream_own_events);
 }
 

@@ -4,16 +4,15 @@ use actix_web::web::Data;
 use actix_web::{HttpResponse, get};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::game_json::{GameStatus, GameSummary, uncached};
-use crate::api::http::{Cursor, Limit, Params, page_of};
+use crate::api::http::{Cursor, Limit, Params, Routes, page_of};
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::service::AppState;
 use crate::service::games::{self, GameQuery};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_games);
 }
 

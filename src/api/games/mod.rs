@@ -23,9 +23,10 @@ pub use schemas::add_schemas;
 pub use simulations::routes as simulation_routes;
 pub use stream::FrameCache;
 pub use tunings::routes as tuning_routes;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-pub fn routes(config: &mut ServiceConfig) {
+use crate::api::http::Routes;
+
+pub fn routes(config: &mut Routes) {
     config
         .configure(play::routes)
         .configure(stream::routes)

@@ -11,12 +11,11 @@ use serde_json::value::RawValue;
 use utoipa::openapi::schema::ArrayBuilder;
 use utoipa::openapi::{Array, Ref};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::game_json::{Game, GameAction, SeatParams, ok, uncached};
 use super::schemas::TEMPLATE;
-use crate::api::http::{Address, Idempotent, Input, Params};
+use crate::api::http::{Address, Idempotent, Input, Params, Routes};
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::GameId;
@@ -25,7 +24,7 @@ use crate::service::games::{self, Action, GameViewer, LongPoll, MoveRequest};
 
 const MAX_WAIT_SECONDS: u64 = 120;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_actions).service(play_action).service(get_game);
 }
 

@@ -4,16 +4,15 @@ use actix_web::get;
 use actix_web::web::{Data, Json, Path};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::api::http::NoParams;
+use crate::api::http::{NoParams, Routes};
 use crate::auth::Visitor;
 use crate::error::Result;
 use crate::ids::DeckId;
 use crate::service::AppState;
 use crate::service::games::record::{self, ScoreByOpponent, ScoreByPlayer};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_deck_record);
 }
 

@@ -6,21 +6,22 @@ use actix_web::{HttpResponse, delete, get, post};
 use quarterdeck_games::bots::Bot;
 use serde::Deserialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::game_json::GameOptions;
 use super::simulation_json::Simulation;
 use super::tables::{check_seat_count, requested_config};
 use crate::api::PREFIX;
-use crate::api::http::{Cursor, Idempotent, Input, NoParams, PageParams, Params, page_of, split_page};
+use crate::api::http::{
+    Cursor, Idempotent, Input, NoParams, PageParams, Params, Routes, page_of, split_page,
+};
 use crate::auth::{Caller, Scope};
 use crate::error::Result;
 use crate::ids::{DeckId, SimulationId};
 use crate::service::AppState;
 use crate::service::simulations::{self, SimulationRequest};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(create_simulation)
         .service(list_simulations)

@@ -7,10 +7,9 @@ use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::frame_json::GameFrame;
-use crate::api::http::{Address, Params, sse};
+use crate::api::http::{Address, Params, Routes, sse};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::ids::GameId;
@@ -22,7 +21,7 @@ const LAST_EVENT_ID: &str = "Last-Event-ID";
 const CACHE_BYTES: u64 = 8 << 20;
 const TYPICAL_FRAME_BYTES: u64 = 4 << 10;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(stream_game);
 }
 

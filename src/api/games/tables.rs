@@ -9,12 +9,11 @@ use quarterdeck_cards::json::FieldError;
 use quarterdeck_games::bots::Bot;
 use serde::Deserialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::game_json::{Game, GameOptions, ok};
 use crate::api::PREFIX;
-use crate::api::http::{Idempotent, Input, NoParams};
+use crate::api::http::{Idempotent, Input, NoParams, Routes};
 use crate::auth::{Caller, Scope};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, GameId, Username};
@@ -24,7 +23,7 @@ use crate::service::games::{self, GameConfig, Occupant, SeatRequest, TableReques
 /// More than any system takes; each has its own range.
 const MAX_SEATS: usize = 8;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(create_game)
         .service(join_game)

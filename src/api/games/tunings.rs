@@ -8,12 +8,13 @@ use quarterdeck_games::bots::Bot;
 use quarterdeck_games::tuner::{DEFAULT_GAMES, DEFAULT_SWAPS, Settings, TuningResult};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::game_json::{GameOptions, SeatDeck};
 use crate::api::PREFIX;
-use crate::api::http::{Cursor, Idempotent, Input, NoParams, PageParams, Params, page_of, split_page};
+use crate::api::http::{
+    Cursor, Idempotent, Input, NoParams, PageParams, Params, Routes, page_of, split_page,
+};
 use crate::auth::{Caller, Scope};
 use crate::error::Result;
 use crate::ids::{DeckId, TuningId};
@@ -22,7 +23,7 @@ use crate::service::simulations::tunings::{self, TuningPlan, TuningRequest};
 use crate::service::simulations::{Status, random_seed};
 use crate::time::Timestamp;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(create_tuning).service(list_tunings).service(get_tuning).service(delete_tuning);
 }
 

@@ -6,17 +6,16 @@ mod swagger;
 
 use std::sync::{Arc, LazyLock};
 
+use actix_web::HttpRequest;
 use actix_web::dev::ResourceDef;
 use actix_web::web::{self, ServiceConfig};
-use actix_web::{App, HttpRequest};
 use anyhow::Context;
 use quarterdeck_cards::query::{FIELDS, Field};
 use serde_json::Value;
 use utoipa::OpenApi;
-use utoipa_actix_web::AppExt;
 
 use super::games::UserEvent;
-use super::http::{Problem, StaticFile};
+use super::http::{Problem, Routes, StaticFile};
 use crate::error::{Error, Result};
 
 #[derive(OpenApi)]
@@ -40,11 +39,8 @@ use crate::error::{Error, Result};
 struct BaseDocument;
 
 fn generate() -> anyhow::Result<Value> {
-    let (_, generated) = App::new()
-        .into_utoipa_app()
-        .openapi(BaseDocument::openapi())
-        .configure(super::routes)
-        .split_for_parts();
+    let mut generated = BaseDocument::openapi();
+    super::routes(&mut Routes::Document { document: &mut generated, prefix: "" });
     let mut document = serde_json::to_value(generated)?;
     let components =
         document["components"]["schemas"].as_object_mut().context("the document has no schemas")?;

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::{Publisher, indented, list_in};
+use super::{FolderUpload, indented, list_in};
 use crate::cli::folder::entries;
 use crate::service::publishing::art::hash_of;
 
@@ -96,13 +96,13 @@ struct Skipped {
 
 /// What became of a set's pictures.
 #[derive(Default)]
-struct Tally {
+struct UploadCounts {
     stored: u64,
     unchanged: u64,
     skipped: Vec<String>,
 }
 
-impl Publisher<'_> {
+impl FolderUpload<'_> {
     /// `set` is the set's id on the server.
     pub(super) fn send_art(&self, system: &str, set: &str, pictures: &[Picture]) -> Result<()> {
         let what = format!("{system}/art/{set}");
@@ -116,7 +116,7 @@ impl Publisher<'_> {
         let file_names: Vec<_> = pictures.iter().map(|(name, _)| name.as_str()).collect();
         let slots = art::assign(set, &Vec::from_iter(names), &file_names);
 
-        let mut tally = Tally::default();
+        let mut counts = UploadCounts::default();
         let mut batch: Vec<(&str, Vec<u8>)> = Vec::new();
         for ((name, path), slot) in pictures.iter().zip(slots) {
             match slot
@@ -124,18 +124,18 @@ impl Publisher<'_> {
                 .and_then(|(card, side)| self.read_if_changed(path, &cards[&card], side))
             {
                 Ok(Some(file)) => batch.push((name, file)),
-                Ok(None) => tally.unchanged += 1,
-                Err(cause) => tally.skipped.push(format!("{name} is skipped: {cause:#}")),
+                Ok(None) => counts.unchanged += 1,
+                Err(cause) => counts.skipped.push(format!("{name} is skipped: {cause:#}")),
             }
             if batch.len() >= BATCH_PICTURES
                 || batch.iter().map(|(_, file)| file.len()).sum::<usize>() >= BATCH_BYTES
             {
-                self.send_batch([system, set], &std::mem::take(&mut batch), &mut tally)?;
+                self.send_batch([system, set], &std::mem::take(&mut batch), &mut counts)?;
             }
             self.progress.inc(1);
         }
-        self.send_batch([system, set], &batch, &mut tally)?;
-        let Tally { stored, unchanged, skipped } = tally;
+        self.send_batch([system, set], &batch, &mut counts)?;
+        let UploadCounts { stored, unchanged, skipped } = counts;
         let verb = if self.arguments.dry_run { "to send" } else { "stored" };
         self.print(&format!(
             "{what}: {stored} {verb}, {unchanged} unchanged, {} skipped{}",
@@ -183,10 +183,10 @@ impl Publisher<'_> {
         &self,
         [system, set]: [&str; 2],
         files: &[(&str, Vec<u8>)],
-        tally: &mut Tally,
+        counts: &mut UploadCounts,
     ) -> Result<()> {
         if files.is_empty() || self.arguments.dry_run {
-            tally.stored += files.len() as u64;
+            counts.stored += files.len() as u64;
             return Ok(());
         }
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -203,14 +203,14 @@ impl Publisher<'_> {
             let describe = |fault: FieldError| {
                 format!("{} is skipped: {}", fault.pointer.trim_start_matches('/'), fault.message)
             };
-            tally.skipped.extend(faults.into_iter().map(describe));
+            counts.skipped.extend(faults.into_iter().map(describe));
             return Ok(());
         }
         let report = answer.accepted(&format!("{system}/art/{set}"))?;
-        tally.stored += report["stored"].as_u64().unwrap_or(0);
-        tally.unchanged += report["unchanged"].as_u64().unwrap_or(0);
+        counts.stored += report["stored"].as_u64().unwrap_or(0);
+        counts.unchanged += report["unchanged"].as_u64().unwrap_or(0);
         let skipped = list_in::<Skipped>(&report, "skipped");
-        tally
+        counts
             .skipped
             .extend(skipped.iter().map(|Skipped { file, reason }| format!("{file} is skipped: {reason}")));
         Ok(())

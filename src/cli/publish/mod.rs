@@ -66,7 +66,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         .with_style(ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} {msg}")?)
         .with_finish(indicatif::ProgressFinish::AndClear);
     progress.enable_steady_tick(Duration::from_millis(100));
-    let publisher = Publisher { remote: Remote::new(&arguments.url, &arguments.token), arguments, progress };
+    let publisher =
+        FolderUpload { remote: Remote::new(&arguments.url, &arguments.token), arguments, progress };
     folders.iter().try_for_each(|(_, folder)| publisher.compare_fan_sets(&folder.bundle))?;
     folders.iter().try_for_each(|(art, folder)| {
         if arguments.dry_run { publisher.dry_run(folder, art) } else { publisher.publish(folder, art) }
@@ -93,13 +94,13 @@ fn builds_on_folder(spec: &FormatSpec, bundle: &Bundle) -> bool {
         || bundle.formats.iter().any(|(file, _)| extends(file))
 }
 
-struct Publisher<'a> {
+struct FolderUpload<'a> {
     remote: Remote<'a>,
     arguments: &'a Arguments,
     progress: ProgressBar,
 }
 
-impl Publisher<'_> {
+impl FolderUpload<'_> {
     fn publish(&self, Folder { bundle, files }: &Folder, art: &ArtFolder) -> Result<()> {
         let path = ["systems", &bundle.id];
         let what = format!("{}/system.json", bundle.id);

@@ -2,7 +2,6 @@
 //! deletes the rows. The user's own row stays, so that the name is never reissued.
 
 use std::net::IpAddr;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,9 +16,6 @@ use crate::store::accounts::{self, User};
 use crate::store::{Tx, collections, decks, idempotency, picture_secrets, reports, stored_bytes};
 use crate::time::Timestamp;
 
-/// How long the request waits for the job, which is time enough for all but the very largest accounts.
-const WAIT: Duration = Duration::from_secs(20);
-
 pub async fn delete(app: &AppState, caller: &Caller, password: Secret, from: IpAddr) -> Result<()> {
     let checked = PasswordCheck::of_caller(app, caller, password, "/password", from).await?;
     let closed = app.database.write(move |tx| {
@@ -31,12 +27,8 @@ pub async fn delete(app: &AppState, caller: &Caller, password: Secret, from: IpA
         jobs::schedule(tx, &job, Some(&job.0), Timestamp::now())?;
         Ok(job)
     });
-    let job = closed.await?;
     // The account is deleted whatever comes of the wait, since the job is stored.
-    tokio::select! {
-        _ = tokio::time::timeout(WAIT, jobs::finished(&app.database, &job)) => {}
-        () = app.stopping() => {}
-    }
+    jobs::wait_for(app, &closed.await?).await;
     Ok(())
 }
 

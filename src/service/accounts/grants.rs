@@ -5,7 +5,7 @@ use crate::auth::{Caller, GrantKind, PERSONAL_TOKEN_PREFIX, Scopes, Secret};
 use crate::error::{Error, Result};
 use crate::ids::{GrantId, Username, random_id};
 use crate::service::AppState;
-use crate::settings::Quota;
+use crate::service::quotas::{Quota, Quotas};
 use crate::store::Tx;
 use crate::store::accounts::{self, Grant};
 use crate::time::Timestamp;
@@ -57,7 +57,7 @@ pub async fn create_token(
     expires_at: Option<Timestamp>,
 ) -> Result<(GrantSummary, Secret)> {
     let user = caller.require_password_sign_in()?.clone();
-    let quotas = app.settings.rate_limit;
+    let quotas = Quotas::of(&app.settings);
     let created = app.database.write(move |tx| {
         // A sign-in that has just been ended must not leave a token behind.
         accounts::lock_user(tx, &user)?;

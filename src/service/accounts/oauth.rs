@@ -10,7 +10,7 @@ use crate::auth::{GrantKind, Scopes, Secret};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
 use crate::service::AppState;
-use crate::settings::Quota;
+use crate::service::quotas::{Quota, Quotas};
 use crate::store::accounts::codes::{self, Code};
 use crate::store::accounts::{self, Grant};
 use crate::time::Timestamp;
@@ -36,7 +36,7 @@ pub async fn authorize(
     from: IpAddr,
 ) -> Result<Secret> {
     let checked = PasswordCheck::of_credentials(app, username, password, from).await?;
-    let quotas = app.settings.rate_limit;
+    let quotas = Quotas::of(&app.settings);
     let issued = app.database.write(move |tx| {
         let user = checked.lock_user(tx)?;
         quotas.check(GRANTS, || Ok(accounts::grants_of(tx, &user.id, GrantKind::App)?.len() as i64))?;

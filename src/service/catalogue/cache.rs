@@ -13,7 +13,7 @@ use tokio::sync::{OwnedMutexGuard, Semaphore, mpsc};
 
 use super::excerpts::ExcerptKey;
 use super::other_nodes::Answers;
-use super::{LoadedSystem, unknown_format};
+use super::{FormatDetails, LoadedSystem, unknown_format};
 use crate::error::{Error, Kind, Result};
 use crate::ids::Username;
 use crate::service::keyed_mutex::KeyedMutex;
@@ -156,6 +156,15 @@ impl CatalogueCache {
         let system = system.filter(|system| system.is_visible_to(viewer));
         let found = system.and_then(|system| system.catalogue().find(id, viewer).map(|card| (system, card)));
         found.ok_or_else(|| Error::not_found("card"))
+    }
+
+    /// A format that the viewer can see. A fan's own stays theirs to read in a system that has been hidden.
+    pub async fn format(self: &Arc<Self>, id: &str, viewer: Viewer<'_>) -> Result<FormatDetails> {
+        let missing = || Error::not_found("format");
+        let system = self.with_format(id).await?.ok_or_else(missing)?;
+        let format =
+            system.format(id).filter(|format| viewer.is(author_of(id)) || system.can_see(format, viewer));
+        format.map(|format| system.format_details(format)).ok_or_else(missing)
     }
 
     /// The system that has a format, whoever can see it.

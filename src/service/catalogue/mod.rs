@@ -8,6 +8,7 @@ mod excerpts;
 mod history;
 mod listing;
 mod loaded;
+mod lookup;
 mod other_nodes;
 mod writing;
 
@@ -17,6 +18,7 @@ pub use changes::changed_since;
 pub use history::{AsOf, Extent, Past, as_last_seen, as_of, card_revisions};
 pub use listing::Listing;
 pub use loaded::{LoadedSystem, unknown_format};
+pub use lookup::{Lookup, look_up};
 pub use writing::{Uses, hold_format};
 
 pub use crate::store::catalogue::art::{Art, Place};

@@ -5,8 +5,8 @@ use super::write_ups::Renderer;
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Kind, Result};
 use crate::ids::{CommentId, DeckId, random_id};
+use crate::service::quotas::{Quota, Quotas};
 use crate::service::{AppState, Requester, decks};
-use crate::settings::Quota;
 use crate::store::decks::comments;
 pub use crate::store::decks::comments::Comment;
 use crate::store::idempotency::{self, Key};
@@ -71,7 +71,7 @@ pub async fn post(
     let renderer = Renderer::for_deck(opened, &visitor);
     let text = body.clone();
     let html = app.advising.run(&Requester::user(&user), move || renderer.render_comment(&text)).await?;
-    let quotas = app.settings.rate_limit;
+    let quotas = Quotas::of(&app.settings);
     let written = app.database.write(move |tx| {
         idempotency::once(tx, key.as_ref(), |tx| {
             let reactions = lock_shared_deck(tx, &user, &id)?.reactions;

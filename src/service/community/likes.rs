@@ -4,8 +4,8 @@ use super::lock_shared_deck;
 use crate::auth::{Caller, Scope};
 use crate::error::Result;
 use crate::ids::DeckId;
+use crate::service::quotas::{Quota, Quotas};
 use crate::service::{AppState, decks};
-use crate::settings::Quota;
 use crate::store::decks::likes;
 
 const LIKES: Quota = Quota { of: "likes for each user", most: 10_000 };
@@ -20,7 +20,7 @@ pub async fn like(app: &AppState, caller: Caller, id: DeckId) -> Result<()> {
     let user = caller.require(Scope::DecksWrite)?.clone();
     app.limits.count_like(&user)?;
     decks::open(app, &caller.into(), id.clone(), Scope::DecksWrite).await?;
-    let quotas = app.settings.rate_limit;
+    let quotas = Quotas::of(&app.settings);
     let written = app.database.write(move |tx| {
         lock_shared_deck(tx, &user, &id)?;
         if likes::contains(tx, &id, &user)? {

@@ -9,9 +9,7 @@ use std::collections::BTreeSet;
 use comrak::nodes::{NodeLink, NodeValue};
 use comrak::{Arena, Node, Options};
 use quarterdeck_cards::catalogue::{Card, CardId};
-use serde::Serialize;
 use url::Url;
-use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
 
@@ -31,16 +29,12 @@ pub enum Markup {
 }
 
 /// Markdown as HTML.
-#[derive(Debug, Default, Serialize, ToSchema)]
-#[schema(as = WriteUp)]
+#[derive(Debug, Default)]
 pub struct Rendered {
-    /// Safe to show as it is: it holds no script, style or image. A link to a card has the address `/cards/{id}`.
     pub html: String,
     /// The cards that it links to.
-    #[schema(value_type = Vec<CardId>)]
     pub cards: BTreeSet<CardId>,
-    /// The names in `[[ ]]` that are no card that the caller can see. They stay as they were written.
-    #[schema(value_type = Vec<String>)]
+    /// The names in `[[ ]]` that found no card.
     pub unknown_cards: BTreeSet<String>,
 }
 

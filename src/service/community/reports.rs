@@ -5,16 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use quarterdeck_cards::catalogue::{Card, CardId};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use serde::Deserialize;
 
 use crate::auth::{Caller, Scope, Visitor};
 use crate::error::{Error, Kind, Result};
 use crate::ids::{CommentId, DeckId, ReportId, Username, random_id};
 use crate::service::accounts::hold_account;
 use crate::service::publishing::{self, Published};
+use crate::service::quotas::{Quota, Quotas};
 use crate::service::{AppState, decks};
-use crate::settings::Quota;
 use crate::store::decks::comments;
 pub use crate::store::reports::Report;
 use crate::store::{self, Tx, from_name, reports};
@@ -28,20 +27,17 @@ const EXCERPT_LENGTH: usize = 4000;
 const KEPT_AFTER_RESOLUTION: Duration = Duration::from_hours(90 * 24);
 
 /// What can be reported.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[schema(as = ReportKind)]
 pub enum SubjectKind {
     Deck,
     Card,
     Comment,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[schema(as = ReportStatus)]
 pub enum Status {
-    #[default]
     Open,
     Dismissed,
     TakenDown,
@@ -147,7 +143,7 @@ pub async fn file(
         created_at: Timestamp::now(),
         resolved_at: None,
     };
-    let quotas = app.settings.rate_limit;
+    let quotas = Quotas::of(&app.settings);
     let written = app.database.write(move |tx| {
         match &report.reporter_id {
             Some(reporter) => {

@@ -1,19 +1,26 @@
 //! Users' decks.
 
 mod access;
+pub mod batch;
 mod changes;
+mod comparing;
+mod deleting;
 mod finding;
+mod importing;
 mod reading;
 mod saving;
 mod unsaved;
 
 pub use access::{Opened, open, open_revision};
 pub use changes::{DeckChanges, MetaChange};
+pub use comparing::{Comparison, compare};
+pub use deleting::{EraseDeck, delete};
 pub use finding::{search, similar};
+pub use importing::import;
 use quarterdeck_cards::deck::Judge;
 pub(super) use reading::admit_all;
 pub use reading::{ChangePage, Judged, changed_since, judged, revisions};
-pub use saving::{Fork, Revised, create, delete, fork, put_starter, restore, set_taken_down, update};
+pub use saving::{Fork, Revised, create, fork, put_starter, restore, set_taken_down, update};
 pub use unsaved::Unsaved;
 
 use super::catalogue::{LoadedSystem, unknown_format};

@@ -11,9 +11,8 @@ use crate::error::{Error, Result};
 use crate::ids::{DeckId, Username, random_id};
 use crate::service::accounts::hold_account;
 use crate::service::catalogue::Uses;
-use crate::service::storage_quota::StorageQuota;
+use crate::service::quotas::{Quota, Quotas};
 use crate::service::{AppState, Precondition};
-use crate::settings::Quota;
 use crate::store::decks::{self, Content, Deck, Reactions};
 use crate::store::idempotency::{self, Key};
 use crate::store::{Connection, Tx};
@@ -73,15 +72,14 @@ async fn insert(
     let format = changes.format.as_deref().unwrap_or_default();
     let system = app.catalogues.for_format(format).await?;
     let uses = changes.cards.iter().fold(Uses::format(format), Uses::and_cards);
-    let quotas = app.settings.rate_limit;
-    let storage = StorageQuota::of(&app.settings);
+    let quotas = Quotas::of(&app.settings);
     let deck = app.catalogues.write_on(system, uses, move |tx, system| {
         idempotency::once(tx, key.as_ref(), |tx| {
             // The lock keeps the quota exact, and the deck from outliving an account that is being deleted.
             hold_account(tx, &caller.user)?;
             let content = changes.applied_to(&[], system, &caller)?;
             quotas.check(DECKS, || decks::count_owned_by(tx, &caller.user))?;
-            storage.check(tx, &caller.user, 0)?;
+            quotas.check_storage(tx, &caller.user, 0)?;
             let deck = Deck {
                 // Forking would otherwise undo a take-down.
                 is_taken_down: parent.as_ref().is_some_and(|parent| parent.is_taken_down),
@@ -156,8 +154,7 @@ impl SaveRequest {
         let format = self.changes.format.as_deref().unwrap_or(&seen.content.format);
         let system = app.catalogues.for_format(format).await?;
         let uses = Uses::format(format).and_cards(self.changes.cards.as_ref().unwrap_or(&seen.content.cards));
-        let quotas = app.settings.rate_limit;
-        let storage = StorageQuota::of(&app.settings);
+        let quotas = Quotas::of(&app.settings);
         let saved = app.catalogues.write_on(system, uses, move |tx, system| {
             // A retry that overlaps the first request is answered from its key, by the deck as it was seen.
             let mut is_withheld = self.uses_unreadable(&seen.content);
@@ -173,7 +170,7 @@ impl SaveRequest {
                 // A user who is out of room can still make a deck private.
                 if content.visibility.is_shared() || !current.content.visibility.is_shared() {
                     quotas.check(REVISIONS, || Ok(current.revision.into()))?;
-                    storage.check(tx, &self.caller.user, 0)?;
+                    quotas.check_storage(tx, &self.caller.user, 0)?;
                 }
                 save(tx, next_revision(&current, content), Some(&current))
             })?;
@@ -208,16 +205,6 @@ impl SaveRequest {
         let moves_cards = self.changes.cards.is_none() && current.system != system;
         moves_cards || self.changes.visibility.unwrap_or(current.visibility).is_shared()
     }
-}
-
-pub async fn delete(app: &AppState, caller: Caller, id: DeckId, expected: Precondition) -> Result<()> {
-    let user = caller.require(Scope::DecksWrite)?.clone();
-    let deleted = app.database.write(move |tx| {
-        tx.lock(&id)?;
-        let deck = own(tx, &user, &id, &expected)?;
-        decks::delete(tx, &deck)
-    });
-    deleted.await
 }
 
 /// Stores a built-in deck, as a new revision if it differs from the stored one.
@@ -262,7 +249,12 @@ fn save(tx: &mut Tx, deck: Deck, previous: Option<&Deck>) -> Result<Deck> {
 }
 
 /// The user's own deck, at a revision that the write expects.
-fn own(connection: &mut Connection, user: &Username, id: &DeckId, expected: &Precondition) -> Result<Deck> {
+pub(super) fn own(
+    connection: &mut Connection,
+    user: &Username,
+    id: &DeckId,
+    expected: &Precondition,
+) -> Result<Deck> {
     match decks::find(connection, id)? {
         Some(deck) if deck.owner.as_ref() == Some(user) => {
             expected.check("deck", Some(deck.revision)).map(|()| deck)

@@ -24,7 +24,7 @@ pub use self::cache::{DeckIndexes, keep_current};
 use self::cache::{Formats, open};
 pub use self::index::Conditions;
 pub use self::neighbours::{Played, Suggestions};
-pub use self::usage::{CardUsage, FormatUsage};
+pub use self::usage::{CardUsage, DeckCount, FormatUsage};
 use super::catalogue::LoadedSystem;
 use super::decks::Unsaved;
 use super::{AppState, Requester};

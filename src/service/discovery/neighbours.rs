@@ -5,8 +5,6 @@ use std::collections::{BTreeSet, HashMap};
 
 use quarterdeck_cards::catalogue::CardId;
 use quarterdeck_cards::deck::DeckList;
-use serde::Serialize;
-use utoipa::ToSchema;
 
 use super::entry::{CardNumber, Entry, Slot};
 use super::index::{DeckIndex, least};
@@ -23,8 +21,7 @@ const NEIGHBOURS: usize = 50;
 const FEWEST_NEIGHBOURS: usize = 5;
 
 /// A card that decks like a list play.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
-#[schema(as = Suggestion)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Played {
     pub card: CardId,
     /// How many of the similar decks hold it.
@@ -32,7 +29,6 @@ pub struct Played {
     /// How many copies those hold, on average.
     pub copies: u32,
     /// Whether most of those have it as a leader.
-    #[serde(skip)]
     pub is_leader: bool,
 }
 

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::index::DeckIndex;
 use super::judged::Rules;
-use super::usage::Tally;
+use super::usage::DeckCount;
 use super::{CardUsage, Conditions};
 use crate::ids::{DeckId, Username};
 use crate::store::catalogue::SystemRow;
@@ -87,7 +87,7 @@ fn recount<'a>(decks: impl Iterator<Item = &'a Deck>, judge: &Judge, card: &str)
         *others.entry(other).or_default() += 1;
     }
     let mut played_with: Vec<_> =
-        others.into_iter().map(|(card, decks)| Tally { card: card.clone(), decks }).collect();
+        others.into_iter().map(|(card, decks)| DeckCount { card: card.clone(), decks }).collect();
     played_with.sort_by_key(|tally| Reverse(tally.decks));
     CardUsage { decks: holding.len() as u64, of: lists.len() as u64, played_with }
 }

@@ -5,8 +5,6 @@ use std::collections::{BTreeSet, HashMap};
 
 use quarterdeck_cards::catalogue::CardId;
 use roaring::RoaringBitmap;
-use serde::Serialize;
-use utoipa::ToSchema;
 
 use super::entry::{CardNumber, Entries, Slot};
 use super::index::{DeckIndex, Postings, least};
@@ -17,33 +15,32 @@ const FEWEST_DECKS_FOR_A_ROW: u64 = 32;
 const MOST_CELLS: usize = 8 << 20;
 
 /// A card, and the number of decks that play it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
-#[schema(as = CardTally)]
-pub struct Tally {
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct DeckCount {
     pub card: CardId,
     pub decks: u64,
 }
 
 /// How much a card is played in one format.
-#[derive(Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct CardUsage {
     /// How many of the format's legal public decks hold it, in any zone.
     pub decks: u64,
     /// How many legal public decks the format has.
     pub of: u64,
     /// The other cards of those that hold it, the most frequent first, and then by id.
-    pub played_with: Vec<Tally>,
+    pub played_with: Vec<DeckCount>,
 }
 
 /// What is played most in one format.
-#[derive(Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct FormatUsage {
     /// How many legal public decks the format has.
     pub of: u64,
     /// The most played first, and then by id.
-    pub cards: Vec<Tally>,
+    pub cards: Vec<DeckCount>,
     /// Likewise, by the decks that each leads.
-    pub leaders: Vec<Tally>,
+    pub leaders: Vec<DeckCount>,
 }
 
 /// Of the decks with the same author and list, one is counted.
@@ -187,11 +184,11 @@ impl DeckIndex {
         }
     }
 
-    fn most_played(&self, counts: Vec<(CardNumber, u64)>, limit: usize) -> Vec<Tally> {
+    fn most_played(&self, counts: Vec<(CardNumber, u64)>, limit: usize) -> Vec<DeckCount> {
         let first = least(counts, limit, |(card, decks)| (Reverse(*decks), &self.cards[*card as usize]));
         first
             .into_iter()
-            .map(|(card, decks)| Tally { card: self.cards[card as usize].clone(), decks })
+            .map(|(card, decks)| DeckCount { card: self.cards[card as usize].clone(), decks })
             .collect()
     }
 }

@@ -4,31 +4,48 @@ use quarterdeck_games::engine::{Seat, Seats};
 
 use super::chat::{self, ChatMessage};
 use super::game::{self, GameAtVersion};
-use super::listing::{ListedGame, list_for};
+use super::listing::{self, GameQuery, ListedGame};
 use super::step::{Status, Step};
 use super::table::{Occupant, Table};
 use super::{progression, seating, storage};
+use crate::auth::{Caller, Visitor};
 use crate::error::{Kind, Result};
 use crate::ids::{GameId, Username};
 use crate::service::AppState;
 use crate::store::Tx;
-use crate::store::games::{self, ListScope};
+use crate::store::games;
 
 /// How many of a game's steps are deleted at once.
 const STEPS_AT_ONCE: usize = 100;
 
-/// All of a user's games, newest first, and what the user said in them.
-pub async fn export_for(app: &AppState, user: &Username) -> Result<(Vec<ListedGame>, Vec<ChatMessage>)> {
-    let user = user.clone();
-    let exported = app.database.read(move |connection| {
-        let games = list_for(connection, &user, ListScope::Own, None, i32::MAX as usize)?;
-        let mut messages = Vec::new();
-        for game in &games {
-            messages.extend(chat::messages_of(connection, &game.table, &user)?);
+/// How many games an export holds in memory.
+const GAMES_AT_ONCE: usize = 100;
+
+/// Gives each of the caller's games, newest first.
+pub async fn each_game(
+    app: &AppState,
+    caller: &Caller,
+    mut visit: impl AsyncFnMut(ListedGame) -> Result<()>,
+) -> Result<()> {
+    let visitor = Visitor::from(caller.clone());
+    let mut after = None;
+    loop {
+        let own = GameQuery { is_own: true, ..GameQuery::default() };
+        let (games, next) = listing::list(app, &visitor, own, after, GAMES_AT_ONCE).await?;
+        for game in games {
+            visit(game).await?;
         }
-        Ok((games, messages))
-    });
-    exported.await
+        if next.is_none() {
+            return Ok(());
+        }
+        after = next;
+    }
+}
+
+/// What a user said in a game, oldest first.
+pub async fn messages_of(app: &AppState, user: &Username, table: Table) -> Result<Vec<ChatMessage>> {
+    let user = user.clone();
+    app.database.read(move |connection| chat::messages_of(connection, &table, &user)).await
 }
 
 /// Does one small step of removing a deleted user from the games with a status. False once there are none.

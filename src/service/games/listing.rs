@@ -27,6 +27,7 @@ pub struct ListedGame {
 }
 
 /// A game has to match every part.
+#[derive(Default)]
 pub struct GameQuery {
     pub is_own: bool,
     pub is_invitation: bool,

@@ -39,7 +39,7 @@ struct FanPin {
 }
 
 pub struct PinnedCard {
-    /// With today's printings.
+    /// A game pins no art, so these are the printings that the catalogue shows the reader today.
     pub card: Card,
     /// Whether the catalogue shows strangers this same revision today.
     pub is_current: bool,
@@ -109,7 +109,17 @@ pub async fn read(
         let known = pins.iter().filter(|pin| is_wanted(&pin.id) && (is_open(pin) || shown.contains(&pin.id)));
         known.filter_map(|pin| resolve(connection, &loaded, pin.clone()).transpose()).collect()
     });
-    Ok(PinnedCards { cards: cards.await?, system, version })
+    let mut cards: Vec<PinnedCard> = cards.await?;
+    let reader = viewer.visitor.catalogue_viewer();
+    if let Some(system) = system.as_ref().filter(|system| system.is_visible_to(reader)) {
+        let catalogue = system.catalogue();
+        for PinnedCard { card, .. } in &mut cards {
+            if let Some(today) = catalogue.find(card.id.as_str(), reader) {
+                card.printings.clone_from(&catalogue.card(today).printings);
+            }
+        }
+    }
+    Ok(PinnedCards { cards, system, version })
 }
 
 /// Whether a game that has started holds any fan card. One that recorded no pins may.
@@ -164,9 +174,7 @@ fn public_card<'a>(system: &'a LoadedSystem, id: &CardId) -> Option<&'a Card> {
 
 fn pinned(system: &LoadedSystem, id: CardId, revision: u32, face: Face) -> PinnedCard {
     let today = public_card(system, &id);
-    let mut printings = today.map(|card| card.printings.clone()).unwrap_or_default();
-    printings.retain(|printing| system.catalogue().visible_set(&printing.set, Viewer::Stranger).is_some());
     let is_current = system.is_visible_to(Viewer::Stranger)
         && today.is_some_and(|card| card.revision == revision && card.face == face);
-    PinnedCard { card: Card { id, revision, face, printings }, is_current }
+    PinnedCard { card: Card { id, revision, face, printings: Vec::new() }, is_current }
 }

@@ -1,9 +1,12 @@
-//! One version of a game: what led to it, and how the game then stood. Its parts are stored as JSON.
+//! One version of a game: what led to it, and how the game then stood.
+//!
+//! Its parts are stored as JSON, once for every move, so what is usual has a short form or is left out.
 
-use quarterdeck_games::engine::{Seat, Seats};
+use quarterdeck_games::engine::{Audience, Seat, Seats};
 use quarterdeck_games::referee::RecordedEvent;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::saved_state::SavedState;
 use crate::ids::Username;
@@ -32,6 +35,7 @@ pub struct Move {
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Progress {
+    #[serde(default = "Status::active", skip_serializing_if = "Status::is_active")]
     pub status: Status,
     pub to_act: Seats,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,6 +47,7 @@ pub struct Progress {
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct SeatProgress {
     /// The oldest version on which the seat may still move.
+    #[serde(rename = "since", alias = "fresh_since")]
     pub fresh_since: i32,
     /// When the seat's clock runs out if there is no outage. `Outages::deadline` gives the real time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -68,10 +73,39 @@ pub struct GameResult {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(from = "EventJson", into = "EventJson")]
 pub enum StoredEvent {
     Table(TableEvent),
     Rules(RecordedEvent),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum EventJson {
+    Table(TableEvent),
+    Rules(RecordedEvent),
+    /// An event of the rules whose audience is everyone. Most are, and this form is a third shorter.
+    All(Box<RawValue>),
+}
+
+impl From<StoredEvent> for EventJson {
+    fn from(event: StoredEvent) -> Self {
+        match event {
+            StoredEvent::Table(event) => Self::Table(event),
+            StoredEvent::Rules(RecordedEvent { audience: Audience::Everyone, event }) => Self::All(event),
+            StoredEvent::Rules(recorded) => Self::Rules(recorded),
+        }
+    }
+}
+
+impl From<EventJson> for StoredEvent {
+    fn from(json: EventJson) -> Self {
+        match json {
+            EventJson::Table(event) => Self::Table(event),
+            EventJson::Rules(recorded) => Self::Rules(recorded),
+            EventJson::All(event) => Self::Rules(RecordedEvent { audience: Audience::Everyone, event }),
+        }
+    }
 }
 
 /// Something that can happen in a game of any system.
@@ -89,6 +123,14 @@ pub enum TableEvent {
 
 impl Status {
     pub(super) const UNFINISHED: [&str; 2] = [Self::Waiting.name(), Self::Active.name()];
+
+    fn active() -> Self {
+        Self::Active
+    }
+
+    fn is_active(&self) -> bool {
+        *self == Self::Active
+    }
 
     /// As the status columns hold it.
     pub(super) const fn name(self) -> &'static str {

@@ -17,8 +17,8 @@ use crate::auth::{Caller, Scope};
 use crate::error::{Error, Race, Result};
 use crate::ids::{DeckId, GameId, Username, random_id};
 use crate::service::accounts::hold_account;
+use crate::service::quotas::{Quota, Quotas};
 use crate::service::{AppState, Requester};
-use crate::settings::{Quota, Switch};
 use crate::store::idempotency::{self, Key};
 use crate::store::{Tx, accounts, games};
 use crate::time::Timestamp;
@@ -101,7 +101,7 @@ pub(super) async fn try_join(
     let user = caller.require(Scope::GamesPlay)?;
     let seat = seating::seat_for(&before, user)?;
     // Joining and leaving each add a version, and the versions of a game are limited.
-    app.settings.rate_limit.check(SEAT_CHANGES, || Ok(before.step.version.into()))?;
+    Quotas::of(&app.settings).check(SEAT_CHANGES, || Ok(before.step.version.into()))?;
     let rules = TableRules::existing(app, caller, &before.table.config, before.table.seats.len()).await?;
     let deck = open_deck(app, caller, deck).await?;
     let guest = user.clone();
@@ -182,7 +182,7 @@ pub(super) async fn store(
     key: Option<Key>,
 ) -> Result<Stored> {
     let user = user.clone();
-    let quotas = app.settings.rate_limit;
+    let quotas = Quotas::of(&app.settings);
     let stored = app.database.write(move |tx| {
         let mut stored = None;
         let id = idempotency::once(tx, key.as_ref(), |tx| {
@@ -198,7 +198,7 @@ pub(super) async fn store(
     stored.await
 }
 
-fn check_new_table(tx: &mut Tx, quotas: Switch, table: &Table) -> Result<()> {
+fn check_new_table(tx: &mut Tx, quotas: Quotas, table: &Table) -> Result<()> {
     for (index, seat) in table.seats.iter().enumerate() {
         if let Occupant::Invited(user) = &seat.occupant
             && accounts::user(tx, user)?.is_none()

@@ -72,6 +72,14 @@ pub fn is_queued(tx: &mut Tx, job: &impl Job) -> Result<bool> {
     jobs::contains(tx, &key(job)?)
 }
 
+/// Holds a request until a job is done. It gives up after 20 seconds, which few jobs take, or at shutdown.
+pub async fn wait_for(app: &AppState, job: &impl Job) {
+    tokio::select! {
+        _ = tokio::time::timeout(Duration::from_secs(20), finished(&app.database, job)) => {}
+        () = app.stopping() => {}
+    }
+}
+
 /// Resolves once a job has left the queue, whichever node runs it.
 pub async fn finished(database: &Database, job: &impl Job) -> Result<()> {
     const POLL: Duration = Duration::from_millis(20);

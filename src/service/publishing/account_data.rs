@@ -1,82 +1,28 @@
-//! All that one user has published, for exporting or deleting the account.
+//! Deletes what a user has published, when the account is deleted.
 
-use std::sync::Arc;
-
-use quarterdeck_cards::catalogue::{Card, Face, FormatId, Set, SetId, System, Viewer, author_of};
-use quarterdeck_cards::deck::FormatSpec;
+use quarterdeck_cards::catalogue::{FormatId, SetId, Viewer, author_of};
 
 use super::commit::{clear_staged_edit, commit};
 use super::{EraseArt, EraseSystem, sets};
 use crate::error::{Kind, Result};
 use crate::ids::Username;
-use crate::service::catalogue::{FormatDetails, LoadedSystem, Revision, SystemRow};
+use crate::service::catalogue::LoadedSystem;
 use crate::service::jobs::{Job, Next};
 use crate::service::{AppState, Requester};
-use crate::store::Connection;
-use crate::store::catalogue::art::{Art, Place};
 use crate::store::catalogue::members::{self, TeamChange};
-use crate::store::catalogue::{Edit, LayerId, SetLabel, history, purge, usage};
-
-/// A user's work in one system, private and archived things included. Each list of revisions is newest first.
-pub struct PublishedWork {
-    pub row: SystemRow,
-    /// Empty unless the user owns the system.
-    pub definitions: Vec<Revision<System>>,
-    pub sets: Vec<(Set, SetLabel)>,
-    /// Each with the revisions before its newest.
-    pub cards: Vec<(Arc<Card>, Vec<Revision<Face>>)>,
-    pub formats: Vec<(FormatDetails, Vec<Revision<FormatSpec>>)>,
-    pub art: Vec<(Place, Art)>,
-}
+use crate::store::catalogue::{Edit, LayerId, purge, usage};
 
 /// The systems that have any of the user's work.
-async fn systems_of(app: &AppState, user: &Username) -> Result<Vec<String>> {
+pub(super) async fn systems_of(app: &AppState, user: &Username) -> Result<Vec<String>> {
     let user = user.clone();
     let systems = app.database.read(move |connection| usage::systems_with_work_of(connection, &user)).await?;
     Ok(systems.into_iter().collect())
 }
 
 /// The user's layer as a fan, and then the owner's if it is theirs. An owner may once have been a fan.
-fn layers_of(system: &LoadedSystem, user: &str) -> Vec<LayerId> {
+pub(super) fn layers_of(system: &LoadedSystem, user: &str) -> Vec<LayerId> {
     let owned = (system.owner() == Some(user)).then(|| system.layer_id(None));
     [system.layer_id(Some(user))].into_iter().chain(owned).collect()
-}
-
-pub async fn published_by(app: &AppState, user: &Username) -> Result<Vec<PublishedWork>> {
-    let mut work = Vec::new();
-    for id in systems_of(app, user).await? {
-        let Some(system) = app.catalogues.refresh_with(&id, [&**user]).await? else { continue };
-        for layer in layers_of(&system, user) {
-            let system = system.with_private_values_of(layer.fan());
-            work.push(app.database.read(move |connection| work_in(connection, &system, layer.fan())).await?);
-        }
-    }
-    Ok(work)
-}
-
-fn work_in(connection: &mut Connection, system: &LoadedSystem, fan: Option<&str>) -> Result<PublishedWork> {
-    let catalogue = system.catalogue();
-    let mut work = PublishedWork {
-        row: system.row.clone(),
-        definitions: if fan.is_none() { history::of_system(connection, &system.row.id)? } else { Vec::new() },
-        sets: catalogue.sets_of(fan).iter().map(|set| (set.clone(), system.set_label(&set.id))).collect(),
-        cards: Vec::new(),
-        formats: Vec::new(),
-        art: system.art_of(fan).cloned().collect(),
-    };
-    work.art.sort_by(|left, right| left.0.cmp(&right.0));
-    for card in catalogue.cards_of(fan).map(|card| catalogue.card(card)) {
-        let mut earlier =
-            if card.revision > 1 { history::of_card(connection, catalogue, &card.id)? } else { Vec::new() };
-        earlier.retain(|revision| (revision.number as u32) < card.revision);
-        work.cards.push((Arc::clone(card), earlier));
-    }
-    for format in system.formats().filter(|format| author_of(&format.id) == fan) {
-        let mut earlier = history::of_format(connection, format)?;
-        earlier.retain(|revision| (revision.number as u32) < format.revision);
-        work.formats.push((system.format_details(format), earlier));
-    }
-    Ok(work)
 }
 
 /// Deletes what a user has published and nobody else uses, in short transactions. The user's decks have been
@@ -139,7 +85,7 @@ impl Deletion<'_> {
         if self.layer.fan.is_none() && self.attempt(|_| Edit::DeleteSystem).await? {
             return Ok(());
         }
-        // Heirs go before the formats that they extend.
+        // A format goes before the one that it extends.
         let mut formats: Vec<_> =
             system.formats().filter(|format| author_of(&format.id) == self.layer.fan()).collect();
         formats.sort_by_key(|format| {

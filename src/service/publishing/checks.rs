@@ -7,8 +7,8 @@ use quarterdeck_cards::catalogue::{Set, Visibility};
 use super::dependants::Removal;
 use super::disagreements;
 use crate::error::{Error, Kind, Result};
-use crate::service::storage_quota::StorageQuota;
-use crate::settings::{Quota, Settings, Switch};
+use crate::service::quotas::{Quota, Quotas};
+use crate::settings::Settings;
 use crate::store::catalogue::members::{self, TeamChange};
 use crate::store::catalogue::{CardChanges, Edit, StoredSystem, take_downs, usage};
 use crate::store::{Connection, accounts, to_json};
@@ -22,13 +22,12 @@ const FAN_CARDS: Quota = Quota { of: "fan cards for each user, withdrawn ones in
 
 #[derive(Clone, Copy)]
 pub(super) struct Checks {
-    quotas: Switch,
-    storage: StorageQuota,
+    quotas: Quotas,
 }
 
 impl Checks {
     pub(super) fn new(settings: &Settings) -> Self {
-        Self { quotas: settings.rate_limit, storage: StorageQuota::of(settings) }
+        Self { quotas: Quotas::of(settings) }
     }
 
     pub(super) fn of_new_system(
@@ -37,7 +36,7 @@ impl Checks {
         owner: &crate::ids::Username,
     ) -> Result<()> {
         self.quotas.check(SYSTEMS, || usage::count_systems(connection, owner))?;
-        self.storage.check(connection, owner, 0)
+        self.quotas.check_storage(connection, owner, 0)
     }
 
     /// `is_staged` says that the edit's cards are in the database already.
@@ -58,7 +57,7 @@ impl Checks {
             Edit::DeleteFormat(id) => return Removal::Delete.check_format(connection, before, id),
             Edit::Art(changes) => {
                 let growth = usize::try_from(changes.growth(before)).ok().filter(|growth| *growth > 0);
-                return growth.map_or(Ok(()), |growth| self.storage.check(connection, author, growth));
+                return growth.map_or(Ok(()), |growth| self.quotas.check_storage(connection, author, growth));
             }
             Edit::PutSystem { definition, .. } => {
                 refuse_sharing("system", before.row.is_taken_down, definition.visibility)?;
@@ -88,7 +87,7 @@ impl Checks {
         };
         // A user who is out of room can still make things private.
         let bytes = edit.cards().map_or(0, |cards| cards.bytes() + amended_bytes(cards));
-        if is_hidden && bytes == 0 { Ok(()) } else { self.storage.check(connection, author, bytes) }
+        if is_hidden && bytes == 0 { Ok(()) } else { self.quotas.check_storage(connection, author, bytes) }
     }
 
     fn of_team(self, connection: &mut Connection, before: &StoredSystem, change: &TeamChange) -> Result<()> {
@@ -102,13 +101,17 @@ impl Checks {
                     return Err(Error::taken_down("system"));
                 }
                 self.quotas.check(MEMBERS, || Ok(before.catalogue().team().count() as i64 - 1))?;
-                before.row.owner_id.iter().try_for_each(|owner| self.storage.check(connection, owner, 0))
+                before
+                    .row
+                    .owner_id
+                    .iter()
+                    .try_for_each(|owner| self.quotas.check_storage(connection, owner, 0))
             }
             TeamChange::HandOver { to, .. } => {
                 accounts::user(connection, to)?.ok_or_else(|| Error::not_found("user"))?;
                 self.quotas.check(SYSTEMS, || usage::count_systems(connection, to))?;
                 let bytes = members::owned_bytes(connection, system)?;
-                self.storage.check(connection, to, bytes as usize)
+                self.quotas.check_storage(connection, to, bytes as usize)
             }
             TeamChange::Remove(_) | TeamChange::Offer(_) => Ok(()),
         }

@@ -12,6 +12,7 @@ mod commit;
 mod dependants;
 mod disagreements;
 mod erasing;
+pub mod export;
 pub mod formats;
 mod impact;
 pub mod inspection;
@@ -31,7 +32,7 @@ use std::sync::Arc;
 pub use update::Update;
 
 pub use access::Publisher;
-pub use account_data::{PublishedWork, delete_user_data, published_by};
+pub use account_data::delete_user_data;
 pub use erasing::{EraseArt, EraseSystem};
 use intake::Intake;
 pub use intake::Reservation;

@@ -19,7 +19,7 @@ use crate::auth::{Caller, Scope};
 use crate::error::{Error, Result};
 use crate::ids::{DeckId, SimulationId, Username, random_id};
 use crate::service::accounts::hold_account;
-use crate::settings::{Quota, Switch};
+use crate::service::quotas::{Quota, Quotas};
 use crate::store::idempotency::{self, Key};
 use crate::store::{Connection, Tx, simulations};
 use crate::time::Timestamp;
@@ -54,7 +54,7 @@ pub async fn create(
     key: Option<Key>,
 ) -> Result<Simulation> {
     let user = caller.require(Scope::GamesPlay)?.clone();
-    let quotas = app.settings.rate_limit;
+    let quotas = Quotas::of(&app.settings);
     let planned = plan(app, caller, request).await;
     let created = app.database.write(move |tx| {
         // A repeated request gets its simulation, even if it could not be planned a second time.
@@ -114,7 +114,7 @@ fn check_impact(cards: usize, games: u32) -> Result<(), FieldError> {
     if games > most { Err(FieldError::new("/games", message)) } else { Ok(()) }
 }
 
-fn check_quotas(tx: &mut Tx, quotas: Switch, user: &Username) -> Result<()> {
+fn check_quotas(tx: &mut Tx, quotas: Quotas, user: &Username) -> Result<()> {
     hold_account(tx, user)?;
     let statuses = simulations::statuses(tx, user)?;
     let unfinished = statuses.iter().filter(|status| Status::UNFINISHED.contains(&status.as_str()));

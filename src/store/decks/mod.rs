@@ -10,11 +10,11 @@ pub(super) mod schema;
 mod search;
 pub mod usage;
 
-use diesel::dsl::{not, sql};
+use diesel::dsl::not;
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
-pub use purge::delete_some_of;
+use purge::DELETED;
 use purge::has_live_owner;
+pub use purge::{delete, delete_some_of, erase_some};
 use quarterdeck_cards::catalogue::{FormatId, SystemId, Visibility};
 use quarterdeck_cards::deck::{DeckList, Meta};
 use quarterdeck_cards::text::fold;
@@ -148,7 +148,8 @@ pub fn revisions(
 ) -> Result<Vec<Deck>> {
     let rows = decks::table
         .inner_join(deck_revisions::table)
-        .filter(decks::id.eq(id).and(deck_revisions::revision.le(newest)))
+        .filter(decks::id.eq(id).and(decks::revision.ne(DELETED)))
+        .filter(deck_revisions::revision.le(newest))
         .filter(deck_revisions::is_shared.eq(true).or(deck_revisions::is_shared.eq(shared_only)))
         .order(deck_revisions::revision.desc())
         .limit(limit as i64);
@@ -223,16 +224,4 @@ fn announce_if_public(tx: &mut Tx, id: &DeckId, content: &Content) {
     if content.visibility == Visibility::Public {
         tx.announce(Change::PublicDeck(content.system.clone(), id.clone()));
     }
-}
-
-pub fn delete(tx: &mut Tx, deck: &Deck) -> Result<()> {
-    announce_if_public(tx, &deck.id, &deck.content);
-    let connection = &mut **tx;
-    let revisions = deck_revisions::table.filter(deck_revisions::deck_id.eq(&deck.id));
-    let bytes: i64 =
-        revisions.select(sql::<BigInt>("coalesce(sum(octet_length(content)), 0)")).first(connection)?;
-    indexes::remove(connection, deck)?;
-    diesel::delete(decks::table.find(&deck.id)).execute(connection)?;
-    stored_bytes::add(connection, deck.owner.as_ref(), -bytes)?;
-    feed::record(connection, deck, true)
 }

@@ -5,7 +5,6 @@ use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Integer, Text};
 use quarterdeck_cards::text::fold;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::indexes::{named_like, tag_term, with_term};
 use super::schema::{deck_likes, deck_revisions, deck_terms, decks};
@@ -29,7 +28,7 @@ pub enum ListScope {
 }
 
 /// The order of a list of decks, greatest first. Decks with as many likes go by `created`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sort {
     #[default]

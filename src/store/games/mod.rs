@@ -9,6 +9,7 @@ pub use listing::{
     Filter, ListKey, ListScope, ListedRow, count_held, ids_after, ids_of, is_waiting_in, list, listed,
     rematch_of,
 };
+use lz4_flex::block::{compress_prepend_size, decompress_size_prepended};
 pub use record::{ResultCount, ResultRow, count_results, insert_result};
 use schema::{game_members, game_steps, game_tables, games};
 
@@ -104,7 +105,11 @@ pub fn table(connection: &mut Connection, id: &GameId) -> Result<Option<String>>
 
 /// What the referee saved when the game started.
 pub fn setup(connection: &mut Connection, id: &GameId) -> Result<Option<Vec<u8>>> {
-    Ok(game_tables::table.find(id).select(game_tables::setup).first(connection).optional()?.flatten())
+    let row = game_tables::table.find(id).select((game_tables::setup, game_tables::is_compressed));
+    match row.first::<(Option<Vec<u8>>, bool)>(connection).optional()? {
+        Some((Some(stored), true)) => decompress_size_prepended(&stored).map(Some).map_err(Error::internal),
+        row => Ok(row.and_then(|(setup, _)| setup)),
+    }
 }
 
 /// The pinned cards as JSON, if the game recorded them.
@@ -178,7 +183,11 @@ pub fn delete_member(connection: &mut Connection, id: &GameId, user: &Username) 
 }
 
 pub fn save_setup(connection: &mut Connection, id: &GameId, setup: &[u8], pinned_cards: &str) -> Result<()> {
-    let row = (game_tables::setup.eq(setup), game_tables::cards.eq(pinned_cards));
+    let row = (
+        game_tables::setup.eq(compress_prepend_size(setup)),
+        game_tables::is_compressed.eq(true),
+        game_tables::cards.eq(pinned_cards),
+    );
     diesel::update(game_tables::table.find(id)).set(row).execute(connection)?;
     Ok(())
 }

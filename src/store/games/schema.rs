@@ -24,6 +24,7 @@ table! {
         content -> Text,
         setup -> Nullable<Binary>,
         cards -> Nullable<Text>,
+        is_compressed -> Bool,
     }
 }
 

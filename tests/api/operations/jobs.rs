@@ -1,4 +1,4 @@
-//! Housekeeping, and the job that finishes deleting an account.
+//! Housekeeping, and the jobs that finish deleting an account or a deck.
 
 use std::sync::Arc;
 
@@ -82,5 +82,46 @@ fn a_deleted_account_is_hidden_at_once_and_its_rows_go_even_after_a_kill() {
     let _server = Server::on(&database, &[]);
     eventually("her rows went", || rows() == [0, 0]);
     assert_eq!(database.count("game_steps"), 0);
+    assert_whole(&database);
+}
+
+#[test]
+fn a_deck_with_a_long_history_is_hidden_at_once_and_its_rows_go_even_after_a_kill() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    let [deck, other] = [(); 2].map(|()| {
+        let deck =
+            format!("/decks/{}", alice.post("/decks", &new_deck()).expect(201)["id"].as_str().unwrap());
+        // More revisions than are erased at once.
+        for revision in 0..52 {
+            alice
+                .patch(&deck, &json!({"name": format!("Draft {revision}"), "visibility": "public"}))
+                .expect(200);
+        }
+        deck
+    });
+    let database = Arc::clone(&server.database);
+    let rows = || database.count("decks WHERE owner_id = 'alice'");
+    alice.delete(&other).expect(204);
+    assert_eq!(rows(), 1, "the answer waits for the job");
+
+    delay_new_jobs(&database);
+    let deleting = alice.header("Accept", "*/*");
+    let path = format!("/api/v1{deck}");
+    let request = std::thread::spawn(move || deleting.try_send("DELETE", &path, b"").is_ok());
+    eventually("the deck was hidden", || alice.get(&deck).status == 404);
+    alice.get(&format!("{deck}/revisions/2")).problem(404, "not_found");
+    for list in ["/decks?mine=true", "/decks?author=alice", "/decks?card=naval.harbor-sloop&starter=false"] {
+        assert!(alice.get(list).items().is_empty(), "{list}");
+    }
+    assert_eq!(alice.get("/me/export").expect(200)["decks"], json!([]));
+    assert_eq!(rows(), 1);
+    drop(server);
+    request.join().unwrap();
+    assert_whole(&database);
+
+    database.execute("UPDATE jobs SET due_at = 0");
+    let _server = Server::on(&database, &[]);
+    eventually("its rows went", || rows() == 0);
     assert_whole(&database);
 }

@@ -6,11 +6,10 @@ use actix_web::{HttpRequest, HttpResponse, ResponseError, get, post};
 use serde::Deserialize;
 use url::Url;
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::page::{self, Consent};
 use super::{parse, read_form};
-use crate::api::http::{Address, Problem, PublicUrl};
+use crate::api::http::{Address, Problem, PublicUrl, Routes};
 use crate::auth::oauth::{self, Client, oauth_error};
 use crate::auth::{Scope, Scopes, Secret};
 use crate::error::{Error, Kind, Result};
@@ -20,7 +19,7 @@ use crate::service::{AppState, accounts};
 
 const MAX_STATE_BYTES: usize = 2048;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(show_consent_page).service(answer_consent_page);
 }
 

@@ -10,9 +10,8 @@ use actix_web::{HttpMessage, HttpRequest, get};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::api::http::{PublicUrl, read_bytes};
+use crate::api::http::{PublicUrl, Routes, read_bytes};
 use crate::auth::Scope;
 use crate::auth::oauth::oauth_error;
 use crate::error::Result;
@@ -20,7 +19,7 @@ use crate::error::Result;
 const MAX_FORM_BYTES: usize = 32 << 10;
 const FORM: &str = "application/x-www-form-urlencoded";
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_oauth_metadata).configure(authorize::routes).configure(token::routes);
 }
 

@@ -6,10 +6,9 @@ use actix_web::{HttpRequest, HttpResponse, HttpResponseBuilder, post};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::read_form;
-use crate::api::http::Problem;
+use crate::api::http::{Problem, Routes};
 use crate::auth::oauth::{Client, challenge_of, oauth_error, scopes};
 use crate::auth::{ACCESS_TOKEN_LIFETIME, Secret};
 use crate::error::{Error, Kind, Result};
@@ -17,7 +16,7 @@ use crate::service::AppState;
 use crate::service::accounts::oauth::{self, CodeParameters};
 use crate::service::accounts::sessions::Tokens;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(issue_oauth_tokens).service(revoke_oauth_token);
 }
 

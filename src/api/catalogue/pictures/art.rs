@@ -5,18 +5,17 @@ use actix_web::{HttpRequest, HttpResponse, get};
 use quarterdeck_files::art::Side;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::OpenedCard;
+use super::choose;
 use super::picture::mark_immutable;
-use crate::api::http::{Binary, Params, Tag};
+use crate::api::http::{Binary, Params, Routes, Tag};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::pictures::Size;
-use crate::service::AppState;
 use crate::service::catalogue::art_file;
+use crate::service::{AppState, picture_links};
 
-pub(super) fn routes(config: &mut ServiceConfig) {
+pub(super) fn routes(config: &mut Routes) {
     config.service(get_card_art);
 }
 
@@ -56,8 +55,8 @@ async fn get_card_art(
     Params(ArtParams { set, face, size, hash }): Params<ArtParams>,
 ) -> Result<HttpResponse> {
     let missing = || Error::not_found("art");
-    let opened = OpenedCard::open(&app, &visitor, &id, None).await?;
-    let choice = opened.choose(&visitor, set.as_deref(), face)?;
+    let (access, card) = picture_links::open_card(&app, &visitor, &id, None).await?;
+    let choice = choose(&access, &card, access.viewer(&visitor), set.as_deref(), face)?;
     let art =
         choice.art().filter(|art| hash.as_ref().is_none_or(|hash| *hash == art.hash)).ok_or_else(missing)?;
     let tag = Tag::of_body(format!("{} {size:?}", art.hash).as_bytes(), visitor.catalogue_viewer());

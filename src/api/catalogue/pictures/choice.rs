@@ -8,13 +8,13 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::api::PREFIX;
-use crate::api::catalogue::card_json::Rendered;
+use crate::api::catalogue::card_json::CachedBytes;
 use crate::error::{Error, Result};
 use crate::pictures::{Artwork, Design, Subject};
 use crate::service::catalogue::{Art, LoadedSystem};
 
 pub(super) fn design_of(system: &LoadedSystem) -> Result<&Arc<Design>> {
-    Ok(Rendered::of(system)?.design.get_or_init(|| Arc::new(Design::new(system.catalogue()))))
+    Ok(CachedBytes::of(system)?.design.get_or_init(|| Arc::new(Design::new(system.catalogue()))))
 }
 
 /// Names one drawing in an address, so that a cache can keep what the address gives for good.

@@ -6,29 +6,25 @@ mod links;
 mod picture;
 pub mod print;
 
-use std::sync::Arc;
-
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
-use quarterdeck_cards::catalogue::{Card, Viewer, system_of};
+use quarterdeck_cards::catalogue::{Card, Viewer};
 use quarterdeck_files::art::Side;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use self::choice::{ArtJson, Choice, PrintingJson};
 pub use self::links::ExportEnvironment;
 use self::picture::mark_immutable;
 pub use self::picture::{Picture, PictureCache};
-use crate::api::http::{Binary, Params};
+use crate::api::http::{Binary, Params, Routes};
 use crate::auth::Visitor;
 use crate::error::{Error, Result};
-use crate::ids::Username;
 use crate::pictures::{Encoding, Size};
-use crate::service::catalogue::LoadedSystem;
-use crate::service::{AppState, picture_links};
+use crate::service::AppState;
+use crate::service::picture_links::{self, Access};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_card_jpeg).service(get_card_svg).service(get_card_png).service(get_card_back);
     config.configure(art::routes).configure(print::routes);
 }
@@ -79,44 +75,21 @@ card_picture_params!(JpegParams {
     size: Size,
 });
 
-/// The user who signed the link, or else the visitor.
-fn viewer<'a>(issuer: &'a Option<Username>, visitor: &'a Visitor) -> Viewer<'a> {
-    issuer.as_deref().map_or(visitor.catalogue_viewer(), Viewer::User)
-}
-
-/// A card that a request may see pictures of.
-struct OpenedCard {
-    system: Arc<LoadedSystem>,
-    card: Card,
-    issuer: Option<Username>,
-}
-
-impl OpenedCard {
-    async fn open(app: &AppState, visitor: &Visitor, id: &str, key: Option<&str>) -> Result<Self> {
-        let missing = || Error::not_found("card");
-        let system = app.catalogues.get(system_of(id)).await?.ok_or_else(missing)?;
-        let catalogue = system.catalogue();
-        let index = catalogue.index_of(id).ok_or_else(missing)?;
-        let mut card = Card::clone(catalogue.card(index));
-        let issuer = picture_links::issuer(app, key, &system, Some(&card)).await?;
-        let viewer = viewer(&issuer, visitor);
-        if !system.is_visible_to(viewer) || !catalogue.is_visible(index, viewer) {
-            return Err(missing());
+/// The printing in `set`, or else the usual one.
+fn choose<'a>(
+    access: &'a Access,
+    card: &'a Card,
+    viewer: Viewer,
+    set: Option<&str>,
+    side: Side,
+) -> Result<Choice<'a>> {
+    let front = match set {
+        Some(set) => {
+            Choice::in_set(&access.system, card, viewer, set).ok_or_else(|| Error::not_found("printing"))?
         }
-        // Its owner still sees a set that an admin took down, but a link does not show it.
-        card.printings.retain(|printing| issuer.is_none() || !system.is_set_taken_down(&printing.set));
-        Ok(Self { system, card, issuer })
-    }
-
-    fn choose(&self, visitor: &Visitor, set: Option<&str>, side: Side) -> Result<Choice<'_>> {
-        let viewer = viewer(&self.issuer, visitor);
-        let front = match set {
-            Some(set) => Choice::in_set(&self.system, &self.card, viewer, set)
-                .ok_or_else(|| Error::not_found("printing"))?,
-            None => Choice::usual(&self.system, &self.card, viewer),
-        };
-        Ok(Choice { side, ..front })
-    }
+        None => Choice::usual(&access.system, card, viewer),
+    };
+    Ok(Choice { side, ..front })
 }
 
 async fn send_card(
@@ -127,11 +100,12 @@ async fn send_card(
     params: PictureParams,
     encoding: Encoding,
 ) -> Result<HttpResponse> {
-    let opened = OpenedCard::open(app, visitor, id, params.key.as_deref()).await?;
-    let choice = opened.choose(visitor, params.set.as_deref(), params.face)?;
+    let (access, card) = picture_links::open_card(app, visitor, id, params.key.as_deref()).await?;
+    let viewer = access.viewer(visitor);
+    let choice = choose(&access, &card, viewer, params.set.as_deref(), params.face)?;
     let picture = Picture::of_card(choice, encoding)?;
     let is_stamped = params.stamp.is_some_and(|stamp| stamp == picture.stamp());
-    let mut response = picture.send(app, request, visitor, viewer(&opened.issuer, visitor)).await?;
+    let mut response = picture.send(app, request, visitor, viewer).await?;
     if is_stamped {
         mark_immutable(&mut response, choice.is_public());
     }
@@ -218,12 +192,6 @@ async fn get_card_back(
     id: Path<String>,
     Params(params): Params<BackParams>,
 ) -> Result<HttpResponse> {
-    let missing = || Error::not_found("system");
-    let system = app.catalogues.get(&id).await?.ok_or_else(missing)?;
-    let issuer = picture_links::issuer(&app, params.key.as_deref(), &system, None).await?;
-    let viewer = viewer(&issuer, &visitor);
-    if !system.is_visible_to(viewer) {
-        return Err(missing());
-    }
-    Picture::of_back(&system)?.send(&app, &request, &visitor, viewer).await
+    let access = picture_links::open_back(&app, &visitor, &id, params.key.as_deref()).await?;
+    Picture::of_back(&access.system)?.send(&app, &request, &visitor, access.viewer(&visitor)).await
 }

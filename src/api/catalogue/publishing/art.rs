@@ -9,10 +9,9 @@ use quarterdeck_files::art::{Fit, MAX_PICTURE_BYTES, Side};
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::api::catalogue::pictures::{ArtJson, Choice};
-use crate::api::http::{Binary, NoParams, Params, Problem, read_bytes, read_to_file, sse};
+use crate::api::http::{Binary, NoParams, Params, Problem, Routes, read_bytes, read_to_file, sse};
 use crate::auth::Caller;
 use crate::error::{Error, Kind, Race, Result};
 use crate::service::publishing::Reservation;
@@ -21,7 +20,7 @@ use crate::service::publishing::sets::SetTarget;
 use crate::service::publishing::{Publisher, uploads};
 use crate::service::{AppState, Precondition};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(put_card_art).service(delete_card_art).service(upload_set_art).service(delete_set_art);
 }
 

@@ -6,13 +6,12 @@ use quarterdeck_cards::catalogue::Visibility;
 use quarterdeck_cards::deck::{Anchors, FormatWarning, Rule};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::{SaveParams, saved, with_body};
 use crate::api::catalogue::formats::Format;
 use crate::api::http::patch::{never_null, null_as_default};
-use crate::api::http::{Body, Conditional, Input, NoParams, Params};
+use crate::api::http::{Body, Conditional, Input, NoParams, Params, Routes};
 use crate::auth::Caller;
 use crate::error::{Error, Result};
 use crate::service::AppState;
@@ -31,7 +30,7 @@ const READ_ONLY: &[&str] = &[
     "decks_made_illegal",
 ];
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(put_format).service(patch_format).service(delete_format);
 }
 

@@ -7,17 +7,16 @@ use quarterdeck_files::Charset;
 use quarterdeck_files::sheet::{self, Inspection};
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::sets::column_map;
-use crate::api::http::{Binary, Params, read_bytes};
+use crate::api::http::{Binary, Params, Routes, read_bytes};
 use crate::auth::Caller;
 use crate::error::Result;
 use crate::service::AppState;
 use crate::service::publishing::inspection::{self, Inspect};
 use crate::service::publishing::{Publisher, uploads};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(inspect_sheet);
 }
 

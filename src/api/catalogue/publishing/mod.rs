@@ -12,14 +12,13 @@ use actix_web::{HttpResponse, HttpResponseBuilder};
 use quarterdeck_cards::catalogue::Viewer;
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::api::PREFIX;
-use crate::api::http::tag_of_resource;
+use crate::api::http::{Routes, tag_of_resource};
 use crate::auth::Caller;
 use crate::error::Result;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .configure(systems::routes)
         .configure(sets::routes)

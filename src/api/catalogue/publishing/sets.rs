@@ -9,14 +9,13 @@ use quarterdeck_cards::catalogue::Visibility;
 use quarterdeck_files::{Charset, sheet};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::upload_report::UploadReport;
 use super::{saved, with_body};
 use crate::api::catalogue::sets::Set;
 use crate::api::http::patch::{never_null, null_as_default};
-use crate::api::http::{Binary, Body, Conditional, Input, NoParams, Params, read_bytes, rules};
+use crate::api::http::{Binary, Body, Conditional, Input, NoParams, Params, Routes, read_bytes, rules};
 use crate::auth::Caller;
 use crate::error::{Error, Result};
 use crate::service::AppState;
@@ -24,7 +23,7 @@ use crate::service::publishing::sets::{self, SetChanges, SetTarget};
 use crate::service::publishing::uploads::{self, Upload};
 use crate::service::publishing::{Details, Publisher, Saved};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(upload_set).service(patch_set).service(delete_set);
 }
 

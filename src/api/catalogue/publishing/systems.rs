@@ -7,15 +7,15 @@ use quarterdeck_cards::catalogue::{
     AttributeKind, FieldOptions, Frame, SheetLayout, Symbol, Symbols, TableDefinition, Visibility, Zones,
 };
 use serde::{Deserialize, Serialize};
+use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Ref, Schema, SchemaType, Type};
 use utoipa::{PartialSchema, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use super::{SaveParams, saved, with_body};
 use crate::api::catalogue::systems::System;
-use crate::api::http::patch::{never_null, null_as_default};
-use crate::api::http::{Body, Conditional, Input, NoParams, Params};
+use crate::api::http::patch::{merge_patch_schema, never_null, null_as_default};
+use crate::api::http::{Body, Conditional, Input, NoParams, Params, Routes};
 use crate::auth::Caller;
 use crate::error::Result;
 use crate::service::AppState;
@@ -37,7 +37,7 @@ const READ_ONLY: &[&str] = &[
     "decks_made_illegal",
 ];
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(put_system).service(patch_system).service(delete_system);
 }
 
@@ -87,6 +87,42 @@ struct SystemInput {
     table: Option<TableDefinition>,
 }
 
+impl From<SystemInput> for SystemChanges {
+    fn from(input: SystemInput) -> Self {
+        let SystemInput {
+            name,
+            description,
+            visibility,
+            archived,
+            zones,
+            types,
+            attributes,
+            fields,
+            opening_hand,
+            sheet,
+            symbols,
+            frame,
+            table,
+        } = input;
+        Self {
+            details: Details { name: Some(name), description, visibility, archived },
+            zones: Some(zones),
+            types: Some(Entries::Whole(types)),
+            attributes: attributes.map(Entries::Whole),
+            opening_hand: opening_hand.map(Some),
+            sheet,
+            appearance: AppearanceChanges {
+                symbols: symbols.map(Update::Whole),
+                frame: frame.map(Update::Whole),
+            },
+            table: table.map(Update::Whole),
+            fields: fields.map(|fields| {
+                Entries::Whole(fields.into_iter().map(|(name, options)| (name, options.into())).collect())
+            }),
+        }
+    }
+}
+
 impl Input for SystemInput {
     const ECHOED: &[&str] = READ_ONLY;
 }
@@ -124,17 +160,14 @@ struct SystemPatch {
     /// It is replaced whole.
     #[serde(deserialize_with = "null_as_default")]
     sheet: Option<SheetLayout>,
-    /// Merged into the system's `symbols`.
     #[serde(deserialize_with = "never_null")]
-    #[schema(value_type = Option<BTreeMap<String, serde_json::Value>>)]
+    #[schema(schema_with = symbols_changes)]
     symbols: Option<serde_json::Value>,
-    /// Merged into the system's `frame`.
     #[serde(deserialize_with = "never_null")]
-    #[schema(value_type = Option<BTreeMap<String, serde_json::Value>>)]
+    #[schema(schema_with = frame_changes)]
     frame: Option<serde_json::Value>,
-    /// Merged into the system's `table`.
     #[serde(deserialize_with = "never_null")]
-    #[schema(value_type = Option<BTreeMap<String, serde_json::Value>>)]
+    #[schema(schema_with = table_changes)]
     table: Option<serde_json::Value>,
 }
 
@@ -160,6 +193,46 @@ impl From<FieldPatch> for FieldChanges {
     }
 }
 
+impl From<SystemPatch> for SystemChanges {
+    fn from(patch: SystemPatch) -> Self {
+        let SystemPatch {
+            name,
+            description,
+            visibility,
+            archived,
+            zones,
+            types,
+            attributes,
+            fields,
+            opening_hand,
+            sheet,
+            symbols,
+            frame,
+            table,
+        } = patch;
+        Self {
+            details: Details { name, description, visibility, archived },
+            zones,
+            types: types.map(Entries::Merged),
+            appearance: AppearanceChanges {
+                symbols: symbols.map(Update::Merged),
+                frame: frame.map(Update::Merged),
+            },
+            table: table.map(Update::Merged),
+            attributes: attributes
+                .map(|patch| patch.map_or(Entries::Whole(IndexMap::new()), Entries::Merged)),
+            opening_hand,
+            sheet,
+            fields: fields.map(|patch| match patch {
+                None => Entries::Whole(IndexMap::new()),
+                Some(patch) => Entries::Merged(
+                    patch.into_iter().map(|(name, patch)| (name, patch.map(Into::into))).collect(),
+                ),
+            }),
+        }
+    }
+}
+
 impl Input for SystemPatch {
     const ECHOED: &[&str] = READ_ONLY;
 }
@@ -169,6 +242,18 @@ fn changes_to<T: ToSchema>() -> ObjectBuilder {
     let removal = ObjectBuilder::new().schema_type(Type::Null);
     let change = OneOfBuilder::new().item(Ref::from_schema_name(T::name())).item(removal);
     ObjectBuilder::new().additional_properties(Some(Schema::OneOf(change.build())))
+}
+
+fn symbols_changes() -> RefOr<Schema> {
+    merge_patch_schema(ObjectBuilder::new().additional_properties(Some(Symbol::schema())).into())
+}
+
+fn frame_changes() -> RefOr<Schema> {
+    merge_patch_schema(Frame::schema())
+}
+
+fn table_changes() -> RefOr<Schema> {
+    merge_patch_schema(TableDefinition::schema())
 }
 
 fn type_changes() -> ObjectBuilder {
@@ -246,37 +331,7 @@ async fn put_system(
     body: Result<Body<SystemInput>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
-    let SystemInput {
-        name,
-        description,
-        visibility,
-        archived,
-        zones,
-        types,
-        attributes,
-        fields,
-        opening_hand,
-        sheet,
-        symbols,
-        frame,
-        table,
-    } = body?.0;
-    let changes = SystemChanges {
-        details: Details { name: Some(name), description, visibility, archived },
-        zones: Some(zones),
-        types: Some(Entries::Whole(types)),
-        attributes: attributes.map(Entries::Whole),
-        opening_hand: opening_hand.map(Some),
-        sheet,
-        appearance: AppearanceChanges {
-            symbols: symbols.map(Update::Whole),
-            frame: frame.map(Update::Whole),
-        },
-        table: table.map(Update::Whole),
-        fields: fields.map(|fields| {
-            Entries::Whole(fields.into_iter().map(|(name, options)| (name, options.into())).collect())
-        }),
-    };
+    let changes = body?.0.into();
     let save = SystemSave { publisher, id: id.into_inner(), changes, expected };
     if dry_run { save.dry_run(&app).await.map(preview) } else { answer(&caller, save.put(&app).await?) }
 }
@@ -300,40 +355,7 @@ async fn patch_system(
     body: Result<Body<SystemPatch>>,
 ) -> Result<HttpResponse> {
     let publisher = Publisher::new(&app, &caller)?;
-    let SystemPatch {
-        name,
-        description,
-        visibility,
-        archived,
-        zones,
-        types,
-        attributes,
-        fields,
-        opening_hand,
-        sheet,
-        symbols,
-        frame,
-        table,
-    } = body?.0;
-    let changes = SystemChanges {
-        details: Details { name, description, visibility, archived },
-        zones,
-        types: types.map(Entries::Merged),
-        appearance: AppearanceChanges {
-            symbols: symbols.map(Update::Merged),
-            frame: frame.map(Update::Merged),
-        },
-        table: table.map(Update::Merged),
-        attributes: attributes.map(|patch| patch.map_or(Entries::Whole(IndexMap::new()), Entries::Merged)),
-        opening_hand,
-        sheet,
-        fields: fields.map(|patch| match patch {
-            None => Entries::Whole(IndexMap::new()),
-            Some(patch) => Entries::Merged(
-                patch.into_iter().map(|(name, patch)| (name, patch.map(Into::into))).collect(),
-            ),
-        }),
-    };
+    let changes = body?.0.into();
     let save = SystemSave { publisher, id: id.into_inner(), changes, expected };
     answer(&caller, save.patch(&app).await?)
 }

@@ -16,9 +16,8 @@ use crate::ids::{DeckId, TuningId, Username, random_id};
 use crate::service::accounts::hold_account;
 use crate::service::games::table_rules::{TableRules, open_deck};
 use crate::service::games::{GameConfig, SeatedDeck};
-use crate::service::storage_quota::StorageQuota;
+use crate::service::quotas::{Quota, Quotas};
 use crate::service::{AppState, Requester, decks, jobs};
-use crate::settings::{Quota, Switch};
 use crate::store::idempotency::{self, Key};
 use crate::store::{Connection, Tx, tunings};
 use crate::time::Timestamp;
@@ -44,15 +43,14 @@ pub async fn create(
     key: Option<Key>,
 ) -> Result<Tuning> {
     let user = caller.require(Scope::GamesPlay)?.clone();
-    let quotas = app.settings.rate_limit;
-    let storage = StorageQuota::of(&app.settings);
+    let quotas = Quotas::of(&app.settings);
     let planned = plan(app, caller, request).await;
     let created = app.database.write(move |tx| {
         // A repeated request gets its tuning, even if it could not be planned a second time.
         let id = idempotency::once(tx, key.as_ref(), |tx| {
             let (plan, progress) = planned?;
             check_quotas(tx, quotas, &user)?;
-            storage.check(tx, &user, 0)?;
+            quotas.check_storage(tx, &user, 0)?;
             insert(tx, &user, plan, &progress)
         })?;
         find(tx, &user, &id)
@@ -93,7 +91,7 @@ async fn plan(app: &AppState, caller: &Caller, request: TuningRequest) -> Result
     app.judging.run(&Requester::user(&caller.user), judge).await
 }
 
-fn check_quotas(tx: &mut Tx, quotas: Switch, user: &Username) -> Result<()> {
+fn check_quotas(tx: &mut Tx, quotas: Quotas, user: &Username) -> Result<()> {
     hold_account(tx, user)?;
     let statuses = tunings::statuses(tx, user)?;
     let unfinished = statuses.iter().filter(|status| Status::UNFINISHED.contains(&status.as_str()));

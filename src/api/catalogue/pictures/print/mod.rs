@@ -10,13 +10,12 @@ use quarterdeck_cards::catalogue::{AttributeKind, CardIndex, Viewer, author_of};
 use quarterdeck_cards::deck::DeckList;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 use validator::Validate;
 
 use self::job::{Copies, PrintJob};
 use super::Choice;
 use crate::api::decks::DECK_FIELDS;
-use crate::api::http::{Binary, Body, Input, Params, requester, rules};
+use crate::api::http::{Binary, Body, Input, Params, Routes, requester, rules};
 use crate::auth::{Scope, Visitor};
 use crate::error::{Error, Result};
 use crate::ids::DeckId;
@@ -27,11 +26,11 @@ use crate::service::{AppState, decks};
 
 const MAX_COPIES: usize = 99;
 
-pub(super) fn routes(config: &mut ServiceConfig) {
+pub(super) fn routes(config: &mut Routes) {
     config.service(print_system).service(print_set);
 }
 
-pub fn deck_routes(config: &mut ServiceConfig) {
+pub fn deck_routes(config: &mut Routes) {
     config.service(print_list).service(print_deck);
 }
 
