@@ -13,9 +13,9 @@ mod publishing;
 mod sets;
 pub(super) mod systems;
 
-/// `lookup` has fixed paths that `/cards/{id}` would take.
 use crate::api::http::Routes;
 
+/// `lookup` has fixed paths that `/cards/{id}` would take.
 pub fn routes(config: &mut Routes) {
     config
         .configure(lookup::routes)

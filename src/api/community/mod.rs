@@ -11,9 +11,9 @@ mod write_ups;
 
 pub(super) use export::CommunityExport;
 
-/// The routes under `/decks`.
 use crate::api::http::Routes;
 
+/// The routes under `/decks`.
 pub fn deck_routes(config: &mut Routes) {
     config
         .configure(likes::routes)

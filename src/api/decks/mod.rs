@@ -13,9 +13,9 @@ mod stored;
 
 pub(super) use deck_json::FIELDS as DECK_FIELDS;
 
-/// `changes` has a fixed path that `/decks/{id}` would take.
 use crate::api::http::Routes;
 
+/// `changes` has a fixed path that `/decks/{id}` would take.
 pub fn routes(config: &mut Routes) {
     config
         .configure(advice::routes)

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::ids::DeckId;
 use crate::service::jobs::{self, Job, Next};
 use crate::service::{AppState, Precondition};
-use crate::store::decks;
+use crate::store::{Tx, decks};
 use crate::time::Timestamp;
 
 pub async fn delete(app: &AppState, caller: Caller, id: DeckId, expected: Precondition) -> Result<()> {
@@ -35,6 +35,7 @@ impl Job for EraseDeck {
 
     async fn run(&self, app: &AppState) -> Result<Next> {
         let id = self.0.clone();
-        jobs::in_short_transactions(&app.database, move |tx| decks::erase_some(tx, &id)).await
+        let step = move |tx: &mut Tx| tx.lock(&id).and_then(|()| decks::erase_some(tx, &id));
+        jobs::in_short_transactions(&app.database, step).await
     }
 }

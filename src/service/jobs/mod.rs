@@ -81,7 +81,7 @@ pub async fn wait_for(app: &AppState, job: &impl Job) {
 }
 
 /// Resolves once a job has left the queue, whichever node runs it.
-pub async fn finished(database: &Database, job: &impl Job) -> Result<()> {
+async fn finished(database: &Database, job: &impl Job) -> Result<()> {
     const POLL: Duration = Duration::from_millis(20);
     loop {
         let key = key(job)?;

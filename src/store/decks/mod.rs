@@ -166,7 +166,8 @@ pub fn public_among(connection: &mut Connection, ids: &[DeckId]) -> Result<Vec<D
 }
 
 pub fn count_owned_by(connection: &mut Connection, owner: &Username) -> Result<i64> {
-    Ok(decks::table.filter(decks::owner_id.eq(owner)).count().get_result(connection)?)
+    let owned = decks::table.filter(decks::owner_id.eq(owner).and(decks::revision.ne(DELETED)));
+    Ok(owned.count().get_result(connection)?)
 }
 
 /// Stores a deck's first revision, or the one after `previous`. The caller holds the deck's lock.

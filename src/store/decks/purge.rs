@@ -48,7 +48,8 @@ fn hide(connection: &mut Connection, id: &DeckId) -> Result<()> {
     Ok(())
 }
 
-/// Erases the newest revisions of a hidden deck, and the deck with its last. False once it is gone.
+/// Erases the newest revisions of a hidden deck, and the deck with its last. False once it is gone. The caller
+/// holds the deck's lock.
 pub fn erase_some(connection: &mut Connection, id: &DeckId) -> Result<bool> {
     let revisions = deck_revisions::table.filter(deck_revisions::deck_id.eq(id));
     let newest: Option<i32> = revisions.select(max(deck_revisions::revision)).first(connection)?;
@@ -70,6 +71,7 @@ pub fn delete_some_of(tx: &mut Tx, owner: &Username) -> Result<bool> {
     else {
         return Ok(false);
     };
+    tx.lock(&id)?;
     if is_public {
         tx.announce(Change::PublicDeck(system.into(), id.clone()));
     }

@@ -8,6 +8,7 @@ use serde::de::IgnoredAny;
 use super::compiled::Compiled;
 use super::constraint::Constraint;
 use super::lower::{Lowered, Setting, lower};
+use super::rule::RuleKind;
 use super::{FormatSpec, Rule, RuleSource};
 use crate::catalogue::{CardId, CardIndex, CardSet, Catalogue, SetId, System};
 use crate::json::{self, FieldError};
@@ -104,12 +105,6 @@ pub(crate) struct CardRules {
     pub(crate) cost: usize,
 }
 
-impl CardRules {
-    fn has_allowance(&self) -> bool {
-        self.constraints.iter().any(Constraint::is_allowance)
-    }
-}
-
 /// It holds only the system owner's cards, since a compiled format outlives fans' edits.
 #[derive(Debug, Default)]
 pub(super) struct CardRulesCache {
@@ -178,16 +173,27 @@ impl Compiled {
         &self,
         catalogue: &Catalogue,
     ) -> impl Iterator<Item = &Constraint> + use<'_> {
-        let find =
-            || self.official_rules(catalogue).iter().filter(|rules| rules.has_allowance()).cloned().collect();
+        let allows = |rules: &&Arc<CardRules>| rules.constraints.iter().any(Constraint::is_allowance);
+        let find = || self.official_rules(catalogue).iter().filter(allows).cloned().collect();
         let allowing = self.card_rules.allowing.get_or_init(find);
         allowing.iter().flat_map(|rules| &rules.constraints).filter(|rule| rule.is_allowance())
     }
 
-    /// The rules of the pool's fan cards that have an allowance. They are lowered anew on each call.
+    /// The rules of the pool's fan cards that have an allowance. They are lowered anew for each search, so only
+    /// the first few cards count.
     pub(crate) fn allowing_fan_cards(&self, catalogue: &Catalogue) -> Vec<Arc<CardRules>> {
-        let rules = self.added_cards(catalogue).filter_map(|card| self.rules_of(catalogue, card));
-        rules.filter(|rules| rules.has_allowance()).collect()
+        const MOST_CARDS: usize = 50;
+        const MOST_COST: usize = 1000;
+        let is_allowance = |rule: &Rule| matches!(rule.kind, RuleKind::Allow { .. });
+        let allows = |card: &CardIndex| catalogue.card(*card).face.deck_rules.iter().any(is_allowance);
+        let cards: CardSet = self.added_cards(catalogue).filter(allows).collect();
+        let mut cost = 0;
+        let is_affordable = |rules: &Arc<CardRules>| {
+            cost += rules.cost;
+            cost <= MOST_COST
+        };
+        let rules = cards.iter().take(MOST_CARDS).filter_map(|card| self.rules_of(catalogue, card));
+        rules.take_while(is_affordable).collect()
     }
 
     fn official_rules(&self, catalogue: &Catalogue) -> &[Arc<CardRules>] {
