@@ -257,3 +257,20 @@ fn every_read_answers_head_and_no_shared_cache_may_keep_an_answer_to_a_token() {
     let unlisted = server.get(&format!("{}/revisions", save_deck(&alice, "unlisted")));
     assert!(unlisted.status == 200 && unlisted.header("cache-control").contains("no-store"));
 }
+
+#[test]
+fn every_operation_refuses_an_overlong_body_without_reading_it() {
+    let server = Server::start();
+    let alice = server.user("alice");
+    app::tokens(&server, &[]);
+    let belongings = Belongings::of(&alice);
+    let document = serde_json::from_str(include_str!("../../../openapi/openapi.json")).unwrap();
+    let mut calls = Call::all(&document, &belongings);
+    calls.retain(|call| call.operation["requestBody"].is_object());
+    assert!(calls.len() > 50);
+    for call in calls {
+        let status = alice.status_of_declaring(&format!("{} {}", call.method, call.target), 1 << 40);
+        // OAuth prescribes its own errors.
+        assert_eq!(status, if call.pattern.starts_with("/oauth") { 400 } else { 413 }, "{}", call.pattern);
+    }
+}

@@ -1,5 +1,7 @@
 //! An HTTP client, and assertions on its answers.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -101,6 +103,16 @@ impl Client {
             headers: head.headers,
             bytes: body.with_config().limit(u64::MAX).read_to_vec()?,
         })
+    }
+
+    /// The status of a request, such as `POST /api/v1/decks`, that declares a body of this length and sends none.
+    pub fn status_of_declaring(&self, request: &str, length: u64) -> u16 {
+        let mut stream = TcpStream::connect(self.url.trim_start_matches("http://")).unwrap();
+        let headers: String =
+            self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+        write!(stream, "{request} HTTP/1.1\r\nHost: test\r\n{headers}Content-Length: {length}\r\n\r\n")
+            .unwrap();
+        BufReader::new(stream).lines().next().unwrap().unwrap().split(' ').nth(1).unwrap().parse().unwrap()
     }
 
     /// Leaves the body unread, for streams. The path is from the root.

@@ -1,8 +1,6 @@
 //! Sizes and quotas at and just past their limits, and floods, on a server whose memory is capped.
 #![cfg(target_os = "linux")]
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpStream;
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -28,20 +26,10 @@ fn capped(rate_limit: &str) -> Server {
     Server::spawn(command, &crate::harness::Database::new().into(), &[("QUARTERDECK_RATE_LIMIT", rate_limit)])
 }
 
-/// The status of a request that declares a body of this length and sends none of it.
-fn status_of_declaring(server: &Server, token: &str, request: &str, length: usize) -> String {
-    let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
-    write!(stream, "{request} HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {token}\r\nContent-Length: {length}\r\n\r\n").unwrap();
-    BufReader::new(stream).lines().next().unwrap().unwrap().split(' ').nth(1).unwrap().to_owned()
-}
-
 #[test]
 fn each_size_and_quota_holds_at_its_limit_and_refuses_just_past_it() {
     let server = capped("on");
-    let tokens =
-        server.post("/auth/register", &json!({"username": "alice", "password": PASSWORD})).expect(201);
-    let token = tokens["access_token"].as_str().unwrap();
-    let alice = server.with_token(token);
+    let alice = server.user("alice");
     let system = json!({"name": "Tide", "zones": ["main"], "types": {"unit": "main"}});
     alice.put("/systems/tide", &system).expect(201);
 
@@ -50,7 +38,7 @@ fn each_size_and_quota_holds_at_its_limit_and_refuses_just_past_it() {
         ("POST /api/v1/decks/import?format=ensign", 2 << 20),
         ("PUT /api/v1/systems/tide/sets/core", 64 << 20),
     ] {
-        assert_eq!(status_of_declaring(&server, token, request, most + 1), "413", "{request}");
+        assert_eq!(alice.status_of_declaring(request, most + 1), 413, "{request}");
     }
     let search = |query: String| server.query("/cards", &[("q", &query)]).status;
     let entries = |count| {
