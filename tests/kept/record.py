@@ -155,6 +155,7 @@ def design(alice: User) -> list[str]:
     system = "/systems/lanterns"
     alice.call("PUT", system, LANTERNS)
     alice.call("PUT", f"{system}/sets/core?released_on=2026-01-01", LANTERNS_SHEET.replace("Wick", "Taper"))
+    alice.call("PUT", f"{system}/sets/core", LANTERNS_SHEET.replace("Too weak?", "Too strong?"))
     alice.call("PUT", f"{system}/sets/core", LANTERNS_SHEET)
     later = (
         "id,name,type,number,cost,house,artist\nwick,Wick,unit,1,2,dusk,Mo\nflare,Flare,unit,2,3,dusk,Mo\n"
@@ -199,6 +200,31 @@ def share(alice: User, bob: User, deck: str, admin: Admin) -> list[str]:
     admin("promote", "alice")
     parts = [path, f"{path}/like", f"{path}/comments", f"/decks/{hidden}", "/decks?system=lanterns"]
     return [*parts, "/reports", "/me/collections/lanterns", f"/decks/changes?since={cursor}"]
+
+
+def withdraw(alice: User, bob: User) -> list[str]:
+    """Alice's decks outlast a take-down, a hidden system and one that she left. Another is deleted."""
+    bob.call(
+        "PUT", "/systems/naval/sets/flotsam?visibility=public", [FAN_SHIP | {"name": "Raft", "arrows": ["n"]}]
+    )
+    bob.send("PUT", "/cards/naval.bob~raft/art", png(30, 20))
+    lists = [{"format": "ensign", "cards": [{"card": "naval.bob~raft", "count": 1}]}]
+    for system, visibility in [("hidden", "public"), ("left", "private"), ("deleted", "private")]:
+        bob.call("PUT", f"/systems/{system}", TIDEWATER | {"visibility": visibility})
+        bob.call("PUT", f"/systems/{system}/sets/core", SHEET)
+        bob.call("PUT", f"/formats/{system}.open", {"system": system, "name": "Open", "visibility": "public"})
+    bob.send("PUT", "/systems/left/members/alice", {"role": "reader"})
+    for system in ("hidden", "left"):
+        lists.append({"format": f"{system}.open", "cards": [{"card": f"{system}.tide-bell", "count": 1}]})
+    decks = [f"/decks/{alice.call('POST', '/decks', each | {'name': 'Kept'})['id']}" for each in lists]
+    report = alice.call(
+        "POST", "/reports", {"kind": "card", "subject": "naval.bob~raft", "reason": "It leaks"}
+    )
+    alice.send("PATCH", f"/reports/{report['id']}", {"status": "taken_down"})
+    bob.send("PATCH", "/systems/hidden", {"visibility": "private", "archived": True})
+    bob.send("DELETE", "/systems/left/members/alice")
+    bob.send("DELETE", "/systems/deleted")
+    return [*decks, *(f"{deck}/catalogue" for deck in decks[1:])]
 
 
 def play_at_open_table(users: list[User], decks: list[str], *, is_finished: bool) -> str:
@@ -246,6 +272,7 @@ def fill(url: str, admin: Admin) -> dict[str, Any]:
     reads = ["/me", *publish(alice, bob), *build(alice, bob), *design(alice)]
     lanterns = [lanterns_deck(user) for user in users]
     reads += share(alice, bob, lanterns[0], admin)
+    reads += withdraw(alice, bob)
     systems = ["naval", "air-land-sea", "clear-the-decks", "space-fleet"]
     running = [play(users, system, 25) for system in systems]
     finished = [play(users, system, 10_000) for system in systems]
@@ -260,7 +287,7 @@ def fill(url: str, admin: Admin) -> dict[str, Any]:
     seats = [{"bot": "greedy", "deck": deck} for deck in ("ensign-iron-wall", "ensign-wolf-pack")]
     reads.append(run_to_end(alice, "/simulations", plan | {"seats": seats, "games": 2, "impact": True}))
     reads.append(run_to_end(alice, "/tunings", {"deck": "ensign-iron-wall", "games": 64, "seed": 1}))
-    decks = alice.call("GET", "/decks?mine=true")["items"]
+    decks = [deck for deck in alice.call("GET", "/decks?mine=true")["items"] if deck["name"] != "Kept"]
     decks.append(alice.call("GET", "/decks/" + DECKS["space-fleet"][0]))
     kinds = ("code", "text", "json", "csv", "cockatrice", "arena", "mtgo", "forge", "octgn")
     exports = [export(alice, deck, kind) for deck in decks for kind in kinds]
