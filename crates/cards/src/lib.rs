@@ -10,6 +10,7 @@ pub mod json;
 pub mod markup;
 pub mod query;
 pub mod snapshot;
+pub mod sorting;
 #[cfg(test)]
 mod testing;
 pub mod text;

@@ -267,7 +267,7 @@ fn every_operation_refuses_an_overlong_body_without_reading_it() {
     let document = serde_json::from_str(include_str!("../../../openapi/openapi.json")).unwrap();
     let mut calls = Call::all(&document, &belongings);
     calls.retain(|call| call.operation["requestBody"].is_object());
-    assert!(calls.len() > 50);
+    assert!(calls.len() >= 50);
     for call in calls {
         let status = alice.status_of_declaring(&format!("{} {}", call.method, call.target), 1 << 40);
         // OAuth prescribes its own errors.

@@ -1,6 +1,5 @@
 //! Inverted indexes of the system owner's cards, from which a query is answered with set operations.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
@@ -13,6 +12,7 @@ use super::layer::{Entry, Layer};
 use super::value_table::ValueTable;
 use super::{AttributeKind, Card, CardSet, Printing, System, Value};
 use crate::query::unpunctuated_names;
+use crate::sorting::sort_by_number;
 use crate::text::fold;
 
 /// Each field is indexed on first use, so a run of edits pays for no index that nobody reads.
@@ -112,7 +112,7 @@ impl<'a> Indexes<'a> {
             Some((key, first, count))
         });
         let mut counted: Vec<_> = counted.collect();
-        counted.sort_by_key(|(.., count)| Reverse(*count));
+        sort_by_number(&mut counted, |(.., count)| -(*count as i128));
         let spelt = |(key, first, count): (&Key, usize, usize)| {
             let value = self.layer.entries[first].card.values(name).find_map(|value| match (value, key) {
                 (Value::List(items), _) => {

@@ -6,6 +6,7 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use super::{Card, CardIndex, CardSet, Catalogue, Face, SetId, System, Value};
+use crate::sorting::sort_by_number;
 
 /// utoipa takes any type called `Value` for arbitrary JSON.
 #[cfg(feature = "openapi")]
@@ -46,7 +47,7 @@ impl Ruling {
         let mut rulings: Vec<_> = printings.into_iter().flat_map(|printing| &printing.rulings).collect();
         let mut seen = std::collections::BTreeSet::new();
         rulings.retain(|ruling| seen.insert(*ruling));
-        rulings.sort_by_key(|ruling| ruling.date);
+        sort_by_number(&mut rulings, |ruling| ruling.date.to_epoch_days().into());
         rulings
     }
 }

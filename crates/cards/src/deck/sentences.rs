@@ -1,6 +1,5 @@
 //! A broken rule in a player's words. A sentence names cards and numbers, and never shows a query.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
@@ -12,6 +11,7 @@ use super::evaluation::{Evaluation, GroupTotal};
 use super::selector::LineSet;
 use crate::catalogue::CardIndex;
 use crate::query::ValueField;
+use crate::sorting::sort_by_number;
 use crate::text::join_prose;
 
 /// Past this, a sentence says how many more there are.
@@ -192,7 +192,7 @@ impl Evaluation<'_> {
                     values.push((self.cards_of(holders.iter().copied()), value));
                 });
                 // The value that the fewest cards hold is the likeliest mistake.
-                values.sort_by_key(|(cards, _)| cards.len());
+                sort_by_number(&mut values, |(cards, _)| cards.len() as i128);
                 parts.extend(
                     values.iter().map(|(cards, value)| format!("{value} ({})", self.some_names(cards, 2))),
                 );
@@ -203,7 +203,7 @@ impl Evaluation<'_> {
             _ => {
                 let mut shares = self.shares(limit, total);
                 shares.retain(|(_, share)| *share > 0);
-                shares.sort_by_key(|(_, share)| Reverse(*share));
+                sort_by_number(&mut shares, |(_, share)| -share);
                 parts.extend(shares.iter().map(|(card, share)| format!("{} ({share})", name(*card))));
             }
         }
@@ -268,7 +268,7 @@ fn requirement(violation: &Violation) -> String {
     let totals = violation.one_of.as_ref().map(|totals| {
         // Of a long list, the totals nearest to the deck's are the useful ones.
         let mut nearest = totals.clone();
-        nearest.sort_by_key(|total| total.abs_diff(violation.actual));
+        sort_by_number(&mut nearest, |total| total.abs_diff(violation.actual).into());
         nearest.truncate(MOST_NAMED);
         nearest.sort_unstable();
         let list = join_prose(&nearest.iter().map(i64::to_string).collect::<Vec<_>>(), "or");

@@ -9,6 +9,7 @@ use super::constraint::{Constraint, Effect, Grouping};
 use super::evaluation::Evaluation;
 use super::{FormatSpec, Severity, Verdict, Violation};
 use crate::query::MAX_WORDS;
+use crate::sorting::sort_by_number;
 
 /// How many future days on which a ban on some card of the deck begins are warned of.
 const MAX_COMING_DATES: usize = 10;
@@ -81,7 +82,7 @@ impl Evaluation<'_> {
             (constraint.is_forbid() && constraint.is_binding()).then_some((from, constraint))
         };
         let mut bans: Vec<(NaiveDate, &Constraint)> = self.constraints().filter_map(coming).collect();
-        bans.sort_by_key(|(from, _)| *from);
+        sort_by_number(&mut bans, |(from, _)| from.to_epoch_days().into());
         let mut dates = BTreeSet::new();
         let mut words = 0;
         let mut comparisons = 0;

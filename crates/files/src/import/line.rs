@@ -2,6 +2,7 @@
 
 use html_escape::decode_html_entities;
 use quarterdeck_cards::catalogue::CardIndex;
+use quarterdeck_cards::sorting::sort_by_number;
 use quarterdeck_cards::text::fold;
 
 use super::entry::{Entry, Fault, Labels, is_too_long};
@@ -26,7 +27,7 @@ impl CardLookup<'_> {
         let grammar = Grammar { typed: line, is_set: &|text| self.set(text).is_some() };
         let splits = grammar.splits(&folded);
         let mut longest_first: Vec<_> = splits.iter().flatten().collect();
-        longest_first.sort_by_key(|split| std::cmp::Reverse(split.name.len()));
+        sort_by_number(&mut longest_first, |split| -(split.name.len() as i128));
 
         let find = |cards_named: &dyn Fn(&Split) -> Vec<CardIndex>| {
             longest_first.iter().find_map(|split| {

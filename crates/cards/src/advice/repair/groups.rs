@@ -8,6 +8,7 @@ use super::linear::Linear;
 use super::model::{Model, SlotLimit};
 use super::work::{TooMuchWork, WorkLimit};
 use crate::deck::constraint::Number;
+use crate::sorting::sort_by_number;
 
 /// What to minimise, among the repairs that beat the best so far.
 #[derive(Debug, Clone, Copy)]
@@ -189,8 +190,9 @@ impl Model<'_> {
             if group.copies().value(values) > 0 {
                 // The model knows nothing of these slots' own rules and namesakes, so those with neither go first.
                 let mut order = group.slots.clone();
-                order.sort_by_cached_key(|slot| {
-                    used_names.contains(name(*slot)) || self.pool.card_rules.contains_key(&slots[*slot].card)
+                sort_by_number(&mut order, |slot| {
+                    let has_rules = self.pool.card_rules.contains_key(&slots[*slot].card);
+                    i128::from(has_rules || used_names.contains(name(*slot)))
                 });
                 for (slot, count) in
                     order.into_iter().zip(self.deal(group, values)).filter(|(_, count)| *count > 0)

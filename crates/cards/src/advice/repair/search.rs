@@ -8,6 +8,7 @@ use super::model::{Anchoring, Model};
 use super::pool::Pool;
 use super::work::{TooMuchWork, WorkLimit};
 use crate::deck::{LineSet, Severity};
+use crate::sorting::sort_by_number;
 
 /// The limits on added copies that are tried in turn. A low one makes a program quicker to solve.
 const MAX_ADDED: [u32; 3] = [32, 512, 8192];
@@ -98,7 +99,7 @@ impl Search<'_> {
                     self.enqueue(more, &mut seen, &mut next)?;
                 }
             }
-            next.sort_by_key(|(broken, _)| *broken);
+            sort_by_number(&mut next, |(broken, _)| *broken as i128);
             level = next.into_iter().map(|(_, choice)| choice).collect();
         }
         Ok(())
