@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { press } from "./support/editor.js";
-import { journey, PASSWORD, register } from "./support/harness.js";
+import { PASSWORD, register, slowJourney } from "./support/harness.js";
 
-journey("Authorize in the API docs signs in, and a request is sent as that user", async ({ visit }) => {
+slowJourney("Authorize in the API docs signs in, and a request is sent as that user", async ({ visit }) => {
   const user = await register();
   const page = await visit("/docs/#/accounts/get_me");
   await page.locator(".auth-wrapper").getByRole("button", { name: "Authorize" }).click();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { publishGame } from "./support/decks.js";
 import { chooseFromMenu, enter, holds, press } from "./support/editor.js";
-import { call, journey, mainJourney, register } from "./support/harness.js";
+import { call, journey, mainJourney, register, slowJourney } from "./support/harness.js";
 
 const found = (page) => page.getByRole("list", { name: "Cards found" }).getByRole("listitem");
 
@@ -81,7 +81,7 @@ journey("markup in names stays text", async ({ visit, expectRefusal }) => {
   await shows(page.getByRole("dialog").getByText(`+2 ${markup}`));
 });
 
-journey("the editor holds only a page of 30,000 cards", async ({ visit }) => {
+slowJourney("the editor holds only a page of 30,000 cards", async ({ visit }) => {
   const cards = Array.from({ length: 30_000 }, (_, index) => ({
     name: `Unit ${index}`,
     type: "unit",

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { holds, press } from "./support/editor.js";
 import { publishFormat, publishGuilds } from "./support/guilds.js";
-import { call, journey, register } from "./support/harness.js";
+import { call, journey, register, slowJourney } from "./support/harness.js";
 
 const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true });
 const LONG = "W".repeat(60);
@@ -46,7 +46,7 @@ journey("the editor shows one pane at a time, with its budgets and its menu in v
   }
 });
 
-journey("no page scrolls sideways", async ({ visit }) => {
+slowJourney("no page scrolls sideways", async ({ visit }) => {
   const user = await register(LONG.toLowerCase().slice(0, 40));
   await publishGuilds(user, "long");
   await call("PATCH", "/systems/long", { user, body: { name: LONG, description: LONG } });

@@ -1,7 +1,7 @@
 // Slips of the hand and failures of the network at a table.
 
 import assert from "node:assert/strict";
-import { call, enterCredentials, journey, register, useFakeClock } from "../support/harness.js";
+import { call, enterCredentials, journey, register, slowJourney, useFakeClock } from "../support/harness.js";
 import { createGame, gameOn, move, playFaceDown, press, prompted, startWar } from "./support.js";
 
 const pickCard = (page, name = "") =>
@@ -122,7 +122,7 @@ journey("a player whose sign-in ends is told, and is no spectator", async ({ vis
   await prompted(page, "Pick a card");
 });
 
-journey("eight tabs of games all follow their games, and leave the app usable", async ({ visit }) => {
+slowJourney("eight tabs of games all follow their games, and leave the app usable", async ({ visit }) => {
   const host = await register();
   const guest = await register();
   const home = await visit("/", { user: host });

@@ -1,7 +1,7 @@
 // Games on small screens. Before every press, whatever the move asks for or has caused must be in view.
 
 import assert from "node:assert/strict";
-import { journey, register } from "../support/harness.js";
+import { register, slowJourney } from "../support/harness.js";
 import { layoutFaults } from "./layout.js";
 import { createGame, playOn } from "./support.js";
 
@@ -54,7 +54,7 @@ const GAMES = [
 ];
 
 for (const { setup, tastes, presses, news } of GAMES) {
-  journey(`${setup.system} is played on a phone without scrolling`, async ({ visit }) => {
+  slowJourney(`${setup.system} is played on a phone without scrolling`, async ({ visit }) => {
     const user = await register(`longest-name-${setup.system}`);
     const { id } = await createGame(user, { ...setup, seed: 3, turn_seconds: 600 });
     const page = await visit(`/games/${id}`, { user, hasTouch: true, isMobile: true, viewport: PHONES[0] });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { chooseFromMenu } from "../support/editor.js";
-import { call, journey, register } from "../support/harness.js";
+import { call, journey, register, slowJourney } from "../support/harness.js";
 import { press } from "./support.js";
 
 const WING = "space-fleet.mace-wing";
@@ -25,31 +25,34 @@ journey("a play-test leads with the card that does the least", async ({ visit })
   assert.match(await page.locator(".answer").textContent(), /^Afterburn does the least for this deck/);
 });
 
-journey("a tuning is found again in the editor, applied, started anew and cancelled", async ({ visit }) => {
-  const user = await register();
-  const weak = await saveFleet(user, { [WING]: 1, [AFTERBURN]: 2 });
-  const other = await saveFleet(user, { [WING]: 2 });
-  const body = { deck: weak.id, against: [other.id], keep: [WING], swaps: 2, games: 192, seed: 1 };
-  const { id } = await call("POST", "/tunings", { user, body: { ...body, options: { rounds: 6 } } });
-  const page = await visit(`/decks/${weak.id}/edit`, { user });
-  await chooseFromMenu(page, "Tune");
-  await page.getByText(/^These swaps raise the win rate from \d+% to \d+%\.$/).waitFor();
-  await press(page, "Apply the swaps");
-  const { result } = await call("GET", `/tunings/${id}`, { user });
+slowJourney(
+  "a tuning is found again in the editor, applied, started anew and cancelled",
+  async ({ visit }) => {
+    const user = await register();
+    const weak = await saveFleet(user, { [WING]: 1, [AFTERBURN]: 2 });
+    const other = await saveFleet(user, { [WING]: 2 });
+    const body = { deck: weak.id, against: [other.id], keep: [WING], swaps: 2, games: 192, seed: 1 };
+    const { id } = await call("POST", "/tunings", { user, body: { ...body, options: { rounds: 6 } } });
+    const page = await visit(`/decks/${weak.id}/edit`, { user });
+    await chooseFromMenu(page, "Tune");
+    await page.getByText(/^These swaps raise the win rate from \d+% to \d+%\.$/).waitFor();
+    await press(page, "Apply the swaps");
+    const { result } = await call("GET", `/tunings/${id}`, { user });
 
-  await chooseFromMenu(page, "Save and tune");
-  await page.getByRole("dialog").getByText("Choose cards to keep").click();
-  await page.getByRole("dialog").getByLabel("Mace Wing").check();
-  const counts = (cards) => Object.fromEntries(cards.map(({ card, count }) => [card, count]));
-  assert.deepEqual(counts((await call("GET", `/decks/${weak.id}`, { user })).cards), counts(result.cards));
-  await press(page, "Find swaps");
-  await page.getByText("of 12,000 bot games played.").waitFor();
-  const { items } = await call("GET", "/tunings", { user });
-  assert.deepEqual(
-    items.map(({ deck, keep, swaps }) => [deck.revision, keep, swaps]),
-    [[2, [WING], 3]],
-  );
-  await press(page, "Cancel");
-  await page.getByRole("button", { name: "Find swaps" }).waitFor();
-  assert.deepEqual((await call("GET", "/tunings", { user })).items, []);
-});
+    await chooseFromMenu(page, "Save and tune");
+    await page.getByRole("dialog").getByText("Choose cards to keep").click();
+    await page.getByRole("dialog").getByLabel("Mace Wing").check();
+    const counts = (cards) => Object.fromEntries(cards.map(({ card, count }) => [card, count]));
+    assert.deepEqual(counts((await call("GET", `/decks/${weak.id}`, { user })).cards), counts(result.cards));
+    await press(page, "Find swaps");
+    await page.getByText("of 12,000 bot games played.").waitFor();
+    const { items } = await call("GET", "/tunings", { user });
+    assert.deepEqual(
+      items.map(({ deck, keep, swaps }) => [deck.revision, keep, swaps]),
+      [[2, [WING], 3]],
+    );
+    await press(page, "Cancel");
+    await page.getByRole("button", { name: "Find swaps" }).waitFor();
+    assert.deepEqual((await call("GET", "/tunings", { user })).items, []);
+  },
+);

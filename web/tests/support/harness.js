@@ -136,6 +136,12 @@ export function journey(name, body) {
 /** A journey that `npm run test:main` runs too, in another browser or on another database. */
 export const mainJourney = (name, body) => journey(`${name} [main]`, body);
 
+/** A journey that `npm run test:quick` skips. */
+export function slowJourney(name, body) {
+  if (process.env.QUARTERDECK_WEB_QUICK) test.skip(name);
+  else journey(name, body);
+}
+
 /** Playwright's clock has to be in place before a page's scripts run, so the page is loaded again. */
 export async function useFakeClock(page) {
   await page.clock.install();
