@@ -1,6 +1,7 @@
 //! Finds decks through the indexes of the database.
 
-use diesel::dsl::{exists, not, sql};
+use diesel::dsl::sql;
+use diesel::expression::AsExpression;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Integer, Text};
 use quarterdeck_cards::text::fold;
@@ -153,13 +154,13 @@ pub fn search(
                 query = query.filter(decks::owner_id.is_null().ne(!is_starter));
             }
             if let Some(author) = &filter.author {
-                query = query.filter(decks::owner_id.concat("").eq(&**author));
+                query = query.filter(unindexed(decks::owner_id.assume_not_null().eq(&**author)));
             }
             if let Some(system) = &filter.system {
-                query = query.filter(decks::system_id.concat("").eq(system));
+                query = query.filter(unindexed(decks::system_id.eq(system)));
             }
             if let Some(format) = &filter.format {
-                query = query.filter(decks::format_id.concat("").eq(format));
+                query = query.filter(unindexed(decks::format_id.eq(format)));
             }
             for word in words.split_whitespace() {
                 query = query.filter(decks::folded_name.like(containing(word)).escape('\\'));
@@ -173,11 +174,14 @@ pub fn search(
             let own_terms = other_terms.filter(
                 is_public.eq(decks::is_public).and(updated_at.eq(decks::updated_at)).and(deck.eq(decks::id)),
             );
+            // PostgreSQL would turn `EXISTS` into a join, misjudge how many decks it leaves, and sort them all.
             for term in &terms {
-                query = query.filter(exists(own_terms.filter(held.eq(term))));
+                let found = own_terms.filter(held.eq(term)).select(held).single_value();
+                query = query.filter(found.is_not_null());
             }
-            for card in &filter.without {
-                query = query.filter(not(exists(own_terms.filter(held.eq(card)))));
+            if !filter.without.is_empty() {
+                let found = own_terms.filter(held.eq_any(&filter.without)).select(held).single_value();
+                query = query.filter(unindexed(found.is_null()));
             }
             if let Some(SortKey { rank: (likes, moment), id }) = &after {
                 query = match filter.sort {
@@ -237,6 +241,16 @@ pub fn search(
         }
     };
     page!(start, decks::updated_at, decks::id).into_iter().map(from_row).collect()
+}
+
+define_sql_function!(fn coalesce(condition: Bool, otherwise: Bool) -> Bool);
+
+/// Hides a condition from the query planner, which then uses no index for it.
+///
+/// PostgreSQL expects half of the rows to meet it. If it expected few, it would read and sort every match
+/// instead of stopping at the end of the page.
+fn unindexed<Condition: AsExpression<Bool>>(condition: Condition) -> coalesce<Condition, bool> {
+    coalesce(condition, false)
 }
 
 /// A `LIKE` pattern in which the user's own `%` and `_` are plain text.
