@@ -2,28 +2,21 @@
 
 import csv
 import io
-import shutil
 import sqlite3
 import subprocess
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Self
 from urllib.parse import urlsplit
 
 Rows = Iterable[Sequence[object]]
 
 
 class Sqlite:
-    def __init__(self, folder: Path, original: Self | None = None) -> None:
+    def __init__(self, folder: Path) -> None:
         self.path = folder / f"{time.monotonic_ns()}.db"
         self.url = f"sqlite://{self.path}"
-        if original:
-            shutil.copy(original.path, self.path)
-
-    def copy(self) -> Self:
-        return type(self)(self.path.parent, self)
 
     def insert(self, table: str, columns: str, rows: Rows) -> None:
         marks = ", ".join("?" for _ in columns.split(","))
@@ -45,15 +38,11 @@ class Sqlite:
 class Postgres:
     """It needs `psql`, and a superuser's URL, since it skips the checks of foreign keys."""
 
-    def __init__(self, server: str, original: Self | None = None) -> None:
+    def __init__(self, server: str) -> None:
         self.server = server
         self.name = f"bench_{time.monotonic_ns()}"
         self.url = urlsplit(server)._replace(path=f"/{self.name}").geturl()
-        template = f"{original.name} STRATEGY FILE_COPY" if original else "template0 ENCODING 'UTF8'"
-        psql(server, f"CREATE DATABASE {self.name} TEMPLATE {template}")
-
-    def copy(self) -> Self:
-        return type(self)(self.server, self)
+        psql(server, f"CREATE DATABASE {self.name} TEMPLATE template0 ENCODING 'UTF8'")
 
     def insert(self, table: str, columns: str, rows: Rows) -> None:
         text = io.StringIO()

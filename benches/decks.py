@@ -14,12 +14,19 @@ SIZES = (1_000, 100_000)
 WRITERS = 20
 
 
-async def fill(server: Server, size: int) -> dict[str, Requests]:
-    """Saves decks of 20 entries, half of them public, and gives the requests that read them."""
+async def register_writers(server: Server) -> list[str]:
+    return [await server.register(f"builder-{number}") for number in range(WRITERS)]
+
+
+async def card_pool(server: Server) -> list[str]:
     client = await server.connect()
+    return [card["id"] for card in (await client.call("GET", "/cards?limit=500"))["items"]]
+
+
+async def save_decks(server: Server, tokens: list[str], size: int) -> list[str]:
+    """Saves decks of 20 entries, half of them public, and gives the ids of those."""
     rng = random.Random(1)
-    pool = [card["id"] for card in (await client.call("GET", "/cards?limit=500"))["items"]]
-    tokens = [await server.register(f"builder-{number}") for number in range(WRITERS)]
+    pool = await card_pool(server)
     public: list[str] = []
 
     async def save(token: str) -> None:
@@ -31,8 +38,16 @@ async def fill(server: Server, size: int) -> dict[str, Requests]:
             saved = await builder.call("POST", "/decks", deck)
             public.extend([saved["id"]] if visibility == "public" else [])
 
-    start = time.perf_counter()
     await asyncio.gather(*map(save, tokens))
+    return public
+
+
+async def fill(server: Server, size: int) -> dict[str, Requests]:
+    """Saves decks, and gives the requests that read them."""
+    pool = await card_pool(server)
+    tokens = await register_writers(server)
+    start = time.perf_counter()
+    public = await save_decks(server, tokens, size)
     print(f"Saved {size:,} decks, {size / (time.perf_counter() - start):,.0f} a second")
     client = await server.connect()
     holding = (await client.call("GET", f"/decks?card={pool[0]}"))["items"]
@@ -40,7 +55,9 @@ async def fill(server: Server, size: int) -> dict[str, Requests]:
     paths = {
         "List": ["", "?format=captain"],
         "Search by card": [f"?card={card}" for card in pool],
-        "Read": [f"/{deck}" for deck in rng.choices(public, k=5000)],
+        "List by system and format": ["?system=naval&format=captain"],
+        "Search without a card": [f"?without={card}" for card in pool],
+        "Read": [f"/{deck}" for deck in random.Random(1).choices(public, k=5000)],
     }
     return {name: [(f"/api/v1/decks{path}", "") for path in each] for name, each in paths.items()}
 

@@ -16,10 +16,9 @@ from typing import Any
 
 from bulk import Postgres, Sqlite
 from client import Client
-from harness import BINARY, ROUNDS, Server
+from harness import ROUNDS, Server
 
 SIZES = [int(size) for size in os.environ.get("QUARTERDECK_BENCH_DECKS", "10000 100000").split()]
-BASELINE = os.environ.get("QUARTERDECK_BENCH_BASELINE")
 ROUND_SECONDS = 0.15
 SAVES_IN_A_ROUND = 150
 AUTHORS = [f"author-{number}" for number in range(1000)]
@@ -252,7 +251,7 @@ async def reader(server: Server, requests: Sequence[Request]) -> Callable[[], Aw
     return run
 
 
-async def saver(server: Server, token: str, has_usage: bool) -> Callable[[], Awaitable[int]]:
+async def saver(server: Server, token: str) -> Callable[[], Awaitable[int]]:
     client = await server.connect(token)
     drafts = iter(random_decks(ROUNDS * SAVES_IN_A_ROUND, 5))
 
@@ -260,8 +259,7 @@ async def saver(server: Server, token: str, has_usage: bool) -> Callable[[], Awa
         for deck in itertools.islice(drafts, SAVES_IN_A_ROUND):
             await client.send("POST", "/decks", deck.body())
         # So the cost includes counting the new decks.
-        if has_usage:
-            await client.send("GET", f"/cards/{UNITS[0]}/usage?format=meta")
+        await client.send("GET", f"/cards/{UNITS[0]}/usage?format=meta")
         return SAVES_IN_A_ROUND
 
     return run
@@ -270,22 +268,16 @@ async def saver(server: Server, token: str, has_usage: bool) -> Callable[[], Awa
 async def measure(folder: Path, new_database: Callable[[], Database], decks: Sequence[Deck]) -> None:
     with ExitStack() as stack:
 
-        def start(database: Database, binary: str = BINARY) -> Server:
-            return Server(folder, database=database.url, rate_limit="off", binary=binary)
+        def start(database: Database) -> Server:
+            return Server(folder, database=database.url, rate_limit="off")
 
         servers = {}
         for size in SIZES:
             began = time.perf_counter()
             database = stack.enter_context(closing(new_database()))
-            with start(database, BASELINE or BINARY) as server:
+            with start(database) as server:
                 token = await publish(server)
             store_decks(database, decks[:size])
-            database.settle()
-            if BASELINE and size == SIZES[-1]:
-                baseline = stack.enter_context(start(stack.enter_context(closing(database.copy())), BASELINE))
-            # This migrates the baseline's database.
-            with start(database):
-                pass
             store_likes(database, decks[:size])
             database.settle()
             print(f"Stored {size:,} decks in {time.perf_counter() - began:.0f} s")
@@ -317,13 +309,9 @@ async def measure(folder: Path, new_database: Callable[[], Database], decks: Seq
                 {server: await reader(server, requests[server][name]) for server in servers}
             )
             show(name, large, small)
-        savers = {server: await saver(server, token, has_usage=True) for server, token in servers.items()}
-        if BASELINE:
-            savers[baseline] = await saver(baseline, token, has_usage=False)
-        small, large, *earlier = await costs(savers)
+        savers = {server: await saver(server, token) for server, token in servers.items()}
+        small, large = await costs(savers)
         show("A save", large, small)
-        for cost in earlier:
-            show("A save, against the baseline's", large, cost)
 
 
 async def discovery(folder: Path) -> None:

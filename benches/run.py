@@ -19,6 +19,7 @@ from playouts import playouts
 from publishing import imports, publishing
 from reads import reads
 from rules import rules
+from saves import saves
 from storage import storage
 from tuning import tuning
 
@@ -31,6 +32,7 @@ BENCHMARKS = {
         late_moves,
         streams,
         nodes,
+        saves,
         storage,
         open_table,
         playouts,
