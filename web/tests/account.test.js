@@ -18,6 +18,8 @@ mainJourney("tabs share a sign-in, from registering to signing out", async ({ vi
   await enterCredentials(page, "Anne", { isNew: true });
   await other.getByRole("heading", { name: "anne" }).waitFor();
 
+  // A tab may be opening its inbox just as the sign-in ends.
+  expectRefusal(401, /\/me\/inbox/);
   await press(page, "Sign out");
   await other.getByRole("heading", { name: "Sign in first" }).waitFor();
 });

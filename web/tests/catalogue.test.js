@@ -94,6 +94,8 @@ slowJourney("the editor holds only a page of 30,000 cards", async ({ visit }) =>
   // Thousands of names hold these words, and this one is on no early page of them.
   await enter(page, "2x unit 8");
   await holds(page, "Unit 8", 2);
+  // Adding a card clears the search, and the new results replace the list.
+  await page.getByText("30,000 cards").waitFor();
   await press(page, "List");
   await page.locator(".card-list").waitFor();
   await press(page, "Show more");

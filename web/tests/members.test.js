@@ -103,6 +103,8 @@ journey(
 
     const body = { name: "Kept", format: "tide.open", cards: [{ card: "tide.kraken", count: 2 }] };
     const deck = await call("POST", "/decks", { user: player, body });
+    // The editor may still be loading pictures, which the hidden game would refuse.
+    await page.goto("about:blank");
     await call("PATCH", "/systems/tide", { user: designer, body: { visibility: "private" } });
     expectRefusal(404, /\/(systems|formats)\/tide/);
     await page.goto("/decks?shelf=mine");
