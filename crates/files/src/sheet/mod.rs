@@ -13,6 +13,7 @@ mod rulings;
 mod table;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod workbook;
 mod write;
 

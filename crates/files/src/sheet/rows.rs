@@ -13,7 +13,9 @@ use super::cells::{self, Cell};
 use super::columns::{Column, Columns, Heading, Reading};
 use super::faults::{Faults, Place};
 use super::ids::{self, Claim};
-use super::{MAX_ROWS, MAX_VALUES, Sheet, SheetError, Target, rulings, too_many_rows, too_many_values};
+use super::{
+    MAX_ROWS, MAX_VALUES, Sheet, SheetError, Target, rulings, too_many_rows, too_many_values, totals,
+};
 use crate::syntax::{excerpt, quoted};
 
 pub(super) struct RowReader<'a> {
@@ -127,6 +129,12 @@ impl<'a> RowReader<'a> {
         };
         if self.target.system.sheet.skip_unnamed && !cells.iter().any(is_name) {
             self.warnings.add(&place, "name", || "This row has no name, so it is skipped.".to_owned());
+            return Ok(());
+        }
+        if cells.iter().all(fits_a_total) && cells.iter().any(is_name) {
+            let message =
+                "This row looks like a total, so it is skipped. If it is a card, give it a type or an id.";
+            self.warnings.add(&place, "name", || message.to_owned());
             return Ok(());
         }
         let mut partial = PartialRow { bad: excused.to_vec(), ..PartialRow::default() };
@@ -267,4 +275,12 @@ impl<'a> RowReader<'a> {
         let skipped_columns = self.skipped_columns.into_iter().collect();
         Ok(Sheet { rows, warnings: self.warnings.into_list("warnings"), skipped_columns })
     }
+}
+
+fn fits_a_total((column, cell): &(Column, Cell)) -> bool {
+    cell.clean().is_ok_and(|text| match column {
+        Column::Name => totals::is_name(&text),
+        Column::Id | Column::Type => text.is_empty(),
+        _ => totals::is_number(&text),
+    })
 }

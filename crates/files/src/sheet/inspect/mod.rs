@@ -98,6 +98,7 @@ pub fn inspect(bytes: &[u8], options: InspectOptions) -> Result<Inspection, Shee
             "No column of the sheet could be the cards' names, which have up to 200 characters.".to_owned(),
         ));
     }
+    raw.drop_totals(&name_columns);
     let rows = raw.rows.len();
     raw.keep_rows_with(&name_columns);
 

@@ -11,7 +11,8 @@ use crate::sheet::columns::Heading;
 use crate::sheet::table::{DELIMITERS, Grid, GridRow, MAX_TITLE_ROWS, delimited};
 use crate::sheet::workbook::Workbook;
 use crate::sheet::{
-    ALL_WORKSHEETS, File, MAX_COLUMNS, MAX_ROWS, MAX_VALUES, SheetError, json, too_many_rows, too_many_values,
+    ALL_WORKSHEETS, File, MAX_COLUMNS, MAX_ROWS, MAX_VALUES, SheetError, json, too_many_rows,
+    too_many_values, totals,
 };
 use crate::syntax::whole_number;
 use crate::{Charset, syntax};
@@ -111,8 +112,25 @@ impl RawSheet {
     pub(super) fn keep_rows_with(&mut self, columns: &[usize]) {
         let kept: HashSet<_> =
             columns.iter().flat_map(|column| &self.columns[*column].cells).map(|cell| cell.row).collect();
-        self.rows.retain(|row| kept.contains(&row.index));
-        self.columns.iter_mut().for_each(|column| column.cells.retain(|cell| kept.contains(&cell.row)));
+        self.retain_rows(|row| kept.contains(&row));
+    }
+
+    /// Forgets the rows that an upload skips as totals, so that they suggest no type and no kind of value.
+    pub(super) fn drop_totals(&mut self, name_columns: &[usize]) {
+        let names = name_columns.iter().flat_map(|column| &self.columns[*column].cells);
+        let mut rows: HashSet<_> =
+            names.filter(|cell| totals::is_name(&cell.text)).map(|cell| cell.row).collect();
+        let others = self.columns.iter().enumerate().filter(|(index, _)| !name_columns.contains(index));
+        for cell in others.flat_map(|(_, column)| &column.cells).filter(|cell| !totals::is_number(&cell.text))
+        {
+            rows.remove(&cell.row);
+        }
+        self.retain_rows(|row| !rows.contains(&row));
+    }
+
+    fn retain_rows(&mut self, is_kept: impl Fn(usize) -> bool) {
+        self.rows.retain(|row| is_kept(row.index));
+        self.columns.iter_mut().for_each(|column| column.cells.retain(|cell| is_kept(cell.row)));
     }
 
     /// Unless told otherwise, it reads the first worksheet that has a column of names, or else the likeliest.

@@ -41,6 +41,18 @@ fn each_column_gets_the_narrowest_kind_that_loses_nothing() {
 }
 
 #[test]
+fn a_row_of_totals_changes_nothing_in_the_proposal() {
+    for (clean, total) in [
+        ("name,type,cost,rare\nOar,gear,1,yes\nMast,crew,2,no", "Total,,3,1"),
+        ("name,cost\nOar,700\nMast,500", "Total:,\"1,200\""),
+    ] {
+        let (system, sheet) = propose(&format!("{clean}\n{total}"));
+        assert_eq!(system, propose(clean).0);
+        assert_eq!(names(&sheet), ["Oar", "Mast"]);
+    }
+}
+
+#[test]
 fn the_header_and_the_names_are_found_in_untidy_sheets() {
     let files = [
         "Oar Wars;;\nTitle;v3;\n;;\nCost;Card Name;Text\n1;Oar;a, b, c\n2;Mast;d, e, f",

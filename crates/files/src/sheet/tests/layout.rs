@@ -32,6 +32,26 @@ fn an_ordinary_file_reads_as_a_clean_one() {
 }
 
 #[test]
+fn a_row_of_totals_is_skipped_with_a_warning() {
+    for total in ["Total,,3,,", "TOTAL:,,\"1,200\",2,", "Grand total,,,,"] {
+        let sheet = read(format!("{CLEAN}{total}").as_bytes(), Charset::default(), target()).unwrap();
+        assert_eq!(sheet.rows, rows(CLEAN), "{total}");
+        let [warning] = &sheet.warnings[..] else { panic!("{:?}", sheet.warnings) };
+        assert!(warning.row == 4 && warning.message.contains("looks like a total"), "{warning}");
+    }
+}
+
+#[test]
+fn a_card_named_total_is_told_by_its_type_its_id_or_its_words() {
+    let system = system_with(json!({"types": {"unit": "main"}}));
+    for card in ["Total,unit,,3,", "Total,,7,3,", "Total,,,3,Draw.", "Total War,,,3,"] {
+        let file = format!("name,type,id,cost,text\n{card}");
+        let sheet = read(file.as_bytes(), Charset::default(), Target::new("tide", &system, None)).unwrap();
+        assert_eq!((sheet.rows.len(), sheet.warnings.len()), (1, 0), "{card}");
+    }
+}
+
+#[test]
 fn another_encoding_is_read_only_when_it_is_named() {
     let file = encoding_rs::WINDOWS_1251.encode("name,type\r\nOar,unit\r\nДракон,unit").0;
     let refusal = EncodingError { line: 3, charset: Charset::default() };
