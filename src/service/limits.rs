@@ -28,6 +28,7 @@ pub struct Limits {
     guesses_by_account_and_address: Limiter,
     guesses_by_account: Limiter,
     guesses_by_address: Limiter,
+    failed_token_lookups: Limiter,
     exports: Limiter,
     likes: Limiter,
     comments: Limiter,
@@ -50,6 +51,7 @@ impl Limits {
             guesses_by_account_and_address: limit("wrong passwords", 10, Duration::from_secs(60)),
             guesses_by_account: limit("wrong passwords", 20, Duration::from_secs(30)),
             guesses_by_address: limit("wrong passwords", 30, Duration::from_secs(20)),
+            failed_token_lookups: limit("unknown or revoked tokens", 1000, Duration::from_millis(100)),
             exports: limit("exports", 10, Duration::from_secs(60)),
             likes: limit("likes", 200, Duration::from_secs(1)),
             comments: limit("comments", 30, Duration::from_secs(10)),
@@ -113,6 +115,15 @@ impl Limits {
 
     pub(super) fn count_wrong_guess(&self, user: &Username, address: IpAddr) {
         drop(self.guess(user, address, Mode::Consume));
+    }
+
+    /// Refuses to look a token up after too many that turned out to be unknown or revoked.
+    pub(super) fn check_token_lookup(&self, address: IpAddr) -> Result<()> {
+        self.failed_token_lookups.check(client_network(address), Mode::Peek)
+    }
+
+    pub(super) fn count_failed_token_lookup(&self, address: IpAddr) {
+        drop(self.failed_token_lookups.check(client_network(address), Mode::Consume));
     }
 
     fn guess(&self, user: &Username, address: IpAddr, mode: Mode) -> [Result<()>; 3] {

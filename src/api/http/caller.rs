@@ -65,9 +65,10 @@ impl FromRequest for Visitor {
             return Either::Left(ready(visitor));
         }
         let app = request.app_data::<Data<AppState>>().cloned();
+        let Address(address) = Address::of(request);
         Either::Right(Box::pin(async move {
             let app = app.ok_or_else(|| Error::internal("the app has no state"))?;
-            app.authenticator.authenticate(&token).await.map(Self::from)
+            app.authenticator.authenticate(&token, &app.limits, address).await.map(Self::from)
         }))
     }
 }

@@ -1,5 +1,6 @@
 //! Turns a bearer token into a caller.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -9,6 +10,7 @@ use quick_cache::sync::Cache;
 use crate::auth::{Caller, GrantKind, PERSONAL_TOKEN_PREFIX, Scopes, Secret, Signer, invalid_token};
 use crate::error::{Error, Kind, Result, TokenFault};
 use crate::ids::GrantId;
+use crate::service::limits::Limits;
 use crate::store::accounts::Grant;
 use crate::store::{Change, Connection, Database, accounts, settings};
 use crate::time::Timestamp;
@@ -54,29 +56,38 @@ impl Authenticator {
         Ok(Arc::new(Self { signer, database, callers: Cache::new(CACHED_CALLERS), epoch }))
     }
 
-    pub async fn authenticate(&self, token: &Secret) -> Result<Caller> {
-        if token.expose().starts_with(PERSONAL_TOKEN_PREFIX) {
-            return self.caller(token.hash(), true).await;
+    pub async fn authenticate(&self, token: &Secret, limits: &Limits, address: IpAddr) -> Result<Caller> {
+        let is_personal = token.expose().starts_with(PERSONAL_TOKEN_PREFIX);
+        let (key, scopes) = match is_personal {
+            true => (token.hash(), None),
+            false => self.signer.verify(token).map(|(grant, scopes)| (grant.0, Some(scopes)))?,
+        };
+        // A token that has worked here goes on working, whatever else is sent from its address.
+        if !self.callers.contains_key(&key) {
+            limits.check_token_lookup(address)?;
         }
-        let (grant, scopes) = self.signer.verify(token)?;
-        let caller = self.caller(grant.0, false).await?;
-        Ok(Caller { scopes: caller.scopes.within(scopes), ..caller })
+        let found = self.caller(&key, is_personal).await;
+        if found.as_ref().is_err_and(|error| error.kind == Kind::Unauthenticated) {
+            self.callers.remove(&key);
+            limits.count_failed_token_lookup(address);
+        }
+        let caller = found?;
+        Ok(Caller { scopes: scopes.map_or(caller.scopes, |scopes| caller.scopes.within(scopes)), ..caller })
     }
 
     /// The caller as it is now, for a request that lasts. It fails once the grant has ended.
     pub(in crate::service) async fn recheck(&self, caller: &Caller) -> Result<Caller> {
-        let current = self.caller(caller.grant.0.clone(), false).await?;
+        let current = self.caller(&caller.grant.0, false).await?;
         Ok(Caller { scopes: current.scopes.within(caller.scopes), ..current })
     }
 
-    async fn caller(&self, key: String, is_personal: bool) -> Result<Caller> {
+    async fn caller(&self, key: &str, is_personal: bool) -> Result<Caller> {
         let epoch = self.epoch.load(Ordering::SeqCst);
         let now = Timestamp::now();
-        if let Some(known) = self.callers.get(&key).filter(|known| known.epoch == epoch && now < known.until)
-        {
+        if let Some(known) = self.callers.get(key).filter(|known| known.epoch == epoch && now < known.until) {
             return Ok(known.caller);
         }
-        let lookup = key.clone();
+        let lookup = key.to_owned();
         let (caller, grant) = self
             .database
             .read(move |connection| {
@@ -88,7 +99,7 @@ impl Authenticator {
             })
             .await?;
         let until = grant.expires_at.map_or(now + CACHE_TTL, |expiry| expiry.min(now + CACHE_TTL));
-        self.callers.insert(key, CachedCaller { caller: caller.clone(), epoch, until });
+        self.callers.insert(key.to_owned(), CachedCaller { caller: caller.clone(), epoch, until });
         Ok(caller)
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::{app, log_in};
+use super::{app, log_in, scoped};
 use crate::harness::{Client, PASSWORD, Reply, Server, UNLIMITED};
 
 const PROXIED: (&str, &str) = ("QUARTERDECK_TRUSTED_PROXIES", "127.0.0.1, 192.0.2.0/24");
@@ -55,6 +55,28 @@ fn requests_are_limited_by_address_unless_they_are_a_users() {
         from(&server, "2001:db8:0:1::1").get("/me").problem(401, "unauthenticated");
     }
     assert_eq!(allowance(20, |_| alice.get("/me/export")), 10);
+}
+
+#[test]
+fn an_address_that_keeps_sending_unknown_or_revoked_tokens_has_no_more_looked_up() {
+    let server = Server::with(&[PROXIED]);
+    let alice = server.user("alice");
+    let working = scoped(&alice, &["decks:read"]);
+    let my_decks = |client: &Client, address| from(client, address).get("/decks?mine=true");
+    my_decks(&working, "203.0.113.1").expect(200);
+    let leaver = server.user("bob");
+    leaver.json("DELETE", "/me", &json!({"password": PASSWORD})).expect(204);
+
+    // The address's allowance of requests is 2,000, so this refusal is for the tokens.
+    let allowed = allowance(1900, |number| match number % 2 {
+        0 => my_decks(&server.with_token(&format!("qdp_{number}")), "203.0.113.1"),
+        _ => my_decks(&leaver, "203.0.113.1"),
+    });
+    assert!(allowed >= 1000, "{allowed}");
+
+    my_decks(&working, "203.0.113.1").expect(200);
+    from(&server, "203.0.113.1").get("/systems").expect(200);
+    assert_eq!(my_decks(&leaver, "203.0.113.2").status, 401);
 }
 
 #[test]
