@@ -45,7 +45,7 @@ fn mostly_numbers(column: &RawColumn) -> Option<CellFault> {
     ))
 }
 
-/// A row with no type among rows that have one is often a heading or a total.
+/// A row with no type among rows that have one is often a heading.
 fn untyped(raw: &RawSheet, roles: &Roles, system: &System) -> Option<CellFault> {
     let kind = quoted(system.sheet.default_type.as_ref()?);
     let typed: HashSet<_> = raw.columns[roles.get(Column::Type)?].cells.iter().map(|cell| cell.row).collect();

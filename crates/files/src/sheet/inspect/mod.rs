@@ -5,6 +5,7 @@ mod doubts;
 mod raw_sheet;
 mod roles;
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
@@ -152,16 +153,27 @@ fn propose_types(raw: &RawSheet, roles: &Roles, system: &mut System) {
     let by_worksheet = untyped.map(|row| row.worksheet.as_deref().filter(|name| roles::is_type(name)));
     let by_worksheet: Vec<_> = by_worksheet.collect();
 
-    let mut types = IndexMap::new();
     let given = cells(Column::Type).chain(cells(Column::BackType)).map(|cell| cell.text.as_str());
-    for kind in given.chain(by_worksheet.iter().flatten().copied()) {
-        types.entry(loose(&fold(kind))).or_insert(kind);
-    }
+    let mut types = usual_spellings(given.chain(by_worksheet.iter().flatten().copied()));
     if types.is_empty() || by_worksheet.contains(&None) {
         let plain = *types.entry(PLAIN_TYPE.to_owned()).or_insert(PLAIN_TYPE);
         system.sheet.default_type = (types.len() > 1).then(|| plain.to_owned());
     }
     system.types = types.into_values().map(|kind| (kind.to_owned(), Zones::One(ZONE.to_owned()))).collect();
+}
+
+/// The commonest spelling of each type, by its [`loose`] form. Of equals it takes the shortest, which has no stray mark.
+fn usual_spellings<'a>(types: impl Iterator<Item = &'a str>) -> IndexMap<String, &'a str> {
+    let mut counts = IndexMap::<String, IndexMap<&str, usize>>::new();
+    for spelling in types {
+        *counts.entry(loose(&fold(spelling))).or_default().entry(spelling).or_default() += 1;
+    }
+    let usual = counts.into_iter().filter_map(|(kind, spellings)| {
+        let (spelling, _) =
+            spellings.into_iter().min_by_key(|(spelling, count)| (Reverse(*count), spelling.len()))?;
+        Some((kind, spelling))
+    });
+    usual.collect()
 }
 
 /// Maps each header that the system would otherwise read as something else than is proposed.

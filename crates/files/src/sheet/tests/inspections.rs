@@ -41,6 +41,12 @@ fn each_column_gets_the_narrowest_kind_that_loses_nothing() {
 }
 
 #[test]
+fn a_type_is_proposed_in_its_usual_spelling() {
+    let (system, _) = propose("name,type\nA,GEAR\nB,gear\nC,gear\nD,crew.\nE,crew\nF,ｓｈｉｐ\nG,ship");
+    assert_eq!(system["types"], json!({"gear": "main", "crew": "main", "ship": "main"}));
+}
+
+#[test]
 fn a_row_of_totals_changes_nothing_in_the_proposal() {
     for (clean, total) in [
         ("name,type,cost,rare\nOar,gear,1,yes\nMast,crew,2,no", "Total,,3,1"),
@@ -94,7 +100,7 @@ fn what_no_system_could_take_is_named() {
     let found = inspect(b"name,text\nOar,Row, row\nMast,Up", InspectOptions::default()).unwrap();
     assert_eq!((found.faults[0].row, &*found.faults[0].column), (2, "C"));
     let doubtful =
-        inspect(b"name,type,cost\nOar,gear,1\nMast,gear.,2g\nTotal,,3", InspectOptions::default()).unwrap();
+        inspect(b"name,type,cost\nOar,gear,1\nMast,gear.,2g\nSpares,,3", InspectOptions::default()).unwrap();
     let places = doubtful.warnings.iter().map(|warning| (warning.row, &*warning.column));
     assert_eq!(Vec::from_iter(places), [(3, "cost"), (4, "name")]);
     assert_eq!(Vec::from_iter(doubtful.system.types.keys()), ["gear", "card"]);
