@@ -12,6 +12,7 @@ from decks import decks
 from discovery import discovery
 from fairness import fairness, fans
 from games import late_moves, moves, streams
+from lobby import lobby
 from nodes import nodes
 from offline import offline
 from open_table import open_table
@@ -31,6 +32,7 @@ BENCHMARKS = {
         moves,
         late_moves,
         streams,
+        lobby,
         nodes,
         saves,
         storage,
